@@ -1,0 +1,40 @@
+"""What video memory holds at power-on, made from the text files in this folder."""
+
+from functools import cache
+from itertools import product
+from pathlib import Path
+
+
+def rows_of(name: str) -> list[list[str]]:
+    """An art file's lines, each split at its spaces, without comments and blank lines."""
+    lines = Path(__file__).with_name(name).read_text(encoding="utf-8").split("\n")
+    return [line.split() for line in lines if line.strip() and not line.startswith(";")]
+
+
+def pack_pixels(digits: str) -> bytes:
+    """Tile bytes from one hexadecimal digit a pixel. The left pixel goes in the low nibble."""
+    return bytes.fromhex(digits[::-1])[::-1]
+
+
+def pack_colour(red: int, green: int, blue: int) -> bytes:
+    """A palette entry from channels of 0-255."""
+    entry = red >> 3 | green >> 3 << 5 | blue >> 3 << 10 | (green >> 2 & 1) << 15
+    return entry.to_bytes(2, "little")
+
+
+@cache
+def font() -> bytes:
+    rows = rows_of("font.txt")
+    glyphs = (rows[code // 8 * 8 + y][code % 8] for code in range(256) for y in range(8))
+    return pack_pixels("".join(glyphs).translate(str.maketrans(".#", "0F")))
+
+
+@cache
+def palettes() -> bytes:
+    """One screen's three palettes."""
+    table = [bytes.fromhex(colour) for row in rows_of("palette.txt") for colour in row]
+    tiles = [(red >> 3, green >> 3, blue >> 3) for red, green, blue in table]
+    cube = list(product((31, 25, 19, 12, 6, 0), repeat=3))[:-1]
+    greys = [(level,) * 3 for level in (29, 27, 23, 21, 17, 14, 10, 8, 4)]
+    colours = [*tiles, *tiles, *tiles[:32], *cube, *greys]
+    return b"".join(pack_colour(red << 3, green << 3, blue << 3) for red, green, blue in colours)

@@ -1,0 +1,87 @@
+"""What a device is: named places in memory, and services that `sys` can call.
+
+All of a device's state lives in memory. That puts it in every snapshot for free, and it means
+that a device must cope with whatever a ROM has stored there.
+"""
+
+from collections.abc import Callable
+from typing import ClassVar, NamedTuple, TypeVar
+
+from retrovm.errors import Fault
+from retrovm.memory import Memory
+
+Method = TypeVar("Method", bound=Callable[..., object])
+
+
+class Field(NamedTuple):
+    name: str
+    kind: str  # "variable" for a register, "data" for an area, or "constant"
+    value: int
+    size: int
+    meaning: str
+
+
+class Service(NamedTuple):
+    name: str
+    effect: str
+    cycles: int
+    meaning: str
+
+
+class Layout:
+    """Hands out a device's addresses, and remembers them for the assembler and the manual."""
+
+    def __init__(self, start: int) -> None:
+        self.fields: list[Field] = []
+        self._next = start
+
+    def register(self, name: str, meaning: str) -> int:
+        return self._add(name, "variable", 4, meaning)
+
+    def area(self, name: str, size: int, meaning: str, at: int | None = None) -> int:
+        self._next = self._next if at is None else at
+        return self._add(name, "data", size, meaning)
+
+    def constant(self, name: str, value: int, meaning: str = "") -> int:
+        self.fields.append(Field(name, "constant", value, 0, meaning))
+        return value
+
+    def _add(self, name: str, kind: str, size: int, meaning: str) -> int:
+        self.fields.append(Field(name, kind, self._next, size, meaning))
+        self._next += size
+        return self._next - size
+
+
+def service(effect: str, cycles: int = 20) -> Callable[[Method], Method]:
+    """Offer a method to ROMs under its own name. It may raise Fault before it changes anything."""
+
+    def mark(method: Method) -> Method:
+        meaning = " ".join((method.__doc__ or "").split())
+        vars(method)["service"] = Service(method.__name__, effect, cycles, meaning)
+        return method
+
+    return mark
+
+
+class Device:
+    layout: ClassVar[Layout]
+
+    def __init__(self, memory: Memory) -> None:
+        self.memory = memory
+
+    def power_on(self) -> None:
+        """Fill in what does not start as zero."""
+
+    def end_frame(self) -> None:
+        """Advance whatever runs by itself. Must be quick when nothing does."""
+
+    @classmethod
+    def services(cls) -> list[Service]:
+        return [item.service for item in vars(cls).values() if hasattr(item, "service")]
+
+
+def within(value: int, low: int, high: int) -> int:
+    """A service's argument, checked."""
+    if not low <= value <= high:
+        raise Fault("Out of range")
+    return value

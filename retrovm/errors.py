@@ -1,0 +1,69 @@
+"""What can go wrong, and how to say it safely."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+# Control codes, surrogates, and the marks that reorder text on a terminal.
+_UNSAFE = re.compile(
+    "[\x00-\x1f\x7f-\x9f\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]",
+)
+_EXCERPT_WIDTH = 120
+
+
+class RetroError(Exception):
+    """A wrong option or an unusable file. The message is meant for the user."""
+
+
+class Fault(Exception):
+    """A running ROM's mistake. Whoever raises it has changed nothing yet."""
+
+
+class Diagnostic(NamedTuple):
+    """One mistake in a source file. Lines and columns count from 1."""
+
+    file: str
+    line: int
+    column: int
+    text: str
+    message: str
+    severity: str = "error"
+    trail: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        start = max(0, self.column - _EXCERPT_WIDTH + 20)
+        before = self.text[start : self.column - 1].expandtabs(4)
+        lines = [
+            f"{self.file}:{self.line}:{self.column}: {self.severity}: {self.message}",
+            "    " + self.text[start : start + _EXCERPT_WIDTH].expandtabs(4),
+            "    " + " " * len(before) + "^",
+            *(f"    {step}" for step in self.trail),
+        ]
+        return "\n".join(printable(line) for line in lines)
+
+
+class SourceError(RetroError):
+    """A source that does not build, with everything that is wrong in it."""
+
+    def __init__(self, diagnostics: Sequence[Diagnostic]) -> None:
+        super().__init__("\n".join(map(str, diagnostics)))
+        self.diagnostics = list(diagnostics)
+
+
+def printable(text: str) -> str:
+    """One line of a stranger's text, made harmless to a terminal."""
+    return _UNSAFE.sub("\ufffd", text.expandtabs(4))
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """The end of a message that offers the nearest known word, if any is near."""
+    import difflib
+
+    nearest = difflib.get_close_matches(word[:64], list(known), n=1, cutoff=0.65)
+    return f"; did you mean '{nearest[0]}'?" if nearest else ""
+
+
+def check_range(what: str, value: int, low: int, high: int) -> int:
+    if not low <= value <= high:
+        raise RetroError(f"{what} must be from {low} to {high}, not {value}")
+    return value

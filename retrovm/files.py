@@ -1,0 +1,94 @@
+"""Reading and writing the user's files without surprises."""
+
+import codecs
+import os
+import re
+import stat
+from contextlib import suppress
+from pathlib import Path
+
+from retrovm.errors import RetroError
+
+MAX_FILE_BYTES = 16 << 20
+
+
+def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    try:
+        # A pipe or a device could keep us waiting, or never end.
+        if not stat.S_ISREG(path.stat().st_mode):
+            raise RetroError(f"{path}: cannot read it: not an ordinary file")
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except (OSError, ValueError) as error:
+        raise RetroError(f"{path}: cannot read it: {reason(error)}") from None
+    if len(data) > limit:
+        raise RetroError(f"{path}: too large; the limit is {limit >> 20} MiB")
+    return data
+
+
+def decode_text(data: bytes, name: str) -> str:
+    """Text however it was saved. Bytes of a legacy encoding become U+FFFD: fine in comments."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        text = data.decode("utf-16", "replace")
+    else:
+        text = data.decode("utf-8-sig", "surrogateescape")
+        # A lone A0 is the no-break space of the Western legacy encodings.
+        text = re.sub("[\udc80-\udcff]", "\ufffd", text.replace("\udca0", " "))
+    if "\0" in text:
+        raise RetroError(f"{name}: this is not text; if it should be, save it as UTF-8")
+    return text.removesuffix("\x1a")  # the end-of-file mark of DOS editors
+
+
+def read_text(path: Path) -> str:
+    return decode_text(read_bytes(path), str(path))
+
+
+def split_lines(text: str) -> list[str]:
+    """Only LF, CRLF and CR end a line; `str.splitlines` knows too many others."""
+    lines = re.split(r"\r\n?|\n", text.removeprefix("\ufeff"))
+    return lines[:-1] if lines[-1] == "" else lines
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    """Write a file completely, or leave what was there."""
+    try:
+        if path.exists() and not path.is_file():
+            path.write_bytes(data)  # such as the null device, which must not be replaced
+            return
+        target = Path(os.path.realpath(path))
+        partial = target.with_name(f".retrovm-{os.urandom(6).hex()}.part")
+        try:
+            with partial.open("xb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            partial.replace(target)
+        finally:
+            with suppress(OSError):
+                partial.unlink()
+    except (OSError, ValueError) as error:
+        raise RetroError(f"{path}: cannot write it: {reason(error)}") from None
+
+
+def check_outputs(outputs: list[Path], inputs: list[Path]) -> None:
+    """Refuse, before any work is done, outputs that would destroy something or go nowhere."""
+    for index, output in enumerate(outputs):
+        if any(_same_file(output, source) for source in inputs):
+            raise RetroError(f"{output}: this is an input; choose another name for the output")
+        if any(_same_file(output, other) for other in outputs[:index]):
+            raise RetroError(f"{output}: named for two outputs")
+        if os.path.isdir(output):  # noqa: PTH112 - unlike Path's, never raises
+            raise RetroError(f"{output}: cannot write it: it is a folder")
+        if not os.path.isdir(output.parent):  # noqa: PTH112
+            raise RetroError(f"{output}: cannot write it: there is no folder {output.parent}")
+
+
+def _same_file(first: Path, second: Path) -> bool:
+    try:
+        return first.samefile(second)
+    except OSError:
+        return os.path.realpath(first) == os.path.realpath(second)
+
+
+def reason(error: Exception) -> str:
+    return (getattr(error, "strerror", None) or str(error)).lower()

@@ -1,0 +1,87 @@
+"""Buttons, stylus and typed text, sampled once at the start of each frame."""
+
+from typing import NamedTuple
+
+from retrovm.devices.base import Device, Layout
+
+BUTTON_NAMES = ("up", "down", "left", "right", "a", "b", "x", "y", "l", "r", "start", "select")
+BUTTON_BITS = {name: 1 << bit for bit, name in enumerate(BUTTON_NAMES)}
+QUEUE_LENGTH = 256
+
+LAYOUT = Layout(0x100)
+FRAME = LAYOUT.register("frame", "The number of this frame, from 0")
+HELD = LAYOUT.register("buttons", "The buttons that are held")
+PRESSED = LAYOUT.register("pressed", "Those that went down for this frame")
+RELEASED = LAYOUT.register("released", "Those that came up for this frame")
+REPEATED = LAYOUT.register("repeated", "Those that went down, or that repeat in this frame")
+TOUCH_TIME = LAYOUT.register("touch_time", "Frames that the stylus has been down: 1 on the first")
+TOUCH_X = LAYOUT.register("touch_x", "Where it is or last was, 0-255")
+TOUCH_Y = LAYOUT.register("touch_y", "Likewise, 0-191")
+KEYS_TYPED = LAYOUT.register("keys_typed", "How many keys have entered the queue")
+KEYS_TAKEN = LAYOUT.register("keys_taken", "How many the ROM has taken; it counts this up itself")
+TYPING_UNTIL = LAYOUT.register(
+    "typing_until", "Before this frame, the host's letter keys type text and are not buttons"
+)
+REPEAT = LAYOUT.area("repeat_times", 12 * 8, "For each button, two cells: delay and interval")
+HELD_FOR = LAYOUT.area("held_times", 12 * 4, "For each button that is held, for how many frames")
+KEYS = LAYOUT.area("key_queue", 2 * QUEUE_LENGTH, "Two bytes a key, at its count modulo 256")
+for _name, _bit in BUTTON_BITS.items():
+    LAYOUT.constant(f"BUTTON_{_name.upper()}", _bit)
+ENTER = LAYOUT.constant("KEY_ENTER", 13)
+BACKSPACE = LAYOUT.constant("KEY_BACKSPACE", 256)
+
+
+class Controls(NamedTuple):
+    """What the player does during one frame."""
+
+    buttons: int = 0
+    touch: tuple[int, int] | None = None
+    typed: tuple[int, ...] = ()
+
+    def merge(self, other: "Controls") -> "Controls":
+        return Controls(
+            self.buttons | other.buttons, other.touch or self.touch, self.typed + other.typed
+        )
+
+
+IDLE = Controls()
+
+
+class Input(Device):
+    """Buttons, stylus and keys"""
+
+    layout = LAYOUT
+
+    def latch(self, frame: int, controls: Controls) -> None:
+        memory = self.memory
+        memory.set(FRAME, frame)
+        if controls == IDLE and memory.view[HELD:TOUCH_X] == bytes(TOUCH_X - HELD):
+            return
+        held, before = controls.buttons, memory.get(HELD)
+        pressed = held & ~before
+        repeated = pressed | self._repeating(held, pressed)
+        memory.set_cells(HELD, held, pressed, before & ~held, repeated)
+        if controls.touch:
+            memory.set_cells(TOUCH_TIME, memory.get(TOUCH_TIME) + 1, *controls.touch)
+        else:
+            memory.set(TOUCH_TIME, 0)
+        for key in controls.typed:
+            self.enqueue(key)
+
+    def enqueue(self, key: int) -> None:
+        """Add a key to the queue, unless it is full."""
+        typed, taken = self.memory.get_cells(KEYS_TYPED, 2)
+        if typed - taken < QUEUE_LENGTH:
+            self.memory.write(KEYS + 2 * (typed % QUEUE_LENGTH), key.to_bytes(2, "little"))
+            self.memory.set(KEYS_TYPED, typed + 1)
+
+    def _repeating(self, held: int, pressed: int) -> int:
+        firing = 0
+        for bit in range(len(BUTTON_NAMES)):
+            if held >> bit & 1:
+                frames = 1 if pressed >> bit & 1 else self.memory.get(HELD_FOR + 4 * bit) + 1
+                self.memory.set(HELD_FOR + 4 * bit, frames)
+                delay, interval = self.memory.get_cells(REPEAT + 8 * bit, 2)
+                if interval > 0 and frames > delay and (frames - 1 - delay) % (interval + 1) == 0:
+                    firing |= 1 << bit
+        return firing

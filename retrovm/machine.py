@@ -1,0 +1,260 @@
+"""The whole console without a window: a ROM, the CPU, memory and the devices, frame by frame."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, Literal
+
+from retrovm import charset, display, isa, script
+from retrovm.devices.base import Device
+from retrovm.errors import Fault, RetroError, check_range, printable, suggestion
+from retrovm.hardware import DEVICES
+from retrovm.input import IDLE, Controls, Input
+from retrovm.memory import RAM_START, Memory
+from retrovm.rom import MAX_CLOCK, Rom
+from retrovm.state import Ending, Snapshot
+from retrovm.vm import Cpu, Port
+
+if TYPE_CHECKING:
+    from retrovm.picture import Bytes
+
+MAX_SEED = 2**32 - 1
+NEVER = 2**62
+
+Status = Literal["halted", "fault", "until", "frames", "cycles"]
+Screen = Literal["top", "bottom"]
+
+
+class Machine:
+    def __init__(
+        self,
+        rom: Rom,
+        *,
+        seed: int = 0,
+        parameters: Mapping[str, int] | None = None,
+        clock: int | None = None,
+    ) -> None:
+        self.rom = rom
+        self.seed = check_range("the seed", seed, 0, MAX_SEED)
+        self.clock = rom.clock if clock is None else check_range("the clock", clock, 1, MAX_CLOCK)
+        self.frames = 0
+        self.ending: Ending | None = None
+        self.script = script.Script()
+        self.player: Callable[[], Controls] | None = None  # asked once for each frame
+        self.after_frame: list[Callable[[], None]] = []
+
+        self.memory = Memory(rom.memory_size)
+        self.memory.write(RAM_START, rom.data)
+        self._set_parameters(parameters or {})
+        devices = [device(self.memory) for device in DEVICES]
+        for device in devices:
+            device.power_on()
+        self._input = Input(self.memory)
+        self._ticking = [d.end_frame for d in devices if type(d).end_frame is not Device.end_frame]
+        self.cpu = Cpu(rom.code, rom.targets, self.memory, _connect(rom, devices))
+        self.cpu.pc, self.cpu.random = rom.entry, seed
+
+        self._deadline = self.clock  # the cycle count at which this frame's budget is spent
+        self._latched = False  # whether this frame has taken its input yet
+        self._cause = ""
+        self._stopped_at = -1  # the cycle count of the stop that was last reported
+
+    # Running
+
+    def run(
+        self,
+        frames: int | None = None,
+        *,
+        until: str | Iterable[int] = (),
+        cycles: int | None = None,
+    ) -> Status:
+        """Run until the ROM halts or faults, or else to the first of these:
+
+        that many more `frames` have ended; the next instruction is at the label, or at one of the
+        addresses, `until`; that many more `cycles` are spent. The status says which it was.
+        """
+        cpu = self.cpu
+        cpu.stop_at(frozenset([self.rom.map.label(until)] if isinstance(until, str) else until))
+        last_frame = NEVER if frames is None else self.frames + frames
+        limit = NEVER if cycles is None else cpu.cycles + cycles
+        while not self.ending:
+            on_stop = cpu.pc in cpu.stops
+            if self.frames >= last_frame:
+                return "frames"
+            if on_stop and cpu.cycles != self._stopped_at:
+                self._stopped_at = cpu.cycles
+                return "until"
+            if cpu.cycles >= limit:
+                return "cycles"
+            if self._latched or self._begin_frame():
+                self._execute(limit, on_stop)
+        return self.ending
+
+    def step(self, count: int = 1) -> Status:
+        """Run that many instructions."""
+        for _ in range(count):
+            if self.run(cycles=1) != "cycles":
+                break
+        return self.ending or "cycles"
+
+    def _begin_frame(self) -> bool:
+        """Take the frame's input. False if an earlier overshoot has used up all its cycles."""
+        controls = self.script.controls(self.frames, forget_past=True)
+        if self.player and (played := self.player()) != IDLE:
+            controls = controls.merge(played)
+        self._input.latch(self.frames, controls)
+        self._latched = True
+        if self.cpu.cycles >= self._deadline:
+            self._end_frame()
+        return self._latched
+
+    def _execute(self, limit: int, leave_stop: bool) -> None:
+        cpu = self.cpu
+        try:
+            if leave_stop:
+                outcome = cpu.step(self._deadline)
+            else:
+                outcome = cpu.run(self._deadline, min(limit, cpu.cycles + (1 << 29)))
+        except Fault as fault:
+            self.ending, self._cause = "fault", str(fault)
+            return
+        if outcome == "frame":
+            self._end_frame()
+        elif outcome == "halted":
+            self.ending = "halted"
+
+    def _end_frame(self) -> None:
+        # Cycles waited away are gone, but an overshoot is owed by the next frame.
+        self._deadline = min(self._deadline, self.cpu.cycles) + self.clock
+        self._latched = False
+        self.frames += 1
+        for tick in self._ticking:
+            tick()
+        for listener in self.after_frame:
+            listener()
+
+    # Input. It starts with the next frame to begin, or `after` that many more.
+
+    @property
+    def next_frame(self) -> int:
+        """The first frame that has not taken its input yet."""
+        return self.frames + self._latched
+
+    def press(self, button: str, frames: int = 1, *, after: int = 0) -> None:
+        self.script.add(self.next_frame + after, frames, script.pressing(button))
+
+    def touch(self, x: int, y: int, frames: int = 1, *, after: int = 0) -> None:
+        self.script.add(self.next_frame + after, frames, script.touching(x, y))
+
+    def type(self, text: str, *, after: int = 0) -> None:
+        self.script.add(self.next_frame + after, 1, script.typing(text))
+
+    # Looking. Everything returned is a copy.
+
+    @property
+    def cycles(self) -> int:
+        return self.cpu.cycles
+
+    @property
+    def stack(self) -> list[int]:
+        return list(self.cpu.stack)
+
+    @property
+    def calls(self) -> list[int]:
+        """The address of the next instruction, then of each call that led there."""
+        return [self.cpu.pc, *(address - 1 for address in reversed(self.cpu.returns))]
+
+    @property
+    def error(self) -> str | None:
+        """After a fault: its cause, its source line, and the calls that led there."""
+        if self.ending != "fault":
+            return None
+        report = self.rom.map.describe_fault(printable(self._cause), self.calls)
+        return "\n".join(map(printable, report.split("\n")))
+
+    def codes(self, screen: Screen = "top") -> list[list[int]]:
+        """24 rows of 32 character codes."""
+        cells = self.memory.read(display.TEXT[("top", "bottom").index(screen)], display.CELLS)
+        starts = range(0, display.CELLS, display.COLUMNS)
+        return [list(cells[start : start + display.COLUMNS]) for start in starts]
+
+    def text(self, screen: Screen = "top") -> str:
+        """The characters as Unicode, without trailing blanks."""
+        rows = (charset.decode(code or 32 for code in row) for row in self.codes(screen))
+        return "\n".join(row.rstrip(" ") for row in rows).rstrip("\n")
+
+    def cells(self, screen: Screen = "top") -> "Bytes":
+        """The character codes, indexed [y, x]."""
+        import numpy as np
+
+        return np.array(self.codes(screen), np.uint8)
+
+    def pixels(self) -> "Bytes":
+        """Both screens, upper above lower, indexed [y, x, channel]."""
+        from retrovm.picture import compose
+
+        return compose(self.memory)
+
+    def __getitem__(self, name: str) -> int:
+        """The cell that a variable, a parameter or a register holds."""
+        return self.memory.get(self.rom.map.address(name))
+
+    def __setitem__(self, name: str, value: int) -> None:
+        self.memory.set(self.rom.map.address(name), value)
+
+    # State
+
+    def snapshot(self) -> Snapshot:
+        cpu = self.cpu
+        return Snapshot(
+            rom=self.rom.identity,
+            seed=self.seed,
+            clock=self.clock,
+            pc=cpu.pc,
+            stack=tuple(cpu.stack),
+            returns=tuple(cpu.returns),
+            cycles=cpu.cycles,
+            random=cpu.random,
+            frames=self.frames,
+            deadline=self._deadline,
+            latched=self._latched,
+            ending=self.ending,
+            cause=self._cause,
+            holds=tuple(hold for hold in self.script.holds if hold.end > self.next_frame),
+            memory=self.memory.read(0, self.memory.size),
+        )
+
+    def restore(self, state: Snapshot) -> None:
+        if state.rom != self.rom.identity:
+            raise RetroError("that state belongs to another ROM")
+        cpu = self.cpu
+        self.memory.write(0, state.memory)
+        cpu.pc, cpu.cycles, cpu.random = state.pc, state.cycles, state.random
+        cpu.stack[:], cpu.returns[:] = state.stack, state.returns
+        self.seed, self.clock, self.frames = state.seed, state.clock, state.frames
+        self._deadline, self._latched = state.deadline, state.latched
+        self.ending, self._cause = state.ending, state.cause
+        self.script = script.Script(state.holds)
+        self._stopped_at = -1
+
+    def _set_parameters(self, values: Mapping[str, int]) -> None:
+        declared = {parameter.name.lower(): parameter for parameter in self.rom.parameters}
+        for name, value in values.items():
+            parameter = declared.get(name.lower())
+            if not parameter:
+                hint = suggestion(name.lower(), declared)
+                hint = hint or f"; it has {', '.join(declared) or 'none'}"
+                raise RetroError(f"this ROM has no parameter '{name}'{hint}")
+            check_range(parameter.name, value, parameter.low, parameter.high)
+            self.memory.set(parameter.address, value)
+
+
+def _connect(rom: Rom, devices: list[Device]) -> list[Port]:
+    """A ROM names the services that it uses, and `sys` counts into that list."""
+    offered = {
+        service.name: Port(*isa.arity(service.effect), service.cycles, getattr(d, service.name))
+        for d in devices
+        for service in d.services()
+    }
+    for name in rom.services:
+        if name not in offered:
+            raise RetroError(f"this ROM needs the service '{name}'; try a newer retrovm")
+    return [offered[name] for name in rom.services]

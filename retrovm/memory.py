@@ -1,0 +1,48 @@
+"""Data memory: one flat buffer, with the hardware in its first mebibyte."""
+
+import struct
+
+from retrovm.errors import Fault
+from retrovm.isa import wrap
+
+RAM_START = 0x10_0000
+MAX_MEMORY = 64 << 20
+CELL = struct.Struct("<i")
+
+
+class Memory:
+    """Owns the buffer. `view` may be replaced between runs, so nobody keeps a slice of it."""
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self.view = memoryview(bytearray(size))
+
+    def check(self, address: int, length: int) -> None:
+        if length < 0:
+            raise Fault(f"Bad length {length}")
+        if not 0 <= address <= self.size - length:
+            raise Fault(f"Bad address {address & 0xFFFF_FFFF:#x}")
+
+    def read(self, address: int, length: int) -> bytes:
+        self.check(address, length)
+        return self.view[address : address + length].tobytes()
+
+    def write(self, address: int, data: bytes | bytearray) -> None:
+        self.check(address, len(data))
+        self.view[address : address + len(data)] = data
+
+    def get(self, address: int) -> int:
+        self.check(address, 4)
+        value: int = CELL.unpack_from(self.view, address)[0]
+        return value
+
+    def set(self, address: int, value: int) -> None:
+        self.check(address, 4)
+        CELL.pack_into(self.view, address, wrap(value))
+
+    def get_cells(self, address: int, count: int) -> tuple[int, ...]:
+        self.check(address, 4 * count)
+        return struct.unpack_from(f"<{count}i", self.view, address)
+
+    def set_cells(self, address: int, *values: int) -> None:
+        self.write(address, struct.pack(f"<{len(values)}i", *map(wrap, values)))

@@ -1,0 +1,178 @@
+"""A ROM: its contents, its file format, and the checks that make a stranger's one safe to run."""
+
+import hashlib
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+import construct as c
+
+from retrovm import isa
+from retrovm.container import Format, blob, cells, rows, several, text
+from retrovm.errors import RetroError, printable
+from retrovm.memory import MAX_MEMORY, RAM_START
+from retrovm.symbols import KINDS, Source, SourceMap, Span, Symbol
+
+DEFAULT_CLOCK = 20_000
+MAX_CLOCK = 10**9
+MAX_INSTRUCTIONS = 1_000_000
+MAX_SYMBOLS = 200_000
+MAX_SOURCES = 1000
+MAX_SOURCE_BYTES = 16 << 20
+MAX_PARAMETERS = 256
+MAX_NAME = 256
+MAX_TEXT = 1000
+
+FORMAT = Format(
+    "ROM",
+    b"RVM\x1aROM\n",
+    1,
+    c.Struct(
+        "title" / text(4 * MAX_TEXT),
+        "clock" / c.Int32ul,
+        "memory_size" / c.Int32ul,
+        "entry" / c.Int32ul,
+        "code" / blob(MAX_INSTRUCTIONS * isa.ENCODING.size),
+        "data" / blob(MAX_MEMORY),
+        "targets" / cells(MAX_INSTRUCTIONS),
+        "services" / several(text(MAX_NAME), 1000),
+        "parameters"
+        / several(c.Sequence(text(MAX_NAME), *[c.Int32sl] * 4, text(4 * MAX_TEXT)), MAX_PARAMETERS),
+        "symbol_names" / text(MAX_SOURCE_BYTES),
+        "symbol_values" / rows("Bi", MAX_SYMBOLS),
+        "sources"
+        / several(c.Sequence(text(4 * MAX_TEXT), c.Flag, text(MAX_SOURCE_BYTES)), MAX_SOURCES),
+        "spans" / rows("III", MAX_INSTRUCTIONS),
+        c.Terminated,
+    ),
+)
+
+
+class Parameter(NamedTuple):
+    name: str
+    address: int
+    default: int
+    low: int
+    high: int
+    help: str
+
+
+@dataclass(frozen=True, repr=False)
+class Rom:
+    """Making one checks it, so the engines can trust every operand."""
+
+    code: bytes
+    data: bytes = b""
+    title: str = ""
+    clock: int = DEFAULT_CLOCK
+    memory_size: int = RAM_START
+    entry: int = 0
+    targets: tuple[int, ...] = ()
+    services: tuple[str, ...] = ()
+    parameters: tuple[Parameter, ...] = ()
+    map: SourceMap = field(default_factory=SourceMap)
+
+    def __post_init__(self) -> None:
+        self._check_header()
+        self._check_code()
+        self._check_map()
+
+    def __repr__(self) -> str:
+        return f"<Rom {self.title!r}: {self.length} instructions>"
+
+    @property
+    def length(self) -> int:
+        return len(self.code) // isa.ENCODING.size
+
+    @cached_property
+    def identity(self) -> bytes:
+        """A digest of all that decides how it runs. Comments and names are no part of it."""
+        rest = repr((self.length, self.memory_size, self.entry, self.targets, self.services))
+        return hashlib.sha256(rest.encode() + self.code + self.data).digest()[:16]
+
+    def to_bytes(self) -> bytes:
+        return FORMAT.build(
+            vars(self)
+            | {
+                "symbol_names": "".join(symbol.name + "\n" for symbol in self.map.symbols),
+                "symbol_values": [(KINDS.index(s.kind), s.value) for s in self.map.symbols],
+                "sources": self.map.sources,
+                "spans": self.map.spans,
+            }
+        )
+
+    @classmethod
+    def from_bytes(cls, data: bytes, name: str = "ROM") -> "Rom":
+        raw = FORMAT.parse(data, name)
+        try:
+            names = raw.symbol_names.split("\n", MAX_SYMBOLS)[:-1]
+            _require(len(names) == len(raw.symbol_values), "its symbols do not add up")
+            _require(all(kind < len(KINDS) for kind, _ in raw.symbol_values), "unknown symbol kind")
+            symbols = zip(names, raw.symbol_values, strict=True)
+            source_map = SourceMap(
+                tuple(Symbol(printable(n), KINDS[kind], value) for n, (kind, value) in symbols),
+                tuple(Source(printable(n), library, text) for n, library, text in raw.sources),
+                tuple(map(Span._make, raw.spans)),
+            )
+            return cls(
+                raw.code,
+                raw.data,
+                printable(raw.title),
+                raw.clock,
+                raw.memory_size,
+                raw.entry,
+                raw.targets,
+                tuple(map(printable, raw.services)),
+                tuple(
+                    Parameter(printable(name), address, default, low, high, printable(help))
+                    for name, address, default, low, high, help in raw.parameters
+                ),
+                source_map,
+            )
+        except RetroError as error:
+            raise FORMAT.damaged(name, str(error)) from None
+
+    def _check_header(self) -> None:
+        _require(1 <= self.clock <= MAX_CLOCK, f"its clock must be from 1 to {MAX_CLOCK}")
+        _require(
+            RAM_START + len(self.data) <= self.memory_size <= MAX_MEMORY,
+            f"its memory must hold its data, and be at most {MAX_MEMORY >> 20} MiB",
+        )
+        for p in self.parameters:
+            _require(
+                p.low <= p.default <= p.high and 0 <= p.address <= self.memory_size - 4,
+                f"parameter '{p.name}' is out of range",
+            )
+
+    def _check_code(self) -> None:
+        _require(self.length > 0 and len(self.code) % isa.ENCODING.size == 0, "its code is cut")
+        ranges = isa.OPERAND_RANGES | {
+            "address": (0, self.memory_size - 4),
+            "label": (0, self.length - 1),
+            "service": (0, len(self.services) - 1),
+        }
+        for opcode, operand in set(isa.ENCODING.iter_unpack(self.code)):
+            if opcode not in isa.BY_OPCODE:
+                raise RetroError(f"unknown opcode {opcode:#04x}")
+            low, high = ranges[isa.BY_OPCODE[opcode].operand]
+            if not low <= operand <= high:
+                raise RetroError(f"'{isa.BY_OPCODE[opcode].mnemonic} {operand}' is out of range")
+        last = isa.BY_OPCODE[self.code[-isa.ENCODING.size]]
+        _require(last.mnemonic in isa.NO_FALL_THROUGH, "its code runs off the end")
+        labels = (symbol.value for symbol in self.map.symbols if symbol.kind == "label")
+        addresses = (self.entry, *self.targets, *labels)
+        _require(all(0 <= a < self.length for a in addresses), "a label is outside its code")
+
+    def _check_map(self) -> None:
+        spans, sources = self.map.spans, len(self.map.sources)
+        _require(
+            all(s.source < sources and s.line > 0 and s.address < self.length for s in spans)
+            and all(a.address < b.address for a, b in pairwise(spans)),
+            "its source map is out of order",
+        )
+
+
+def _require(condition: bool, cause: str) -> None:
+    if not condition:
+        raise RetroError(cause)

@@ -1,0 +1,115 @@
+"""What a ROM remembers of its source: names, and which line each instruction came from."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from retrovm.errors import RetroError, suggestion
+
+# A label is a code address, and a constant is only a number. The others are data addresses: of
+# a cell, of bytes, of a 20.12 number, or of a BASIC string or array (see basic/values.py).
+KINDS = ("label", "constant", "variable", "data", "fixed", "string", "numbers", "strings")
+MAX_CALLS_SHOWN = 12
+
+
+class Symbol(NamedTuple):
+    name: str
+    kind: str
+    value: int
+
+
+class Source(NamedTuple):
+    name: str
+    library: bool  # bundled code, which `step` passes over
+    text: str
+
+
+class Span(NamedTuple):
+    """From this code address up to the next span's, instructions come from this line."""
+
+    address: int
+    source: int
+    line: int
+
+
+class Place(NamedTuple):
+    source: int
+    file: str
+    line: int
+    library: bool
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}"
+
+
+@dataclass(frozen=True)
+class SourceMap:
+    symbols: tuple[Symbol, ...] = ()
+    sources: tuple[Source, ...] = ()
+    spans: tuple[Span, ...] = ()
+
+    @cached_property
+    def names(self) -> dict[str, Symbol]:
+        return {symbol.name.lower(): symbol for symbol in self.symbols}
+
+    @cached_property
+    def labels(self) -> list[Symbol]:
+        return sorted((s for s in self.symbols if s.kind == "label"), key=lambda s: s.value)
+
+    @cached_property
+    def _routines(self) -> list[Symbol]:
+        return [label for label in self.labels if "." not in label.name]
+
+    @cached_property
+    def _lines(self) -> list[list[str]]:
+        return [source.text.split("\n") for source in self.sources]
+
+    def label(self, name: str) -> int:
+        """A label's address. Letter case and BASIC's @ do not matter."""
+        bare = name.lower().removeprefix("@")
+        for spelling in ("@" + bare, bare):
+            symbol = self.names.get(spelling)
+            if symbol and symbol.kind == "label":
+                return symbol.value
+        known = (label.name.lower() for label in self.labels)
+        raise RetroError(f"there is no label '{name}'{suggestion(bare, known)}")
+
+    def address(self, name: str) -> int:
+        """Where a variable or other named data is."""
+        symbol = self.names.get(name.lower())
+        if not symbol or symbol.kind in ("label", "constant"):
+            raise RetroError(f"there is no variable '{name}'{suggestion(name.lower(), self.names)}")
+        return symbol.value
+
+    def routine(self, address: int) -> str:
+        """The nearest label at or before an address, local ones aside."""
+        index = bisect_right(self._routines, address, key=lambda label: label.value)
+        return self._routines[index - 1].name if index else "(start)"
+
+    def place(self, address: int) -> Place:
+        index = bisect_right(self.spans, address, key=lambda span: span.address)
+        if not index:
+            return Place(-1, "address", address, False)
+        _, source, line = self.spans[index - 1]
+        return Place(source, self.sources[source].name, line, self.sources[source].library)
+
+    def lines(self, source: int) -> list[str]:
+        return self._lines[source] if source >= 0 else []
+
+    def text(self, place: Place) -> str:
+        return "".join(self.lines(place.source)[place.line - 1 : place.line])
+
+    def describe_fault(self, cause: str, calls: Sequence[int]) -> str:
+        """`calls` runs outward from the faulting instruction. Blames the user's own line."""
+        places = [self.place(address) for address in calls]
+        blamed = next((place for place in places if not place.library), places[0])
+        lines = [f"{cause} at {blamed}", "    " + self.text(blamed).strip()[:120]]
+        if len(calls) > 1:
+            for address, place in zip(calls[:MAX_CALLS_SHOWN], places, strict=False):
+                verb = "called from" if len(lines) > 2 else "in"
+                lines.append(f"  {verb} {self.routine(address)} ({place})")
+        if len(calls) > MAX_CALLS_SHOWN:
+            lines.append(f"  and {len(calls) - MAX_CALLS_SHOWN} more calls")
+        return "\n".join(line for line in lines if line.strip())

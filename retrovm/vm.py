@@ -1,0 +1,332 @@
+"""The interpreter. What it does is the definition of the machine's CPU."""
+
+import struct
+from collections.abc import Callable, Sequence
+from typing import Literal, NamedTuple
+
+from retrovm import charset, isa
+from retrovm.errors import Fault
+from retrovm.isa import BYTES_PER_CYCLE, CELL_MAX, CELL_MIN, quotient, wrap
+from retrovm.memory import CELL, Memory
+
+HALF = struct.Struct("<H")
+MASK = 0xFFFF_FFFF
+MAX_CAUSE = 200
+
+# Why `run` came back: the frame is over, `halt`, a stop address, or the cycle limit.
+Outcome = Literal["frame", "halted", "until", "cycles"]
+
+
+class Port(NamedTuple):
+    """All that the CPU knows of a device's service."""
+
+    takes: int
+    gives: int
+    cycles: int
+    call: Callable[..., int | tuple[int, ...] | None]
+
+
+class Decoded(NamedTuple):
+    mnemonic: str
+    operand: int
+    takes: int
+    cycles: int
+
+
+_STOP = ("stop", 0, 0, 0)
+
+
+def draw(state: int, n: int) -> tuple[int, int]:
+    """One draw of the random generator: its next state, and a number below n."""
+    state = (state + 0x9E37_79B9) & MASK
+    z = ((state ^ (state >> 16)) * 0x85EB_CA6B) & MASK
+    z = ((z ^ (z >> 13)) * 0xC2B2_AE35) & MASK
+    return state, ((z ^ (z >> 16)) * n) >> 32
+
+
+class Cpu:
+    def __init__(
+        self, code: bytes, targets: Sequence[int], memory: Memory, ports: Sequence[Port]
+    ) -> None:
+        self.memory = memory
+        self.ports = ports
+        self.targets = frozenset(targets)
+        self.pc = 0
+        self.stack: list[int] = []
+        self.returns: list[int] = []
+        self.cycles = 0
+        self.random = 0
+        self.stops: frozenset[int] = frozenset()
+
+        encoded = list(isa.ENCODING.iter_unpack(code))
+        distinct = {pair: self._decode(*pair) for pair in set(encoded)}
+        self.program = [distinct[pair] for pair in encoded]
+        # The copy that runs holds plain tuples, which unpack faster, and has the stops put in.
+        plain = {row: (row[0], row[1], row[2], row[3]) for row in distinct.values()}
+        self._patched = [plain[row] for row in self.program]
+
+    def _decode(self, opcode: int, operand: int) -> Decoded:
+        row = isa.BY_OPCODE[opcode]
+        extra = operand if row.operand == "cycles" else 0
+        if row.operand == "service":
+            extra = self.ports[operand].cycles
+        return Decoded(row.mnemonic, operand, isa.arity(row.effect)[0], row.cycles + extra)
+
+    def stop_at(self, addresses: frozenset[int]) -> None:
+        """Make `run` come back before these instructions. The others are not slowed."""
+        for address in self.stops - addresses:
+            mnemonic, operand, takes, cycles = self.program[address]
+            self._patched[address] = (mnemonic, operand, takes, cycles)
+        for address in addresses - self.stops:
+            self._patched[address] = _STOP
+        self.stops = addresses
+
+    def step(self, deadline: int) -> Outcome:
+        """Run one instruction, even if there is a stop on it."""
+        address = self.pc
+        patch, self._patched[address] = self._patched[address], self.program[address]
+        try:
+            return self.run(deadline, self.cycles + 1)
+        finally:
+            self._patched[address] = patch
+
+    def run(self, deadline: int, limit: int) -> Outcome:
+        """Run until the cycle count reaches `limit`, or a jump finds it at the frame's `deadline`.
+
+        A Fault leaves the state as it was before the instruction that raised it.
+
+        This is one long loop because a Python call per instruction would halve its speed. It
+        branches first on how many cells an instruction takes, then by how common it is.
+        """
+        program, memory, view = self._patched, self.memory, self.memory.view
+        stack, returns = self.stack, self.returns
+        push, pop = stack.append, stack.pop
+        read_cell, write_cell = CELL.unpack_from, CELL.pack_into
+        size, full = memory.size, isa.STACK_CELLS
+        pc = self.pc
+        left = limit - self.cycles  # counting down keeps the numbers small, and so fast
+        left_at_deadline = limit - deadline
+        a = b = c = d = takes = cost = 0
+
+        try:
+            while left > 0:
+                op, operand, takes, cost = program[pc]
+                target = -1
+
+                if takes == 0:
+                    if op == "push":
+                        if len(stack) == full:
+                            raise Fault("Stack overflow")
+                        push(operand)
+                    elif op == "get":
+                        if len(stack) == full:
+                            raise Fault("Stack overflow")
+                        push(read_cell(view, operand)[0])
+                    elif op == "call":
+                        self._note_return(pc + 1)
+                        target = operand
+                    elif op == "ret":
+                        if not returns:
+                            raise Fault("Return without a call")
+                        target = returns.pop()
+                    elif op == "jump":
+                        target = operand
+                    elif op == "spend":
+                        pass
+                    elif op == "pick":
+                        self._copy_up(operand)
+                    elif op == "sys":
+                        self._serve(self.ports[operand])
+                    elif op == "wait":
+                        pc += 1
+                        left -= cost
+                        return "frame"
+                    elif op == "halt":
+                        left -= cost
+                        return "halted"
+                    else:
+                        return "until"
+
+                elif takes == 1:
+                    a = pop()
+                    if op == "jz":
+                        if not a:
+                            target = operand
+                    elif op == "set":
+                        write_cell(view, operand, a)
+                    elif op == "dup":
+                        if len(stack) + 1 == full:
+                            raise Fault("Stack overflow")
+                        push(a)
+                        push(a)
+                    elif op == "jnz":
+                        if a:
+                            target = operand
+                    elif op == "load":
+                        if not 0 <= a <= size - 4:
+                            memory.check(a, 4)
+                        push(read_cell(view, a)[0])
+                    elif op == "loadb":
+                        if not 0 <= a < size:
+                            memory.check(a, 1)
+                        push(view[a])
+                    elif op == "drop":
+                        pass
+                    elif op == "not":
+                        push(0 if a else 1)
+                    elif op == "neg":
+                        push(wrap(-a))
+                    elif op == "abs":
+                        push(wrap(abs(a)))
+                    elif op == "loadh":
+                        memory.check(a, 2)
+                        push(HALF.unpack_from(view, a)[0])
+                    elif op == "rnd":
+                        self.random, result = draw(self.random, a)
+                        push(result)
+                    else:
+                        if a not in self.targets:
+                            raise Fault(f"Bad jump to {a}")
+                        if op == "calli":
+                            self._note_return(pc + 1)
+                        target = a
+
+                elif takes == 2:
+                    a = pop(-2)  # the deepest first, so that an underflow takes nothing
+                    b = pop()
+                    if op == "add":
+                        result = a + b
+                        push(result if CELL_MIN <= result <= CELL_MAX else wrap(result))
+                    elif op == "swap":
+                        push(b)
+                        push(a)
+                    elif op in _BINARY:
+                        result = _BINARY[op](a, b)
+                        push(result if CELL_MIN <= result <= CELL_MAX else wrap(result))
+                    elif op in _CHECKED:
+                        result = _CHECKED[op](a, b, operand)
+                        if not CELL_MIN <= result <= CELL_MAX:
+                            raise Fault("Overflow")
+                        push(result)
+                    elif op == "over":
+                        if len(stack) + 2 == full:
+                            raise Fault("Stack overflow")
+                        stack += a, b, a
+                    elif op == "store":
+                        if not 0 <= b <= size - 4:
+                            memory.check(b, 4)
+                        write_cell(view, b, a)
+                    elif op == "storeb":
+                        if not 0 <= b < size:
+                            memory.check(b, 1)
+                        view[b] = a & 0xFF
+                    elif op == "storeh":
+                        memory.check(b, 2)
+                        HALF.pack_into(view, b, a & 0xFFFF)
+                    else:
+                        raise Fault(charset.decode(memory.read(a, min(b, MAX_CAUSE))))
+
+                elif takes == 3:
+                    a, b, c = pop(-3), pop(-2), pop()
+                    if op == "rot":
+                        stack += b, c, a
+                    else:
+                        memory.check(a, b)
+                        if op == "copy":
+                            memory.check(c, b)
+                            view[c : c + b] = view[a : a + b]
+                        else:
+                            view[a : a + b] = bytes([c & 0xFF]) * b
+                        cost += b // BYTES_PER_CYCLE
+
+                else:
+                    a, b, c, d = pop(-4), pop(-3), pop(-2), pop()
+                    first, second = memory.read(a, b), memory.read(c, d)
+                    push(
+                        first.find(second) if op == "find" else (first > second) - (first < second)
+                    )
+                    cost += (b + d) // BYTES_PER_CYCLE
+
+                left -= cost
+                if target < 0:
+                    pc += 1
+                else:
+                    pc = target
+                    if left <= left_at_deadline:
+                        return "frame"
+            return "cycles"
+        except IndexError:
+            if len(stack) >= takes:
+                raise
+            raise Fault("Stack underflow") from None
+        except Fault:
+            stack += (a, b, c, d)[:takes]
+            raise
+        finally:
+            self.pc, self.cycles = pc, limit - left
+
+    def _note_return(self, address: int) -> None:
+        if len(self.returns) == isa.RETURN_CELLS:
+            raise Fault("Return stack overflow")
+        self.returns.append(address)
+
+    def _make_room(self, takes: int, gives: int) -> None:
+        if len(self.stack) < takes:
+            raise Fault("Stack underflow")
+        if len(self.stack) - takes + gives > isa.STACK_CELLS:
+            raise Fault("Stack overflow")
+
+    def _copy_up(self, depth: int) -> None:
+        self._make_room(depth + 1, depth + 2)
+        self.stack.append(self.stack[-1 - depth])
+
+    def _serve(self, port: Port) -> None:
+        self._make_room(port.takes, port.gives)
+        base = len(self.stack) - port.takes
+        self.stack[base:] = results(port.call(*self.stack[base:]))
+
+
+def results(returned: int | tuple[int, ...] | None) -> list[int]:
+    """What a service returned, as cells."""
+    if returned is None:
+        return []
+    return [wrap(n) for n in returned] if isinstance(returned, tuple) else [wrap(returned)]
+
+
+def _divide(a: int, b: int) -> int:
+    if b == 0:
+        raise Fault("Division by zero")
+    return quotient(a, b)
+
+
+# Two cells in, one out. The loop wraps the result to 32 bits.
+_BINARY: dict[str, Callable[[int, int], int]] = {
+    "sub": int.__sub__,
+    "mul": int.__mul__,
+    "div": _divide,
+    "mod": lambda a, b: a - b * _divide(a, b),
+    "min": min,
+    "max": max,
+    "and": int.__and__,
+    "or": int.__or__,
+    "xor": int.__xor__,
+    "shl": lambda a, b: a << (b & 31),
+    "shr": lambda a, b: (a & MASK) >> (b & 31),
+    "sar": lambda a, b: a >> (b & 31),
+    "eq": lambda a, b: 1 if a == b else 0,
+    "ne": lambda a, b: 1 if a != b else 0,
+    "lt": lambda a, b: 1 if a < b else 0,
+    "le": lambda a, b: 1 if a <= b else 0,
+    "gt": lambda a, b: 1 if a > b else 0,
+    "ge": lambda a, b: 1 if a >= b else 0,
+    "ltu": lambda a, b: 1 if a & MASK < b & MASK else 0,
+    "nip": lambda a, b: b,
+}
+
+# The same with the instruction's operand, and a fault where the result does not fit.
+_CHECKED: dict[str, Callable[[int, int, int], int]] = {
+    "addv": lambda a, b, _: a + b,
+    "subv": lambda a, b, _: a - b,
+    "mulv": lambda a, b, bits: (a * b) >> bits,
+    "divv": lambda a, b, bits: _divide(a << bits, b),
+}
