@@ -1,0 +1,58 @@
+"""The console on the desktop. Importing pyglet needs a display, so it waits until `play`."""
+
+import os
+import signal
+import sys
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from retrovm.errors import RetroError
+
+if TYPE_CHECKING:
+    from retrovm.machine import Status
+    from retrovm.session import Session
+    from retrovm.window.console import Console
+
+
+def has_display() -> bool:
+    # pyglet reaches a Wayland desktop through XWayland, which sets DISPLAY too.
+    return sys.platform in ("win32", "darwin") or bool(os.environ.get("DISPLAY"))
+
+
+def play(session: "Session", *, scale: int | None = None, keys: Path | None = None) -> "Status":
+    """Show the session until its run is over, or the user closes the window or presses Ctrl-C."""
+    with suppress(KeyboardInterrupt), closing(open_console(session, scale, keys)) as console:
+        # An exception could arrive halfway through an instruction; this waits for the slice.
+        previous = signal.signal(signal.SIGINT, lambda *_: console.quit())
+        try:
+            while not (status := console.pump()):
+                pass
+        finally:
+            signal.signal(signal.SIGINT, previous)
+        return status
+    return session.machine.ending or "frames"
+
+
+def open_console(session: "Session", scale: int | None, keys: Path | None) -> "Console":
+    """An open window that does nothing until it is pumped."""
+    import pyglet
+
+    from retrovm.window import keymap
+
+    bindings = keymap.load(keys)
+    pyglet.options.shadow_window = False
+    pyglet.options.debug_gl = False
+    try:
+        from retrovm.window.surface import Surface
+
+        surface = Surface(session.title, scale)
+    except Exception as error:  # each platform and driver fails in its own way
+        raise RetroError(
+            f"cannot open a window: {str(error).rstrip('.') or type(error).__name__}. "
+            "It needs a working display with OpenGL 3.3; --headless runs without one"
+        ) from None
+
+    from retrovm.window.console import Console
+
+    return Console(session, surface, bindings)

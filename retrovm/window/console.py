@@ -1,0 +1,170 @@
+"""One open window: each `pump` takes input, runs what is due, and shows what changed."""
+
+import time
+from pathlib import Path
+
+import pyglet
+
+from retrovm.audio.synth import Synth
+from retrovm.display import VIDEO
+from retrovm.errors import RetroError
+from retrovm.input import FRAME, TYPING_UNTIL
+from retrovm.machine import Status
+from retrovm.session import Session
+from retrovm.window.body import Panel
+from retrovm.window.events import Events
+from retrovm.window.gamepads import Gamepads
+from retrovm.window.hotkeys import Hotkey
+from retrovm.window.keyboard import Keyboard
+from retrovm.window.keymap import Keymap, keys_for
+from retrovm.window.latch import Latch
+from retrovm.window.layout import Layout, Viewport
+from retrovm.window.runner import FAST_SPEED, Runner
+from retrovm.window.scene import MAROON, Card, Scene, help_cards
+from retrovm.window.screenshots import save_numbered
+from retrovm.window.speaker import Speaker
+from retrovm.window.surface import Surface
+
+NOTICE_SECONDS = 3
+
+
+class Console:
+    def __init__(self, session: Session, surface: Surface, keymap: Keymap) -> None:
+        self.session = session
+        self.paused = False
+        self._helping = self._muted = False
+        self._notice, self._notice_ends = "", 0.0
+        self._surface = surface
+        self._shown: tuple[Scene, Viewport] | None = None
+        self._shown_video = bytearray()
+        self._synth, self._speaker = Synth(), Speaker()
+
+        self._latch = Latch()
+        self._keyboard = Keyboard(keymap, self._latch)
+        # pyglet refers to handlers weakly, so they are kept here.
+        self._events = Events(surface, self._keyboard, self._latch, self._obey)
+        self._gamepads = Gamepads(self._latch)
+        self._gamepads.watch()
+        surface.window.push_handlers(self._events)
+        surface.window.push_handlers(on_expose=self._repaint, on_resize=self._repaint)
+        pyglet.app.platform_event_loop.start()
+        self._runner = Runner(session)
+
+    def pump(self) -> Status | None:
+        """One turn, which waits a sixtieth of a second at most. At the end, says how it ended."""
+        pyglet.app.platform_event_loop.step(self._runner.spare_seconds)
+        self._surface.window.dispatch_events()
+        if self._surface.window.has_exit:
+            return self.session.machine.ending or "frames"
+        self._run()
+        self._draw()
+        return self._runner.finished
+
+    def close(self) -> None:
+        self.session.machine.player = None
+        self._speaker.close()
+        self._surface.window.close()
+        pyglet.app.platform_event_loop.stop()
+
+    def notify(self, text: str) -> None:
+        self._notice, self._notice_ends = text, time.monotonic() + NOTICE_SECONDS
+
+    # What the hotkeys do
+
+    def toggle_help(self) -> None:
+        self._helping = not self._helping
+
+    def toggle_pause(self) -> None:
+        self.paused = not self.paused
+
+    def toggle_mute(self) -> None:
+        self._muted = not self._muted
+
+    def toggle_typing(self) -> None:
+        keyboard = self._keyboard
+        if keyboard.override is None:
+            keyboard.override = not keyboard.typing
+            self.notify("Keys type text" if keyboard.typing else "Keys are buttons")
+        else:
+            keyboard.override = None
+            self.notify("The ROM decides what keys do")
+
+    def reset(self) -> None:
+        self.session.reset()
+        self._latch.forget_taps()
+        self._synth = Synth()
+        self.paused = self._helping = False
+
+    def screenshot(self) -> None:
+        try:
+            path = save_numbered(self.session.machine, Path(self.session.settings.path.stem))
+            self.notify(f"Saved {path}")
+        except RetroError as error:
+            self.notify(str(error))
+
+    def back_out(self) -> None:
+        if self._helping:
+            self.toggle_help()
+        else:
+            self.quit()
+
+    def quit(self) -> None:
+        self._surface.window.has_exit = True
+
+    def _obey(self, hotkey: Hotkey) -> None:
+        if hotkey.action:
+            hotkey.action(self)
+
+    # A turn
+
+    def _run(self) -> None:
+        machine, runner = self.session.machine, self._runner
+        machine.player = self._latch.sample
+        if self.paused or self._helping:
+            runner.speed = 0
+            self._latch.forget_taps()
+        else:
+            runner.speed = FAST_SPEED if self._keyboard.holds("fast_forward") else 1
+        # Sound keeps to real time, so it rings out after a halt and flows past a slow frame.
+        for _ in range(runner.run()):
+            samples = self._synth.frame(machine.memory)
+            self._speaker.play(samples * 0 if self._muted else samples)
+        self._keyboard.rom_wants_text = machine.memory.get(FRAME) < machine.memory.get(TYPING_UNTIL)
+
+    def _draw(self) -> None:
+        machine, viewport = self.session.machine, self._surface.viewport
+        scene = Scene(viewport.layout, self._panel(), self._cards(viewport.layout))
+        video = machine.memory.view[VIDEO.start : VIDEO.stop]
+        # With the bytearray on the left this is one memcmp; a memoryview compares byte by byte.
+        if self._shown != (scene, viewport) or self._shown_video != video:
+            self._shown, self._shown_video = (scene, viewport), bytearray(video)
+            self._surface.show(scene.draw(machine.pixels()), viewport)
+
+    def _repaint(self, *_: int) -> None:
+        self._shown = None
+
+    def _panel(self) -> Panel:
+        states = {
+            "FAULT": self.session.machine.ending == "fault",
+            "HALTED": self.session.machine.ending == "halted",
+            "PAUSED": self._runner.speed == 0,
+            "FAST": self._runner.speed > 1,
+            "MUTED": self._muted,
+        }
+        state = next((name for name, applies in states.items() if applies), "")
+        hint = self._hint("help")
+        return Panel(self.session.title, hint, self._latch.held, self._keyboard.typing, state)
+
+    def _cards(self, layout: Layout) -> tuple[Card, ...]:
+        cards = []
+        if self._helping:
+            cards += help_cards(layout, self._keyboard.keymap, self._keyboard.last_key)
+        elif error := self.session.machine.error:
+            cards.append(Card(layout.bottom, "FAULT", f"{error}\n\n{self._hint('reset')}", MAROON))
+        if time.monotonic() < self._notice_ends:
+            cards.append(Card(layout.top, "", self._notice))
+        return tuple(cards)
+
+    def _hint(self, action: str) -> str:
+        keys = keys_for(self._keyboard.keymap, action)
+        return f"{keys[0].upper()} {action}" if keys else ""
