@@ -32,6 +32,8 @@ class Synth:
     def frame(self, memory: Memory) -> Samples:
         """The next 735 pairs of samples, left and right."""
         self._start_voices(memory)
+        if not self._voices:
+            return np.zeros((FRAME_SAMPLES, 2), np.int16)
         mix = np.zeros((FRAME_SAMPLES, 2))
         for voice in list(self._voices):
             part = next(voice, None)

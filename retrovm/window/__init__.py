@@ -48,8 +48,10 @@ def open_console(session: "Session", scale: int | None, keys: Path | None) -> "C
 
         surface = Surface(session.title, scale)
     except Exception as error:  # each platform and driver fails in its own way
+        # pyglet calls the default display "None".
+        cause = str(error).replace('"None"', f"DISPLAY={os.environ.get('DISPLAY', '')}")
         raise RetroError(
-            f"cannot open a window: {str(error).rstrip('.') or type(error).__name__}. "
+            f"cannot open a window: {cause.rstrip('.') or type(error).__name__}. "
             "It needs a working display with OpenGL 3.3; --headless runs without one"
         ) from None
 

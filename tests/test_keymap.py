@@ -1,0 +1,62 @@
+import re
+from pathlib import Path
+
+import platformdirs
+import pytest
+
+from retrovm.errors import RetroError
+from retrovm.window import keymap
+from retrovm.window.keymap import keys_for, parse
+
+DOCS = (Path(__file__).parents[1] / "docs" / "window.md").read_text(encoding="utf-8")
+
+
+def test_defaults():
+    keys = parse("", "keys.toml")
+    assert [keys[key] for key in ("z", "x", "up", "f1")] == ["a", "b", "up", "help"]
+    assert not keys.keys() & {"f5", "f6", "f7", "f8", "f9"}
+    assert len(keys) == sum(map(len, keymap.DEFAULTS.values()))
+    assert not any(map(keymap.types_text, (key for key in keys if keys[key] in keymap.HOTKEYS)))
+
+
+def test_a_file_replaces_what_it_names_and_takes_keys_from_the_rest():
+    keys = parse('A = ["X", "key52"]\rquit\xa0= []', "keys.toml")
+    assert keys_for(keys, "a") == ["x", "key52"]
+    assert keys_for(keys, "b") == keys_for(keys, "quit") == []
+    assert keys_for(keys, "start") == ["enter"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("a = z", "line 1, column 5"),
+        ('strat = "p"', "no button or hotkey 'strat'; did you mean 'start'?"),
+        ('a = "spcae"', "a: there is no key 'spcae'; did you mean 'space'?"),
+        ("a = 1", "'a' needs a key's name in quotes"),
+        ('a = [["z"]]', "'a' needs a key's name in quotes"),
+        ('[buttons]\na = "z"', "no button or hotkey 'buttons'; try up, down"),
+        ('a = "k"\npause = "K"', "'k' is given to both 'a' and 'pause'"),
+        ('a = "\\u001b[2J"', "no key '\ufffd[2j'"),
+        pytest.param("a = " + "[" * 5000, "nested too deeply", id="nesting"),
+        pytest.param("a = " + "1" * 5000, "a line should look like", id="long number"),
+    ],
+)
+def test_mistakes(text, message):
+    with pytest.raises(RetroError, match=rf"^keys\.toml: .*{re.escape(message)}"):
+        parse(text, "keys.toml")
+
+
+def test_the_users_file_is_optional_and_a_named_one_is_not(tmp_path, monkeypatch):
+    monkeypatch.setattr(platformdirs, "user_config_path", lambda *_, **__: tmp_path)
+    assert keymap.load(None)["z"] == "a"
+    (tmp_path / "keys.toml").write_text('b = "z"\r\n', encoding="utf-16")
+    assert keymap.load(None)["z"] == "b"
+    with pytest.raises(RetroError, match=r"absent\.toml: cannot read it"):
+        keymap.load(tmp_path / "absent.toml")
+
+
+def test_the_documented_example_and_defaults():
+    keys = parse(re.search(r"```toml\n(.*?)```", DOCS, re.DOTALL)[1], "window.md")
+    assert (keys["y"], keys["j"], keys["x"], "escape" in keys) == ("a", "left", "b", False)
+    for action, defaults in keymap.DEFAULTS.items():
+        assert f"| `{action}` | {', '.join(f'`{key}`' for key in defaults)} |" in DOCS

@@ -1,0 +1,164 @@
+"""The real window, on a private display. It opens with its body at scale 2."""
+
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from xvfb import display, launch  # noqa: F401 - fixtures
+
+from retrovm import Machine, assemble, load
+
+# ruff: noqa: F811 - a fixture's parameter has the name that was imported
+
+MAZE = Path(__file__).parents[1] / "roms" / "maze.rom"
+LEFT, TOP, BOTTOM = 184, 32, 496  # where the screens start in the window
+A_BUTTON = (828, 626)
+LIT = (255, 201, 77)
+
+# Shows the typed keys on the first row, and whether a button is held at the start of the second.
+ECHO = """
+main:
+    buttons BUTTON_Y and if  drop_too_much  endif
+    buttons BUTTON_X and if  1000000 set typing_until  endif
+    buttons if '█' else ' ' endif  [top_text + 32] storeb
+    keys_taken keys_typed ne if
+        keys_taken 2 mul key_queue add loadb  keys_taken top_text add storeb
+        keys_taken 1 add  set keys_taken
+    endif
+    wait  jump main
+drop_too_much:
+    1 0 div drop ret
+"""
+
+
+def screens(app, left=LEFT, top=TOP, bottom=BOTTOM, scale=2):
+    pixels = app.pixels()[:, left : left + 256 * scale]
+    return np.concatenate([pixels[y : y + 192 * scale] for y in (top, bottom)])
+
+
+def wait_for(app, machine, scale=2, **place):
+    """Until the window shows exactly what a machine without one does."""
+    expected = machine.pixels().repeat(scale, axis=0).repeat(scale, axis=1)
+    app.wait(lambda: np.array_equal(screens(app, scale=scale, **place), expected))
+
+
+def ran(source):
+    machine = Machine(assemble(source))
+    machine.run(1)
+    return machine
+
+
+@pytest.fixture
+def echo(launch, tmp_path):
+    (tmp_path / "echo.asm").write_text(ECHO, encoding="utf-8")
+    return launch("-m", "retrovm", "echo.asm", "--seed", 1).opened()
+
+
+def test_the_maze_obeys_a_key_and_the_stylus(launch):
+    # At this clock a maze takes one frame, so whenever input comes, the ROM is ready for it.
+    app = launch("-m", "retrovm", MAZE, "--seed", 5, "--set", "ymax=7", "--clock", 10**8).opened()
+    twin = load(MAZE, seed=5, parameters={"ymax": 7}, clock=10**8)
+    power_on = twin.snapshot()
+
+    def same_maze():
+        twin.run(until="done")
+        twin.run(2)
+        wait_for(app, twin)
+        return twin.text()
+
+    first = same_maze()
+    app.xdotool("key", "--delay", 0, "z")  # far shorter than a frame
+    twin.press("a")
+    assert same_maze() != first
+
+    app.xdotool("mousemove", LEFT + 2 * 212, BOTTOM + 2 * 68, "click", 1)
+    twin.touch(212, 68)
+    same_maze()
+    assert twin["link"] == 128
+
+    app.xdotool("key", "F4")
+    twin.restore(power_on)
+    assert same_maze() == first
+
+    app.xdotool("windowsize", app.window, 300, 500)
+    wait_for(app, twin, scale=1, left=22, top=52, bottom=256)
+    app.xdotool("key", "Escape")
+    assert app.finish() == (0, "", "")
+
+
+def test_buttons_light_up_and_let_go_with_the_focus(echo):
+    def held():
+        pixels = echo.pixels()
+        lit = tuple(pixels[A_BUTTON[1], A_BUTTON[0] - 12]) == LIT
+        return lit, bool(pixels[TOP + 16, LEFT].any())
+
+    def after(expected, *action):
+        echo.xdotool(*action)
+        echo.wait(lambda: held() == (expected, expected))
+
+    after(True, "mousemove", *A_BUTTON, "mousedown", 1)
+    after(False, "mouseup", 1)
+    after(True, "keydown", "z")
+    after(False, "mousemove", 1200, 1000, "windowfocus", echo.root)
+    echo.xdotool("keyup", "z", "windowfocus", echo.window)
+    after(True, "keydown", "z")
+    after(False, "keyup", "z")
+
+
+def test_typing_help_screenshot_and_ctrl_c(echo, tmp_path):
+    before = echo.pixels()[790:820, :170]
+    echo.xdotool("key", "a")
+    echo.wait(lambda: not np.array_equal(echo.pixels()[790:820, :170], before))
+    echo.xdotool("key", "z", "shift+s", "1", "Return")
+    typed = ran('main: "Zs1↵" top_text copy halt')
+    wait_for(echo, typed)
+
+    echo.xdotool("key", "F1")
+    echo.wait(lambda: (screens(echo) == LIT).all(axis=2).any())
+    echo.xdotool("key", "Escape")
+    wait_for(echo, typed)
+
+    echo.xdotool("key", "F12")
+    echo.wait((tmp_path / "echo-001.png").exists)
+    echo.process.send_signal(signal.SIGINT)
+    assert echo.finish() == (0, "", "")
+
+
+def test_a_fault_is_shown_until_the_window_closes(echo):
+    echo.xdotool("key", "s")
+    echo.wait(lambda: (screens(echo)[384:] == LIT).all(axis=2).any())
+    echo.xdotool("key", "Escape")
+    status, _, errors = echo.finish()
+    assert status == 1 and "by zero" in errors
+
+
+def test_the_window_closes_at_the_label(launch):
+    arguments = ("--seed", 1, "--until", "done", "--clock", 10**9)
+    assert launch("-m", "retrovm", MAZE, *arguments).finish() == (0, "", "")
+
+
+def test_every_key_name_is_one_that_pyglet_reports(launch):
+    script = """if True:
+        from pyglet.window import key
+        from retrovm.window import events, keymap
+        names = {events.key_name(value) for value in vars(key).values() if type(value) is int}
+        print(sorted(keymap.KEYS - names), events.key_name(key.user_key(52)))"""
+    assert launch("-c", script).finish() == (0, "[] key52\n", "")
+
+
+def test_an_old_driver_is_explained(launch):
+    app = launch("-m", "retrovm", MAZE, MESA_GL_VERSION_OVERRIDE="2.1")
+    status, _, errors = app.finish()
+    assert status == 2 and "OpenGL 3.3; --headless" in errors and "Traceback" not in errors
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only X11 has DISPLAY")
+def test_a_dead_display_is_explained():
+    command = [sys.executable, "-m", "retrovm", MAZE]
+    environment = os.environ | {"DISPLAY": "not a display"}
+    done = subprocess.run(command, env=environment, capture_output=True, text=True)
+    assert done.returncode == 2 and "--headless" in done.stderr and "Traceback" not in done.stderr
