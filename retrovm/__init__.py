@@ -1,1 +1,31 @@
 """A dual-screen retro handheld. These names are the public API; docs/python.md describes it."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from retrovm.asm import assemble
+    from retrovm.errors import RetroError, SourceError
+    from retrovm.loader import load
+    from retrovm.machine import Machine
+    from retrovm.rom import Rom
+    from retrovm.state import Snapshot
+
+__all__ = ["Machine", "RetroError", "Rom", "Snapshot", "SourceError", "assemble", "load"]
+
+# Each is imported on first use, so that running a built ROM does not load the assembler.
+_HOMES = {
+    "Machine": "machine",
+    "RetroError": "errors",
+    "Rom": "rom",
+    "Snapshot": "state",
+    "SourceError": "errors",
+    "assemble": "asm",
+    "load": "loader",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'retrovm' has no attribute {name!r}")
+    return getattr(import_module(f"retrovm.{_HOMES[name]}"), name)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 # Control codes, surrogates, and the marks that reorder text on a terminal.
@@ -59,7 +60,8 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     """The end of a message that offers the nearest known word, if any is near."""
     import difflib
 
-    nearest = difflib.get_close_matches(word[:64], list(known), n=1, cutoff=0.65)
+    alike = islice((other for other in known if abs(len(other) - len(word)) <= 3), 2000)
+    nearest = difflib.get_close_matches(word[:64], list(alike), n=1, cutoff=0.65)
     return f"; did you mean '{nearest[0]}'?" if nearest else ""
 
 

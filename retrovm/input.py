@@ -17,6 +17,7 @@ REPEATED = LAYOUT.register("repeated", "Those that went down, or that repeat in 
 TOUCH_TIME = LAYOUT.register("touch_time", "Frames that the stylus has been down: 1 on the first")
 TOUCH_X = LAYOUT.register("touch_x", "Where it is or last was, 0-255")
 TOUCH_Y = LAYOUT.register("touch_y", "Likewise, 0-191")
+TOUCHES = LAYOUT.register("touches", "How often it has come down, so a busy ROM need miss no tap")
 KEYS_TYPED = LAYOUT.register("keys_typed", "How many keys have entered the queue")
 KEYS_TAKEN = LAYOUT.register("keys_taken", "How many the ROM has taken; it counts this up itself")
 TYPING_UNTIL = LAYOUT.register(
@@ -62,7 +63,8 @@ class Input(Device):
         repeated = pressed | self._repeating(held, pressed)
         memory.set_cells(HELD, held, pressed, before & ~held, repeated)
         if controls.touch:
-            memory.set_cells(TOUCH_TIME, memory.get(TOUCH_TIME) + 1, *controls.touch)
+            time = memory.get(TOUCH_TIME) + 1
+            memory.set_cells(TOUCH_TIME, time, *controls.touch, memory.get(TOUCHES) + (time == 1))
         else:
             memory.set(TOUCH_TIME, 0)
         for key in controls.typed:

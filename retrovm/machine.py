@@ -37,6 +37,7 @@ class Machine:
         self.clock = rom.clock if clock is None else check_range("the clock", clock, 1, MAX_CLOCK)
         self.frames = 0
         self.ending: Ending | None = None
+        self.busy = False  # whether the last frame ended for lack of cycles, and not at a `wait`
         self.script = script.Script()
         self.player: Callable[[], Controls] | None = None  # asked once for each frame
         self.after_frame: list[Callable[[], None]] = []
@@ -123,6 +124,7 @@ class Machine:
 
     def _end_frame(self) -> None:
         # Cycles waited away are gone, but an overshoot is owed by the next frame.
+        self.busy = self.cpu.cycles >= self._deadline
         self._deadline = min(self._deadline, self.cpu.cycles) + self.clock
         self._latched = False
         self.frames += 1

@@ -10,6 +10,7 @@ from retrovm.display import COLUMNS, HEIGHT, ROWS, TILE_BYTES, WIDTH
 from retrovm.memory import Memory
 
 Bytes = NDArray[np.uint8]
+Numbers = NDArray[np.integer]
 # Each pixel of a screen as a place in its three palettes, laid end to end.
 Canvas = NDArray[np.uint16]
 
@@ -28,7 +29,8 @@ def _screen(memory: Memory, screen: int) -> Bytes:
     canvas = np.zeros((HEIGHT, WIDTH), np.uint16)
     _draw_text(canvas, memory, screen)
     entries = read_array(memory, display.palette_address(screen, 0), 3 * display.PALETTE_BYTES)
-    return _rgb()[entries.view("<u2")].take(canvas, axis=0)
+    colours: Bytes = _rgb()[entries.view("<u2")]
+    return colours.take(canvas, axis=0)
 
 
 def _draw_text(canvas: Canvas, memory: Memory, screen: int) -> None:
@@ -47,7 +49,7 @@ def _unpack(tiles: Bytes) -> Bytes:
     return np.stack([tiles & 15, tiles >> 4], axis=-1).reshape(-1, 8, 8)
 
 
-def _per_pixel(cells: Bytes) -> Bytes:
+def _per_pixel(cells: Numbers) -> Numbers:
     return cells.repeat(8, axis=0).repeat(8, axis=1)
 
 

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from retrovm.errors import RetroError, suggestion
+from retrovm.hardware import FIELDS
 
 # A label is a code address, and a constant is only a number. The others are data addresses: of
 # a cell, of bytes, of a 20.12 number, or of a BASIC string or array (see basic/values.py).
@@ -52,7 +53,9 @@ class SourceMap:
 
     @cached_property
     def names(self) -> dict[str, Symbol]:
-        return {symbol.name.lower(): symbol for symbol in self.symbols}
+        """The ROM's own names, and those of the hardware that it has not reused."""
+        hardware = (Symbol(field.name, field.kind, field.value) for field in FIELDS)
+        return {symbol.name.lower(): symbol for symbol in (*hardware, *self.symbols)}
 
     @cached_property
     def labels(self) -> list[Symbol]:

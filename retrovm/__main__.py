@@ -1,0 +1,5 @@
+import sys
+
+from retrovm.cli.main import retrovm
+
+sys.exit(retrovm())

@@ -1,0 +1,213 @@
+"""The directives that declare things: the header, names, data, and notes for the debugger."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from retrovm import files
+from retrovm.assembler.expressions import Definition, Expression, ExpressionParser, Reference
+from retrovm.assembler.lexer import Cursor, File, Line, Mistake, Token, console_text, host_text
+from retrovm.assembler.program import ParameterStatement, Patch, Program, Value
+from retrovm.errors import RetroError, printable
+from retrovm.memory import RAM_START
+from retrovm.rom import MAX_PARAMETERS, MAX_TEXT
+from retrovm.symbols import KINDS
+
+MAX_DATA = 8 << 20
+_WIDTHS = {".byte": 1, ".half": 2, ".word": 4}
+
+
+class Directives:
+    def __init__(
+        self,
+        program: Program,
+        refer: Callable[[Token], Reference],
+        define: Callable[[Token, str], Definition],
+        inputs: list[Path],
+    ) -> None:
+        self.origin: Line | None = None  # where `.file` and `.line` say that code comes from
+        self._program = program
+        self._refer = refer
+        self._define = define
+        self._inputs = inputs
+        self._cursor = Cursor([])
+        self._origins: dict[str, File] = {}
+        self._sized: list[Definition] = []  # the labels whose data is still growing
+
+    def parse(self, cursor: Cursor, labels: list[Definition]) -> None:
+        """A directive that lays down data takes the waiting `labels` for it."""
+        self._cursor = cursor
+        token = cursor.take("a directive")
+        is_data = token.word in _WIDTHS or token.word == ".incbin"
+        data = self._program.data
+        if is_data and labels:
+            self._sized = labels[:]
+            for label in labels:
+                label.kind, label.value, label.size = "data", RAM_START + len(data), 0
+            labels.clear()
+        before = len(data)
+        DIRECTIVES[token.word](self, token)
+        for label in self._sized if is_data else ():
+            label.size = (label.size or 0) + len(data) - before
+        if len(data) > MAX_DATA:
+            del data[before:]
+            raise Mistake(token, f"a ROM holds at most {MAX_DATA >> 20} MiB of data")
+        cursor.finish()
+
+    def string(self, text: bytes, token: Token) -> list[Expression]:
+        """The address and the length of a string, which the linker puts with its like."""
+        reference = Reference(f"#{text.hex()}#", token)
+        if text not in self._program.strings:
+            definition = Definition(reference.key, "data", token)
+            self._program.strings[text] = self._program.names.library[reference.key] = definition
+        return [[reference], [len(text)]]
+
+    def _value(self) -> Value:
+        token = self._cursor.peek() or self._cursor.tokens[-1]
+        return Value(ExpressionParser(self._cursor, self._refer).expression(), token)
+
+    def _then_value(self) -> Value:
+        self._cursor.expect(",")
+        return self._value()
+
+    def _text(self, wanted: str) -> str:
+        token = self._cursor.take(f"{wanted} in quotes", "string")
+        if len(token.text) > MAX_TEXT:
+            raise Mistake(token, f"this may be at most {MAX_TEXT} characters long")
+        return host_text(token)
+
+    def _name(self, kind: str) -> Definition:
+        token = self._cursor.take("a name", "name")
+        if token.word in DIRECTIVES:
+            raise Mistake(token, f"'{token.text}' is a directive")
+        return self._define(token, kind)
+
+    def _items(self) -> Iterator[None]:
+        """Goes round once for each item of a list with commas."""
+        yield
+        while self._cursor.accept(","):
+            yield
+
+    def _store(self, width: int, value: Value) -> None:
+        data = self._program.data
+        self._program.patches.append(Patch(len(data), width, value))
+        data += bytes(width)
+
+    def _cell(self, definition: Definition) -> None:
+        data = self._program.data
+        data += bytes(-len(data) % 4)
+        definition.value, definition.size = RAM_START + len(data), 4
+        self._sized = []
+
+    def title(self, token: Token) -> None:
+        self._program.title = printable(self._text("a title"))
+
+    def clock(self, token: Token) -> None:
+        self._program.clock = self._value()
+
+    def memory(self, token: Token) -> None:
+        self._program.memory = self._value()
+
+    def const(self, token: Token) -> None:
+        for _ in self._items():
+            definition = self._name("constant")
+            definition.broken = True
+            self._cursor.expect("=")
+            definition.expression, definition.broken = self._value().expression, False
+
+    def var(self, token: Token) -> None:
+        for _ in self._items():
+            self._cell(self._name("variable"))
+            if self._cursor.accept("="):
+                self._store(4, self._value())
+            else:
+                self._program.data += bytes(4)
+
+    def buffer(self, token: Token) -> None:
+        definition = self._name("data")
+        definition.broken = True
+        self._program.buffers.append((definition, self._then_value()))
+        definition.broken = False
+
+    def param(self, token: Token) -> None:
+        if len(self._program.parameters) == MAX_PARAMETERS:
+            raise Mistake(token, f"a ROM has at most {MAX_PARAMETERS} parameters")
+        definition = self._name("variable")
+        self._cell(definition)
+        self._cursor.expect("=")
+        default, low, high = self._value(), self._then_value(), self._then_value()
+        self._cursor.expect(",")
+        help = printable(self._text("a line of help"))
+        self._store(4, default)
+        self._program.parameters.append(ParameterStatement(definition, default, low, high, help))
+
+    def data(self, token: Token) -> None:
+        width = _WIDTHS[token.word]
+        for _ in self._items():
+            item = self._cursor.peek()
+            if not item or item.kind != "string" or width == 2:
+                self._store(width, self._value())
+                continue
+            self._cursor.position += 1
+            if width == 1:
+                self._program.data += console_text(item)
+            else:
+                for expression in self.string(console_text(item), item):
+                    self._store(4, Value(expression, item))
+
+    def incbin(self, token: Token) -> None:
+        path = token.line.file.folder / self._text("a file name")
+        try:
+            self._program.data += files.read_bytes(path, MAX_DATA)
+        except RetroError as error:
+            raise Mistake(token, str(error)) from None
+        self._inputs.append(path)
+
+    def assertion(self, token: Token) -> None:
+        condition = self._value()
+        message = self._text("a message") if self._cursor.accept(",") else "this is false"
+        self._program.assertions.append((condition, message))
+
+    def target(self, token: Token) -> None:
+        self._program.targets += [self._value() for _ in self._items()]
+
+    def symbol(self, token: Token) -> None:
+        name = printable(self._text("a name"))
+        self._cursor.expect(",")
+        kind = self._cursor.take("a kind", "name")
+        if kind.word not in KINDS:
+            raise Mistake(kind, f"the kinds are {', '.join(KINDS)}")
+        self._program.symbols.append((name, kind.word, self._then_value()))
+
+    def file(self, token: Token) -> None:
+        name = printable(self._text("a file name"))
+        self.origin = Line(self._origins.setdefault(name, File(name, name, Path(), [])), 1)
+
+    def line(self, token: Token) -> None:
+        if not self.origin:
+            raise Mistake(token, ".line needs a .file before it")
+        file, written = self.origin.file, self._cursor.take("a line number", "number")
+        if self._cursor.accept(","):
+            text = host_text(self._cursor.take("the line in quotes", "string"))
+            file.lines.append(text.replace("\n", " "))
+        digits = written.text.isdecimal() and len(written.text) < 10
+        if not digits or not 1 <= int(written.text) <= len(file.lines):
+            raise Mistake(written, "give each line's text once, in order from line 1")
+        self.origin = Line(file, int(written.text))
+
+
+DIRECTIVES: dict[str, Callable[[Directives, Token], None]] = {
+    ".title": Directives.title,
+    ".clock": Directives.clock,
+    ".memory": Directives.memory,
+    ".const": Directives.const,
+    ".var": Directives.var,
+    ".buffer": Directives.buffer,
+    ".param": Directives.param,
+    ".incbin": Directives.incbin,
+    ".assert": Directives.assertion,
+    ".target": Directives.target,
+    ".symbol": Directives.symbol,
+    ".file": Directives.file,
+    ".line": Directives.line,
+    **dict.fromkeys(_WIDTHS, Directives.data),
+}

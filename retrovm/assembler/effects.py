@@ -1,0 +1,129 @@
+"""Checks each declared stack effect along every path through its routine."""
+
+from typing import NamedTuple
+
+from retrovm import isa
+from retrovm.assembler.expressions import Definition
+from retrovm.assembler.lexer import Mistake, Report, Token
+from retrovm.assembler.program import Statement
+from retrovm.hardware import SERVICES
+
+_ARITIES = {name: isa.arity(row.effect) for name, row in isa.BY_MNEMONIC.items()}
+MAX_VISITS = 2_000_000
+
+
+class Effect(NamedTuple):
+    takes: int
+    gives: int
+    returns: bool = True  # ( cause -- never ) does not
+
+
+def _parse(picture: Token) -> Effect:
+    inside = picture.word[1:-1]
+    return Effect(*isa.arity(inside), returns=inside.split()[-1] != "never")
+
+
+def _cells(count: int) -> str:
+    return f"{count} cell{'' if count == 1 else 's'}"
+
+
+def check_effects(
+    code: list[Statement], labels: list[Definition], services: list[str], report: Report
+) -> None:
+    declared = {label.value or 0: _parse(label.effect) for label in labels if label.effect}
+    visits = 0
+    for label in labels:
+        if label.effect and label.token:
+            walk = _Walk(code, declared, services, label, _parse(label.effect))
+            try:
+                walk.check()
+            except Mistake as mistake:
+                report.add(mistake)
+            visits += len(walk.depths)
+            if visits > MAX_VISITS:
+                report.fatal(Mistake(label.token, "too many routines share too much code to check"))
+
+
+class _Walk:
+    def __init__(
+        self,
+        code: list[Statement],
+        declared: dict[int, Effect],
+        services: list[str],
+        label: Definition,
+        effect: Effect,
+    ) -> None:
+        assert label.effect and label.value is not None
+        self._code = code
+        self._declared = declared
+        self._services = services
+        self._routine = f"{label.name} {label.effect.text}"
+        self._start = label.value
+        self._effect = effect
+        self.depths = {label.value: effect.takes}
+        self._pending = [label.value]
+
+    def check(self) -> None:
+        while self._pending:
+            address = self._pending.pop()
+            statement = self._code[address]
+            mnemonic, token = statement.mnemonic, statement.token
+            if not mnemonic:
+                continue  # a mistake that is reported already
+            effect = self._effect_of(statement)
+            depth = self._apply(effect, self.depths[address], token)
+            if mnemonic == "ret":
+                self._leave(depth, token)
+            if mnemonic in ("jump", "jz", "jnz"):
+                self._reach(statement.value, depth, token)
+            if effect.returns and mnemonic not in isa.NO_FALL_THROUGH:
+                self._reach(address + 1, depth, token)
+
+    def _effect_of(self, statement: Statement) -> Effect:
+        match statement.mnemonic:
+            case "pick":
+                return Effect(statement.value + 1, statement.value + 2)
+            case "sys":
+                return Effect(*isa.arity(SERVICES[self._services[statement.value]].effect))
+            case "call":
+                if statement.value not in self._declared:
+                    message = f"to check {self._routine}, declare the effect of what this calls"
+                    raise Mistake(statement.token, message)
+                return self._declared[statement.value]
+            case "calli":
+                if not statement.effect:
+                    message = f"to check {self._routine}, say what this calls: calli ( x -- y )"
+                    raise Mistake(statement.token, message)
+                callee = _parse(statement.effect)
+                return callee._replace(takes=callee.takes + 1)
+        return Effect(*_ARITIES[statement.mnemonic])
+
+    def _apply(self, effect: Effect, depth: int, token: Token) -> int:
+        if depth < effect.takes:
+            message = f"this takes {_cells(effect.takes)}, but {self._routine} has {depth} here"
+            raise Mistake(token, message)
+        return depth - effect.takes + effect.gives
+
+    def _leave(self, depth: int, token: Token) -> None:
+        if not self._effect.returns:
+            raise Mistake(token, f"{self._routine} returns here")
+        if depth != self._effect.gives:
+            message = f"{self._routine} leaves {_cells(depth)} here, not {self._effect.gives}"
+            raise Mistake(token, message)
+
+    def _reach(self, address: int, depth: int, token: Token) -> None:
+        if address in self._declared and address != self._start:
+            # Jumping or running on into another routine is a call that returns for both.
+            other = self._declared[address]
+            depth = self._apply(other, depth, token)
+            if other.returns:
+                self._leave(depth, token)
+        elif address not in self.depths:
+            self.depths[address] = depth
+            self._pending.append(address)
+        elif self.depths[address] != depth:
+            message = (
+                f"in {self._routine}, this path brings {_cells(depth)} to line "
+                f"{self._code[address].line.number}, but another brings {self.depths[address]}"
+            )
+            raise Mistake(token, message)

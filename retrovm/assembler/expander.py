@@ -1,0 +1,213 @@
+"""Includes, macros and repeats: makes one stream of lines from many files."""
+
+import os
+import posixpath
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from retrovm import files
+from retrovm.assembler.expressions import Broken
+from retrovm.assembler.lexer import Cursor, File, Line, Mistake, Report, Token, host_text, tokenize
+from retrovm.errors import RetroError, suggestion
+
+LIBRARY = Path(__file__).parent.parent / "library"
+MAX_DEPTH = 32
+MAX_EXPANDED_TOKENS = 200_000
+MAX_FILES = 500
+
+Lines = Iterator[list[Token]]
+_CLOSERS = {".macro": ".endmacro", ".repeat": ".endrepeat"}
+DIRECTIVES = (".include", *_CLOSERS, *_CLOSERS.values())
+
+
+class Macro(NamedTuple):
+    parameters: list[str]
+    body: list[list[Token]]
+
+
+class Expander:
+    """It yields as the parser asks, so a `.repeat` can use every constant defined before it."""
+
+    def __init__(
+        self,
+        report: Report,
+        evaluate: Callable[[Cursor], int],
+        check_name: Callable[[Token], None],
+        inputs: list[Path],
+    ) -> None:
+        self.macros: dict[str, Macro] = {}
+        self._report = report
+        self._evaluate = evaluate
+        self._check_name = check_name
+        self._inputs = inputs
+        self._included: dict[str, bool] = {os.path.realpath(path): False for path in inputs}
+        self._expanded_tokens = 0
+        self._expansions = 0
+        self._characters = 0
+
+    def file(self, file: File, cause: Token | None = None, depth: int = 0) -> Lines:
+        numbers = range(1, len(file.lines) + 1)
+        lines = (tokenize(Line(file, number, cause), self._report) for number in numbers)
+        return self._expand(filter(None, lines), depth)
+
+    def _expand(self, lines: Lines, depth: int) -> Lines:
+        for tokens in lines:
+            start = next((i for i, t in enumerate(tokens) if t.kind != "label"), 0)
+            first = tokens[start]
+            try:
+                if first.kind == "name" and first.word in DIRECTIVES:
+                    yield tokens[:start]
+                    yield from self._directive(first, Cursor(tokens, start + 1), lines, depth)
+                elif self.macros:
+                    yield from self._use_macros(tokens, depth)
+                else:
+                    yield tokens
+            except Mistake as mistake:
+                self._report.add(mistake)
+            except Broken:
+                pass
+
+    def _directive(self, token: Token, cursor: Cursor, lines: Lines, depth: int) -> Lines:
+        if token.word == ".include":
+            name = cursor.take("a file name in quotes", "string")
+            cursor.finish()
+            yield from self._include(token, name, depth)
+        elif token.word == ".macro":
+            body = _block(token, lines)
+            self._define(cursor, body)
+        elif token.word == ".repeat":
+            body = _block(token, lines)
+            count = self._evaluate(cursor)
+            counter = cursor.take("a name", "name").word if cursor.accept(",") else ""
+            cursor.finish()
+            if count < 0:
+                raise Mistake(token, f"cannot repeat {count} times")
+            if count > MAX_EXPANDED_TOKENS:
+                self._charge(token, count)
+            for index in range(count):
+                value = token._replace(kind="number", text=str(index), word=str(index))
+                yield from self._substitute(token, body, {counter: [value]}, depth)
+        else:
+            raise Mistake(token, f"{token.text} has no .{token.word[4:]} before it")
+
+    def _include(self, directive: Token, name: Token, depth: int) -> Lines:
+        self._check_depth(directive, depth)
+        parent, written = directive.line.file, host_text(name)
+        path, library = parent.folder / written, parent.library
+        bundled = {p.relative_to(LIBRARY).as_posix(): p for p in LIBRARY.rglob("*.asm")}
+        if not os.path.lexists(path):
+            if written.lower() not in bundled:
+                raise Mistake(name, f"cannot find '{written}'{suggestion(written, bundled)}")
+            path, library = bundled[written.lower()], True
+        key = os.path.realpath(path)
+        if key in self._included:  # once is enough
+            if not self._included[key]:
+                raise Mistake(name, f"'{written}' includes itself")
+            return
+        try:
+            text = files.read_text(path)
+        except RetroError as error:
+            raise Mistake(name, str(error)) from None
+        self._characters += len(text)
+        if self._characters > files.MAX_FILE_BYTES or len(self._included) > MAX_FILES:
+            limits = f"{MAX_FILES} files and {files.MAX_FILE_BYTES >> 20} MiB"
+            self._report.fatal(Mistake(name, f"includes are limited to {limits}"))
+        if library:
+            shown = rom_name = "library/" + path.relative_to(LIBRARY).as_posix()
+        else:
+            shown = str(path)
+            rom_name = posixpath.normpath(posixpath.join(posixpath.dirname(parent.name), written))
+        self._inputs.append(path)
+        self._included[key] = False
+        file = File(shown, rom_name, path.parent, files.split_lines(text), library)
+        yield from self.file(file, directive, depth + 1)
+        self._included[key] = True
+
+    def _define(self, cursor: Cursor, body: list[list[Token]]) -> None:
+        name = cursor.take("the macro's name", "name")
+        self._check_name(name)
+        parameters = []
+        while token := cursor.peek():
+            if token.kind == "effect" or token.word == ",":
+                cursor.position += 1
+            else:
+                parameters.append(cursor.take("a parameter's name", "name").word)
+        self.macros[name.word] = Macro(parameters, body)
+
+    def _use_macros(self, tokens: list[Token], depth: int) -> Lines:
+        cursor, start = Cursor(tokens), 0
+        while token := cursor.peek():
+            cursor.position += 1
+            if token.kind == "name" and token.word in self.macros:
+                yield tokens[start : cursor.position - 1]
+                parameters, body = self.macros[token.word]
+                arguments: dict[str, list[Token]] = {}
+                for parameter in parameters:
+                    if arguments:
+                        cursor.accept(",")
+                    arguments[parameter] = _argument(cursor, f"{token.text}'s '{parameter}'")
+                yield from self._substitute(token, body, arguments, depth)
+                start = cursor.position
+        yield tokens[start:]
+
+    def _substitute(
+        self, cause: Token, body: list[list[Token]], arguments: dict[str, list[Token]], depth: int
+    ) -> Lines:
+        self._check_depth(cause, depth)
+        self._charge(cause, 1)
+        self._expansions += 1
+        # Each copy of the body gets its own local labels.
+        own = {t.word for line in body for t in line if t.kind == "label" and t.word[0] == "."}
+        copies = []
+        for tokens in body:
+            line, copy = Line(tokens[0].line.file, tokens[0].line.number, cause), []
+            for kind, text, word, _, column in tokens:
+                if kind == "name" and word in arguments:
+                    self._charge(cause, len(arguments[word]))
+                    copy += arguments[word]
+                elif kind == "label" and word in arguments:
+                    copy.append(arguments[word][0]._replace(kind="label"))
+                else:
+                    unique = f"{word}#{self._expansions}" if word in own else word
+                    copy.append(Token(kind, text, unique, line, column))
+            self._charge(cause, len(tokens))
+            copies.append(copy)
+        return self._expand(iter(copies), depth + 1)
+
+    def _charge(self, cause: Token, tokens: int) -> None:
+        self._expanded_tokens += tokens
+        if self._expanded_tokens > MAX_EXPANDED_TOKENS:
+            message = f"macros and repeats may make at most {MAX_EXPANDED_TOKENS:,} words in all"
+            self._report.fatal(Mistake(cause, message))
+
+    def _check_depth(self, cause: Token, depth: int) -> None:
+        if depth >= MAX_DEPTH:
+            message = f"includes, macros and repeats nest at most {MAX_DEPTH} deep"
+            self._report.fatal(Mistake(cause, message))
+
+
+def _block(opener: Token, lines: Lines) -> list[list[Token]]:
+    """The lines up to the directive that closes `opener`."""
+    body: list[list[Token]] = []
+    open_blocks = 1
+    for tokens in lines:
+        start = next((i for i, t in enumerate(tokens) if t.kind != "label"), 0)
+        word = tokens[start].word
+        open_blocks += (word == opener.word) - (word == _CLOSERS[opener.word])
+        if open_blocks == 0:
+            Cursor(tokens, start + 1).finish()
+            return [*body, tokens[:start]] if start else body
+        body.append(tokens)
+    raise Mistake(opener, f"{opener.text} has no {_CLOSERS[opener.word]}")
+
+
+def _argument(cursor: Cursor, wanted: str) -> list[Token]:
+    """One word with any sign in front of it, or all that is in brackets."""
+    tokens, open_brackets = [], 0
+    while True:
+        token = cursor.take("']'" if open_brackets else wanted)
+        tokens.append(token)
+        open_brackets += (token.word in ("[", "(")) - (token.word in ("]", ")"))
+        if open_brackets <= 0 and token.word not in ("-", "~", "&"):
+            return tokens

@@ -1,0 +1,185 @@
+"""Expressions, and the table of names that they are worked out against."""
+
+import operator
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from retrovm import isa
+from retrovm.assembler.lexer import Cursor, Mistake, Token, console_text, number
+from retrovm.errors import suggestion
+from retrovm.hardware import FIELDS
+
+MAX_NESTING = 64
+MAX_BITS = 64
+
+# Loosest first. Unlike in C, the bit operators bind tighter than comparisons.
+_LEVELS: list[dict[str, Callable[[int, int], int]]] = [
+    {"==": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le}
+    | {">": operator.gt, ">=": operator.ge},
+    {"|": operator.or_},
+    {"^": operator.xor},
+    {"&": operator.and_},
+    {"<<": operator.lshift, ">>": operator.rshift},
+    {"+": operator.add, "-": operator.sub},
+    {"*": operator.mul, "/": isa.quotient, "%": lambda a, b: a - b * isa.quotient(a, b)},
+]
+_BINARY = {word: (level, do) for level, row in enumerate(_LEVELS) for word, do in row.items()}
+
+
+class Reference(NamedTuple):
+    key: str  # in lower case; a local name has its routine's in front
+    token: Token
+    size: bool = False  # sizeof(name)
+
+
+# In postfix order, so that a long sum is no deep tree. A Token is a binary operator.
+Expression = list[int | Reference | Token]
+
+
+@dataclass
+class Definition:
+    name: str
+    kind: str  # label, variable, data or constant
+    token: Token | None
+    value: int | None = None  # None until it is worked out or laid out
+    expression: Expression | None = None
+    size: int | None = None
+    effect: Token | None = None
+    broken: bool = False
+
+
+class Broken(Exception):
+    """A value depends on a mistake that has been reported already."""
+
+
+class ExpressionParser:
+    def __init__(self, cursor: Cursor, refer: Callable[[Token], Reference]) -> None:
+        self._cursor = cursor
+        self._refer = refer
+
+    def expression(self, depth: int = 0, loosest: int = 0) -> Expression:
+        output = self.operand(depth)
+        while (token := self._cursor.peek()) and token.word in _BINARY:
+            level = _BINARY[token.word][0]
+            if level < loosest:
+                break
+            self._cursor.position += 1
+            output += self.expression(depth + 1, level + 1)
+            output.append(token)
+        return output
+
+    def operand(self, depth: int = 0) -> Expression:
+        """A number, a character, a name, or an expression in brackets."""
+        cursor = self._cursor
+        token = cursor.take("a value")
+        if depth > MAX_NESTING:
+            raise Mistake(token, f"expressions nest at most {MAX_NESTING} deep")
+        if token.kind == "number":
+            return [number(token)]
+        if token.kind == "char":
+            return [console_text(token)[0]]
+        if token.word == "sizeof":
+            cursor.expect("(")
+            name = cursor.take("a name", "name")
+            cursor.expect(")")
+            return [self._refer(name)._replace(size=True)]
+        if token.kind == "name":
+            return [self._refer(token)]
+        if token.word == "&":
+            return [self._refer(cursor.take("a name", "name"))]
+        if token.word in ("-", "~"):
+            return [-(token.word == "~"), *self.operand(depth + 1), token._replace(word="-")]
+        if token.word in ("(", "["):
+            inner = self.expression(depth + 1)
+            cursor.expect(")" if token.word == "(" else "]")
+            return inner
+        raise Mistake(token, "expected a value")
+
+
+class Names:
+    """A program's names hide the library's, so a library that grows breaks no program."""
+
+    def __init__(self) -> None:
+        self.user: dict[str, Definition] = {}
+        self.library = {
+            f.name.lower(): Definition(f.name, f.kind, None, f.value, size=f.size) for f in FIELDS
+        }
+        self._working: list[Definition] = []
+
+    def define(self, reference: Reference, definition: Definition) -> None:
+        table = self.library if reference.token.line.site.file.library else self.user
+        if earlier := table.get(reference.key):
+            line = earlier.token and earlier.token.line
+            where = f" at {line.file.shown}:{line.number}" if line else ""
+            raise Mistake(reference.token, f"'{reference.token.text}' is already defined{where}")
+        table[reference.key] = definition
+
+    def find(self, reference: Reference, also_known: tuple[str, ...] = ()) -> Definition:
+        key, token, _ = reference
+        in_library = token.line.file.library
+        first, second = (self.library, self.user) if in_library else (self.user, self.library)
+        if definition := first.get(key) or second.get(key):
+            return definition
+        scope = key.removesuffix(token.word)
+        known = [name.removeprefix(scope) for name in (*first, *second) if name.startswith(scope)]
+        hint = suggestion(token.word, [*also_known, *known])
+        raise Mistake(token, f"unknown name '{token.text}'{hint}")
+
+    def evaluate(self, expression: Expression, targets: set[int] | None = None) -> int:
+        """`targets` collects the code addresses that the expression takes."""
+        values: list[int] = []
+        for item in expression:
+            if isinstance(item, int):
+                values.append(item)
+            elif isinstance(item, Reference):
+                definition = self.find(item)
+                values.append(
+                    self._size(definition, item)
+                    if item.size
+                    else self.value(definition, item.token)
+                )
+                if targets is not None and definition.kind == "label":
+                    targets.add(values[-1])
+            else:
+                right = values.pop()
+                values[-1] = _apply(item, values[-1], right)
+        return values[0]
+
+    def value(self, definition: Definition, use: Token) -> int:
+        if definition.value is not None:
+            return definition.value
+        if definition.broken:
+            raise Broken
+        if definition.expression is None:
+            raise Mistake(use, f"the address of '{definition.name}' is not known this early")
+        if any(definition is other for other in self._working):
+            raise Mistake(use, f"'{definition.name}' is defined in terms of itself")
+        if len(self._working) > MAX_NESTING:
+            raise Mistake(use, f"constants refer ahead at most {MAX_NESTING} deep")
+        self._working.append(definition)
+        try:
+            definition.value = self.evaluate(definition.expression)
+        except (Mistake, Broken):
+            definition.broken = True
+            raise
+        finally:
+            self._working.pop()
+        return definition.value
+
+    @staticmethod
+    def _size(definition: Definition, use: Reference) -> int:
+        if definition.size is None:
+            raise Mistake(use.token, f"'{definition.name}' has no size, or none yet")
+        return definition.size
+
+
+def _apply(token: Token, left: int, right: int) -> int:
+    if token.word in "/%" and right == 0:
+        raise Mistake(token, "division by zero")
+    if token.word in ("<<", ">>") and not 0 <= right < MAX_BITS:
+        raise Mistake(token, f"a shift must be from 0 to {MAX_BITS - 1}")
+    result = int(_BINARY[token.word][1](left, right))
+    if result.bit_length() > MAX_BITS:
+        raise Mistake(token, f"the result needs more than {MAX_BITS} bits")
+    return result

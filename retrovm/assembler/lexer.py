@@ -1,0 +1,195 @@
+"""Turns a line of source into tokens that remember where they came from."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from retrovm import charset
+from retrovm.errors import Diagnostic, SourceError
+
+MAX_ERRORS = 100
+MAX_TRAIL = 8
+
+_NAME = r"\.?[A-Za-z_@][A-Za-z0-9_@$.]{0,127}+(?![A-Za-z0-9_@$.])"
+_TOKEN = re.compile(
+    rf"""(?: (?P<label>   {_NAME} ) :
+           | (?P<name>    {_NAME} )
+           | (?P<number>  [0-9]\w* )
+           | (?P<comment> ;.* )
+           | (?P<string>  "(?:[^"\\]|\\.)*+" )
+           | (?P<char>    '(?:[^'\\]|\\x..|\\.)' )
+           | (?P<effect>  \( (?:[^();]*?\s)? -- (?=[\s)]) [^();]*+ \) )
+           | (?P<symbol>  << | >> | [<>=!]= | [-+*/%&|^~<>=,()\[\]] )
+           | (?P<bad>     ".* | [\w@$.]+ | \S ) )""",
+    re.VERBOSE,
+)
+_ESCAPE = re.compile(r"\\(x[0-9A-Fa-f]{2}|.)")
+
+
+@dataclass(eq=False)
+class File:
+    shown: str  # in messages: the path as the user gave it
+    name: str  # in the ROM: relative to the main file, so that it builds the same anywhere
+    folder: Path
+    lines: list[str]
+    library: bool = False
+
+
+class Line(NamedTuple):
+    file: File
+    number: int
+    # What brought this line in, if anything: an `.include`, a `.repeat` or a macro's name.
+    cause: "Token | None" = None
+
+    @property
+    def site(self) -> "Line":
+        """The line that the code belongs to: for a macro's body, where the macro was used."""
+        line = self
+        while line.cause and line.cause.word not in (".include", ".repeat"):
+            line = line.cause.line
+        return line
+
+
+class Token(NamedTuple):
+    kind: str
+    text: str
+    word: str  # in lower case, since case never matters
+    line: Line
+    column: int
+
+
+class Mistake(Exception):
+    def __init__(self, token: Token, message: str) -> None:
+        super().__init__(message)
+        self.token = token
+
+
+class Report:
+    """Collects mistakes, so that one run shows them all."""
+
+    def __init__(self) -> None:
+        self._found: dict[tuple[str, int, int, str], Diagnostic] = {}
+        self._count = 0
+
+    def add(self, mistake: Mistake) -> None:
+        line, column = mistake.token.line, mistake.token.column
+        text = "".join(line.file.lines[line.number - 1 : line.number])
+        place = (line.file.shown, line.number, column)
+        diagnostic = Diagnostic(*place, text, str(mistake), trail=_trail(line))
+        self._found.setdefault((*place, str(mistake)), diagnostic)
+        self._count += 1
+        if self._count >= MAX_ERRORS:
+            self.finish()
+
+    def fatal(self, mistake: Mistake) -> None:
+        self.add(mistake)
+        self.finish()
+
+    def finish(self) -> None:
+        if self._found:
+            raise SourceError([self._found[key] for key in sorted(self._found)])
+
+
+def _trail(line: Line) -> tuple[str, ...]:
+    steps = []
+    while cause := line.cause:
+        line = cause.line
+        how = {".include": "included from", ".repeat": "repeated from"}.get(cause.word)
+        steps.append(f"{how or f'in macro {cause.text}, used at'} {line.file.shown}:{line.number}")
+    return tuple(steps if len(steps) <= MAX_TRAIL else [*steps[: MAX_TRAIL - 2], "...", steps[-1]])
+
+
+def tokenize(line: Line, report: Report) -> list[Token]:
+    tokens: list[Token] = []
+    for match in _TOKEN.finditer(line.file.lines[line.number - 1]):
+        kind = match.lastgroup or ""
+        if kind != "comment":
+            text = match[kind]
+            token = Token(kind, text, text.lower(), line, match.start() + 1)
+            if kind == "bad":
+                report.add(Mistake(token, _explain(text)))
+                return [label for label in tokens if label.kind == "label"]
+            tokens.append(token)
+    return tokens
+
+
+def _explain(text: str) -> str:
+    if text.startswith('"'):
+        return "this string has no closing quote"
+    if text in "“”‘’":
+        return "this is a curly quote; use a straight one"
+    if text == "'":
+        return "single quotes hold one character, such as 'A'; comments start with ;"
+    if len(text) > 1:
+        return "a name is up to 128 letters (A to Z), digits and underscores"
+    return f"unexpected character {text!r}"
+
+
+def number(token: Token) -> int:
+    try:
+        if len(token.word) > 70:
+            raise Mistake(token, "this number is too large")
+        return int(token.word, 0 if token.word[:2] in ("0x", "0b") else 10)
+    except ValueError:
+        raise Mistake(token, f"'{token.text}' is not a number; try 42, 0x2A or 0b101010") from None
+
+
+def host_text(token: Token) -> str:
+    """A string meant for people, such as a title or a path."""
+    return _unescape(token, "".join(map(chr, range(256))))
+
+
+def console_text(token: Token) -> bytes:
+    """A string in the console's character set."""
+    try:
+        return charset.encode(_unescape(token, charset.CHARACTERS))
+    except ValueError as error:
+        hint = "; save the file as UTF-8" if "\ufffd" in token.text else ""
+        raise Mistake(token, f"{error}{hint}") from None
+
+
+def _unescape(token: Token, alphabet: str) -> str:
+    def replace(match: re.Match[str]) -> str:
+        if len(match[1]) == 3:
+            return alphabet[int(match[1][1:], 16)]
+        if match[1] not in "\\\"'":
+            raise Mistake(token, f'unknown escape {match[0]}; there are \\\\, \\" and \\xNN')
+        return match[1]
+
+    return _ESCAPE.sub(replace, token.text[1:-1])
+
+
+class Cursor:
+    """Reads a line's tokens one by one."""
+
+    def __init__(self, tokens: list[Token], position: int = 0) -> None:
+        self.tokens = tokens
+        self.position = position
+
+    def peek(self) -> Token | None:
+        return self.tokens[self.position] if self.position < len(self.tokens) else None
+
+    def take(self, wanted: str, kind: str | None = None) -> Token:
+        token = self.peek()
+        if token is None:
+            raise Mistake(self.tokens[-1], f"expected {wanted} after this")
+        if kind and token.kind != kind:
+            raise Mistake(token, f"expected {wanted}")
+        self.position += 1
+        return token
+
+    def accept(self, word: str) -> bool:
+        token = self.peek()
+        found = token is not None and token.word == word
+        self.position += found
+        return found
+
+    def expect(self, word: str) -> None:
+        token = self.take(f"'{word}'")
+        if token.word != word:
+            raise Mistake(token, f"expected '{word}'")
+
+    def finish(self) -> None:
+        if token := self.peek():
+            raise Mistake(token, "expected the end of the line")

@@ -1,0 +1,185 @@
+"""Gives every name its address and every operand its value, and makes the ROM."""
+
+from retrovm import isa
+from retrovm.assembler import expander
+from retrovm.assembler.directives import DIRECTIVES
+from retrovm.assembler.effects import check_effects
+from retrovm.assembler.expressions import Broken, Reference
+from retrovm.assembler.lexer import File, Mistake, Report
+from retrovm.assembler.parser import KEYWORDS
+from retrovm.assembler.program import Program, Statement, Value
+from retrovm.memory import MAX_MEMORY, RAM_START
+from retrovm.rom import DEFAULT_CLOCK, MAX_CLOCK, MAX_SOURCES, MAX_SYMBOLS, Parameter, Rom
+from retrovm.symbols import Source, SourceMap, Span, Symbol
+
+# A bare name does the obvious thing.
+_BARE = {"label": "call", "variable": "get", "data": "push", "constant": "push"}
+_WORDS = (*KEYWORDS, *DIRECTIVES, *expander.DIRECTIVES)
+_UNSIGNED_MAX = 2**32 - 1
+
+
+class Linker:
+    def __init__(self, program: Program, report: Report) -> None:
+        self._program = program
+        self._names = program.names
+        self._report = report
+        self._statements = program.user.statements + program.library.statements
+        self._targets: set[int] = set()
+        self._services: dict[str, int] = {}
+        self._memory_size = RAM_START
+
+    def link(self) -> Rom:
+        program = self._program
+        self._lay_out_code()
+        self._lay_out_data()
+        symbols = self._symbols()
+        for statement in self._statements:
+            try:
+                self._resolve(statement)
+            except Mistake as mistake:
+                statement.mnemonic = ""
+                self._report.add(mistake)
+            except Broken:
+                statement.mnemonic = ""
+        for offset, width, value in program.patches:
+            number = self._number(value, -(1 << 8 * width - 1), (1 << 8 * width) - 1)
+            program.data[offset : offset + width] = (number % 256**width).to_bytes(width, "little")
+        self._targets |= {self._number(v, 0, len(self._statements) - 1) for v in program.targets}
+        for condition, message in program.assertions:
+            if not self._number(condition, isa.CELL_MIN, _UNSIGNED_MAX, otherwise=1):
+                self._report.add(Mistake(condition.token, f"assertion failed: {message}"))
+        clock = self._number(program.clock, 1, MAX_CLOCK) if program.clock else DEFAULT_CLOCK
+        parameters = self._parameters()
+        source_map = self._source_map(symbols)
+        labels = [label for label, _ in program.user.labels + program.library.labels]
+        check_effects(self._statements, labels, list(self._services), self._report)
+        self._report.finish()
+
+        main = self._names.user.get("main")
+        return Rom(
+            code=isa.encode((s.mnemonic, s.value) for s in self._statements),
+            data=bytes(program.data),
+            title=program.title,
+            clock=clock,
+            memory_size=self._memory_size,
+            entry=main.value or 0 if main and main.kind == "label" else 0,
+            targets=tuple(sorted(self._targets)),
+            services=tuple(self._services),
+            parameters=parameters,
+            map=source_map,
+        )
+
+    def _number(self, value: Value, low: int, high: int, otherwise: int | None = None) -> int:
+        """A value in its range. After a mistake, a stand-in that lets the checking go on."""
+        try:
+            return self._checked(value, low, high, self._targets)
+        except Mistake as mistake:
+            self._report.add(mistake)
+        except Broken:
+            pass
+        return low if otherwise is None else otherwise
+
+    def _checked(self, value: Value, low: int, high: int, targets: set[int] | None) -> int:
+        number = self._names.evaluate(value.expression, targets)
+        if not low <= number <= high:
+            raise Mistake(value.token, f"this must be from {low} to {high}, not {number}")
+        return number
+
+    def _lay_out_code(self) -> None:
+        user, library = self._program.user, self._program.library
+        for base, segment in ((0, user), (len(user.statements), library)):
+            for label, index in segment.labels:
+                label.value = base + index
+
+    def _lay_out_data(self) -> None:
+        """Variables and data as they were written, then strings, then the empty buffers."""
+        program = self._program
+        for text, definition in program.strings.items():
+            definition.value = RAM_START + len(program.data)
+            program.data += text
+        end = RAM_START + len(program.data)
+        for definition, size in program.buffers:
+            definition.value = end + -end % 4
+            room = max(0, MAX_MEMORY - definition.value)
+            definition.size = self._number(size, 0, room)
+            end = definition.value + definition.size
+        self._memory_size = self._number(program.memory, end, MAX_MEMORY) if program.memory else end
+
+    def _resolve(self, statement: Statement) -> None:
+        first = statement.operand[0]
+        if statement.mnemonic == "sys":
+            assert isinstance(first, Reference)
+            statement.value = self._services.setdefault(first.key, len(self._services))
+            return
+        named = None
+        if len(statement.operand) == 1 and isinstance(first, Reference) and not first.size:
+            named = self._names.find(first, () if statement.mnemonic else _WORDS)
+            statement.mnemonic = statement.mnemonic or _BARE[named.kind]
+        kind = isa.BY_MNEMONIC[statement.mnemonic].operand
+        if not kind:
+            return
+        if named and kind == "label" and named.kind != "label":
+            raise Mistake(statement.token, f"'{named.name}' is not a label in the code")
+        if named and kind == "address" and named.kind == "label":
+            raise Mistake(statement.token, f"'{named.name}' is code, not a variable")
+
+        if kind == "label":
+            low, high = 0, len(self._statements) - 1
+        elif kind == "address":
+            low, high = 0, self._memory_size - 4
+        elif kind == "value":
+            low, high = isa.CELL_MIN, _UNSIGNED_MAX
+        else:
+            low, high = isa.OPERAND_RANGES[kind]
+        targets = None if kind == "label" else self._targets
+        value = Value(statement.operand, statement.token)
+        statement.value = isa.wrap(self._checked(value, low, high, targets))
+
+    def _parameters(self) -> tuple[Parameter, ...]:
+        parameters = []
+        for definition, default, low, high, help in self._program.parameters:
+            least = self._number(low, isa.CELL_MIN, isa.CELL_MAX)
+            most = self._number(high, least, isa.CELL_MAX, otherwise=isa.CELL_MAX)
+            usual = self._number(default, least, most)
+            assert definition.value
+            parameters.append(
+                Parameter(definition.name, definition.value, usual, least, most, help)
+            )
+        return tuple(parameters)
+
+    def _symbols(self) -> list[Symbol]:
+        """Every name but the private ones. On the way, this works out all constants in order."""
+        symbols = []
+        for definition in (*self._names.library.values(), *self._names.user.values()):
+            token, name = definition.token, definition.name
+            if token is None or definition.broken:
+                continue
+            value = definition.value or 0
+            if definition.expression:
+                try:
+                    value = self._names.value(definition, token)
+                    self._names.evaluate(definition.expression, self._targets)
+                except Mistake as mistake:
+                    self._report.add(mistake)
+                except Broken:
+                    pass
+            if not name.startswith("_") and "#" not in name:
+                symbols.append(Symbol(name, definition.kind, isa.wrap(value)))
+        for name, kind, address in self._program.symbols:
+            last = len(self._statements) - 1 if kind == "label" else isa.CELL_MAX
+            symbols.append(Symbol(name, kind, self._number(address, 0, last)))
+        return symbols
+
+    def _source_map(self, symbols: list[Symbol]) -> SourceMap:
+        indices: dict[File, int] = {}
+        spans: list[Span] = []
+        previous = None
+        for address, statement in enumerate(self._statements):
+            if statement.line[:2] != previous:
+                previous = file, number = statement.line[:2]
+                spans.append(Span(address, indices.setdefault(file, len(indices)), number))
+        if len(indices) > MAX_SOURCES or len(symbols) > MAX_SYMBOLS:
+            message = f"a ROM holds at most {MAX_SOURCES} files and {MAX_SYMBOLS:,} names"
+            self._report.add(Mistake(self._statements[0].token, message))
+        sources = (Source(file.name, file.library, "\n".join(file.lines)) for file in indices)
+        return SourceMap(tuple(symbols), tuple(sources), tuple(spans))

@@ -1,0 +1,206 @@
+"""Reads labels, instructions and control words. Directives have a module of their own."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from retrovm import isa
+from retrovm.assembler.directives import DIRECTIVES, Directives
+from retrovm.assembler.expander import Expander
+from retrovm.assembler.expressions import Definition, Expression, ExpressionParser, Reference
+from retrovm.assembler.lexer import Cursor, File, Line, Mistake, Report, Token, console_text
+from retrovm.assembler.program import Program, Segment, Statement
+from retrovm.errors import suggestion
+from retrovm.hardware import SERVICES
+from retrovm.rom import MAX_INSTRUCTIONS
+
+# Each control word, and the open blocks that it may continue.
+CONTROL_WORDS = {
+    "if": (),
+    "else": ("if",),
+    "endif": ("if", "else"),
+    "begin": (),
+    "while": ("begin",),
+    "repeat": ("begin",),
+    "until": ("begin",),
+}
+KEYWORDS = (*isa.BY_MNEMONIC, *CONTROL_WORDS, "sizeof")
+_SIGNS = {"+": "add", "*": "mul", "/": "div", "%": "mod", "==": "eq", "=": "eq", "!=": "ne"}
+_SIGNS |= {"<": "lt", "<=": "le", ">": "gt", ">=": "ge", "|": "or", "^": "xor", "<<": "shl"}
+
+
+class Block(NamedTuple):
+    opener: Token
+    start: Reference | None
+    end: Reference
+
+
+class Parser:
+    def __init__(self, report: Report, inputs: list[Path]) -> None:
+        self.program = Program()
+        self._report = report
+        self._expander = Expander(report, self._evaluate_now, self._check_macro_name, inputs)
+        self._directives = Directives(self.program, self.refer, self.define, inputs)
+        self._scopes: dict[File, str] = {}
+        self._blocks: list[Block] = []
+        self._unplaced: list[Definition] = []  # labels: of code or of data, as what follows shows
+        self._hidden_labels = 0
+
+    def parse(self, file: File) -> Program:
+        for tokens in self._expander.file(file):
+            cursor = Cursor(tokens)
+            try:
+                self._line(cursor)
+            except Mistake as mistake:
+                self._report.add(mistake)
+        self._close_blocks()
+        self._place_labels()
+        # Running off the end halts. The instruction belongs to the last line with code.
+        statements = self.program.user.statements
+        end = Token("name", "halt", "halt", Line(file, max(1, len(file.lines))), 1)
+        last = statements[-1] if statements else Statement("", [], end, end.line)
+        labelled = any(index == len(statements) for _, index in self.program.user.labels)
+        if labelled or last.mnemonic not in isa.NO_FALL_THROUGH:
+            statements.append(Statement("halt", [0], last.token, last.line))
+        return self.program
+
+    def refer(self, token: Token) -> Reference:
+        scope = self._scopes.get(token.line.site.file, "") if token.word[0] == "." else ""
+        return Reference(scope + token.word, token)
+
+    def define(self, token: Token, kind: str) -> Definition:
+        if token.word in KEYWORDS or token.word in self._expander.macros:
+            raise Mistake(token, f"'{token.text}' is an instruction, a keyword or a macro")
+        reference = self.refer(token)
+        definition = Definition(reference.key if token.word[0] == "." else token.text, kind, token)
+        self.program.names.define(reference, definition)
+        return definition
+
+    def _check_macro_name(self, token: Token) -> None:
+        if token.word in self.program.names.user:
+            raise Mistake(token, f"'{token.text}' is already defined")
+        if token.word in KEYWORDS or token.word in self._expander.macros or token.word[0] == ".":
+            raise Mistake(token, f"a macro cannot be called '{token.text}'")
+
+    def _evaluate_now(self, cursor: Cursor) -> int:
+        return self.program.names.evaluate(ExpressionParser(cursor, self.refer).expression())
+
+    def _line(self, cursor: Cursor) -> None:
+        while (token := cursor.peek()) and token.kind == "label":
+            self._label(cursor)
+        if token and token.word in DIRECTIVES:
+            self._directives.parse(cursor, self._unplaced)
+            return
+        operands = ExpressionParser(cursor, self.refer)
+        while token := cursor.peek():
+            if token.kind == "label":
+                self._label(cursor)
+            elif token.kind == "effect":
+                cursor.position += 1
+            elif token.kind == "string":
+                cursor.position += 1
+                for value in self._directives.string(console_text(token), token):
+                    self._emit("push", value, token)
+            elif token.word in isa.BY_MNEMONIC:
+                cursor.position += 1
+                self._instruction(token, cursor, operands)
+            elif token.word in CONTROL_WORDS:
+                cursor.position += 1
+                self._control(token)
+            elif token.word in _SIGNS:
+                raise Mistake(token, f"write '{_SIGNS[token.word]}', or put a constant sum in [ ]")
+            else:
+                bare_name = token.kind == "name" and token.word != "sizeof"
+                self._emit("" if bare_name else "push", operands.operand(), token)
+
+    def _label(self, cursor: Cursor) -> None:
+        token = cursor.take("a label")
+        effect = following if (following := cursor.peek()) and following.kind == "effect" else None
+        cursor.position += bool(effect)
+        if token.word[0] not in "._":
+            self._scopes[token.line.site.file] = token.word
+            if effect:
+                self._close_blocks()
+        definition = self.define(token, "label")
+        definition.effect = effect if token.word[0] != "." else None
+        self._unplaced.append(definition)
+
+    def _instruction(self, token: Token, cursor: Cursor, operands: ExpressionParser) -> None:
+        kind = isa.BY_MNEMONIC[token.word].operand
+        following = cursor.peek()
+        operand: Expression = [0]
+        if kind == "service":
+            name = cursor.take("a service's name", "name")
+            if name.word not in SERVICES:
+                hint = suggestion(name.word, SERVICES)
+                raise Mistake(name, f"unknown service '{name.text}'{hint}")
+            operand = [Reference(name.word, name)]
+        elif kind:
+            if not following or (following.word in KEYWORDS and following.word != "sizeof"):
+                raise Mistake(token, f"'{token.text}' needs its {kind} after it")
+            operand = operands.operand()
+        statement = self._emit(token.word, operand, token)
+        if token.word == "calli" and following and following.kind == "effect":
+            statement.effect = following
+
+    def _control(self, token: Token) -> None:
+        """Each control word is at most one jump, to a label without a name."""
+        word, allowed = token.word, CONTROL_WORDS[token.word]
+        if not allowed:
+            start = self._place(self._hidden(token)) if word == "begin" else None
+            self._blocks.append(Block(token, start, self._hidden(token)))
+            if word == "if":
+                self._emit("jz", [self._blocks[-1].end], token)
+            return
+        if not self._blocks or self._blocks[-1].opener.word not in allowed:
+            inside = f", not to '{self._blocks[-1].opener.text}'" if self._blocks else ""
+            raise Mistake(token, f"'{token.text}' must belong to an open '{allowed[0]}'{inside}")
+        if word == "while":
+            self._emit("jz", [self._blocks[-1].end], token)
+            return
+        block = self._blocks.pop()
+        if word == "else":
+            self._blocks.append(Block(token, None, self._hidden(token)))
+            self._emit("jump", [self._blocks[-1].end], token)
+        elif block.start:
+            self._emit("jump" if word == "repeat" else "jz", [block.start], token)
+        self._place(block.end)
+
+    def _close_blocks(self) -> None:
+        while self._blocks:
+            block = self._blocks.pop()
+            closer = "'repeat' or 'until'" if block.start else "'endif'"
+            self._report.add(Mistake(block.opener, f"'{block.opener.text}' has no {closer}"))
+            self._place(block.end)
+
+    def _hidden(self, token: Token) -> Reference:
+        self._hidden_labels += 1
+        return Reference(f"#{self._hidden_labels}", token)
+
+    def _place(self, reference: Reference) -> Reference:
+        definition = Definition(reference.key, "label", reference.token)
+        self.program.names.define(reference, definition)
+        self._unplaced.append(definition)
+        self._place_labels()
+        return reference
+
+    def _segment(self, site: Line) -> Segment:
+        return self.program.library if site.file.library else self.program.user
+
+    def _place_labels(self) -> None:
+        for definition in self._unplaced:
+            assert definition.token
+            segment = self._segment(definition.token.line.site)
+            segment.labels.append((definition, len(segment.statements)))
+        self._unplaced.clear()
+
+    def _emit(self, mnemonic: str, operand: Expression, token: Token) -> Statement:
+        if self._unplaced:
+            self._place_labels()
+        site = token.line.site
+        statements = self._segment(site).statements
+        if len(statements) >= MAX_INSTRUCTIONS:
+            message = f"a ROM holds at most {MAX_INSTRUCTIONS:,} instructions"
+            self._report.fatal(Mistake(token, message))
+        origin = None if site.file.library else self._directives.origin
+        statements.append(Statement(mnemonic, operand, token, origin or site))
+        return statements[-1]

@@ -1,0 +1,65 @@
+"""A parsed program: everything is in order, but nothing has its final value yet."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from retrovm.assembler.expressions import Definition, Expression, Names
+from retrovm.assembler.lexer import Line, Token
+
+
+@dataclass(slots=True)
+class Statement:
+    """One instruction. For a bare name the mnemonic is "", until the linker knows what it names."""
+
+    mnemonic: str
+    operand: Expression
+    token: Token
+    line: Line
+    effect: Token | None = None  # of a `calli`
+    value: int = 0  # the operand, once linked
+
+
+@dataclass
+class Segment:
+    statements: list[Statement] = field(default_factory=list)
+    labels: list[tuple[Definition, int]] = field(default_factory=list)
+
+
+class Value(NamedTuple):
+    """An expression, and the token to blame for it."""
+
+    expression: Expression
+    token: Token
+
+
+class Patch(NamedTuple):
+    offset: int
+    width: int
+    value: Value
+
+
+class ParameterStatement(NamedTuple):
+    definition: Definition
+    default: Value
+    low: Value
+    high: Value
+    help: str
+
+
+@dataclass
+class Program:
+    names: Names = field(default_factory=Names)
+    # The library's code goes after the user's, who can so include it anywhere.
+    user: Segment = field(default_factory=Segment)
+    library: Segment = field(default_factory=Segment)
+    data: bytearray = field(default_factory=bytearray)
+    patches: list[Patch] = field(default_factory=list)
+    strings: dict[bytes, Definition] = field(default_factory=dict)
+    buffers: list[tuple[Definition, Value]] = field(default_factory=list)
+    parameters: list[ParameterStatement] = field(default_factory=list)
+    assertions: list[tuple[Value, str]] = field(default_factory=list)
+    targets: list[Value] = field(default_factory=list)
+    symbols: list[tuple[str, str, Value]] = field(default_factory=list)
+    title: str = ""
+    clock: Value | None = None
+    memory: Value | None = None

@@ -1,0 +1,99 @@
+; Text on either screen, with Petit Computer's cursor rules. No code is a control code.
+; The cursor may rest on row 24, which means that a scroll is owed. The variables
+; `cursor_x`, `cursor_y` and `pen` (ink + 16 * background) may be read and set.
+
+.var cursor_x, cursor_y
+.var pen
+.var text_screen = top_text     ; the cells that are printed to
+
+.const COLOUR_PLANE = top_colours - top_text    ; from a cell's character to its colours
+
+; Print on the upper screen, as at the start.
+use_top: ( -- )
+    top_text set text_screen  ret
+
+; Print on the lower screen.
+use_bottom: ( -- )
+    bottom_text set text_screen  ret
+
+; Move the cursor.
+locate: ( x y -- )
+    set cursor_y  set cursor_x  ret
+
+; Where a cell of the current screen keeps its character.
+cell: ( x y -- address )
+    COLUMNS mul add  text_screen add  ret
+
+; The code in a cell, or -1 off the screen.
+char_at: ( x y -- code )
+    over COLUMNS ltu  over ROWS ltu  and
+    if  cell loadb  else  drop drop -1  endif
+    ret
+
+; Clear the screen to the pen's colours, and home the cursor.
+cls: ( -- )
+    0 0 locate
+    text_screen CELLS
+wipe: ( address count -- )
+    over over 0 fill
+    swap COLOUR_PLANE add  swap pen fill
+    ret
+
+; Move the text and the cursor up a row.
+scroll: ( -- )
+    text_screen shift_up  text_screen COLOUR_PLANE add shift_up
+    cursor_y 1 sub  set cursor_y
+    0 [ROWS - 1] cell  COLUMNS  jump wipe
+
+shift_up: ( plane -- )
+    dup COLUMNS add  [CELLS - COLUMNS]  rot copy  ret
+
+; Print one character.
+emit: ( code -- )
+    cursor_y ROWS ge if  scroll  endif
+    cursor_x cursor_y cell
+    pen over COLOUR_PLANE add storeb
+    storeb
+    cursor_x 1 add  dup set cursor_x
+    COLUMNS ge if  0 set cursor_x  cursor_y 1 add set cursor_y  endif
+    ret
+
+; Go to the start of the next row.
+newline: ( -- )
+    0 set cursor_x  cursor_y 1 add set cursor_y
+    begin  cursor_y ROWS ge while  scroll  repeat
+    ret
+
+; Print a string.
+print: ( address length -- )
+    begin  dup while
+        over loadb emit
+        1 sub  swap 1 add swap
+    repeat
+    drop drop ret
+
+; Print a string at a cell.
+print_at: ( address length x y -- )
+    locate  jump print
+
+; Print a number in decimal.
+print_number: ( n -- )
+    dup 0 lt if  '-' emit  else  neg  endif
+print_digits: ( -n -- )         ; works below zero, where there is room for every number
+    dup -10 le if  dup 10 div print_digits  endif
+    10 mod neg  '0' add  jump emit
+
+; A number and then blanks, to wipe out a longer one.
+print_padded: ( n width -- )
+    cursor_x add  swap print_number
+    cursor_x sub
+    begin  dup 0 gt while  ' ' emit  1 sub  repeat
+    drop ret
+
+; Print the last digits of a number in hexadecimal.
+print_hex: ( n digits -- )
+    begin  dup while
+        1 sub  over over 4 mul shr  15 and
+        "0123456789ABCDEF" drop  add loadb emit
+    repeat
+    drop drop ret

@@ -1,0 +1,43 @@
+"""Short ways to say what most tests say."""
+
+import contextlib
+import io
+import json
+from pathlib import Path
+from typing import NamedTuple
+
+from retrovm import Machine, assemble
+from retrovm.cli import main
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def boot(source, **options):
+    return Machine(assemble(source), **options)
+
+
+def run(source, frames=600, **options):
+    machine = boot(source, **options)
+    machine.run(frames)
+    return machine
+
+
+def walls(codes, width=31, height=23):
+    return ["".join("#" if code == 151 else " " for code in row[:width]) for row in codes[:height]]
+
+
+class Result(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+def cli(*arguments, entry=main.retrovm):
+    out, err = io.StringIO(), io.StringIO()
+    with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
+        status = entry([str(argument) for argument in arguments])
+    return Result(status, out.getvalue(), err.getvalue())
