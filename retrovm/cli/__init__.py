@@ -1,0 +1,1 @@
+"""The command line. `main` has the entry points; the other modules are one command each."""

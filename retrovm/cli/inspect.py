@@ -1,0 +1,28 @@
+"""`retrovm info`: look at a ROM without running it."""
+
+import textwrap
+
+from retrovm import loader
+from retrovm.cli.options import Parser
+from retrovm.memory import RAM_START
+from retrovm.rom import Rom
+
+
+def _load(command: str, description: str, arguments: list[str]) -> Rom:
+    parser = Parser(f"retrovm {command}", description)
+    parser.add_argument("file", metavar="FILE", help="anything that retrovm can run")
+    return loader.load_rom(loader.locate(parser.parse_args(arguments).file))
+
+
+def info(arguments: list[str]) -> int:
+    rom = _load("info", "Show a ROM's title, size, clock and parameters.", arguments)
+    print(f"title:  {rom.title or '(none)'}")
+    print(f"code:   {rom.length} instructions, {len(rom.code)} bytes")
+    print(f"data:   {len(rom.data)} bytes, in {rom.memory_size - RAM_START} of RAM")
+    print(f"clock:  {rom.clock} cycles per frame")
+    if rom.parameters:
+        print("parameters, for --set NAME=VALUE:")
+    for parameter in rom.parameters:
+        print(f"  {parameter.name} = {parameter.default} ({parameter.low} to {parameter.high})")
+        print(textwrap.indent(textwrap.fill(parameter.help, 72), " " * 6))
+    return 0

@@ -1,0 +1,58 @@
+"""The entry points. Whatever goes wrong ends here, as a message and an exit status."""
+
+import io
+import os
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from importlib import import_module
+
+from retrovm.cli.terminal import say
+from retrovm.errors import RetroError, SourceError
+
+# Each command's module and function. They are imported only when used.
+COMMANDS = {"info": ("inspect", "info")}
+
+INTERRUPTED, BROKEN_PIPE = 130, 141  # as a shell reports those signals
+
+
+def retrovm(arguments: list[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments and arguments[0] in COMMANDS:
+        return _guard(*COMMANDS[arguments[0]], arguments[1:])
+    return _guard("run", "run", arguments)
+
+
+def retrovm_asm(arguments: list[str] | None = None) -> int:
+    return _guard("build", "assemble_file", sys.argv[1:] if arguments is None else arguments)
+
+
+def _guard(module: str, function: str, arguments: list[str]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        command: Callable[[list[str]], int] = getattr(
+            import_module(f"retrovm.cli.{module}"), function
+        )
+        try:
+            return command(arguments)
+        finally:
+            if sys.stdout:
+                sys.stdout.flush()
+    except SourceError as error:
+        say(str(error))
+        return 1
+    except RetroError as error:
+        say(f"retrovm: {error}")
+        return 2
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except OSError as error:
+        # Whatever is still waiting to be written would fail again when Python exits.
+        with suppress(OSError, ValueError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            return BROKEN_PIPE
+        say(f"retrovm: {error.filename or 'cannot write the output'}: {error.strerror}")
+        return 2

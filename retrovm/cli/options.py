@@ -1,0 +1,104 @@
+"""The options of a run, and how they become its settings."""
+
+import argparse
+import os
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import NoReturn
+
+from retrovm import loader, script
+from retrovm.errors import RetroError
+from retrovm.input import Controls
+from retrovm.machine import MAX_SEED
+from retrovm.rom import MAX_CLOCK
+from retrovm.script import MAX_FRAME, Hold
+from retrovm.session import Settings
+
+MAX_SCALE = 16
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, prog: str, description: str, epilog: str | None = None) -> None:
+        super().__init__(
+            prog,
+            description=description,
+            epilog=epilog,
+            allow_abbrev=False,
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+
+    def error(self, message: str) -> NoReturn:
+        raise RetroError(f"{message}\nTry '{self.prog} --help'.")
+
+
+def _integer(low: int, high: int) -> Callable[[str], int]:
+    def convert(text: str) -> int:
+        if not re.fullmatch(r"-?[0-9]{1,20}", text.strip()) or not low <= int(text) <= high:
+            raise argparse.ArgumentTypeError(f"'{text}' is not a whole number from {low} to {high}")
+        return int(text)
+
+    return convert
+
+
+def _assignment(text: str) -> tuple[str, int]:
+    match = re.fullmatch(r"\s*([^=\s]+)\s*=\s*([-+]?[0-9]{1,20})\s*", text)
+    if not match:
+        raise argparse.ArgumentTypeError(f"'{text}' is not NAME=VALUE with a whole number")
+    return match[1], int(match[2])
+
+
+def _hold(shape: str, pattern: str, make: Callable[[str], Controls]) -> Callable[[str], Hold]:
+    def convert(text: str) -> Hold:
+        match = re.fullmatch(rf"([0-9]{{1,12}}):({pattern})(?::([0-9]{{1,12}}))?", text, re.DOTALL)
+        try:
+            if not match or int(match[3] or 1) < 1:
+                raise RetroError(f"'{text}' is not {shape}")
+            return Hold(int(match[1]), int(match[1]) + int(match[3] or 1), make(match[2]))
+        except RetroError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+
+    return convert
+
+
+def _touching(point: str) -> Controls:
+    return script.touching(*map(int, point.split(",")))
+
+
+def _typing(text: str) -> Controls:
+    escapes = {"n": "\n", "b": "\b", "\\": "\\"}
+    return script.typing(re.sub(r"\\([nb\\])", lambda match: escapes[match[1]], text))
+
+
+def add_run_options(parser: Parser) -> None:
+    add = parser.add_argument
+    add("file", metavar="FILE", help="a .rom, an .asm, or a bundled ROM's name")
+    add("--headless", action="store_true", help="no window, full speed; print the screens")
+    add("--json", action="store_true", help="headless, and print the result as one JSON object")
+    add("--frames", metavar="N", type=_integer(0, MAX_FRAME), help="stop after N; 0 is no limit")
+    add("--until", metavar="LABEL", help="stop before that label's instruction")
+    add("--seed", metavar="N", type=_integer(0, MAX_SEED), help="default: a fresh one")
+    add("--clock", metavar="N", type=_integer(1, MAX_CLOCK), help="cycles per frame")
+    add("--set", metavar="NAME=VALUE", type=_assignment, action="append", help="a ROM parameter")
+    for flag, shape, pattern, make, help in [
+        ("--press", "FRAME:BUTTON[:FRAMES]", r"\w+", script.pressing, "hold a button"),
+        ("--touch", "FRAME:X,Y[:FRAMES]", r"-?[0-9]{1,9},-?[0-9]{1,9}", _touching, "touch a point"),
+        ("--type", "FRAME:TEXT", ".+", _typing, "type; \\n is Enter and \\b is Backspace"),
+    ]:
+        convert = _hold(shape, pattern, make)
+        add(flag, metavar=shape, type=convert, action="append", dest="holds", help=help)
+    add("--screenshot", metavar="F.png", type=Path, help="save the screens at the end")
+    add("--scale", metavar="N", type=_integer(1, MAX_SCALE), help="of the window and pictures")
+    add("--keys", metavar="F.toml", type=Path, help="a key map for the window")
+
+
+def settings_from(options: argparse.Namespace) -> Settings:
+    return Settings(
+        path=loader.locate(options.file),
+        seed=int.from_bytes(os.urandom(4)) if options.seed is None else options.seed,
+        parameters=dict(options.set or []),
+        clock=options.clock,
+        holds=options.holds or [],
+        frames=options.frames or 0,
+        until=options.until,
+    )

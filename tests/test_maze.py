@@ -1,0 +1,75 @@
+"""Harry Hardjono's maze."""
+
+import json
+
+import pytest
+
+from retrovm import load
+
+from support import ROOT, cli, walls
+
+
+def finished(seed=1, **parameters):
+    machine = load("maze", seed=seed, parameters=parameters)
+    assert machine.run(until="done") == "until"
+    return machine
+
+
+@pytest.mark.parametrize("index", range(7))
+def test_reference_mazes(shared, index):
+    case = json.loads((shared / "cases/mazes.json").read_text())[index]
+    common = [ROOT / "roms/maze.rom", "--json", "--until", "done", "--seed", case["seed"]]
+    common += ["--set", f"link={case['link']}"]
+    assert walls(cli(*common).json["top"]) == case["maze"]
+    assert walls(cli(*common, "--set", "room=1").json["top"]) == case["with_rooms"]
+
+
+def test_link_0_digs_a_perfect_maze_and_rooms_change_nothing():
+    cells = finished(link=0).cells()
+    assert (cells[1:22:2, 1:30:2] == 32).all()
+    assert (cells == 32).sum() == 165 + 164  # a tree has one passage fewer than it has rooms
+    assert (cells[23] == 0).all() and (cells[:, 31] == 0).all()
+    assert (finished(link=0, room=1).cells() == cells).all()
+
+
+def test_a_smaller_maze_keeps_inside_its_limits():
+    cells = finished(link=0, xmax=9, ymax=5).cells()
+    assert (cells[:6, :10] == 32).sum() == (cells == 32).sum() == 15 + 14
+
+
+def test_the_cost_of_advance_by_hand():
+    machine = load("maze")
+    machine.run(until="advance")
+    before = machine.cycles
+    machine.run(until=[machine.calls[1] + 1])
+    # 4 mul: 1+3. dup x_steps add load: 1+1+1+2. x add set x: 2+1+2.
+    # y_steps add load: 1+1+2. y add set y: 2+1+2. ret: 3.
+    assert machine.cycles - before == 4 + 5 + 5 + 4 + 5 + 3
+
+
+@pytest.mark.parametrize(("seed", "cycles"), [(1, 4608589), (2, 5047451), (3, 5209823)])
+def test_pinned_totals_and_pace(seed, cycles):
+    machine = finished(seed)
+    assert machine.cycles == cycles
+    assert 2 * 60 <= machine.frames <= 6 * 60
+    assert machine["beep_count"] == 1
+
+
+def test_done_is_passed_once_and_a_button_makes_another_maze():
+    machine = finished(xmax=9, ymax=9)
+    first = machine.text()
+    assert machine.run(200, until="done") == "frames"
+    machine.press("y")
+    assert machine.run(200, until="done") == "until"
+    assert machine.text() != first
+
+
+def test_touch_controls_step_over_the_links_that_never_finish():
+    machine = load("maze", parameters={"link": 8})
+    seen = []
+    for x, y in [(110, 68), (110, 68), (110, 68), (210, 68), (160, 108)]:
+        machine.touch(x, y)
+        machine.run(12)
+        seen.append((machine["link"], machine["room"]))
+    assert seen == [(7, 0), (0, 0), (0, 0), (7, 0), (7, 1)]
+    assert " on " in machine.text("bottom")

@@ -1,0 +1,77 @@
+"""Measure retrovm. Each figure is a median, beside a yardstick taken in the same run.
+
+Usage: python tools/bench.py [SECTION ...]
+"""
+
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+
+from py65.devices.mpu6502 import MPU
+
+from retrovm import Machine, load
+
+RUNS = 5
+
+
+def seconds(work: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    work()
+    return time.perf_counter() - began
+
+
+def median(work: Callable[[], object], runs: int = RUNS) -> float:
+    return statistics.median(seconds(work) for _ in range(runs))
+
+
+def count_instructions(machine: Machine, label: str) -> int:
+    goal, count = machine.rom.map.label(label), 0
+    while machine.cpu.pc != goal:
+        machine.step()
+        count += 1
+    return count
+
+
+def interpreter() -> None:
+    """Instructions a second: the maze ROM, and a 6502 summing a table in py65."""
+    instructions = count_instructions(load("maze", seed=1), "done")
+    machines = [load("maze", seed=1) for _ in range(RUNS)]
+    ours = instructions / median(lambda: machines.pop().run(until="done"))
+
+    cpu, steps = MPU(), 500_000
+    # loop: CLC; ADC $0300,X; STA $10; INX; BNE loop; JMP loop
+    cpu.memory[:12] = [0x18, 0x7D, 0x00, 0x03, 0x85, 0x10, 0xE8, 0xD0, 0xF7, 0x4C, 0x00, 0x00]
+
+    def run_py65() -> None:
+        step = cpu.step
+        for _ in range(steps):
+            step()
+
+    theirs = steps / median(run_py65)
+    print(f"interpreter  {ours / 1e6:.1f} million instructions a second")
+    print(f"py65         {theirs / 1e6:.1f} million; ratio {ours / theirs:.1f}")
+
+
+def start_up() -> None:
+    """A whole process that runs one frame, beside one that only imports py65."""
+
+    def process(*arguments: str) -> float:
+        command = [sys.executable, *arguments]
+        return median(lambda: subprocess.run(command, check=True, capture_output=True), 9)
+
+    ours = process("-m", "retrovm", "maze", "--headless", "--frames", "1")
+    theirs = process("-c", "import py65.monitor")
+    print(f"one frame    {ours:.3f} s")
+    print(f"py65         {theirs:.3f} s; ratio {ours / theirs:.1f}")
+
+
+SECTIONS = {"interpreter": interpreter, "start-up": start_up}
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or SECTIONS:
+        if name not in SECTIONS:
+            sys.exit(f"the sections are: {', '.join(SECTIONS)}")
+        print(f"\n== {name}: {SECTIONS[name].__doc__}")
+        SECTIONS[name]()
