@@ -1,0 +1,70 @@
+"""The manual's examples run, and give what it says."""
+
+import doctest
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import reference
+
+from retrovm import SourceError, assemble
+
+from support import ROOT, run
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def examples(language):
+    """Each block of that language, with the block straight after it, if any."""
+    pattern = rf"^```{language}\n(.*?)^```\n(?:```(\w+)\n(.*?)^```)?"
+    return [
+        pytest.param(*found, id=page.name)
+        for page in PAGES
+        for found in re.findall(pattern, page.read_text(encoding="utf-8"), re.S | re.M)
+    ]
+
+
+@pytest.mark.parametrize(("source", "kind", "expected"), examples("asm"))
+def test_assembly(source, kind, expected):
+    if kind == "error":
+        with pytest.raises(SourceError, match=re.escape(expected.strip())):
+            assemble(source)
+    else:
+        machine = run(source, frames=60)
+        assert (machine.error, machine.text()) == (None, expected.rstrip())
+
+
+@pytest.mark.parametrize(("source", "kind", "expected"), examples("python"))
+def test_python(source, kind, expected):
+    assert "assert" in source
+    exec(source, {})
+
+
+@pytest.mark.skipif(os.name == "nt", reason="the examples are for a POSIX shell")
+@pytest.mark.parametrize(("transcript", "kind", "expected"), examples("console"))
+def test_commands(transcript, kind, expected, tmp_path):
+    for folder in ("roms", "examples"):
+        (tmp_path / folder).symlink_to(ROOT / folder)
+    path = {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}", "PYTHONUTF8": "1"}
+    for command, output in re.findall(r"^\$ (.*)\n((?:[^$].*\n|\n)*)", transcript, re.M):
+        result = subprocess.run(
+            command, shell=True, cwd=tmp_path, env=os.environ | path, capture_output=True
+        )
+        assert result.returncode == 0, result.stderr
+        shown = result.stdout.decode()
+        assert doctest.OutputChecker().check_output(output, shown, doctest.ELLIPSIS), shown
+
+
+@pytest.mark.parametrize("name", reference.PAGES)
+def test_generated_page_is_fresh(name):
+    written = (ROOT / "docs" / name).read_text(encoding="utf-8")
+    assert written == reference.page(name), "run tools/reference.py"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []
