@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, SupportsIndex
 
 # Control codes, surrogates, and the marks that reorder text on a terminal.
 _UNSAFE = re.compile(
@@ -66,6 +66,7 @@ def suggestion(word: str, known: Iterable[str]) -> str:
 
 
 def check_range(what: str, value: int, low: int, high: int) -> int:
-    if not low <= value <= high:
-        raise RetroError(f"{what} must be from {low} to {high}, not {value}")
-    return value
+    """Gives a plain int, also for one of numpy's."""
+    if not isinstance(value, SupportsIndex) or not low <= value <= high:
+        raise RetroError(f"{what} must be from {low} to {high}, not {value!r}")
+    return int(value)

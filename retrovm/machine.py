@@ -21,6 +21,7 @@ NEVER = 2**62
 
 Status = Literal["halted", "fault", "until", "frames", "cycles"]
 Screen = Literal["top", "bottom"]
+SCREENS = ("top", "bottom")
 
 
 class Machine:
@@ -32,6 +33,8 @@ class Machine:
         parameters: Mapping[str, int] | None = None,
         clock: int | None = None,
     ) -> None:
+        if not isinstance(rom, Rom):
+            raise RetroError("a Machine takes a Rom; to start from a file or a name, use load()")
         self.rom = rom
         self.seed = check_range("the seed", seed, 0, MAX_SEED)
         self.clock = rom.clock if clock is None else check_range("the clock", clock, 1, MAX_CLOCK)
@@ -64,7 +67,7 @@ class Machine:
         self,
         frames: int | None = None,
         *,
-        until: str | Iterable[int] = (),
+        until: str | Iterable[int] | None = None,
         cycles: int | None = None,
     ) -> Status:
         """Run until the ROM halts or faults, or else to the first of these:
@@ -73,9 +76,10 @@ class Machine:
         addresses, `until`; that many more `cycles` are spent. The status says which it was.
         """
         cpu = self.cpu
-        cpu.stop_at(frozenset([self.rom.map.label(until)] if isinstance(until, str) else until))
-        last_frame = NEVER if frames is None else self.frames + frames
-        limit = NEVER if cycles is None else cpu.cycles + cycles
+        stops = [self.rom.map.label(until)] if isinstance(until, str) else until
+        cpu.stop_at(frozenset(() if stops is None else stops))
+        last_frame = NEVER if frames is None else self.frames + _count("frames", frames)
+        limit = NEVER if cycles is None else cpu.cycles + _count("cycles", cycles)
         while not self.ending:
             on_stop = cpu.pc in cpu.stops
             if self.frames >= last_frame:
@@ -174,7 +178,9 @@ class Machine:
 
     def codes(self, screen: Screen = "top") -> list[list[int]]:
         """24 rows of 32 character codes."""
-        cells = self.memory.read(display.TEXT[("top", "bottom").index(screen)], display.CELLS)
+        if screen not in SCREENS:
+            raise RetroError(f"the screens are 'top' and 'bottom', not {screen!r}")
+        cells = self.memory.read(display.TEXT[SCREENS.index(screen)], display.CELLS)
         starts = range(0, display.CELLS, display.COLUMNS)
         return [list(cells[start : start + display.COLUMNS]) for start in starts]
 
@@ -200,6 +206,7 @@ class Machine:
         return self.memory.get(self.rom.map.address(name))
 
     def __setitem__(self, name: str, value: int) -> None:
+        value = check_range(name, value, isa.CELL_MIN, 2**32 - 1)
         self.memory.set(self.rom.map.address(name), value)
 
     # State
@@ -221,6 +228,7 @@ class Machine:
             ending=self.ending,
             cause=self._cause,
             holds=tuple(hold for hold in self.script.holds if hold.end > self.next_frame),
+            stop_reported=self._stopped_at == cpu.cycles,
             memory=self.memory.read(0, self.memory.size),
         )
 
@@ -235,7 +243,7 @@ class Machine:
         self._deadline, self._latched = state.deadline, state.latched
         self.ending, self._cause = state.ending, state.cause
         self.script = script.Script(state.holds)
-        self._stopped_at = -1
+        self._stopped_at = state.cycles if state.stop_reported else -1
 
     def _set_parameters(self, values: Mapping[str, int]) -> None:
         declared = {parameter.name.lower(): parameter for parameter in self.rom.parameters}
@@ -245,8 +253,12 @@ class Machine:
                 hint = suggestion(name.lower(), declared)
                 hint = hint or f"; it has {', '.join(declared) or 'none'}"
                 raise RetroError(f"this ROM has no parameter '{name}'{hint}")
-            check_range(parameter.name, value, parameter.low, parameter.high)
+            value = check_range(parameter.name, value, parameter.low, parameter.high)
             self.memory.set(parameter.address, value)
+
+
+def _count(what: str, value: int) -> int:
+    return check_range(what, value, 0, NEVER)
 
 
 def _connect(rom: Rom, devices: list[Device]) -> list[Port]:

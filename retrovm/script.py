@@ -43,8 +43,8 @@ class Script:
         self._controls = IDLE
 
     def add(self, start: int, frames: int, controls: Controls) -> None:
-        check_range("the frame", start, 0, MAX_FRAME)
-        check_range("the number of frames", frames, 1, MAX_FRAME)
+        start = check_range("the frame", start, 0, MAX_FRAME)
+        frames = check_range("the number of frames", frames, 1, MAX_FRAME)
         self.holds.append(Hold(start, start + frames, controls))
         self._steady = range(0)
 

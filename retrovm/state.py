@@ -24,4 +24,5 @@ class Snapshot:
     ending: Ending | None
     cause: str
     holds: tuple[Hold, ...]
+    stop_reported: bool = field(compare=False)  # so that `run` leaves the stop that it is on
     memory: bytes = field(repr=False)

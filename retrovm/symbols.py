@@ -82,7 +82,9 @@ class SourceMap:
     def address(self, name: str) -> int:
         """Where a variable or other named data is."""
         symbol = self.names.get(name.lower())
-        if not symbol or symbol.kind in ("label", "constant"):
+        if symbol and symbol.kind in ("label", "constant"):
+            raise RetroError(f"'{name}' is a {symbol.kind}, not a variable")
+        if not symbol:
             raise RetroError(f"there is no variable '{name}'{suggestion(name.lower(), self.names)}")
         return symbol.value
 

@@ -167,7 +167,7 @@ is_wall: ( address -- flag )
 
 draw_panel: ( -- )
     use_bottom
-    CYAN set pen    0 0 locate  '▄' COLUMNS emit_many
+    CYAN set pen    0 0 locate  '─' COLUMNS emit_many
     YELLOW set pen  "M A Z E" 12 2 print_at
     WHITE set pen   "by Harry Hardjono, 2013" 4 4 print_at
     "Link" 3 [LINK_ROW + 1] print_at

@@ -89,6 +89,12 @@ def mistakes(source, **options):
         ("f: ( -- )\n  jump g\ng: ( -- a ) 1 ret", (2, 3), "leaves 1 cell"),
         ("f: ( -- never )\n  ret", (2, 3), "returns here"),
         ("f: ( a -- )\n  calli ret", (2, 3), "say what this calls"),
+        ("f: ( x -- y )\n1 add\nmain: 2 f", (2, 3), "runs on into main"),
+        ("f:\n( a -- )\nret", (3, 1), "leaves 1 cell"),
+        ("5 3 - 1", (1, 5), "write 'sub'"),
+        (".const SPEED = 5\n3 set SPEED", (2, 3), "is a constant"),
+        ("f: ( -- )\n1 if\n2 * drop endif\nret", (3, 3), "write 'mul'"),
+        ("f: ( -- )\n1 if 'ab' drop endif\nret", (2, 6), "single quotes"),
         # Limits
         (".const A = B\n.const B = A", (2, 12), "in terms of itself"),
         (".macro m\nm\n.endmacro\nm", (2, 1), "nest at most 32"),
@@ -180,3 +186,17 @@ def test_listing_has_addresses_bytes_and_cycles():
         "      1  12 00 00 00 00       3  mul",
         "      2  40 00 00 00 00       2  jump go",
     ]
+
+
+@pytest.mark.parametrize(
+    ("source", "stack"),
+    [
+        ("main: 1 f halt\nf: ( n -- n )\n.t: .byte 10, 20\n.t add loadb ret", [20]),
+        ("f: ret\nmain:\n.t: .byte 7\n.t loadb", [7]),
+        ("a:\nb: .byte 1\n.byte 2\nsizeof(a) sizeof(b)", [2, 2]),
+        (".macro m\n.var .n = 3\n.n 0 set .n\n.endmacro\nmain: m m", [3, 3]),
+        ('.macro cell\n9\n.endmacro\n.include "console.asm"\ncell 0 0 char_at', [9, 0]),
+    ],
+)
+def test_names_mean_what_their_place_suggests(source, stack):
+    assert run(source).stack == stack

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 from retrovm import RetroError, hardware
@@ -154,3 +155,26 @@ def test_a_headless_run_imports_nothing_heavy():
     )
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (result.returncode, result.stderr) == (0, "")
+
+
+def test_numpy_integers_are_integers():
+    machine = boot(".var v\n1000 rnd v", seed=np.int64(7), clock=np.int16(50))
+    machine["v"] = np.uint8(200)
+    machine.run(np.int8(1))
+    assert machine.stack == [run("1000 rnd", seed=7).stack[0], 200]
+
+
+@pytest.mark.parametrize(
+    "misuse",
+    [lambda m: m.text("upper"), lambda m: m.run("1"), lambda m: m.run(-1), lambda m: m["ROWS"]],
+)
+def test_a_wrong_argument_is_explained(misuse):
+    with pytest.raises(RetroError):
+        misuse(boot("halt"))
+
+
+def test_a_state_taken_at_a_stop_runs_on_from_it():
+    machine = boot("top: wait jump top")
+    machine.run(until="top")
+    machine.restore(machine.snapshot())
+    assert (machine.run(until="top"), machine.frames) == ("until", 1)

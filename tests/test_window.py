@@ -8,11 +8,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from xvfb import display, launch  # noqa: F401 - fixtures
 
 from retrovm import Machine, assemble, load
-
-# ruff: noqa: F811 - a fixture's parameter has the name that was imported
 
 MAZE = Path(__file__).parents[1] / "roms" / "maze.rom"
 LEFT, TOP, BOTTOM = 184, 32, 496  # where the screens start in the window

@@ -31,7 +31,7 @@ class Directives:
         self._inputs = inputs
         self._cursor = Cursor([])
         self._origins: dict[str, File] = {}
-        self._sized: list[Definition] = []  # the labels whose data is still growing
+        self._sized: Definition | None = None  # the label whose data is still growing
 
     def parse(self, cursor: Cursor, labels: list[Definition]) -> None:
         """A directive that lays down data takes the waiting `labels` for it."""
@@ -39,19 +39,25 @@ class Directives:
         token = cursor.take("a directive")
         is_data = token.word in _WIDTHS or token.word == ".incbin"
         data = self._program.data
-        if is_data and labels:
-            self._sized = labels[:]
-            for label in labels:
-                label.kind, label.value, label.size = "data", RAM_START + len(data), 0
-            labels.clear()
+        if is_data:
+            self._label_data(labels)
         before = len(data)
         DIRECTIVES[token.word](self, token)
-        for label in self._sized if is_data else ():
-            label.size = (label.size or 0) + len(data) - before
+        if is_data and self._sized:
+            self._sized.size = (self._sized.size or 0) + len(data) - before
         if len(data) > MAX_DATA:
             del data[before:]
             raise Mistake(token, f"a ROM holds at most {MAX_DATA >> 20} MiB of data")
         cursor.finish()
+
+    def _label_data(self, labels: list[Definition]) -> None:
+        """A routine may begin with its own table, so `main` and declared routines stay code."""
+        last = None
+        while labels and not labels[-1].effect and labels[-1].name.lower() != "main":
+            label = labels.pop()
+            label.kind, label.value = "data", RAM_START + len(self._program.data)
+            label.size, label.same_size_as = 0, last
+            self._sized = last = last or label
 
     def string(self, text: bytes, token: Token) -> list[Expression]:
         """The address and the length of a string, which the linker puts with its like."""
@@ -96,7 +102,7 @@ class Directives:
         data = self._program.data
         data += bytes(-len(data) % 4)
         definition.value, definition.size = RAM_START + len(data), 4
-        self._sized = []
+        self._sized = None
 
     def title(self, token: Token) -> None:
         self._program.title = printable(self._text("a title"))

@@ -31,12 +31,13 @@ def check_effects(
     code: list[Statement], labels: list[Definition], services: list[str], report: Report
 ) -> None:
     declared = {label.value or 0: _parse(label.effect) for label in labels if label.effect}
+    main = next((label.value for label in labels if label.name.lower() == "main"), None)
     visits = 0
     for label in labels:
         if label.effect and label.token:
             walk = _Walk(code, declared, services, label, _parse(label.effect))
             try:
-                walk.check()
+                walk.check(main)
             except Mistake as mistake:
                 report.add(mistake)
             visits += len(walk.depths)
@@ -63,7 +64,7 @@ class _Walk:
         self.depths = {label.value: effect.takes}
         self._pending = [label.value]
 
-    def check(self) -> None:
+    def check(self, main: int | None) -> None:
         while self._pending:
             address = self._pending.pop()
             statement = self._code[address]
@@ -77,6 +78,8 @@ class _Walk:
             if mnemonic in ("jump", "jz", "jnz"):
                 self._reach(statement.value, depth, token)
             if effect.returns and mnemonic not in isa.NO_FALL_THROUGH:
+                if address + 1 == main and self._effect.returns:
+                    raise Mistake(token, f"{self._routine} runs on into main; is a 'ret' missing?")
                 self._reach(address + 1, depth, token)
 
     def _effect_of(self, statement: Statement) -> Effect:

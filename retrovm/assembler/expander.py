@@ -24,6 +24,7 @@ DIRECTIVES = (".include", *_CLOSERS, *_CLOSERS.values())
 class Macro(NamedTuple):
     parameters: list[str]
     body: list[list[Token]]
+    library: bool
 
 
 class Expander:
@@ -48,8 +49,13 @@ class Expander:
 
     def file(self, file: File, cause: Token | None = None, depth: int = 0) -> Lines:
         numbers = range(1, len(file.lines) + 1)
-        lines = (tokenize(Line(file, number, cause), self._report) for number in numbers)
+        lines = (tokenize(Line(file, number, cause)) for number in numbers)
         return self._expand(filter(None, lines), depth)
+
+    def is_macro(self, token: Token) -> bool:
+        """A program's macros mean nothing inside the library."""
+        macro = self.macros.get(token.word)
+        return macro is not None and (macro.library or not token.line.file.library)
 
     def _expand(self, lines: Lines, depth: int) -> Lines:
         for tokens in lines:
@@ -133,15 +139,15 @@ class Expander:
                 cursor.position += 1
             else:
                 parameters.append(cursor.take("a parameter's name", "name").word)
-        self.macros[name.word] = Macro(parameters, body)
+        self.macros[name.word] = Macro(parameters, body, name.line.file.library)
 
     def _use_macros(self, tokens: list[Token], depth: int) -> Lines:
         cursor, start = Cursor(tokens), 0
         while token := cursor.peek():
             cursor.position += 1
-            if token.kind == "name" and token.word in self.macros:
+            if token.kind == "name" and self.is_macro(token):
                 yield tokens[start : cursor.position - 1]
-                parameters, body = self.macros[token.word]
+                parameters, body, _ = self.macros[token.word]
                 arguments: dict[str, list[Token]] = {}
                 for parameter in parameters:
                     if arguments:
@@ -157,8 +163,7 @@ class Expander:
         self._check_depth(cause, depth)
         self._charge(cause, 1)
         self._expansions += 1
-        # Each copy of the body gets its own local labels.
-        own = {t.word for line in body for t in line if t.kind == "label" and t.word[0] == "."}
+        own = _local_names(body)  # each copy of the body gets its own
         copies = []
         for tokens in body:
             line, copy = Line(tokens[0].line.file, tokens[0].line.number, cause), []
@@ -185,6 +190,17 @@ class Expander:
         if depth >= MAX_DEPTH:
             message = f"includes, macros and repeats nest at most {MAX_DEPTH} deep"
             self._report.fatal(Mistake(cause, message))
+
+
+def _local_names(body: list[list[Token]]) -> set[str]:
+    names = set()
+    for line in body:
+        declaring = line[0].word in (".var", ".const", ".buffer")
+        for before, token in zip([line[0], *line], line, strict=False):
+            introduced = before is line[0] or (before.word == "," and line[0].word != ".buffer")
+            if token.kind == "label" or (declaring and introduced and token is not line[0]):
+                names.add(token.word)
+    return {name for name in names if name[0] == "."}
 
 
 def _block(opener: Token, lines: Lines) -> list[list[Token]]:

@@ -45,6 +45,7 @@ class Definition:
     value: int | None = None  # None until it is worked out or laid out
     expression: Expression | None = None
     size: int | None = None
+    same_size_as: "Definition | None" = None  # another label of the same data
     effect: Token | None = None
     broken: bool = False
 
@@ -169,6 +170,7 @@ class Names:
 
     @staticmethod
     def _size(definition: Definition, use: Reference) -> int:
+        definition = definition.same_size_as or definition
         if definition.size is None:
             raise Mistake(use.token, f"'{definition.name}' has no size, or none yet")
         return definition.size

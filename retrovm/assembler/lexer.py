@@ -19,7 +19,7 @@ _TOKEN = re.compile(
            | (?P<comment> ;.* )
            | (?P<string>  "(?:[^"\\]|\\.)*+" )
            | (?P<char>    '(?:[^'\\]|\\x..|\\.)' )
-           | (?P<effect>  \( (?:[^();]*?\s)? -- (?=[\s)]) [^();]*+ \) )
+           | (?P<effect>  \( (?=[^();]*+\)) (?:[^();]*?\s)? -- (?=[\s)]) [^();]*+ \) )
            | (?P<symbol>  << | >> | [<>=!]= | [-+*/%&|^~<>=,()\[\]] )
            | (?P<bad>     ".* | [\w@$.]+ | \S ) )""",
     re.VERBOSE,
@@ -100,17 +100,13 @@ def _trail(line: Line) -> tuple[str, ...]:
     return tuple(steps if len(steps) <= MAX_TRAIL else [*steps[: MAX_TRAIL - 2], "...", steps[-1]])
 
 
-def tokenize(line: Line, report: Report) -> list[Token]:
+def tokenize(line: Line) -> list[Token]:
     tokens: list[Token] = []
     for match in _TOKEN.finditer(line.file.lines[line.number - 1]):
         kind = match.lastgroup or ""
         if kind != "comment":
             text = match[kind]
-            token = Token(kind, text, text.lower(), line, match.start() + 1)
-            if kind == "bad":
-                report.add(Mistake(token, _explain(text)))
-                return [label for label in tokens if label.kind == "label"]
-            tokens.append(token)
+            tokens.append(Token(kind, text, text.lower(), line, match.start() + 1))
     return tokens
 
 
@@ -174,6 +170,8 @@ class Cursor:
         token = self.peek()
         if token is None:
             raise Mistake(self.tokens[-1], f"expected {wanted} after this")
+        if token.kind == "bad":
+            raise Mistake(token, _explain(token.text))
         if kind and token.kind != kind:
             raise Mistake(token, f"expected {wanted}")
         self.position += 1
@@ -191,5 +189,5 @@ class Cursor:
             raise Mistake(token, f"expected '{word}'")
 
     def finish(self) -> None:
-        if token := self.peek():
-            raise Mistake(token, "expected the end of the line")
+        if self.peek():
+            raise Mistake(self.take(""), "expected the end of the line")

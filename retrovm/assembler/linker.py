@@ -8,6 +8,7 @@ from retrovm.assembler.expressions import Broken, Reference
 from retrovm.assembler.lexer import File, Mistake, Report
 from retrovm.assembler.parser import KEYWORDS
 from retrovm.assembler.program import Program, Statement, Value
+from retrovm.input import FRAME
 from retrovm.memory import MAX_MEMORY, RAM_START
 from retrovm.rom import DEFAULT_CLOCK, MAX_CLOCK, MAX_SOURCES, MAX_SYMBOLS, Parameter, Rom
 from retrovm.symbols import Source, SourceMap, Span, Symbol
@@ -134,6 +135,9 @@ class Linker:
         targets = None if kind == "label" else self._targets
         value = Value(statement.operand, statement.token)
         statement.value = isa.wrap(self._checked(value, low, high, targets))
+        # A constant may well be an address, but not one below all hardware.
+        if named and (kind, named.kind) == ("address", "constant") and statement.value < FRAME:
+            raise Mistake(statement.token, f"'{named.name}' is a constant, not a variable")
 
     def _parameters(self) -> tuple[Parameter, ...]:
         parameters = []

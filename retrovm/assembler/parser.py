@@ -26,6 +26,7 @@ CONTROL_WORDS = {
 KEYWORDS = (*isa.BY_MNEMONIC, *CONTROL_WORDS, "sizeof")
 _SIGNS = {"+": "add", "*": "mul", "/": "div", "%": "mod", "==": "eq", "=": "eq", "!=": "ne"}
 _SIGNS |= {"<": "lt", "<=": "le", ">": "gt", ">=": "ge", "|": "or", "^": "xor", "<<": "shl"}
+_SIGNS |= {"-": "sub", "&": "and", ">>": "shr"}
 
 
 class Block(NamedTuple):
@@ -68,7 +69,7 @@ class Parser:
         return Reference(scope + token.word, token)
 
     def define(self, token: Token, kind: str) -> Definition:
-        if token.word in KEYWORDS or token.word in self._expander.macros:
+        if token.word in KEYWORDS or self._expander.is_macro(token):
             raise Mistake(token, f"'{token.text}' is an instruction, a keyword or a macro")
         reference = self.refer(token)
         definition = Definition(reference.key if token.word[0] == "." else token.text, kind, token)
@@ -91,38 +92,52 @@ class Parser:
             self._directives.parse(cursor, self._unplaced)
             return
         operands = ExpressionParser(cursor, self.refer)
+        lost = False  # after a mistake, only labels and control words can be trusted
         while token := cursor.peek():
-            if token.kind == "label":
-                self._label(cursor)
-            elif token.kind == "effect":
-                cursor.position += 1
-            elif token.kind == "string":
-                cursor.position += 1
-                for value in self._directives.string(console_text(token), token):
-                    self._emit("push", value, token)
-            elif token.word in isa.BY_MNEMONIC:
-                cursor.position += 1
-                self._instruction(token, cursor, operands)
-            elif token.word in CONTROL_WORDS:
-                cursor.position += 1
-                self._control(token)
-            elif token.word in _SIGNS:
-                raise Mistake(token, f"write '{_SIGNS[token.word]}', or put a constant sum in [ ]")
-            else:
-                bare_name = token.kind == "name" and token.word != "sizeof"
-                self._emit("" if bare_name else "push", operands.operand(), token)
+            position = cursor.position
+            try:
+                if not lost or token.kind == "label" or token.word in CONTROL_WORDS:
+                    self._word(token, cursor, operands)
+            except Mistake as mistake:
+                self._report.add(mistake)
+                self._emit("halt", [0], token)  # ends the checking of this path's stack
+                lost = lost or token.word not in _SIGNS
+            cursor.position = max(cursor.position, position + 1)
+
+    def _word(self, token: Token, cursor: Cursor, operands: ExpressionParser) -> None:
+        if token.kind == "label":
+            self._label(cursor)
+        elif token.kind == "effect":
+            self._picture(cursor.take("a stack picture"))
+        elif token.kind == "string":
+            cursor.position += 1
+            for value in self._directives.string(console_text(token), token):
+                self._emit("push", value, token)
+        elif token.word in isa.BY_MNEMONIC:
+            cursor.position += 1
+            self._instruction(token, cursor, operands)
+        elif token.word in CONTROL_WORDS:
+            cursor.position += 1
+            self._control(token)
+        elif token.word in _SIGNS and not _is_prefix(token, cursor):
+            raise Mistake(token, f"write '{_SIGNS[token.word]}', or put a constant sum in [ ]")
+        else:
+            bare_name = token.kind == "name" and token.word != "sizeof"
+            self._emit("" if bare_name else "push", operands.operand(), token)
+
+    def _picture(self, effect: Token) -> None:
+        """Straight after a routine's label it is a promise, and elsewhere a comment."""
+        label = self._unplaced[-1] if self._unplaced else None
+        if label and label.token and label.token.word[0] != "." and not label.effect:
+            label.effect = effect
+            if label.token.word[0] != "_":
+                self._close_blocks()
 
     def _label(self, cursor: Cursor) -> None:
         token = cursor.take("a label")
-        effect = following if (following := cursor.peek()) and following.kind == "effect" else None
-        cursor.position += bool(effect)
         if token.word[0] not in "._":
             self._scopes[token.line.site.file] = token.word
-            if effect:
-                self._close_blocks()
-        definition = self.define(token, "label")
-        definition.effect = effect if token.word[0] != "." else None
-        self._unplaced.append(definition)
+        self._unplaced.append(self.define(token, "label"))
 
     def _instruction(self, token: Token, cursor: Cursor, operands: ExpressionParser) -> None:
         kind = isa.BY_MNEMONIC[token.word].operand
@@ -204,3 +219,9 @@ class Parser:
         origin = None if site.file.library else self._directives.origin
         statements.append(Statement(mnemonic, operand, token, origin or site))
         return statements[-1]
+
+
+def _is_prefix(sign: Token, cursor: Cursor) -> bool:
+    """As in -1 and &name, with no space between."""
+    after = sign.line.file.lines[sign.line.number - 1][sign.column : sign.column + 1]
+    return sign.word in "-&" and bool(after.strip()) and cursor.position + 1 < len(cursor.tokens)
