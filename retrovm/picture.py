@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from retrovm import display
+from retrovm.devices import graphics
 from retrovm.display import COLUMNS, HEIGHT, ROWS, TILE_BYTES, WIDTH
 from retrovm.memory import Memory
 
@@ -27,10 +28,19 @@ def read_array(memory: Memory, address: int, *shape: int) -> Bytes:
 
 def _screen(memory: Memory, screen: int) -> Bytes:
     canvas = np.zeros((HEIGHT, WIDTH), np.uint16)
-    _draw_text(canvas, memory, screen)
+    in_front = memory.get(graphics.PRIORITY + 4 * screen) == 0
+    for layer in (_draw_text, _draw_page) if in_front else (_draw_page, _draw_text):
+        layer(canvas, memory, screen)
     entries = read_array(memory, display.palette_address(screen, 0), 3 * display.PALETTE_BYTES)
     colours: Bytes = _rgb()[entries.view("<u2")]
     return colours.take(canvas, axis=0)
+
+
+def _draw_page(canvas: Canvas, memory: Memory, screen: int) -> None:
+    if memory.get(display.VISIBLE) & display.SHOW_GRAPHICS:
+        address = graphics.page_address(memory.get(graphics.SHOWN + 4 * screen))
+        pixels = read_array(memory, address, HEIGHT, WIDTH)
+        np.copyto(canvas, pixels + np.uint16(256 * display.GRAPHICS_PALETTE), where=pixels != 0)
 
 
 def _draw_text(canvas: Canvas, memory: Memory, screen: int) -> None:
