@@ -5,16 +5,27 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from retrovm.asm import assemble
+    from retrovm.debugger.core import Debugger
     from retrovm.errors import RetroError, SourceError
     from retrovm.loader import load
     from retrovm.machine import Machine
     from retrovm.rom import Rom
     from retrovm.state import Snapshot
 
-__all__ = ["Machine", "RetroError", "Rom", "Snapshot", "SourceError", "assemble", "load"]
+__all__ = [
+    "Debugger",
+    "Machine",
+    "RetroError",
+    "Rom",
+    "Snapshot",
+    "SourceError",
+    "assemble",
+    "load",
+]
 
 # Each is imported on first use, so that running a built ROM does not load the assembler.
 _HOMES = {
+    "Debugger": "debugger.core",
     "Machine": "machine",
     "RetroError": "errors",
     "Rom": "rom",

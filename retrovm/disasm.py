@@ -1,4 +1,4 @@
-"""Code back to text: one instruction, a listing beside the source, or a whole ROM as assembly."""
+"""Code back to text: one instruction, or a listing beside the source."""
 
 from collections.abc import Iterator
 from functools import cached_property

@@ -1,6 +1,7 @@
 """The whole console without a window: a ROM, the CPU, memory and the devices, frame by frame."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Literal
 
 from retrovm import charset, display, isa, script
@@ -11,7 +12,8 @@ from retrovm.input import IDLE, Controls, Input
 from retrovm.memory import RAM_START, Memory
 from retrovm.rom import MAX_CLOCK, Rom
 from retrovm.state import Ending, Snapshot
-from retrovm.vm import Cpu, Port
+from retrovm.tape import Tape
+from retrovm.vm import Cpu, Engine, Port
 
 if TYPE_CHECKING:
     from retrovm.picture import Bytes
@@ -43,6 +45,8 @@ class Machine:
         self.busy = False  # whether the last frame ended for lack of cycles, and not at a `wait`
         self.script = script.Script()
         self.player: Callable[[], Controls] | None = None  # asked once for each frame
+        self.tape: Tape | None = None
+        self.probe: Engine | None = None  # runs the CPU in the engine's place, to look on
         self.after_frame: list[Callable[[], None]] = []
 
         self.memory = Memory(rom.memory_size)
@@ -77,7 +81,7 @@ class Machine:
         """
         cpu = self.cpu
         stops = [self.rom.map.label(until)] if isinstance(until, str) else until
-        cpu.stop_at(frozenset(() if stops is None else stops))
+        cpu.stop_at(frozenset(stops or ()))
         last_frame = NEVER if frames is None else self.frames + _count("frames", frames)
         limit = NEVER if cycles is None else cpu.cycles + _count("cycles", cycles)
         while not self.ending:
@@ -100,11 +104,26 @@ class Machine:
                 break
         return self.ending or "cycles"
 
+    @contextmanager
+    def unobserved(self) -> Iterator[None]:
+        """For going over the past again, which traces, profiles and films must not see."""
+        probe, after_frame = self.probe, self.after_frame
+        self.probe, self.after_frame = None, []
+        try:
+            yield
+        finally:
+            self.probe, self.after_frame = probe, after_frame
+
     def _begin_frame(self) -> bool:
         """Take the frame's input. False if an earlier overshoot has used up all its cycles."""
-        controls = self.script.controls(self.frames, forget_past=True)
-        if self.player and (played := self.player()) != IDLE:
-            controls = controls.merge(played)
+        controls, tape = self.script.controls(self.frames), self.tape
+        if tape and self.frames < tape.end:
+            controls = tape.controls(self.frames)
+        else:
+            if self.player and (played := self.player()) != IDLE:
+                controls = controls.merge(played)
+            if tape:
+                tape.append(controls)
         self._input.latch(self.frames, controls)
         self._latched = True
         if self.cpu.cycles >= self._deadline:
@@ -113,11 +132,12 @@ class Machine:
 
     def _execute(self, limit: int, leave_stop: bool) -> None:
         cpu = self.cpu
+        engine = self.probe or cpu.run
         try:
             if leave_stop:
-                outcome = cpu.step(self._deadline)
+                outcome = cpu.step(self._deadline, engine)
             else:
-                outcome = cpu.run(self._deadline, min(limit, cpu.cycles + (1 << 29)))
+                outcome = engine(self._deadline, min(limit, cpu.cycles + (1 << 29)))
         except Fault as fault:
             self.ending, self._cause = "fault", str(fault)
             return
@@ -189,6 +209,10 @@ class Machine:
         rows = (charset.decode(code or 32 for code in row) for row in self.codes(screen))
         return "\n".join(row.rstrip(" ") for row in rows).rstrip("\n")
 
+    def screens(self) -> str:
+        """Both as text, with a rule between."""
+        return f"{self.text('top')}\n{'-' * display.COLUMNS}\n{self.text('bottom')}".rstrip("\n")
+
     def cells(self, screen: Screen = "top") -> "Bytes":
         """The character codes, indexed [y, x]."""
         import numpy as np
@@ -226,7 +250,7 @@ class Machine:
             deadline=self._deadline,
             latched=self._latched,
             ending=self.ending,
-            cause=self._cause,
+            cause=self._cause if self.ending else "",
             holds=tuple(hold for hold in self.script.holds if hold.end > self.next_frame),
             stop_reported=self._stopped_at == cpu.cycles,
             memory=self.memory.read(0, self.memory.size),

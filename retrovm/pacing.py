@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterable
 
-from retrovm.machine import Machine, Status
+from retrovm.machine import NEVER, Machine, Status
 
 SLICE_SECONDS = 0.01
 SLICE_FRAMES = 60
@@ -22,10 +22,10 @@ class Slicer:
         frames: int = SLICE_FRAMES,
         *,
         until: Iterable[int] = (),
-        cycles: int | None = None,
+        cycles: int = NEVER,
     ) -> Status:
         """Like `Machine.run`, but may come back early, with the status "cycles" or "frames"."""
-        allowed = self._cycles if cycles is None else min(cycles, self._cycles)
+        allowed = min(cycles, self._cycles)
         began, before = time.perf_counter(), machine.cycles
         status = machine.run(min(frames, SLICE_FRAMES), until=until, cycles=allowed)
         seconds, spent = time.perf_counter() - began, machine.cycles - before

@@ -1,5 +1,6 @@
 """Input that is planned ahead: which controls are held over which frames."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -28,6 +29,11 @@ def touching(x: int, y: int) -> Controls:
     return Controls(touch=(check_range("x", x, 0, WIDTH - 1), check_range("y", y, 0, HEIGHT - 1)))
 
 
+def unescape(text: str) -> str:
+    """Enter and Backspace, as they are written on a command line."""
+    return re.sub(r"\\([nb\\])", lambda match: {"n": "\n", "b": "\b"}.get(match[1], "\\"), text)
+
+
 def typing(text: str) -> Controls:
     special = {"\n": ENTER, "\b": BACKSPACE}
     try:
@@ -48,11 +54,10 @@ class Script:
         self.holds.append(Hold(start, start + frames, controls))
         self._steady = range(0)
 
-    def controls(self, frame: int, forget_past: bool) -> Controls:
+    def controls(self, frame: int) -> Controls:
+        """Frames are asked for in order, so whatever has ended is forgotten."""
         if frame not in self._steady:
-            ahead = [hold for hold in self.holds if hold.end > frame]
-            if forget_past:
-                self.holds = ahead
+            self.holds = ahead = [hold for hold in self.holds if hold.end > frame]
             self._controls = IDLE
             for hold in ahead:
                 if hold.start <= frame:

@@ -106,15 +106,19 @@ class SourceMap:
     def text(self, place: Place) -> str:
         return "".join(self.lines(place.source)[place.line - 1 : place.line])
 
+    def blame(self, calls: Sequence[int]) -> Place:
+        """Of an instruction and the calls that led there, the first line that is the user's."""
+        places = (self.place(address) for address in calls)
+        return next((place for place in places if not place.library), self.place(calls[0]))
+
     def describe_fault(self, cause: str, calls: Sequence[int]) -> str:
-        """`calls` runs outward from the faulting instruction. Blames the user's own line."""
-        places = [self.place(address) for address in calls]
-        blamed = next((place for place in places if not place.library), places[0])
+        """`calls` runs outward from the faulting instruction."""
+        blamed = self.blame(calls)
         lines = [f"{cause} at {blamed}", "    " + self.text(blamed).strip()[:120]]
         if len(calls) > 1:
-            for address, place in zip(calls[:MAX_CALLS_SHOWN], places, strict=False):
+            for address in calls[:MAX_CALLS_SHOWN]:
                 verb = "called from" if len(lines) > 2 else "in"
-                lines.append(f"  {verb} {self.routine(address)} ({place})")
+                lines.append(f"  {verb} {self.routine(address)} ({self.place(address)})")
         if len(calls) > MAX_CALLS_SHOWN:
             lines.append(f"  and {len(calls) - MAX_CALLS_SHOWN} more calls")
         return "\n".join(line for line in lines if line.strip())

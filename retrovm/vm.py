@@ -15,6 +15,7 @@ MAX_CAUSE = 200
 
 # Why `run` came back: the frame is over, `halt`, a stop address, or the cycle limit.
 Outcome = Literal["frame", "halted", "until", "cycles"]
+Engine = Callable[[int, int], Outcome]  # anything that does what `Cpu.run` does
 
 
 class Port(NamedTuple):
@@ -74,6 +75,8 @@ class Cpu:
 
     def stop_at(self, addresses: frozenset[int]) -> None:
         """Make `run` come back before these instructions. The others are not slowed."""
+        if addresses is self.stops:
+            return
         for address in self.stops - addresses:
             mnemonic, operand, takes, cycles = self.program[address]
             self._patched[address] = (mnemonic, operand, takes, cycles)
@@ -81,12 +84,16 @@ class Cpu:
             self._patched[address] = _STOP
         self.stops = addresses
 
-    def step(self, deadline: int) -> Outcome:
+    @property
+    def is_stopped(self) -> bool:
+        return self._patched[self.pc] is _STOP
+
+    def step(self, deadline: int, engine: Engine) -> Outcome:
         """Run one instruction, even if there is a stop on it."""
         address = self.pc
         patch, self._patched[address] = self._patched[address], self.program[address]
         try:
-            return self.run(deadline, self.cycles + 1)
+            return engine(deadline, self.cycles + 1)
         finally:
             self._patched[address] = patch
 

@@ -5,6 +5,7 @@ import io
 import json
 from pathlib import Path
 from typing import NamedTuple
+from unittest import mock
 
 from retrovm import Machine, assemble
 from retrovm.cli import main
@@ -41,3 +42,8 @@ def cli(*arguments, entry=main.retrovm):
     with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
         status = entry([str(argument) for argument in arguments])
     return Result(status, out.getvalue(), err.getvalue())
+
+
+def debug(commands, *arguments):
+    with mock.patch("sys.stdin", io.StringIO(commands)):
+        return cli("debug", *arguments)

@@ -12,7 +12,7 @@ import reference
 
 from retrovm import SourceError, assemble
 
-from support import ROOT, run
+from support import ROOT, debug, run
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -56,6 +56,18 @@ def test_commands(transcript, kind, expected, tmp_path):
         assert result.returncode == 0, result.stderr
         shown = result.stdout.decode()
         assert doctest.OutputChecker().check_output(output, shown, doctest.ELLIPSIS), shown
+
+
+@pytest.mark.parametrize(("transcript", "kind", "expected"), examples("debugger"))
+def test_debugger_transcript(transcript, kind, expected, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    start, *steps = re.split(r"^\(retrovm\) ", transcript, flags=re.M)
+    commands, outputs = zip(*(step.split("\n", 1) for step in steps), strict=True)
+    shown = debug("\n".join(commands), *start.split()[3:])
+    assert not shown.err
+    assert doctest.OutputChecker().check_output(
+        "..." + "".join(outputs), shown.out, doctest.ELLIPSIS
+    )
 
 
 @pytest.mark.parametrize("name", reference.PAGES)

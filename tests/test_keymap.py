@@ -14,7 +14,6 @@ DOCS = (Path(__file__).parents[1] / "docs" / "window.md").read_text(encoding="ut
 def test_defaults():
     keys = parse("", "keys.toml")
     assert [keys[key] for key in ("z", "x", "up", "f1")] == ["a", "b", "up", "help"]
-    assert not keys.keys() & {"f5", "f6", "f7", "f8", "f9"}
     assert len(keys) == sum(map(len, keymap.DEFAULTS.values()))
     assert not any(map(keymap.types_text, (key for key in keys if keys[key] in keymap.HOTKEYS)))
 

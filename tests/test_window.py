@@ -8,8 +8,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from retrovm import Machine, assemble, load
+
+from support import cli
 
 MAZE = Path(__file__).parents[1] / "roms" / "maze.rom"
 LEFT, TOP, BOTTOM = 184, 32, 496  # where the screens start in the window
@@ -159,3 +162,72 @@ def test_a_dead_display_is_explained():
     environment = os.environ | {"DISPLAY": "not a display"}
     done = subprocess.run(command, env=environment, capture_output=True, text=True)
     assert done.returncode == 2 and "--headless" in done.stderr and "Traceback" not in done.stderr
+
+
+COUNTER = """
+.var count
+main: pressed BUTTON_A and if  count 1 add set count  endif
+      count '0' add top_text storeb  wait  jump main
+"""
+
+
+def shows(app, digit):
+    """In the first cell; a notice may cover other parts of the screens."""
+    cell = ran(f"'{digit}' top_text storeb").pixels()[:8, :8]
+    app.wait(lambda: np.array_equal(screens(app)[:16:2, :16:2], cell))
+
+
+def test_states_rewinding_films_and_recording(launch, tmp_path):
+    (tmp_path / "count.asm").write_text(COUNTER)
+    app = launch("-m", "retrovm", "count.asm", "--record", "run.rec").opened()
+    app.xdotool("key", "z")
+    shows(app, 1)
+    app.xdotool("key", "F5", "F9", "z")
+    shows(app, 2)
+    app.xdotool("key", "F8")
+    shows(app, 1)
+    for digit in (2, 3):
+        app.xdotool("key", "z")
+        shows(app, digit)
+    app.xdotool("keydown", "F6")
+    shows(app, 1)
+    app.xdotool("keyup", "F6", "key", "z")
+    shows(app, 2)
+    app.xdotool("key", "Escape")
+    assert app.finish()[0] == 0
+    assert Image.open(tmp_path / "count-001.gif").n_frames >= 3
+    replayed = cli(tmp_path / "count.asm", "--json", "--replay", tmp_path / "run.rec")
+    assert replayed.json["top"][0][0] == ord("2")
+
+
+def test_watch_rebuilds_and_outlives_a_mistake(launch, tmp_path):
+    source = tmp_path / "count.asm"
+    source.write_text(COUNTER)
+    app = launch("-m", "retrovm", "count.asm", "--watch", "--seed", 1).opened()
+    source.write_text("mistake")
+    assert "unknown name 'mistake'" in app.process.stderr.readline()
+    app.xdotool("key", "z")
+    shows(app, 1)
+    source.write_text(COUNTER.replace(".var count", ".var count = 7"))
+    shows(app, 7)
+
+
+def test_the_window_is_live_beside_the_debugger(launch, tmp_path):
+    (tmp_path / "count.asm").write_text(COUNTER)
+    app = launch("-m", "retrovm", "debug", "count.asm").opened()
+
+    def enter(commands):
+        print(commands, file=app.process.stdin, flush=True)
+
+    enter("watch count if count == 2\ncontinue")
+    for digit in (0, 1):
+        shows(app, digit)
+        app.xdotool("key", "z")
+    enter("frame")
+    shows(app, 2)
+    enter("reverse-continue")
+    shows(app, 1)
+    enter("stepi\nset count = 6\nframe")
+    shows(app, 6)
+    status, output, _ = app.finish()
+    assert status == 0 and output.count("count goes from 1 to 2") == 3

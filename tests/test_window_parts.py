@@ -20,7 +20,7 @@ from retrovm.window.keymap import parse
 from retrovm.window.latch import Latch
 from retrovm.window.layout import BARE, BODY, Viewport, opening_size
 from retrovm.window.runner import Runner
-from retrovm.window.screenshots import save_numbered
+from retrovm.window.keepsakes import save_numbered
 
 UP, LEFT, A, B, L, SELECT = 1, 4, 16, 32, 256, 2048
 IDLING = [("wait", 0), ("jump", 0)]

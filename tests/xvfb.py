@@ -39,7 +39,7 @@ def launch(display, tmp_path):
     yield start
     for app in apps:
         app.process.kill()
-        app.process.communicate()
+        app.process.__exit__(None, None, None)
 
 
 class App:
@@ -50,6 +50,7 @@ class App:
             [sys.executable, *map(str, arguments)],
             cwd=folder,
             env=self._environment | environment,
+            stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             text=True,

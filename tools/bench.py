@@ -11,7 +11,7 @@ from collections.abc import Callable
 
 from py65.devices.mpu6502 import MPU
 
-from retrovm import Machine, load
+from retrovm import Debugger, Machine, assemble, load
 
 RUNS = 5
 
@@ -67,7 +67,35 @@ def start_up() -> None:
     print(f"py65         {theirs:.3f} s; ratio {ours / theirs:.1f}")
 
 
-SECTIONS = {"interpreter": interpreter, "start-up": start_up}
+# It never waits, and scatters writes over 2 MB of RAM: 3 MB of memory with the hardware.
+BUSY = """
+.buffer heap, 0x200000
+main: 1000 rnd  0x7FFFF rnd 4 mul heap add  store
+      20 begin  1 sub  dup not until drop  jump main
+unused: halt
+"""
+
+
+def debugger() -> None:
+    """Ten minutes of a busy ROM under the debugger, on the interpreter."""
+    rom = assemble(BUSY)
+    plain, watched = Machine(rom), Debugger(Machine(rom))
+    watched.add_breakpoint("unused")
+    ratios = [
+        seconds(lambda: watched.frame(120)) / seconds(lambda: plain.run(120)) for _ in range(RUNS)
+    ]
+    print(f"with history and an idle breakpoint: {statistics.median(ratios):.2f} of the time")
+
+    watched.frame(36_000 - watched.machine.frames)
+    print(f"history      {watched.history.size / 1e6:.0f} MB")
+    times = []
+    for _ in range(20):
+        times.append(seconds(lambda: watched.step(reverse=True)))
+        watched.history.seek(watched.machine.cycles - 30 * rom.clock)
+    print(f"reverse step {statistics.median(times):.3f} s, at most {max(times):.3f} s")
+
+
+SECTIONS = {"interpreter": interpreter, "start-up": start_up, "debugger": debugger}
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or SECTIONS:

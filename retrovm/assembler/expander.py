@@ -104,6 +104,7 @@ class Expander:
         bundled = {p.relative_to(LIBRARY).as_posix(): p for p in LIBRARY.rglob("*.asm")}
         if not os.path.lexists(path):
             if written.lower() not in bundled:
+                self._inputs.append(path)  # so that --watch sees it appear
                 raise Mistake(name, f"cannot find '{written}'{suggestion(written, bundled)}")
             path, library = bundled[written.lower()], True
         key = os.path.realpath(path)

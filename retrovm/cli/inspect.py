@@ -1,9 +1,10 @@
-"""`retrovm info`: look at a ROM without running it."""
+"""`retrovm info` and `retrovm disasm`: look at a ROM without running it."""
 
 import textwrap
 
 from retrovm import loader
 from retrovm.cli.options import Parser
+from retrovm.decompile import decompile
 from retrovm.memory import RAM_START
 from retrovm.rom import Rom
 
@@ -25,4 +26,11 @@ def info(arguments: list[str]) -> int:
     for parameter in rom.parameters:
         print(f"  {parameter.name} = {parameter.default} ({parameter.low} to {parameter.high})")
         print(textwrap.indent(textwrap.fill(parameter.help, 72), " " * 6))
+    return 0
+
+
+def disasm(arguments: list[str]) -> int:
+    rom = _load("disasm", "Print assembly that assembles back to the same ROM.", arguments)
+    for line in decompile(rom):
+        print(line)
     return 0

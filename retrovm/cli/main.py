@@ -11,7 +11,11 @@ from retrovm.cli.terminal import say
 from retrovm.errors import RetroError, SourceError
 
 # Each command's module and function. They are imported only when used.
-COMMANDS = {"info": ("inspect", "info")}
+COMMANDS = {
+    "debug": ("debug", "debug"),
+    "disasm": ("inspect", "disasm"),
+    "info": ("inspect", "info"),
+}
 
 INTERRUPTED, BROKEN_PIPE = 130, 141  # as a shell reports those signals
 

@@ -1,19 +1,17 @@
-"""The options of a run, and how they become its settings."""
+"""The options of a run."""
 
 import argparse
-import os
 import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
 
-from retrovm import loader, script
+from retrovm import script
 from retrovm.errors import RetroError
 from retrovm.input import Controls
 from retrovm.machine import MAX_SEED
 from retrovm.rom import MAX_CLOCK
 from retrovm.script import MAX_FRAME, Hold
-from retrovm.session import Settings
 
 MAX_SCALE = 16
 
@@ -66,8 +64,7 @@ def _touching(point: str) -> Controls:
 
 
 def _typing(text: str) -> Controls:
-    escapes = {"n": "\n", "b": "\b", "\\": "\\"}
-    return script.typing(re.sub(r"\\([nb\\])", lambda match: escapes[match[1]], text))
+    return script.typing(script.unescape(text))
 
 
 def add_run_options(parser: Parser) -> None:
@@ -88,17 +85,13 @@ def add_run_options(parser: Parser) -> None:
         convert = _hold(shape, pattern, make)
         add(flag, metavar=shape, type=convert, action="append", dest="holds", help=help)
     add("--screenshot", metavar="F.png", type=Path, help="save the screens at the end")
+    add("--gif", metavar="F.gif", type=Path, help="save a film of the run")
     add("--scale", metavar="N", type=_integer(1, MAX_SCALE), help="of the window and pictures")
+    add("--save-state", metavar="F", type=Path, help="save the machine at the end")
+    add("--load-state", metavar="F", type=Path, help="start from a saved machine")
+    add("--record", metavar="F", type=Path, help="save the run's settings and input")
+    add("--replay", metavar="F", type=Path, help="repeat a recorded run")
+    add("--trace", action="store_true", help="print each instruction as it runs")
+    add("--profile", action="store_true", help="print the cycles by routine and by line")
+    add("--watch", action="store_true", help="rebuild and restart when the source is saved")
     add("--keys", metavar="F.toml", type=Path, help="a key map for the window")
-
-
-def settings_from(options: argparse.Namespace) -> Settings:
-    return Settings(
-        path=loader.locate(options.file),
-        seed=int.from_bytes(os.urandom(4)) if options.seed is None else options.seed,
-        parameters=dict(options.set or []),
-        clock=options.clock,
-        holds=options.holds or [],
-        frames=options.frames or 0,
-        until=options.until,
-    )

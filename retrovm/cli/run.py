@@ -1,17 +1,20 @@
 """`retrovm FILE`: run a program, in a window or without one."""
 
-import json
+import threading
 from argparse import Namespace
 
-from retrovm import files, loader, window
-from retrovm.cli.options import Parser, add_run_options, settings_from
-from retrovm.cli.terminal import catching_interrupts, drawable, say
+from retrovm import window
+from retrovm.cli.launch import Launch
+from retrovm.cli.options import Parser, add_run_options
+from retrovm.cli.outputs import Outputs
+from retrovm.cli.terminal import Progress, catching_interrupts, say
 from retrovm.machine import Machine, Status
-from retrovm.session import Session
+from retrovm.rebuild import POLL_SECONDS
 
-HEADLESS_FRAMES = 3600
 OTHER_COMMANDS = """other commands, each with its own --help:
+  retrovm debug FILE      step forward and backward
   retrovm info FILE       title, size, clock and parameters
+  retrovm disasm FILE     turn a ROM back into assembly
   retrovm-asm SOURCE      assemble"""
 
 
@@ -19,69 +22,48 @@ def run(arguments: list[str]) -> int:
     parser = Parser("retrovm", "Run a program on the retrovm handheld.", OTHER_COMMANDS)
     add_run_options(parser)
     options = parser.parse_args(arguments)
-    settings = settings_from(options)
-    inputs = [options.keys] if options.keys else []
-    rom = loader.load_rom(settings.path, inputs)
-    files.check_outputs([path for path in [options.screenshot] if path], inputs)
-
-    headless = options.headless or options.json or not window.has_display()
-    if headless and options.frames is None:
-        settings.frames = HEADLESS_FRAMES + max((hold.end for hold in settings.holds), default=0)
-    session = Session(rom, settings)
-    if headless and not (options.headless or options.json):
-        say("retrovm: there is no display, so the screens will be printed as text")
-    if options.seed is None and not options.json:
-        say(f"retrovm: --seed {settings.seed} repeats this run")
-
-    interrupted = False
-    if headless:
-        status, interrupted = _run_headless(session)
+    launch = Launch(options)
+    outputs = Outputs(options, launch.session, launch.inputs)
+    if launch.headless:
+        with catching_interrupts() as interrupted:
+            status = _run_headless(launch, outputs, interrupted)
+        outputs.finish(status, show_screens=not options.watch)
+        if interrupted.is_set():
+            raise KeyboardInterrupt
     else:
-        status = window.play(session, scale=options.scale, keys=options.keys)
-    try:
-        if options.screenshot:
-            from retrovm.capture import save_screenshot
-
-            save_screenshot(session.machine, options.screenshot, options.scale or 1)
-    finally:
-        if options.json:
-            print(json.dumps(_result(session.machine, status)))
-        elif headless:
-            print(drawable(screens(session.machine)))
-    if interrupted:
-        raise KeyboardInterrupt
-    return _conclude(session.machine, status, options, headless)
+        reload = launch.reload if options.watch else None
+        status = window.play(launch.session, scale=options.scale, keys=options.keys, reload=reload)
+        outputs.finish(status, show_screens=False)
+    return _conclude(launch.session.machine, status, options, launch.headless)
 
 
-def _run_headless(session: Session) -> tuple[Status, bool]:
-    with catching_interrupts() as interrupted:
+def _run_headless(launch: Launch, outputs: Outputs, interrupted: threading.Event) -> Status:
+    """With --watch, each build's screens are shown, and only Ctrl-C ends it."""
+    session, options = launch.session, launch.options
+    status: Status | None = None
+    with Progress(wanted=not options.trace) as progress:
         while not interrupted.is_set():
-            if status := session.advance():
-                return status, False
-    return "frames", True
-
-
-def _result(machine: Machine, status: Status) -> dict[str, object]:
-    return {
-        "status": status,
-        "error": machine.error,
-        "seed": machine.seed,
-        "frames": machine.frames,
-        "cycles": machine.cycles,
-        "top": machine.codes("top"),
-        "bottom": machine.codes("bottom"),
-    }
-
-
-def screens(machine: Machine) -> str:
-    return f"{machine.text('top')}\n{'-' * 32}\n{machine.text('bottom')}".rstrip("\n")
+            if options.watch and launch.reload() == "":
+                status = None
+            if status:
+                interrupted.wait(POLL_SECONDS)
+            elif status := session.advance():
+                if not options.watch:
+                    break
+                progress.clear()
+                outputs.show(status, show_screens=True)
+                _conclude(session.machine, status, options, headless=True)
+            else:
+                progress.show(session.machine.frames - session.first_frame, session.settings.frames)
+    return status or "frames"
 
 
 def _conclude(machine: Machine, status: Status, options: Namespace, headless: bool) -> int:
     if status == "fault":
         say(f"retrovm: {machine.error}")
         return 1
-    if status == "frames" and headless and options.frames is None and machine.busy:
+    is_cut_off = headless and options.frames is None and not options.replay
+    if status == "frames" and is_cut_off and machine.busy:
         say(f"retrovm: still busy after {machine.frames} frames; --frames 0 lifts the limit")
     if options.until is not None and status != "until":
         say(f"retrovm: the run ended without reaching '{options.until}'")

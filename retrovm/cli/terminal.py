@@ -3,10 +3,14 @@
 import signal
 import sys
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from retrovm.errors import printable
+
+QUIET_SECONDS = 1
+PROGRESS_SECONDS = 0.2
 
 
 def say(message: str) -> None:
@@ -34,3 +38,34 @@ def catching_interrupts() -> Iterator[threading.Event]:
         yield interrupted
     finally:
         signal.signal(signal.SIGINT, previous)
+
+
+class Progress:
+    """One line that a long run rewrites, if there is a terminal to show it."""
+
+    def __init__(self, wanted: bool = True) -> None:
+        self._wanted = wanted and bool(sys.stderr) and sys.stderr.isatty()
+        self._began = time.monotonic()
+        self._due = self._began + QUIET_SECONDS
+        self._width = 0
+
+    def __enter__(self) -> "Progress":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.clear()
+
+    def show(self, frames: int, limit: int) -> None:
+        if self._wanted and (now := time.monotonic()) > self._due:
+            self._due = now + PROGRESS_SECONDS
+            share = f" of {limit} ({frames / limit:.0%})" if limit else ""
+            self._write(f"frame {frames}{share}, {now - self._began:.0f} s; Ctrl-C stops it")
+
+    def clear(self) -> None:
+        if self._width:
+            self._write("")
+
+    def _write(self, text: str) -> None:
+        with suppress(OSError):
+            print(f"\r{text:<{self._width}}\r{text}", end="", file=sys.stderr, flush=True)
+        self._width = len(text)

@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -20,14 +21,25 @@ def has_display() -> bool:
     return sys.platform in ("win32", "darwin") or bool(os.environ.get("DISPLAY"))
 
 
-def play(session: "Session", *, scale: int | None = None, keys: Path | None = None) -> "Status":
-    """Show the session until its run is over, or the user closes the window or presses Ctrl-C."""
+def play(
+    session: "Session",
+    *,
+    scale: int | None = None,
+    keys: Path | None = None,
+    reload: Callable[[], str | None] | None = None,
+) -> "Status":
+    """Show the session until its run is over, or the user closes the window or presses Ctrl-C.
+
+    `reload` is polled. It gives None, or "" once it has restarted the session, or an error.
+    """
+    session.keep_history()
     with suppress(KeyboardInterrupt), closing(open_console(session, scale, keys)) as console:
         # An exception could arrive halfway through an instruction; this waits for the slice.
         previous = signal.signal(signal.SIGINT, lambda *_: console.quit())
         try:
             while not (status := console.pump()):
-                pass
+                if reload and (error := reload()) is not None:
+                    console.rebuilt(error)
         finally:
             signal.signal(signal.SIGINT, previous)
         return status

@@ -1,7 +1,8 @@
 """One open window: each `pump` takes input, runs what is due, and shows what changed."""
 
 import time
-from pathlib import Path
+from collections.abc import Callable
+from contextlib import suppress
 
 import pyglet
 
@@ -15,25 +16,28 @@ from retrovm.window.body import Panel
 from retrovm.window.events import Events
 from retrovm.window.gamepads import Gamepads
 from retrovm.window.hotkeys import Hotkey
+from retrovm.window.keepsakes import Keepsakes
 from retrovm.window.keyboard import Keyboard
 from retrovm.window.keymap import Keymap, keys_for
 from retrovm.window.latch import Latch
 from retrovm.window.layout import Layout, Viewport
 from retrovm.window.runner import FAST_SPEED, Runner
 from retrovm.window.scene import MAROON, Card, Scene, help_cards
-from retrovm.window.screenshots import save_numbered
 from retrovm.window.speaker import Speaker
 from retrovm.window.surface import Surface
 
 NOTICE_SECONDS = 3
+REWIND_SPEED = 2  # frames to a beat
 
 
 class Console:
     def __init__(self, session: Session, surface: Surface, keymap: Keymap) -> None:
         self.session = session
         self.paused = False
-        self._helping = self._muted = False
+        self._helping = self._muted = self._rewinding = False
         self._notice, self._notice_ends = "", 0.0
+        self._build_error = ""
+        self._keepsakes = Keepsakes(session)
         self._surface = surface
         self._shown: tuple[Scene, Viewport] | None = None
         self._shown_video = bytearray()
@@ -62,12 +66,35 @@ class Console:
 
     def close(self) -> None:
         self.session.machine.player = None
+        if self._keepsakes.is_filming:
+            with suppress(RetroError):
+                self._keepsakes.toggle_gif()
         self._speaker.close()
         self._surface.window.close()
         pyglet.app.platform_event_loop.stop()
 
     def notify(self, text: str) -> None:
         self._notice, self._notice_ends = text, time.monotonic() + NOTICE_SECONDS
+
+    def rebuilt(self, error: str) -> None:
+        self._build_error = error
+        if not error:
+            self._restarted()
+            self.notify("Rebuilt")
+
+    # For the debugger, which runs the frames itself
+
+    def lend(self) -> None:
+        self._runner.is_lent = True
+        self.session.machine.player = self._latch.sample
+
+    @property
+    def frames_due(self) -> int:
+        return self._runner.owed
+
+    @property
+    def has_input(self) -> bool:
+        return not self._latch.is_idle
 
     # What the hotkeys do
 
@@ -90,17 +117,22 @@ class Console:
             self.notify("The ROM decides what keys do")
 
     def reset(self) -> None:
-        self.session.reset()
-        self._latch.forget_taps()
-        self._synth = Synth()
-        self.paused = self._helping = False
+        if self._may_jump():
+            self.session.reset()
+            self._restarted()
+
+    def save_state(self) -> None:
+        self._attempt(self._keepsakes.save_state)
+
+    def load_state(self) -> None:
+        if self._may_jump() and self._attempt(self._keepsakes.load_state):
+            self._restarted()
 
     def screenshot(self) -> None:
-        try:
-            path = save_numbered(self.session.machine, Path(self.session.settings.path.stem))
-            self.notify(f"Saved {path}")
-        except RetroError as error:
-            self.notify(str(error))
+        self._attempt(self._keepsakes.screenshot)
+
+    def toggle_gif(self) -> None:
+        self._attempt(self._keepsakes.toggle_gif)
 
     def back_out(self) -> None:
         if self._helping:
@@ -115,18 +147,41 @@ class Console:
         if hotkey.action:
             hotkey.action(self)
 
+    def _attempt(self, action: Callable[[], str]) -> bool:
+        try:
+            self.notify(action())
+        except RetroError as error:
+            self.notify(str(error))
+            return False
+        return True
+
+    def _may_jump(self) -> bool:
+        if self._runner.is_lent:
+            self.notify("The debugger is in charge of time; use its prompt")
+        return not self._runner.is_lent
+
+    def _restarted(self) -> None:
+        self._latch.forget_taps()
+        self._synth = Synth()
+        self.paused = self._helping = False
+
     # A turn
 
     def _run(self) -> None:
         machine, runner = self.session.machine, self._runner
         machine.player = self._latch.sample
-        if self.paused or self._helping:
+        self._rewinding = self._keyboard.holds("rewind") and self._may_jump()
+        if self.paused or self._helping or self._rewinding:
             runner.speed = 0
-            self._latch.forget_taps()
+            if not runner.is_lent:
+                self._latch.forget_taps()
         else:
             runner.speed = FAST_SPEED if self._keyboard.holds("fast_forward") else 1
         # Sound keeps to real time, so it rings out after a halt and flows past a slow frame.
-        for _ in range(runner.run()):
+        beats = runner.run()
+        if beats and self._rewinding:
+            self.session.keep_history().rewind(beats * REWIND_SPEED)
+        for _ in range(beats):
             samples = self._synth.frame(machine.memory)
             self._speaker.play(samples * 0 if self._muted else samples)
         self._keyboard.rom_wants_text = machine.memory.get(FRAME) < machine.memory.get(TYPING_UNTIL)
@@ -145,10 +200,12 @@ class Console:
 
     def _panel(self) -> Panel:
         states = {
+            "REWIND": self._rewinding,
             "FAULT": self.session.machine.ending == "fault",
             "HALTED": self.session.machine.ending == "halted",
             "PAUSED": self._runner.speed == 0,
             "FAST": self._runner.speed > 1,
+            "GIF": self._keepsakes.is_filming,
             "MUTED": self._muted,
         }
         state = next((name for name, applies in states.items() if applies), "")
@@ -159,6 +216,8 @@ class Console:
         cards = []
         if self._helping:
             cards += help_cards(layout, self._keyboard.keymap, self._keyboard.last_key)
+        elif self._build_error:
+            cards.append(Card(layout.bottom, "NOT REBUILT", self._build_error, MAROON))
         elif error := self.session.machine.error:
             cards.append(Card(layout.bottom, "FAULT", f"{error}\n\n{self._hint('reset')}", MAROON))
         if time.monotonic() < self._notice_ends:

@@ -43,6 +43,11 @@ class Latch:
     def held(self) -> int:
         return sum(button.now or 0 for button in self._buttons.values())
 
+    @property
+    def is_idle(self) -> bool:
+        pressed = any(button.now or button.taps for button in self._buttons.values())
+        return not (pressed or self._typed or self.stylus.now or self.stylus.taps)
+
     def hold(self, source: Hashable, buttons: int) -> None:
         """Say which buttons a key, a stick or the mouse holds now. They may overlap."""
         self._sources[source] = buttons

@@ -14,30 +14,35 @@ FAST_SPEED = 8
 class Runner:
     def __init__(self, session: Session, clock: Callable[[], float] = time.perf_counter) -> None:
         self.speed = 1  # frames to a beat
+        self.is_lent = False  # then somebody else runs the frames
         self.finished: Status | None = None  # once the session has reached its frame or label
         self._session = session
         self._clock = clock
         self._last_beat = clock()
         self._owed = 0
+        self._seen_frames = session.machine.frames
+
+    @property
+    def owed(self) -> int:
+        """The frames that are due, whoever runs them."""
+        frames = self._session.machine.frames
+        self._owed = max(0, self._owed - max(0, frames - self._seen_frames))
+        self._seen_frames = frames
+        return self._owed
 
     @property
     def spare_seconds(self) -> float:
         """How long there is nothing to do."""
-        return 0 if self._owed else max(0, self._last_beat + BEAT_SECONDS - self._clock())
+        return 0 if self.owed else max(0, self._last_beat + BEAT_SECONDS - self._clock())
 
     def run(self) -> int:
         """Run the frames that are due, for about a beat at most. Returns the beats that passed."""
         now = self._clock()
         beats = int((now - self._last_beat) / BEAT_SECONDS)
         self._last_beat += beats * BEAT_SECONDS  # the remainder carries over, so nothing drifts
-        self._owed = min(self._owed + beats * self.speed, MAX_BEATS * self.speed)
-        while self._owed and self._clock() - now < BEAT_SECONDS:
-            self._advance()
+        self._owed = min(self.owed + beats * self.speed, MAX_BEATS * self.speed)
+        while self.owed and not self.is_lent and self._clock() - now < BEAT_SECONDS:
+            if status := self._session.advance(self._owed):
+                self._owed = 0
+                self.finished = status if status in ("until", "frames") else None
         return min(beats, MAX_BEATS)
-
-    def _advance(self) -> None:
-        before = self._session.machine.frames
-        status = self._session.advance(self._owed)
-        self._owed = 0 if status else self._owed - (self._session.machine.frames - before)
-        if status in ("until", "frames"):
-            self.finished = status

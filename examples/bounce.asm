@@ -1,0 +1,17 @@
+; A ball that bounces between two walls, or should. docs/debugger.md finds its bug.
+
+.include "console.asm"
+
+.var x = 5, speed = 1
+
+main:
+    "█          █" 0 0 print_at
+loop:
+    ' ' plot
+    x speed add  set x
+    x 1 le  x 11 ge  or if  speed neg set speed  endif
+    '●' plot
+    wait  jump loop
+
+plot: ( code -- )
+    x 0 cell storeb  ret

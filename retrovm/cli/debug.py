@@ -1,0 +1,147 @@
+"""`retrovm debug FILE`: the debugger's prompt, with the window live beside it."""
+
+import io
+import os
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future
+from contextlib import ExitStack
+from typing import TYPE_CHECKING
+
+from retrovm import window
+from retrovm.cli.launch import HEADLESS_FRAMES, Launch
+from retrovm.cli.options import Parser, add_run_options
+from retrovm.cli.outputs import Outputs
+from retrovm.cli.terminal import catching_interrupts, drawable, say
+from retrovm.debugger import prompt
+from retrovm.debugger.commands import Commands
+from retrovm.debugger.core import Debugger
+from retrovm.debugger.travel import Interrupted, Stop
+from retrovm.errors import RetroError
+from retrovm.machine import NEVER
+from retrovm.pacing import SLICE_FRAMES
+from retrovm.session import Session
+
+if TYPE_CHECKING:
+    from retrovm.window.console import Console
+
+PUMP_SECONDS = 0.015
+
+
+def debug(arguments: list[str]) -> int:
+    parser = Parser("retrovm debug", "Debug a program. At the prompt, try 'help'.")
+    add_run_options(parser)
+    options = parser.parse_args(arguments)
+    if options.watch:
+        raise RetroError("--watch is for a run; a new build would end the debugger's history")
+    launch = Launch(options, default_limit=False)
+    session = launch.session
+    outputs = Outputs(options, session, launch.inputs)
+    with ExitStack() as stack:
+        host = _Host(session)
+        if not launch.headless:
+            host.open_window(window.open_console(session, options.scale, options.keys))
+            stack.callback(host.close_window)
+        if prompt.is_interactive():
+            stack.enter_context(prompt.line_editing(host.commands))
+        elif launch.headless and options.frames is None:
+            host.patience = HEADLESS_FRAMES
+        host.converse()
+    outputs.finish(session.machine.ending or "frames", show_screens=False)
+    return 0
+
+
+class _Host:
+    """Shares the one thread between the machine, the window and the prompt."""
+
+    def __init__(self, session: Session) -> None:
+        self.patience = NEVER  # frames after which a move gives up, where no one can press Ctrl-C
+        self._session = session
+        self._debugger = Debugger(session.machine, session.keep_history())
+        self._debugger.travel.attend = self._attend
+        self._debugger.last_frame = self._last_frame
+        colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+        self.commands = Commands(self._debugger, colour and os.environ.get("TERM") != "dumb")
+        self._console: Console | None = None
+        self._interrupted = threading.Event()
+        self._next_pump = 0.0
+
+    def open_window(self, console: "Console") -> None:
+        self._console = console
+        console.lend()
+
+    def close_window(self) -> None:
+        if self._console:
+            self._console.close()
+        self._console = None
+
+    def converse(self) -> None:
+        if isinstance(sys.stdin, io.TextIOWrapper):
+            sys.stdin.reconfigure(errors="replace")
+        self._obey(self._arrive)
+        while not self.commands.has_quit and (line := self._read()) is not None:
+            self._obey(lambda: self.commands.obey(line))
+
+    def _arrive(self) -> Iterable[str]:
+        """With --until, the debugger starts where a run would end."""
+        debugger, session, stop = self._debugger, self._session, Stop("step")
+        if (label := session.settings.until) is not None:
+            stop = debugger.frame(max(0, session.stops_count_from - session.machine.frames))
+            if stop.reason == "frame" and session.machine.cpu.pc not in debugger.addresses(label):
+                stop = debugger.until(label)
+        return self.commands.show(stop)
+
+    def _obey(self, command: Callable[[], Iterable[str]]) -> None:
+        with catching_interrupts() as self._interrupted:
+            try:
+                for line in command():
+                    print(drawable(line))
+            except RetroError as error:
+                say(str(error))
+        sys.stdout.flush()
+
+    def _read(self) -> str | None:
+        if not self._console:
+            return prompt.read_line()
+        line: Future[str | None] = Future()
+
+        def read() -> None:
+            try:
+                line.set_result(prompt.read_line())
+            except OSError:
+                line.set_result(None)
+
+        threading.Thread(target=read, daemon=True).start()
+        with catching_interrupts():
+            while self._console and not line.done():
+                self._console.paused = True
+                self._pump()
+            return line.result()
+
+    def _last_frame(self) -> int:
+        session, now = self._session, self._session.machine.frames
+        scripted = max((hold.end for hold in session.machine.script.holds), default=now)
+        limit = session.last_frame if now < session.last_frame else NEVER
+        return min(limit, max(now, scripted, session.stops_count_from) + self.patience)
+
+    def _attend(self, paced: bool) -> int:
+        console = self._console
+        if self._interrupted.is_set():
+            raise Interrupted
+        if not console:
+            return SLICE_FRAMES
+        if time.monotonic() > self._next_pump or (paced and not console.frames_due):
+            console.paused = not paced
+            self._pump()
+            if not self._console or (paced and console.paused):
+                raise Interrupted
+            if paced and console.has_input:
+                self._debugger.history.drop_future()
+        return console.frames_due if paced else SLICE_FRAMES
+
+    def _pump(self) -> None:
+        if self._console and self._console.pump():
+            self.close_window()
+        self._next_pump = time.monotonic() + PUMP_SECONDS

@@ -1,0 +1,103 @@
+"""All that a run leaves behind: its screens, its reports and its files."""
+
+import json
+import sys
+from argparse import Namespace
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from retrovm import files, saving
+from retrovm.cli.terminal import drawable, say
+from retrovm.errors import RetroError
+from retrovm.machine import Machine, Status
+from retrovm.session import Session
+
+if TYPE_CHECKING:
+    from retrovm.probes import Profiler
+
+
+class Outputs:
+    def __init__(self, options: Namespace, session: Session, inputs: list[Path]) -> None:
+        self._options, self._session = options, session
+        self._scale = options.scale or 1
+        self._status: Status = "frames"
+        self._profiler: Profiler | None = None
+        writers: list[tuple[Path | None, Callable[[Path], None]]] = [
+            (options.save_state, self._write_state),
+            (options.record, self._write_recording),
+            (options.screenshot, self._write_screenshot),
+            (options.gif, self._write_gif),
+        ]
+        self._writers = [(path, write) for path, write in writers if path]
+        files.check_outputs([path for path, _ in self._writers], inputs)
+        if options.gif:
+            from retrovm.capture import Film
+
+            self._film = Film(self._scale)
+            session.attach(self._film.follow)
+        if options.trace or options.profile:
+            session.attach(self._probe)
+
+    def finish(self, status: Status, show_screens: bool) -> None:
+        """One output that cannot be written does not stop the others."""
+        machine, self._status, errors = self._session.machine, status, []
+        for path, write in self._writers:
+            try:
+                write(path)
+            except RetroError as error:
+                errors.append(str(error))
+        self.show(status, show_screens)
+        if self._profiler:
+            for line in self._profiler.report():
+                self._report(line)
+        if self._options.gif and self._film.is_full:
+            say(f"retrovm: the GIF reached its size limit before frame {machine.frames}")
+        if errors:
+            raise RetroError("\n".join(errors))
+
+    def show(self, status: Status, show_screens: bool) -> None:
+        machine = self._session.machine
+        if self._options.json:
+            print(json.dumps(_result(machine, status)), flush=True)
+        elif show_screens:
+            print(drawable(machine.screens()), flush=True)
+
+    def _report(self, line: str) -> None:
+        print(line, file=sys.stderr if self._options.json else sys.stdout)
+
+    def _probe(self, machine: Machine) -> None:
+        from retrovm.probes import Profiler, Tracer
+
+        if self._options.profile:
+            self._profiler = Profiler(machine)
+        if self._options.trace:
+            Tracer(machine, self._report)
+
+    def _write_state(self, path: Path) -> None:
+        machine = self._session.machine
+        files.write_whole(path, saving.state_to_bytes(machine.snapshot(), machine.rom))
+
+    def _write_recording(self, path: Path) -> None:
+        recording = self._session.recording(self._status)
+        files.write_whole(path, saving.recording_to_bytes(recording, self._session.machine.rom))
+
+    def _write_screenshot(self, path: Path) -> None:
+        from retrovm.capture import save_screenshot
+
+        save_screenshot(self._session.machine, path, self._scale)
+
+    def _write_gif(self, path: Path) -> None:
+        self._film.save(self._session.machine, path)
+
+
+def _result(machine: Machine, status: Status) -> dict[str, object]:
+    return {
+        "status": status,
+        "error": machine.error,
+        "seed": machine.seed,
+        "frames": machine.frames,
+        "cycles": machine.cycles,
+        "top": machine.codes("top"),
+        "bottom": machine.codes("bottom"),
+    }

@@ -1,0 +1,201 @@
+"""The debugger's logic. It prints nothing: every method returns data, or raises RetroError."""
+
+import re
+from collections.abc import Callable
+from itertools import count as numbers
+from typing import NamedTuple
+
+from retrovm.debugger.expressions import Expression, Value, whole
+from retrovm.debugger.travel import Breakpoint, Goal, Stop, Travel, Watchpoint, after_writes
+from retrovm.errors import RetroError, check_range, suggestion
+from retrovm.history import History
+from retrovm.machine import NEVER, Machine
+from retrovm.symbols import Place
+
+
+class Call(NamedTuple):
+    address: int
+    routine: str
+    place: Place
+
+
+class Debugger:
+    def __init__(self, machine: Machine, history: History | None = None) -> None:
+        self.machine = machine
+        self.history = history or History(machine)
+        self.travel = Travel(machine, self.history)
+        self.last_frame: Callable[[], int] = lambda: NEVER  # where a forward run gives up
+        self._map = machine.rom.map
+        self._numbers = numbers(1)
+        starts = {span.address for span in self._map.spans}
+        starts |= {label.value for label in self._map.labels}
+        self._line_starts = frozenset(filter(self._is_users, starts)) or None
+
+    # Moving. Each stops early at a breakpoint, a watchpoint, or either end of time.
+
+    def stepi(self, count: int = 1, reverse: bool = False) -> Stop:
+        return self._go(Goal(None), count, reverse)
+
+    def step(self, count: int = 1, reverse: bool = False) -> Stop:
+        """To the start of a line, in whatever routine. The library's lines do not count."""
+        return self._go(Goal(self._line_starts), count, reverse)
+
+    def next(self, count: int = 1, reverse: bool = False) -> Stop:
+        """To the start of a line in this routine, or else out to its caller."""
+
+        def once() -> Stop:
+            depth, exits = len(self.machine.cpu.returns), self._exits(reverse)
+            goal = Goal(self._line_starts, depth, frozenset(filter(self._is_users, exits)))
+            return self._go(goal, 1, reverse)
+
+        return _repeat(once, count, "step")
+
+    def finish(self, count: int = 1, reverse: bool = False) -> Stop:
+        """To just after the call of this routine, or back to just before it."""
+
+        def once() -> Stop:
+            if not (exits := self._exits(reverse)):
+                raise RetroError("this routine was not called, so there is nowhere to return to")
+            return self._go(Goal(frozenset(), len(exits), frozenset(exits[-1:])), 1, reverse)
+
+        return _repeat(once, min(count, max(1, len(self.machine.cpu.returns))), "step")
+
+    def resume(self, count: int = 1, reverse: bool = False) -> Stop:
+        return _repeat(lambda: self._go(Goal(), 1, reverse), count, "breakpoint", "watchpoint")
+
+    def until(self, location: str) -> Stop:
+        return self._go(Goal(self.addresses(location)), 1, False)
+
+    def frame(self, count: int = 1) -> Stop:
+        return self.travel.forward(Goal(), last_frame=self.machine.frames + count)
+
+    def restart(self) -> Stop:
+        self.history.seek(self.history.first_cycle)
+        return Stop("start")
+
+    def _go(self, goal: Goal, count: int, reverse: bool) -> Stop:
+        check_range("the count", count, 1, NEVER)
+        if reverse:
+            return self.travel.backward(goal, count)
+        return self.travel.forward(goal, count, self.last_frame())
+
+    def _exits(self, reverse: bool) -> list[int]:
+        return [address - reverse for address in self.machine.cpu.returns]
+
+    def _is_users(self, address: int) -> bool:
+        return not self._map.place(address).library
+
+    # Breakpoints and watchpoints
+
+    @property
+    def points(self) -> list[Breakpoint | Watchpoint]:
+        return list(self.travel.points.values())
+
+    def add_breakpoint(self, location: str, condition: str = "") -> Breakpoint:
+        addresses, test = self.addresses(location), self._condition(condition)
+        point = Breakpoint(next(self._numbers), addresses, test)
+        self.travel.points[point.number] = point
+        return point
+
+    def add_watchpoint(self, text: str, condition: str = "") -> Watchpoint:
+        slot, test = Expression(text, self.machine).slot(), self._condition(condition)
+        if not slot.addresses:
+            raise RetroError("only what is in memory can be watched")
+        writes = after_writes(self.machine, slot)
+        point = Watchpoint(next(self._numbers), text.strip(), slot, test, writes)
+        self.travel.points[point.number] = point
+        return point
+
+    def delete(self, *numbers: int) -> None:
+        """Those, or else all."""
+        for number in numbers:
+            if number not in self.travel.points:
+                raise RetroError(f"there is no breakpoint or watchpoint {number}")
+        for number in set(numbers or self.travel.points):
+            del self.travel.points[number]
+
+    def _condition(self, text: str) -> Expression | None:
+        return Expression(text, self.machine) if text.strip() else None
+
+    def addresses(self, location: str) -> frozenset[int]:
+        """The code at a label, FILE:LINE, a line of the present file, or *ADDRESS."""
+        location = location.strip()
+        if not location:
+            return frozenset([self.machine.cpu.pc])
+        if location[0] == "*" or location.lower().startswith("0x"):
+            address = whole(self.evaluate(location.removeprefix("*")))
+            return frozenset(
+                [check_range("a code address", address, 0, self.machine.rom.length - 1)]
+            )
+        if place := self.place(location):
+            later = [
+                s for s in self._map.spans if s.source == place.source and s.line >= place.line
+            ]
+            if not later:
+                raise RetroError(f"there is no code at or after {place}")
+            line = min(span.line for span in later)
+            return frozenset(span.address for span in later if span.line == line)
+        local = self._map.routine(self.machine.cpu.pc) if location[0] == "." else ""
+        return frozenset([self._map.label(local + location)])
+
+    def place(self, location: str) -> Place | None:
+        """None unless it has the form LINE or FILE:LINE."""
+        match = re.fullmatch(r"(?:(.+):)?([0-9]{1,9})", location.strip())
+        if not match:
+            return None
+        source = self._map.blame(self.machine.calls).source
+        if match[1]:
+            wanted = "/" + match[1].replace("\\", "/").lower()
+            names = ["/" + source.name.lower() for source in self._map.sources]
+            alike = [name for name in names if name.endswith(wanted) or wanted.endswith(name)]
+            if not alike:
+                hint = suggestion(match[1], [name[1:] for name in names])
+                raise RetroError(f"this ROM has no code from '{match[1]}'{hint}")
+            source = names.index(wanted if wanted in alike else alike[0])
+        if source < 0:
+            raise RetroError("this ROM has no source; give an address, as in *12")
+        name, library, _ = self._map.sources[source]
+        return Place(source, name, max(1, int(match[2])), library)
+
+    # Looking and changing. A change drops the old future.
+
+    def backtrace(self) -> list[Call]:
+        return [self.call(address) for address in self.machine.calls]
+
+    def call(self, address: int) -> Call:
+        return Call(address, self._map.routine(address), self._map.place(address))
+
+    def evaluate(self, text: str) -> Value:
+        return Expression(text, self.machine).value()
+
+    def assign(self, target: str, text: str) -> None:
+        """After a fault, this lets the faulting instruction be tried again."""
+        expression = Expression(target, self.machine)
+        if not expression.is_slot:
+            raise RetroError(f"'{target.strip()}' cannot be set; for memory there, write *ADDRESS")
+        expression.slot().write(self.evaluate(text))
+        if self.machine.ending == "fault":
+            self.machine.ending = None
+        self.history.edited()
+
+    def press(self, button: str, frames: int = 1) -> None:
+        self.machine.press(button, frames)
+        self.history.edited()
+
+    def touch(self, x: int, y: int, frames: int = 1) -> None:
+        self.machine.touch(x, y, frames)
+        self.history.edited()
+
+    def type(self, text: str) -> None:
+        self.machine.type(text)
+        self.history.edited()
+
+
+def _repeat(move: Callable[[], Stop], count: int, *passed: str) -> Stop:
+    """Move that many times, unless a stop has another reason than these."""
+    stop = move()
+    for _ in range(count - 1):
+        if stop.reason not in passed:
+            break
+        stop = move()
+    return stop

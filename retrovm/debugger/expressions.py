@@ -1,0 +1,264 @@
+"""What `print`, `set`, `watch` and conditions take. Parsed once, and evaluated at each stop."""
+
+import operator
+import re
+from collections.abc import Callable
+from fractions import Fraction
+from typing import NamedTuple
+
+from retrovm import charset, display, isa
+from retrovm.errors import Fault, RetroError, check_range, suggestion
+from retrovm.machine import SCREENS, Machine
+from retrovm.symbols import Symbol
+
+MAX_TOKENS = 200
+
+Value = int | Fraction | str
+
+
+class Slot(NamedTuple):
+    """Somewhere that holds a value."""
+
+    read: Callable[[], Value]
+    write: Callable[[Value], None]
+    addresses: range = range(0)
+
+
+Node = Callable[[], Value | Slot]
+
+_TOKEN = re.compile(
+    r"""0[xX]\w+ | [0-9]\w*(?:\.[0-9]*)? | \$\w+ | \.?[A-Za-z_@][\w@$.]* | '.' | "[^"]*"
+      | << | >> | [<>=!]= | && | \|\| | \S""",
+    re.VERBOSE,
+)
+_LEVELS: list[dict[str, Callable[..., Value]]] = [
+    {"||": lambda a, b: bool(a or b)},
+    {"&&": lambda a, b: bool(a and b)},
+    {"==": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le}
+    | {">": operator.gt, ">=": operator.ge},
+    {"|": operator.or_, "or": lambda a, b: a // 1 | b // 1},
+    {"^": operator.xor},
+    {"&": operator.and_, "and": lambda a, b: a // 1 & b // 1},
+    {"<<": lambda a, b: a << (b & 31), ">>": lambda a, b: a >> (b & 31)},
+    {"+": operator.add, "-": operator.sub},
+    {
+        "*": operator.mul,
+        "/": lambda a, b: isa.quotient(a, b) if type(a) is type(b) is int else a / b,
+        "%": lambda a, b: a - b * isa.quotient(a, b),
+    },
+]
+_BINARY = {word: (level, do) for level, row in enumerate(_LEVELS) for word, do in row.items()}
+_UNARY: dict[str, Callable[..., Value]] = {"-": operator.neg, "~": operator.inv, "!": operator.not_}
+_WIDTHS = {"byte": 1, "half": 2, "cell": 4}
+_COUNTERS: dict[str, Callable[[Machine], int]] = {
+    "$pc": lambda machine: machine.cpu.pc,
+    "$cycles": lambda machine: machine.cycles,
+    "$frame": lambda machine: machine.frames,
+    "$depth": lambda machine: len(machine.cpu.stack),
+}
+
+
+class Expression:
+    def __init__(self, text: str, machine: Machine) -> None:
+        self.text = text.strip()
+        self._machine = machine
+        self._node = _Parser(text, machine).whole()
+
+    def value(self) -> Value:
+        return _value(self._node)
+
+    def slot(self) -> Slot:
+        """What it names. A plain number is taken as the address of a cell."""
+        result = self._node()
+        return result if isinstance(result, Slot) else _memory(self._machine, whole(result), 4)
+
+    @property
+    def is_slot(self) -> bool:
+        return isinstance(self._node(), Slot)
+
+
+def whole(value: Value) -> int:
+    if isinstance(value, str) or value != int(value):
+        raise RetroError("a whole number is needed here")
+    return int(value)
+
+
+def _value(node: Node) -> Value:
+    result = node()
+    return result.read() if isinstance(result, Slot) else result
+
+
+def _apply(word: str, do: Callable[..., Value], *nodes: Node) -> Value:
+    values = [_value(node) for node in nodes]
+    if word == "*" and any(isinstance(value, str) for value in values):
+        raise RetroError("'*' does not work on these")
+    try:
+        # A BASIC number that is whole also works where bits are wanted.
+        if word in ("|", "^", "&", "<<", ">>", "~"):
+            values = [whole(value) for value in values]
+        result = do(*values)
+    except ZeroDivisionError:
+        raise RetroError("division by zero") from None
+    except TypeError:
+        raise RetroError(f"'{word}' does not work on these") from None
+    return int(result) if isinstance(result, bool) else result
+
+
+def _memory(machine: Machine, address: int, width: int) -> Slot:
+    memory = machine.memory
+    try:
+        memory.check(address, width)
+    except Fault as fault:
+        raise RetroError(f"{str(fault).lower()}; memory ends at {memory.size:#x}") from None
+
+    def write(value: Value) -> None:
+        number = check_range("the value", whole(value), -(256**width) // 2, 256**width - 1)
+        memory.write(address, (number % 256**width).to_bytes(width, "little"))
+
+    return Slot(
+        lambda: int.from_bytes(memory.read(address, width), "little", signed=width == 4),
+        write,
+        range(address, address + width),
+    )
+
+
+def _stack_cell(machine: Machine, depth: int) -> Slot:
+    stack = machine.cpu.stack
+    if depth >= len(stack):
+        raise RetroError(f"there is no ${depth}: the stack holds {len(stack)}")
+
+    def write(value: Value) -> None:
+        stack[-1 - depth] = isa.wrap(check_range("a cell", whole(value), isa.CELL_MIN, 2**32 - 1))
+
+    return Slot(lambda: stack[-1 - depth], write)
+
+
+def _screen_cell(machine: Machine, screen: int, x: int, y: int) -> Slot:
+    check_range("x", x, 0, display.COLUMNS - 1)
+    check_range("y", y, 0, display.ROWS - 1)
+    return _memory(machine, display.TEXT[screen] + y * display.COLUMNS + x, 1)
+
+
+def _literal(token: str) -> Value:
+    try:
+        if token[0] in "'\"":
+            codes = charset.encode(token[1:-1])
+            return codes[0] if token[0] == "'" else charset.decode(codes)
+        if len(token) > 40:
+            raise RetroError("this number is too large")
+        if "." in token:
+            return Fraction(int(Fraction(token) * 4096), 4096)  # as BASIC would read it
+        return int(token, 0 if token[:2].lower() in ("0x", "0b") else 10)
+    except ValueError as error:
+        raise RetroError(f"'{token}' is not a number" if token[0].isdigit() else error) from None
+
+
+class _Parser:
+    def __init__(self, text: str, machine: Machine) -> None:
+        self._tokens = _TOKEN.findall(text)[::-1]
+        self._machine = machine
+        if len(self._tokens) > MAX_TOKENS:
+            raise RetroError(f"an expression has at most {MAX_TOKENS} parts")
+
+    def whole(self) -> Node:
+        node = self._binary(0)
+        if self._tokens:
+            hint = "; compare with ==" if self._tokens[-1] == "=" else ""
+            raise RetroError(f"unexpected '{self._tokens[-1]}'{hint}")
+        return node
+
+    def _peek(self) -> str:
+        return str(self._tokens[-1]).lower() if self._tokens else ""
+
+    def _take(self, *allowed: str) -> str:
+        if not self._tokens or (allowed and self._tokens[-1] not in allowed):
+            raise RetroError(f"expected '{allowed[0]}'" if allowed else "expected a value")
+        return str(self._tokens.pop())
+
+    def _binary(self, loosest: int) -> Node:
+        node = self._unary()
+        while self._peek() in _BINARY and _BINARY[self._peek()][0] >= loosest:
+            word = self._take().lower()
+            node = self._applied(word, _BINARY[word][1], node, self._binary(_BINARY[word][0] + 1))
+        return node
+
+    @staticmethod
+    def _applied(word: str, do: Callable[..., Value], *nodes: Node) -> Node:
+        return lambda: _apply(word, do, *nodes)
+
+    def _unary(self) -> Node:
+        token, machine = self._take(), self._machine
+        word = token.lower()
+        if word in _UNARY:
+            return self._applied(word, _UNARY[word], self._unary())
+        if word == "*":
+            address = self._unary()
+            return lambda: _memory(machine, whole(_value(address)), 4)
+        if word == "&":
+            inner = self._unary()
+            return lambda: _address_of(inner())
+        if word == "(":
+            inner = self._binary(0)
+            self._take(")")
+            return inner
+        if word in _COUNTERS:
+            return lambda: _COUNTERS[word](machine)
+        if re.fullmatch(r"\$[0-9]{1,3}", word):
+            return lambda: _stack_cell(machine, int(word[1:]))
+        if word[0].isdigit() or (word[0] in "'\"" and len(word) > 1):
+            literal = _literal(token)
+            return lambda: literal
+        return self._named(token)
+
+    def _named(self, token: str) -> Node:
+        word, machine = token.lower(), self._machine
+        indices = self._indices()
+        own = machine.rom.map.names.get(word + "()" * bool(indices))
+        if own:
+            return lambda: _symbol(machine, own, indices() if indices else [])
+        if word in SCREENS and indices:
+            return lambda: _screen_cell(machine, SCREENS.index(word), *_exactly(2, indices()))
+        if word in _WIDTHS and indices:
+            return lambda: _memory(machine, _exactly(1, indices())[0], _WIDTHS[word])
+        symbol = self._find(token)
+        if indices and symbol.kind == "data":
+            return lambda: _memory(machine, symbol.value + _exactly(1, indices())[0], 1)
+        if indices:
+            raise RetroError(f"'{token}' takes no index")
+        return lambda: _symbol(machine, symbol, [])
+
+    def _find(self, token: str) -> Symbol:
+        """A local name is looked for in the routines that are running."""
+        source_map, word = self._machine.rom.map, token.lower()
+        routines = dict.fromkeys(map(source_map.routine, self._machine.calls))
+        for name in (word, *(f"{routine.lower()}.{word.lstrip('.')}" for routine in routines)):
+            if name in source_map.names:
+                return source_map.names[name]
+        known = [*source_map.names, *_COUNTERS]
+        raise RetroError(f"there is no name '{token}'{suggestion(word, known)}")
+
+    def _indices(self) -> Callable[[], list[int]] | None:
+        if self._peek() not in ("[", "("):
+            return None
+        nodes: list[Node] = []
+        while self._take(*(("]", ")", ",") if nodes else ("[", "("))) not in "])":
+            nodes.append(self._binary(0))
+        return lambda: [whole(_value(node)) for node in nodes]
+
+
+def _symbol(machine: Machine, symbol: Symbol, indices: list[int]) -> Value | Slot:
+    if symbol.kind == "variable":
+        return _memory(machine, symbol.value, 4)
+    return symbol.value
+
+
+def _exactly(count: int, indices: list[int]) -> list[int]:
+    if len(indices) != count:
+        raise RetroError(f"this takes {'one index' if count == 1 else 'two indices'}")
+    return indices
+
+
+def _address_of(result: Value | Slot) -> Value:
+    if isinstance(result, Slot) and not result.addresses:
+        raise RetroError("that has no address")
+    return result.addresses.start if isinstance(result, Slot) else result

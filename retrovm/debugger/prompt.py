@@ -1,0 +1,62 @@
+"""Reads commands from a terminal or a pipe, with history and completion where Python has them."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import platformdirs
+
+from retrovm.debugger.commands import Commands
+
+PROMPT = "(retrovm) "
+REMEMBERED_LINES = 500
+
+
+def is_interactive() -> bool:
+    return bool(sys.stdin and sys.stdin.isatty())
+
+
+def read_line() -> str | None:
+    """None at the end of the input."""
+    if not is_interactive():
+        return (sys.stdin and sys.stdin.readline().removeprefix("\ufeff")) or None
+    while True:
+        try:
+            return input(PROMPT)
+        except KeyboardInterrupt:
+            print()
+        except EOFError:
+            print()
+            return None
+
+
+@contextmanager
+def line_editing(commands: Commands) -> Iterator[None]:
+    try:
+        import readline
+    except ImportError:  # as on Windows, whose console keeps a history by itself
+        yield
+        return
+
+    matches: list[str] = []
+
+    def complete(word: str, index: int) -> str | None:
+        if index == 0:
+            before = readline.get_line_buffer()[: readline.get_begidx()]
+            matches[:] = commands.completions(before, word)
+        return matches[index] if index < len(matches) else None
+
+    readline.set_completer(complete)
+    readline.set_completer_delims(" \t()[],*&+=<>!|")
+    is_libedit = "libedit" in (readline.__doc__ or "")
+    readline.parse_and_bind("bind ^I rl_complete" if is_libedit else "tab: complete")
+    readline.set_history_length(REMEMBERED_LINES)
+    path = platformdirs.user_data_path("retrovm", appauthor=False) / "debugger-history"
+    with suppress(OSError):
+        readline.read_history_file(path)
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            readline.write_history_file(path)

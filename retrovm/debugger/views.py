@@ -1,0 +1,127 @@
+"""How the debugger's data looks at the prompt."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from retrovm import charset
+from retrovm.debugger.core import Debugger
+from retrovm.debugger.expressions import Value
+from retrovm.debugger.travel import Breakpoint, Stop, Watchpoint
+from retrovm.disasm import Disassembler
+from retrovm.errors import printable
+from retrovm.symbols import Place
+
+CONTEXT_LINES = 2
+STACK_CELLS_SHOWN = 12
+CALLS_SHOWN = 4
+ROW_BYTES = 16
+BOLD, DIM, RED, YELLOW, CYAN = 1, 2, 31, 33, 36
+
+
+class Views:
+    def __init__(self, debugger: Debugger, colour: bool) -> None:
+        self._debugger, self._machine = debugger, debugger.machine
+        self._map = debugger.machine.rom.map
+        self._disassembler = Disassembler(debugger.machine.rom)
+        self._colour = colour
+
+    def paint(self, text: str, style: int) -> str:
+        return f"\x1b[{style}m{text}\x1b[0m" if self._colour else text
+
+    def stop(self, stop: Stop, place: Place) -> Iterator[str]:
+        machine = self._machine
+        yield from (self.paint(line, YELLOW) for line in self._why(stop))
+        if stop.reason == "fault":
+            yield self.paint(str(machine.error).split("\n")[0], RED)
+        calls = self._debugger.backtrace()
+        if shown := next((call for call in calls if call.place == place), None):
+            yield self.paint(self._call(shown.address), BOLD)
+        yield from self.source(place, place.line - CONTEXT_LINES, 2 * CONTEXT_LINES + 1)
+        stack = [str(cell) for cell in machine.stack]
+        returns = [self._call(call.address) for call in calls[1:]][::-1]
+        inside = "" if calls[0] is shown else f", in {self._call(calls[0].address)}"
+        for name, text in [
+            ("next", f"{self._disassembler.instruction(machine.cpu.pc)}{inside}"),
+            ("stack", _last(stack, STACK_CELLS_SHOWN, " ")),
+            ("returns", _last(returns, CALLS_SHOWN, " > ")),
+            ("time", f"cycle {machine.cycles}, frame {machine.frames}"),
+        ]:
+            yield f"{self.paint(f'{name:<8}', CYAN)}{text}"
+
+    def _why(self, stop: Stop) -> Iterator[str]:
+        if isinstance(stop.point, Watchpoint) and stop.change:
+            old, new = map(value, stop.change)
+            yield f"Watchpoint {stop.point.number}: {stop.point.text} goes from {old} to {new}"
+            place = self._map.blame(stop.writer) if stop.writer else None
+            text = printable(self._map.text(place).strip()) if place else ""
+            yield f"at {place}: {text}" if place else "by a device, between two frames"
+        elif stop.point:
+            yield f"Breakpoint {stop.point.number}"
+        elif stop.reason in _REASONS:
+            yield _REASONS[stop.reason]
+        if stop.trouble:
+            yield printable(f"Its condition cannot be worked out: {stop.trouble}")
+
+    def _call(self, address: int) -> str:
+        _, routine, place = self._debugger.call(address)
+        return f"{routine} ({place})"
+
+    def source(self, place: Place, first: int, count: int) -> Iterator[str]:
+        """Some lines of the file that `place` is in, with a mark on any that is running."""
+        lines = self._map.lines(place.source)
+        running = [p for _, _, p in self._debugger.backtrace() if p.source == place.source][:1]
+        for number in range(max(1, first), min(first + count, len(lines) + 1)):
+            text = printable(lines[number - 1])[:200]
+            if [number] == [p.line for p in running]:
+                yield self.paint(f">{number:>5}  {text}".rstrip(), BOLD)
+            else:
+                yield f" {self.paint(f'{number:>5}', DIM)}  {text}".rstrip()
+
+    def backtrace(self) -> Iterator[str]:
+        for depth, call in enumerate(self._debugger.backtrace()):
+            text = printable(self._map.text(call.place).strip()[:80])
+            yield f"#{depth:<2} {self._call(call.address)}  {self.paint(text, DIM)}".rstrip()
+
+    def code(self, addresses: range) -> Iterator[str]:
+        labels = {label.value: label.name for label in self._map.labels}
+        for address in addresses:
+            if address in labels:
+                yield f"{labels[address]}:"
+            text = f"{address:>6}  {self._disassembler.instruction(address):<28}"
+            place = self.paint(str(self._map.place(address)), DIM)
+            is_next = address == self._machine.cpu.pc
+            yield f"{self.paint('>' + text, BOLD) if is_next else ' ' + text}{place}"
+
+    def memory(self, start: int, data: bytes) -> Iterator[str]:
+        for offset in range(0, len(data), ROW_BYTES):
+            row = data[offset : offset + ROW_BYTES]
+            text = charset.decode(code or ord(".") for code in row)
+            yield f"{self.paint(f'{start + offset:#09x}', CYAN)}  {row.hex(' '):<47}  {text}"
+
+    def point(self, point: Breakpoint | Watchpoint) -> str:
+        condition = f" if {point.condition.text}" if point.condition else ""
+        if isinstance(point, Watchpoint):
+            now = value(point.slot.read())
+            return printable(f"Watchpoint {point.number}: {point.text}{condition} (now {now})")
+        where = self._call(min(point.addresses))
+        return printable(f"Breakpoint {point.number} at {where}{condition}")
+
+
+_REASONS = {
+    "start": "This is the start of the run",
+    "interrupted": "Interrupted",
+    "halted": "The ROM has halted",
+}
+
+
+def value(shown: Value) -> str:
+    if isinstance(shown, str):
+        return f'"{shown}"'
+    if isinstance(shown, Fraction) and shown.denominator > 1:
+        return f"{float(shown):.4f}".rstrip("0").rstrip(".")
+    return str(shown)
+
+
+def _last(items: Sequence[str], count: int, separator: str) -> str:
+    more = [f"({len(items) - count} more)"] if len(items) > count else []
+    return separator.join([*more, *items[-count:]]) or "(empty)"

@@ -1,0 +1,203 @@
+"""A machine's past. Any moment of it is reached by restoring a checkpoint and running on."""
+
+import time
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from itertools import accumulate
+
+from retrovm.machine import NEVER, Machine, Status
+from retrovm.pacing import SLICE_FRAMES, Slicer
+from retrovm.state import Snapshot
+from retrovm.tape import Tape
+
+PAGE_BYTES = 4096
+MAX_BYTES = 120 << 20
+MAX_CHECKPOINTS = 1000
+CHECKPOINT_SECONDS = 0.01
+SLOWDOWN = 0.1  # with much memory a checkpoint is slow, so it may take only this share of the time
+# Checkpoints this near the present, by both measures, are thinned evenly. Beyond, gaps grow.
+NEAR_FRAMES = 600
+NEAR_SECONDS = 30
+FAR_WEIGHT = 8
+
+
+@dataclass(eq=False)
+class Checkpoint:
+    state: Snapshot  # without its memory
+    pages: tuple[bytes, ...]  # the unchanged ones are shared with the checkpoint before
+    seconds: float  # that it takes to run here from the checkpoint before
+    pinned: bool  # the start, or an edit: running cannot recreate it
+    size: int = 0  # of what it does not share
+
+
+class History:
+    """Host time decides where checkpoints fall, which changes nothing that a ROM can see."""
+
+    def __init__(self, machine: Machine) -> None:
+        self._machine = machine
+        self._tape = machine.tape = machine.tape or Tape(machine.next_frame)
+        self._slicer = Slicer()
+        self._checkpoints: list[Checkpoint] = []
+        self._pins: list[Checkpoint] = []
+        self._seconds = 0.0  # run since the checkpoint before
+        self._interval = CHECKPOINT_SECONDS
+        self.size = 0
+        self._pin()
+
+    @property
+    def first_cycle(self) -> int:
+        return self._pins[0].state.cycles
+
+    @property
+    def last_edit(self) -> Snapshot | None:
+        """The state just after the latest change made by hand, up to the present."""
+        pin = self._pins[bisect_right(self._pins, self._machine.cycles, key=_cycles) - 1]
+        return None if pin is self._start else _whole(pin)
+
+    def run(
+        self, frames: int = SLICE_FRAMES, *, until: Iterable[int] = (), cycles: int = NEVER
+    ) -> Status:
+        """One slice, like `Slicer.run`. Through the past, it goes as it went before."""
+        machine, pins = self._machine, self._pins
+        ahead = bisect_right(pins, machine.cycles, key=_cycles)
+        edit_at = _cycles(pins[ahead]) if ahead < len(pins) else NEVER
+        behind, began = self._behind(), time.perf_counter()
+        status = self._slicer.run(
+            machine, frames, until=until, cycles=min(cycles, edit_at - machine.cycles)
+        )
+        self._seconds += time.perf_counter() - began
+        if machine.cycles >= edit_at:
+            self._restore(pins[ahead])
+            return machine.ending or "cycles"
+        if self._behind() is not behind:
+            self._seconds = 0
+        elif self._seconds > self._interval and machine.cycles > _cycles(behind):
+            self._add(pinned=False)
+        return status
+
+    def seek(self, cycles: int, attend: Callable[[], object] = lambda: None) -> None:
+        """Go to the first moment with at least that count. `attend` is called between slices."""
+        machine = self._machine
+        index = bisect_left(self._checkpoints, cycles + 1, key=lambda c: _cycles(c) + 1 - c.pinned)
+        checkpoint = self._checkpoints[max(0, index - 1)]
+        if not _cycles(checkpoint) <= machine.cycles < cycles:
+            self._restore(checkpoint)
+        with machine.unobserved():
+            while machine.cycles < cycles and not machine.ending:
+                attend()
+                self.run(cycles=cycles - machine.cycles)
+
+    def rewind(self, frames: int) -> None:
+        """Go back to the start of an earlier frame, and forget what came after."""
+        machine = self._machine
+        goal = machine.frames - frames
+        index = bisect_left(self._checkpoints, goal, key=lambda c: c.state.frames)
+        self._restore(self._checkpoints[max(0, index - 1)])
+        with machine.unobserved():
+            while machine.frames < goal and not machine.ending:
+                self.run(goal - machine.frames)
+        self.drop_future()
+
+    def edited(self) -> None:
+        """Note a change made by hand. What followed this moment can no longer happen."""
+        self.drop_future()
+        self._pin()
+
+    def drop_future(self) -> None:
+        machine = self._machine
+        self._tape.cut(machine.next_frame)
+        now = (machine.cycles, machine.next_frame)
+        while len(self._checkpoints) > 1 and _moment(self._checkpoints[-1]) > now:
+            self._remove(len(self._checkpoints) - 1)
+
+    def _behind(self) -> Checkpoint:
+        index = bisect_right(self._checkpoints, self._machine.cycles, key=_cycles)
+        return self._checkpoints[index - 1]
+
+    def _restore(self, checkpoint: Checkpoint) -> None:
+        self._machine.restore(_whole(checkpoint))
+        self._seconds = 0
+
+    def _pin(self) -> None:
+        is_first = not self._checkpoints
+        if not is_first and _cycles(self._checkpoints[-1]) == self._machine.cycles:
+            self._remove(len(self._checkpoints) - 1)
+        self._pins.append(self._add(pinned=True))
+        if is_first:
+            self._start = self._pins[0]
+
+    def _add(self, pinned: bool) -> Checkpoint:
+        began, checkpoints = time.perf_counter(), self._checkpoints
+        state = self._machine.snapshot()
+        index = bisect_right(checkpoints, state.cycles, key=_cycles)
+        memory = state.memory
+        pages = [memory[start : start + PAGE_BYTES] for start in range(0, len(memory), PAGE_BYTES)]
+        for other in checkpoints[max(0, index - 1) : index + 1][::-1]:
+            pages = [
+                old if old == new else new for old, new in zip(other.pages, pages, strict=True)
+            ]
+        checkpoint = Checkpoint(replace(state, memory=b""), tuple(pages), self._seconds, pinned)
+        checkpoints.insert(index, checkpoint)
+        for following in checkpoints[index + 1 : index + 2]:
+            following.seconds = max(CHECKPOINT_SECONDS, following.seconds - self._seconds)
+        self._measure(index)
+        self._measure(index + 1)
+        self._seconds = 0
+        self._interval = max(CHECKPOINT_SECONDS, (time.perf_counter() - began) / SLOWDOWN)
+        while (self.size > MAX_BYTES or len(checkpoints) > MAX_CHECKPOINTS) and self._thin():
+            pass
+        return checkpoint
+
+    def _remove(self, index: int) -> None:
+        gone = self._checkpoints.pop(index)
+        if gone.pinned:
+            self._pins.remove(gone)
+        self.size -= gone.size
+        for following in self._checkpoints[index : index + 1]:
+            following.seconds += gone.seconds
+        self._measure(index)
+
+    def _measure(self, index: int) -> None:
+        if index < len(self._checkpoints):
+            checkpoint = self._checkpoints[index]
+            before = self._checkpoints[index - 1].pages if index else [b""] * len(checkpoint.pages)
+            own = sum(a is not b for a, b in zip(before, checkpoint.pages, strict=True))
+            cells = len(checkpoint.state.stack) + len(checkpoint.state.returns)
+            size = own * PAGE_BYTES + 8 * len(checkpoint.pages) + 40 * cells
+            self.size += size - checkpoint.size
+            checkpoint.size = size
+
+    def _thin(self) -> bool:
+        """Remove a twentieth: those whose loss leaves the smallest gap for their age."""
+        checkpoints = self._checkpoints
+        present = checkpoints.index(self._behind())
+        times = list(accumulate(checkpoint.seconds for checkpoint in checkpoints))
+
+        def gap_for_age(index: int) -> float:
+            age = max(
+                abs(checkpoints[index].state.frames - self._machine.frames) / NEAR_FRAMES,
+                abs(times[index] - times[present]) / NEAR_SECONDS,
+            )
+            return (times[index + 1] - times[index - 1]) / (FAR_WEIGHT * age if age > 1 else 1)
+
+        inner = range(1, len(checkpoints) - 1)
+        doomed: set[int] = set()
+        for index in sorted((i for i in inner if not checkpoints[i].pinned), key=gap_for_age):
+            if len(doomed) <= len(checkpoints) // 20 and not doomed & {index - 1, index + 1}:
+                doomed.add(index)
+        for index in sorted(doomed, reverse=True):
+            self._remove(index)
+        return bool(doomed)
+
+
+def _cycles(checkpoint: Checkpoint) -> int:
+    return checkpoint.state.cycles
+
+
+def _moment(checkpoint: Checkpoint) -> tuple[int, int]:
+    return checkpoint.state.cycles, checkpoint.state.frames + checkpoint.state.latched
+
+
+def _whole(checkpoint: Checkpoint) -> Snapshot:
+    return replace(checkpoint.state, memory=b"".join(checkpoint.pages))

@@ -1,0 +1,53 @@
+"""Watches a program's files, and builds it again when one is saved."""
+
+import time
+from pathlib import Path
+
+from retrovm import loader
+from retrovm.rom import Rom
+
+POLL_SECONDS = 0.1
+
+Stamp = tuple[int, int, int] | None
+
+
+class Rebuilder:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._built: dict[Path, Stamp] = {path: None}
+        self._seen = self._built
+        self._next_look = 0.0
+
+    @property
+    def inputs(self) -> list[Path]:
+        return list(self._built)
+
+    def build(self) -> Rom:
+        """Raises RetroError, after which `changed` waits for the next save."""
+        # Stamps from before the build, so that a save during it is not missed.
+        stamps, inputs = self._stamps(), [self._path]
+        try:
+            rom = loader.load_rom(self._path, inputs)
+            stamps = {path: stamps[path] for path in inputs if path in stamps}
+            return rom
+        finally:
+            self._built = self._seen = {path: _stamp(path) for path in inputs} | stamps
+
+    def changed(self) -> bool:
+        """True once a change has stood for two looks, since an editor may save in steps."""
+        if time.monotonic() < self._next_look:
+            return False
+        self._next_look = time.monotonic() + POLL_SECONDS
+        before, self._seen = self._seen, self._stamps()
+        return self._built != self._seen == before
+
+    def _stamps(self) -> dict[Path, Stamp]:
+        return {path: _stamp(path) for path in self._built}
+
+
+def _stamp(path: Path) -> Stamp:
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino

@@ -1,0 +1,82 @@
+"""The files that hotkeys make, in the current folder. Each method says what it did."""
+
+import itertools
+from collections.abc import Callable
+from pathlib import Path
+
+from retrovm import saving
+from retrovm.capture import Film, save_screenshot
+from retrovm.errors import RetroError
+from retrovm.files import reason, write_whole
+from retrovm.machine import Machine
+from retrovm.session import Session
+
+
+class Keepsakes:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._stem = Path(session.settings.path.stem)
+        self._state = Path(f"{self._stem}.state")
+        self._film: Film | None = None
+        session.attach(self._follow)
+
+    @property
+    def is_filming(self) -> bool:
+        return self._film is not None
+
+    def save_state(self) -> str:
+        machine = self._session.machine
+        write_whole(self._state, saving.state_to_bytes(machine.snapshot(), machine.rom))
+        return f"Saved {self._state}"
+
+    def load_state(self) -> str:
+        self._session.resume(saving.read_state(self._state, self._session.machine.rom))
+        return f"Loaded {self._state}"
+
+    def screenshot(self) -> str:
+        return f"Saved {save_numbered(self._session.machine, self._stem)}"
+
+    def toggle_gif(self) -> str:
+        if not self._film:
+            self._film = Film()
+            return "Filming; the same key saves it"
+        path = save_numbered(self._session.machine, self._stem, ".gif", self._film.save)
+        self._film = None
+        return f"Saved {path}"
+
+    def _follow(self, machine: Machine) -> None:
+        def after_frame() -> None:
+            if self._film:
+                self._film.see(machine)
+
+        machine.after_frame.append(after_frame)
+
+
+def save_numbered(
+    machine: Machine,
+    stem: Path,
+    suffix: str = ".png",
+    save: Callable[[Machine, Path], None] = save_screenshot,
+) -> Path:
+    """Save under a name that nothing has yet."""
+    path = _claim(stem, suffix)
+    try:
+        save(machine, path)
+    except RetroError:
+        path.unlink(missing_ok=True)
+        raise
+    return path
+
+
+def _claim(stem: Path, suffix: str) -> Path:
+    """Creating the file is the only test that another window cannot slip past."""
+    numbers = itertools.count(1)
+    while True:
+        path = Path(f"{stem}-{next(numbers):03}{suffix}")
+        try:
+            path.touch(exist_ok=False)
+        except FileExistsError:
+            continue
+        except OSError as error:
+            raise RetroError(f"{path}: cannot write it: {reason(error)}") from None
+        return path
