@@ -21,7 +21,8 @@
 
 
 ; Note 1. A style is a list of passes over the same field, and ends with one of
-; spacing 1. To add a style, add its passes and a row of `styles`.
+; spacing 1. To add a style, add its passes and a row of `styles`. Give some pass both
+; `border` and `tries`, or no wall will cross the way along the top and down the right.
 
 ;                   spacing  straight  turn  centre  border  tries
 classic:      .byte 1,       55,       85,   50,     80,     2
@@ -29,12 +30,12 @@ die_hard:     .byte 1,       0,        100,  50,     100,    2
 picture_book: .byte 1,       93,       100,  50,     100,    1
 nested:       .byte 4,       40,       100,  50,     100,    4
               .byte 2,       40,       100,  50,     50,     2
-              .byte 1,       30,       70,   50,     100,    0
-whirlpool:    .byte 1,       100,      100,  100,    0,      1
-islands:      .byte 1,       15,       45,   50,     0,      8
-shelves:      .byte 1,       85,       20,   50,     100,    0
+              .byte 1,       30,       70,   50,     100,    1
+whirlpool:    .byte 1,       100,      100,  100,    100,    1
+islands:      .byte 1,       15,       45,   50,     10,     8
+shelves:      .byte 1,       85,       20,   50,     100,    1
 old_town:     .byte 3,       80,       30,   50,     0,      8
-              .byte 1,       0,        90,   0,      100,    0
+              .byte 1,       0,        90,   0,      100,    1
 .const PASS_BYTES = 6
 
 styles:
@@ -61,6 +62,7 @@ styles:
 main:
     draw_panel
 new_maze: ( -- never )
+    0 set interrupted
     new_field
     run_style
     interrupted jnz new_maze
@@ -89,7 +91,7 @@ run_pass: ( pass spacing -- )
 
     ; Note 2: a try for every four points is about enough to fill the field.
     columns_used rows_used mul  3 add  4 div  effort mul
-    begin  dup while  interrupted not while
+    begin  dup while  carry_on while
         border_chance roll if  start_on_border  else  start_in_field  endif
         1 sub
     repeat
@@ -141,9 +143,9 @@ start_in_field: ( -- )
 fill_gaps: ( -- )
     .var .x, .y
     gap set .y
-    begin  .y height 1 sub lt while
+    begin  .y height 1 sub lt while  carry_on while
         gap set .x
-        begin  .x width 1 sub lt while  interrupted not while
+        begin  .x width 1 sub lt while  carry_on while
             .x .y place is_wall not if
                 spacing set reach
                 .x gap sub .y place
@@ -163,7 +165,7 @@ force_line: ( place direction -- )
 
 ; Note 3. The first step is known to be possible.
 draw_line: ( -- )
-    begin  take_step  interrupted not while  steer while  repeat
+    begin  take_step  carry_on while  steer while  repeat
     ret
 
 take_step: ( -- )
@@ -209,3 +211,4 @@ try: ( direction -- flag )
 .include "mazer/field.asm"
 .include "mazer/walk.asm"
 .include "mazer/panel.asm"
+.include "mazer/controls.asm"

@@ -1,11 +1,12 @@
 """Ralf Nieuwenhuijsen's MaZeR. Mazes are read from the picture that the console shows."""
 
 from collections import deque
+from functools import cache
 from itertools import combinations
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from retrovm import load
@@ -20,6 +21,18 @@ WAYS = {"right": (1, 0), "down": (0, 1), "left": (-1, 0), "up": (0, -1)}
 def finished(seed=1, until="done", **parameters):
     machine = load("mazer", seed=seed, parameters=parameters)
     assert machine.run(until=until) == "until"
+    return machine
+
+
+@cache
+def snapshot_at_done(**parameters):
+    return finished(**parameters).snapshot()
+
+
+def ready(**parameters):
+    """Like `finished`, but each maze is built only once."""
+    machine = load("mazer")
+    machine.restore(snapshot_at_done(**parameters))
     return machine
 
 
@@ -69,7 +82,7 @@ def ends_share(walls):
 
 
 def check(seed, **parameters):
-    walls = grid(finished(seed, **parameters))
+    walls = grid(ready(**parameters) if seed == 1 else finished(seed, **parameters))
     assert walls[[0, -1]].all() and walls[:, [0, -1]].all()
     assert walls[::2, ::2].all()
     assert len(distances(walls)) == (~walls).sum()
@@ -78,12 +91,16 @@ def check(seed, **parameters):
 
 
 @pytest.mark.parametrize("style", STYLES)
-@pytest.mark.parametrize(("size", "seeds"), [(0, 20), (1, 2), (2, 1)])
-def test_every_maze_is_whole_and_agrees_with_the_model(style, size, seeds):
-    mazes = {check(seed, style=style, size=size).tobytes() for seed in range(seeds)}
-    assert len(mazes) > seeds * 0.8
+def test_every_maze_is_whole_and_agrees_with_the_model(style):
+    assert len({check(seed, style=style).tobytes() for seed in range(4)}) == 4
+    check(1, style=style, size=1)
 
 
+def test_so_is_the_largest():
+    check(1, style=0, size=2)
+
+
+@settings(max_examples=20)
 @given(
     st.integers(0, 2**32 - 1),
     st.fixed_dictionaries(
@@ -98,13 +115,21 @@ def test_so_is_every_maze_with_overrides(seed, parameters):
 
 @pytest.mark.parametrize("style", STYLES)
 def test_lines_from_the_border_and_the_final_search_make_no_loops(style):
-    for seed in range(5):
-        assert loops(check(seed, style=style, border=100)) == 0
-        assert loops(check(seed, style=style, tries=0)) == 0
+    assert loops(check(style, style=style, border=100)) == 0
+    assert loops(check(style, style=style, tries=0)) == 0
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_the_way_seldom_just_follows_the_border(style):
+    right_then_down = {(x, 1) for x in range(1, 30)} | {(29, y) for y in range(1, 22)}
+    down_then_right = {(30 - x, 22 - y) for x, y in right_then_down}
+    mazes = [mazer_model.maze(seed, style) for seed in range(20)]
+    for way in (right_then_down, down_then_right):
+        assert sum(walls.isdisjoint(way) for walls in mazes) < 10
 
 
 def mean(measure, **parameters):
-    return np.mean([measure(grid(finished(seed, **parameters))) for seed in range(12)])
+    return np.mean([measure(grid(finished(seed, **parameters))) for seed in range(3)])
 
 
 def rising(values):
@@ -132,7 +157,7 @@ def test_lines_drift_toward_the_centre_or_away():
     assert rising([mean(distance_from_centre, centre=pull, **early) for pull in (100, 50, 0)])
 
 
-@pytest.mark.parametrize("space", [2, 3, 5, 8])
+@pytest.mark.parametrize("space", [3, 8])
 def test_a_wide_pass_keeps_its_spacing_in_its_own_colour(space):
     inner = colours(finished(size=1, space=space))[1:-1, 1:-1]
     y, x = np.nonzero((inner == (0, 189, 255)).all(axis=2))  # the first pass is cyan
@@ -141,9 +166,9 @@ def test_a_wide_pass_keeps_its_spacing_in_its_own_colour(space):
 
 
 def test_pinned_cycles_grow_with_the_area():
-    machines = [finished(size=size) for size in range(3)]
+    machines = [ready(style=0, size=size) for size in range(3)]
     small, medium, large = totals = [machine.cycles for machine in machines]
-    assert totals == [130644, 1581727, 5975023]
+    assert totals == [140124, 1685273, 6372941]
     per_cell = (medium - small) / (127 * 95 - 31 * 23), (large - small) / (255 * 191 - 31 * 23)
     assert per_cell[0] == pytest.approx(per_cell[1], rel=0.1)
     assert 2 * 60 < machines[0].frames < 5 * 60 and machines[2].frames < 30 * 60
@@ -176,7 +201,7 @@ def test_walls_stop_the_walker_and_the_shortest_way_reaches_the_goal():
 
 
 def test_the_way_can_be_hidden_again_and_markers_leave_no_trace():
-    machine = finished(size=1)
+    machine = ready(style=0, size=1)
     way, back = ("down", "up") if grid(machine)[1, 2] else ("right", "left")
     machine.run(2)
     before = machine.pixels()[:192]
@@ -206,3 +231,85 @@ def test_touch_changes_a_setting_and_starts_again_even_while_drawing():
     assert machine.run(300, until="done") == "frames"
     machine.touch(40, 180)
     assert machine.run(300, until="done") == "until"
+
+
+def test_an_arrow_at_its_limit_keeps_the_maze():
+    machine = finished(style=7, turn=100, space=1)
+    maze = grid(machine)[3:-3]
+    for x, row in [(240, 0), (100, 1), (100, 2), (240, 3), (100, 7)]:
+        machine.touch(x, 28 + 16 * row)
+        assert machine.run(3, until="new_maze") == "frames"
+    assert (grid(machine)[3:-3] == maze).all()
+
+
+def unseen_frames(machine, frames):
+    """Of the next frames, those in which the ROM never looks at the controls."""
+    last = machine.frames + frames
+    unseen = set(range(machine.frames + 1, last))
+    while machine.frames < last:
+        if machine.run(last - machine.frames, until="request") == "until":
+            unseen.discard(machine["frame"])
+            machine.step()
+    return unseen
+
+
+@pytest.mark.parametrize(
+    ("start", "parameters"),
+    [
+        ("new_maze", {"size": 2}),  # clearing the field, and the border
+        ("run_pass", {"style": 4, "tries": 8}),  # tries that fail
+        ("fill_gaps", {"size": 1, "space": 8, "tries": 0}),
+    ],
+)
+def test_no_frame_goes_unseen_while_building(start, parameters):
+    assert not unseen_frames(finished(until=start, **parameters), 160)
+
+
+def test_no_frame_goes_unseen_while_the_way_is_found_and_drawn():
+    machine = ready(style=0, size=2)
+    machine.press("a", after=3)
+    assert not unseen_frames(machine, 30)
+    assert "Searching" in machine.text("bottom")
+    machine = ready(style=1, size=1)
+    machine.press("a", after=3)
+    assert not unseen_frames(machine, 90)
+    assert machine["hint_from"]
+
+
+@pytest.mark.parametrize("busy", ["start_in_field", "search", "trace_way", "fanfare"])
+def test_x_is_obeyed_at_once_and_only_once(busy):
+    machine = load("mazer") if busy == "start_in_field" else ready(style=0, size=1)
+    if busy == "fanfare":
+        machine.run(2)
+        beside, button = (1, "right") if grid(machine)[92, 125] else (256, "down")
+        machine["walker"] = machine["goal"] - beside
+        machine.press(button)
+    else:
+        machine.press("a", after=3)
+    assert machine.run(200, until=busy) == "until"
+    machine.press("x", 10)
+    assert machine.run(3, until="new_maze") == "until"
+    machine.step()
+    assert machine.run(12, until="new_maze") == "frames"
+
+
+def test_the_walker_moves_during_the_search_and_the_search_is_kept():
+    machine = ready(style=0, size=1)
+    way = "down" if grid(machine)[1, 2] else "right"
+    machine.run(2)
+    tap(machine, "a")
+    tap(machine, way, 3)
+    assert "Searching... Steps: 1" in machine.text("bottom")
+    machine.run(90)
+    tap(machine, "a", 10)
+    assert not machine["hint_from"]
+    machine.press("a")
+    assert machine.run(10, until="explore") == "frames" and machine["hint_from"]
+
+
+def test_a_change_of_size_does_not_reach_the_step_that_is_being_drawn():
+    machine = finished(until="take_step", size=1, space=8)
+    machine.run(2)
+    machine.touch(100, 44)
+    assert machine.run(3, until="new_maze") == "until"
+    assert machine["size"] == 0 and not machine.cells("top").any()

@@ -17,11 +17,11 @@ sizes: .byte 31,    23,     1
 
 pass_inks: .byte CYAN, PURPLE, DARK_GREEN, BROWN, BLUE, PINK
 
+.var field_size                             ; `size` when this field began; a tap may change that
 .var width, height
 .var wall                                   ; what `build` puts in the field
 .var passes                                 ; how many have begun
 .var points_per_frame, points_drawn
-.var interrupted                            ; the player has asked for another maze
 
 place: ( x y -- place )
     8 shl add  ret
@@ -43,11 +43,12 @@ is_wall: ( place -- flag )
 
 ; An empty field inside a border.
 new_field: ( -- )
-    size 3 mul sizes add
+    size set field_size
+    field_size 3 mul sizes add
     dup loadb set width  dup 1 add loadb set height  2 add loadb set points_per_frame
-    0 set passes  0 set points_drawn  0 set interrupted
-    field  height STRIDE mul  OPEN fill
-    pages PAGE_BYTES 0 fill
+    0 set passes  0 set points_drawn
+    field  height STRIDE mul  OPEN fill  poll
+    pages PAGE_BYTES 0 fill  poll
     "Building..." show_status
     WHITE set pen  cls
 
@@ -59,6 +60,7 @@ new_field: ( -- )
 build_side: ( place direction length -- place )
     begin  1 sub  dup while
         rot pick 2 neighbour  dup build  rot rot
+        poll
     repeat
     drop drop ret
 
@@ -78,12 +80,12 @@ show: ( place -- )
     if  '･' YELLOW  else  0 WHITE  endif
 ; Draw one cell: as a character, as four pixels or as one. Code 0 clears it.
 paint: ( place code ink -- )
-    size not if
+    field_size not if
         rot dup x_of swap y_of cell                         ( -- code ink address )
         swap over COLOUR_PLANE add storeb  storeb  ret
     endif
     swap if  15 swap sub  else  drop 0  endif               ; graphics colours count from the other end
-    size 2 eq if  swap pages add storeb  ret  endif
+    field_size 2 eq if  swap pages add storeb  ret  endif
     0x101 mul  swap 2 mul pages add                         ( -- two_pixels address )
     over over storeh  STRIDE add storeh
     ret
@@ -91,7 +93,5 @@ paint: ( place code ink -- )
 ; Called for each point drawn. Waiting lets the walls be seen to grow, and costs no cycles.
 pace: ( -- )
     points_drawn 1 add  dup set points_drawn
-    points_per_frame mod not if
-        wait  controls interrupted or  set interrupted
-    endif
+    points_per_frame mod  jz next_frame
     ret

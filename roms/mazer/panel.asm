@@ -21,8 +21,6 @@ size_names: .word "31 x 23", "127 x 95", "255 x 191"
 .const FIRST_ROW = 3, STATUS_ROW = 19, BUTTON_ROW = 21
 .const LESS_X = 11, VALUE_X = 15, MORE_X = 28, NEW_X = 0, WAY_X = 16
 
-.var way_wanted                 ; "Show way" was tapped in this frame
-
 draw_panel: ( -- )
     use_bottom
     YELLOW set pen  "MaZeR" 1 1 print_at
@@ -47,12 +45,17 @@ draw_setting: ( index -- )
 print_value: ( index -- )
     dup 0 eq if  drop  style STYLE_BYTES mul [styles + 4] add string_at  jump print  endif
     dup 1 eq if  drop  size 8 mul size_names add string_at  jump print  endif
-    setting  dup VARIABLE add load load  swap LEAST add load
-    over le jnz print_number
+    setting  dup is_own not if  value_of  jump print_number  endif
     drop  GREY set pen  "style's own"  jump print
 
 setting: ( index -- address )
     SETTING_BYTES mul settings add  ret
+
+value_of: ( setting -- value )
+    VARIABLE add load load  ret
+
+is_own: ( setting -- flag )
+    dup value_of  swap LEAST add load  lt  ret
 
 string_at: ( address -- text length )
     dup load  swap 4 add load  ret
@@ -63,34 +66,38 @@ show_status: ( text length -- )
     jump use_top
 
 show_steps: ( -- )
-    walker goal eq if  "You made it! Steps: "  else  "✜ Walk to the goal. Steps: "  endif
+    walker goal eq if  "You made it! Steps: "
+    else  searching if  "Searching... Steps: "
+    else  "✜ Walk to the goal. Steps: "  endif endif
     show_status
     use_bottom  walked 9999 min print_number  jump use_top
 
-; Obey the stylus and the X button. True if a new maze is wanted.
-controls: ( -- flag )
-    0 set way_wanted
-    pressed BUTTON_X and
-    new_tap not if  ret  endif
-    WAY_X BUTTON_ROW 16 3 stylus_in  set way_wanted
-    NEW_X BUTTON_ROW 16 3 stylus_in  or
+; The two buttons on the screen stand for X and A.
+obey_tap: ( -- )
+    NEW_X BUTTON_ROW 16 3 stylus_in if  BUTTON_X request  endif
+    WAY_X BUTTON_ROW 16 3 stylus_in if  BUTTON_A request  endif
 
     ; A row takes taps from half a cell above its text to half a cell below.
-    touch_y [FIRST_ROW * 8 - 4] sub  4 sar                  ( -- flag index )
+    touch_y [FIRST_ROW * 8 - 4] sub  4 sar                  ( -- index )
     dup SETTING_COUNT ltu not if  drop ret  endif
     touch_x 3 shr
-    dup [LESS_X - 1] sub 5 ltu if  drop dup setting step_down
-    else  [MORE_X - 1] ge if  dup setting step_up
-    else  drop ret  endif endif
-    draw_setting  drop 1 ret
+    dup [LESS_X - 1] sub 5 ltu if  drop dup setting step_down  jump change  endif
+    [MORE_X - 1] ge if  dup setting step_up  jump change  endif
+    drop ret
 
-step_down: ( setting -- )
-    dup VARIABLE add load load  over STEP add load sub
-    dup pick 2 LEAST add load lt if  drop dup BELOW add load  endif
-    swap VARIABLE add load store  ret
+; An arrow at its limit changes nothing, and so keeps the maze.
+change: ( index value -- )
+    over setting value_of  over eq if  drop drop ret  endif
+    over setting VARIABLE add load store
+    draw_setting
+    BUTTON_X  jump request
 
-step_up: ( setting -- )
-    dup VARIABLE add load load
-    dup pick 2 LEAST add load lt if  drop dup LEAST add load
-    else  over STEP add load add  over MOST add load min  endif
-    swap VARIABLE add load store  ret
+step_down: ( setting -- value )
+    dup is_own jnz value_of
+    dup value_of  over STEP add load sub
+    dup pick 2 LEAST add load lt if  drop BELOW add load  else  nip  endif
+    ret
+
+step_up: ( setting -- value )
+    dup is_own if  LEAST add load  ret  endif
+    dup value_of  over STEP add load add  swap MOST add load min  ret

@@ -2,33 +2,36 @@
 
 .var walker, goal               ; places
 .var walked                     ; steps so far
+.var way_wanted                 ; A turns this on and off
 .var hint_from                  ; where the way that is shown starts, or 0
 
 ; Until the player asks for another maze.
 walk: ( -- )
     1 1 place  set walker
     width 2 sub  height 2 sub  place  set goal
-    0 set walked  0 set hint_from
+    0 set walked  0 set way_wanted  0 set hint_from  0 set requests
     0 begin                                                 ; the D-pad repeats when held
         10 over repeat_times add store
-        3 size sub  over [repeat_times + 4] add store
+        3 field_size sub  over [repeat_times + 4] add store
         8 add  dup 32 eq
     until drop
-    draw_markers  show_steps
+    draw_markers  show_steps  poll
+    new_search
 
-    begin  wait  controls not while
-        pressed BUTTON_A and  way_wanted or if  toggle_way  endif
+    begin  next_frame  carry_on while
+        BUTTON_A take_request if  way_wanted not  set way_wanted  show_steps  endif
         walker goal ne if
             BUTTON_RIGHT RIGHT obey  BUTTON_DOWN DOWN obey
             BUTTON_LEFT LEFT obey  BUTTON_UP UP obey
             walker goal eq if  fanfare  endif
         endif
+        way_wanted if  show_way  else  hide_way  endif
     repeat
     ret
 
 obey: ( button direction -- )
     walker swap neighbour
-    swap repeated and not  over is_wall or  walker goal eq or
+    swap take_request not  over is_wall or  walker goal eq or
     if  drop ret  endif
     walker show  walker 0 halo
     set walker
@@ -44,7 +47,7 @@ draw_markers: ( -- )
 halo: ( place ink -- )
     .var .ink
     set .ink
-    size if
+    field_size if
         0 begin                                             ( -- place index )
             over x_of  over ring add loadb  add  3 sub
             pick 2 y_of  pick 2 4 add 15 and ring add loadb  add  3 sub
@@ -61,37 +64,47 @@ ring: .byte 3, 4, 5, 6, 6, 6, 5, 4, 3, 2, 1, 0, 0, 0, 1, 2   ; 3 + 3 sin; a quar
 fanfare: ( -- )
     0 note  4 note  7 note  12
 note: ( semitones -- )
+    interrupted if  drop ret  endif
     0 swap  4096 mul 12 div  127 64 sys beep
-    6 begin  wait  1 sub  dup not until
+    6 begin  dup while  carry_on while  next_frame  1 sub  repeat
     drop ret
 
 
-; The shortest way, by a breadth-first search that spreads from the goal.
+; The shortest way, by a breadth-first search that spreads from the goal. It goes
+; only as far as the walker, a frame at a time, and what it has found lasts with the maze.
 
 .buffer onward, STRIDE * MOST_ROWS      ; for each cell that is reached, 1 + the way to go
 .buffer queue, STRIDE * MOST_ROWS * 2
-.var queue_end
+.var queue_start, queue_end
 
-toggle_way: ( -- )
-    hint_from if
-        OPEN trace_way  0 set hint_from
-    else
-        "Searching..." show_status
-        search  walker set hint_from  HINT trace_way
-        show_steps
-    endif
-    jump draw_markers
-
-search: ( -- )
+new_search: ( -- )
     onward  height STRIDE mul  0 fill
-    queue set queue_end
-    goal RIGHT discover
-    queue begin  walker onward add loadb not while
-        dup loadh
+    queue set queue_start  queue set queue_end
+    goal RIGHT  jump discover
+
+searching: ( -- flag )
+    way_wanted  hint_from not  and  ret
+
+show_way: ( -- )
+    hint_from if  ret  endif
+    search if
+        walker set hint_from  HINT trace_way
+        draw_markers  show_steps
+    endif
+    ret
+
+hide_way: ( -- )
+    hint_from if  OPEN trace_way  0 set hint_from  draw_markers  endif
+    ret
+
+; True if the walker is reached before this frame ends.
+search: ( -- flag )
+    begin  walker onward add loadb not while
+        frame frame_seen ne if  0 ret  endif
+        queue_start loadh  queue_start 2 add  set queue_start
         dup RIGHT explore  dup DOWN explore  dup LEFT explore  UP explore
-        2 add
     repeat
-    drop ret
+    1 ret
 
 explore: ( place direction -- )
     swap over neighbour
@@ -103,7 +116,7 @@ discover: ( place direction -- )
     ret
 
 trace_way: ( kind -- )
-    hint_from begin  dup goal ne while
+    hint_from begin  dup goal ne while  carry_on while
         dup pick 2 mark
         dup onward add loadb 1 sub  neighbour
     repeat
