@@ -309,10 +309,10 @@ def test_the_walker_moves_during_the_search_and_the_search_is_kept():
 
 def test_a_change_of_size_does_not_reach_the_step_that_is_being_drawn():
     machine = finished(until="take_step", size=1, space=7)  # a step of 7 straddles frames
-    machine.run(2)
+    machine.run(3)
     machine.touch(100, 44)
     assert machine.run(3, until="change") == "until"
     before = grid(machine).sum()
     assert machine.run(3, until="new_maze") == "until" and machine["size"] == 0
     machine["size"] = 1
-    assert grid(machine).sum() > before and not machine.cells("top").any()
+    assert 0 < grid(machine).sum() - before <= 14 and not machine.cells("top").any()
