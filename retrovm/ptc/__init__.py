@@ -1,0 +1,1 @@
+"""Petit Computer's files: SD-card files, packaged programs, listings and QR codes."""
