@@ -1,0 +1,210 @@
+"""`retrovm convert`: between listings, .PTC files and QR codes."""
+
+import argparse
+import os
+import re
+from pathlib import Path
+
+from retrovm import files
+from retrovm.cli.options import Parser
+from retrovm.cli.terminal import say
+from retrovm.errors import RetroError, printable
+from retrovm.ptc import formats, listing, qr
+from retrovm.ptc.formats import File, Program
+
+FORM_BY_SUFFIX = {".bas": "text", ".txt": "text", ".ptc": "ptc", ".png": "sheet"}
+SUFFIX_BY_FORM = {"text": ".bas", "ptc": ".PTC", "sheet": ".png", "codes": ""}
+VALID_NAME = re.compile("[A-Z][A-Z0-9_]{0,7}")
+NAME_RULE = "a name is a letter and up to 7 more letters, digits or _"
+
+EPILOG = """\
+Inputs are told by their content: a listing, a .PTC file, QR images or a folder of them.
+The output is told by its name:
+  .bas, .txt   a listing in UTF-8; packaged resources go beside it, as in game.SPU0U.PTC
+  .PTC         an SD-card file
+  .png         one sheet of QR codes
+  a folder     one numbered image for each QR code, or what --to says"""
+
+Outputs = dict[Path, bytes]
+
+
+def convert(arguments: list[str]) -> int:
+    options = _parse(arguments)
+    inputs: list[Path] = []
+    found = _read(options, inputs)
+    if len(found) > 1 and (options.name or not options.folder):
+        names = ", ".join(f"{file.kind}:{file.name}" for file in found)
+        mend = "--name is for one" if options.name else f"try -o FOLDER --to {options.to}"
+        raise RetroError(f"there are {len(found)} files here ({names}); {mend}")
+    outputs: Outputs = {}
+    report = []
+    for file in found:
+        file = file._replace(name=options.name or file.name)
+        path = options.output
+        if options.folder:
+            path /= _stem(file) + SUFFIX_BY_FORM[options.to]
+        made = _render(file, path, options)
+        if clash := sorted(outputs.keys() & made.keys()):
+            raise RetroError(f"{clash[0]}: two different inputs are called {file.name}")
+        outputs |= made
+        first, *others = made
+        more = f" and {len(others)} more" if others else ""
+        report.append(f"{file.kind}:{file.name} -> {first}{more}")
+    if options.folder:
+        try:
+            options.output.mkdir(exist_ok=True)
+        except (OSError, ValueError) as error:
+            raise RetroError(f"{options.output}: cannot make it: {files.reason(error)}") from None
+    for path in outputs:
+        # One by one, and a new file is no input: there can be thousands of each.
+        files.check_outputs([path], inputs if os.path.lexists(path) else [])
+    for path, content in outputs.items():
+        files.write_whole(path, content)
+    print("\n".join(map(printable, report)))
+    return 0
+
+
+def _parse(arguments: list[str]) -> argparse.Namespace:
+    parser = Parser("retrovm convert", "Convert Petit Computer programs and resources.", EPILOG)
+    add = parser.add_argument
+    add("inputs", metavar="INPUT", nargs="+")
+    add("-o", "--output", metavar="OUTPUT", help="a new file needs no -o, if it comes last")
+    add("--to", choices=list(SUFFIX_BY_FORM), help="what a folder gets; default: codes")
+    add("--name", type=_name, help="the file's name on the handheld")
+    add("--pack", action="store_true", help="package the resources that lie beside a listing")
+    add("--force", action="store_true", help="accept a wrong .PTC header, or too long a listing")
+    options = parser.parse_intermixed_args(arguments)
+    if options.output is None:
+        *others, last = options.inputs
+        if others and os.path.lexists(last):
+            parser.error(f"{last} exists; if it is the output, put -o before it")
+        if not others or not (_form(last) or _ends_as_folder(last)):
+            parser.error("name the output with -o")
+        options.inputs, options.output = others, last
+    name = options.output
+    form = _form(name)
+    options.folder = _ends_as_folder(name) or _is_folder(name) or not Path(name).suffix
+    if options.folder:
+        options.to = options.to or "codes"
+    elif not form:
+        parser.error(f"{name}: an output ends in .bas, .txt, .PTC or .png, or is a folder")
+    elif options.to not in (None, form):
+        parser.error(f"--to {options.to} does not fit {name}")
+    else:
+        options.to = form
+    options.inputs, options.output = list(map(Path, options.inputs)), Path(name)
+    return options
+
+
+def _name(text: str) -> str:
+    if not VALID_NAME.fullmatch(text.upper()):
+        raise argparse.ArgumentTypeError(f"'{text}' will not do: {NAME_RULE}")
+    return text.upper()
+
+
+def _form(name: str) -> str | None:
+    return FORM_BY_SUFFIX.get(Path(name).suffix.lower())
+
+
+def _ends_as_folder(name: str) -> bool:
+    return name.endswith(("/", os.sep))
+
+
+def _is_folder(name: str | Path) -> bool:
+    return os.path.isdir(name)  # noqa: PTH112 - unlike Path's, never raises
+
+
+def _read(options: argparse.Namespace, inputs: list[Path]) -> list[File]:
+    """The files that the inputs hold. Every path that is read joins `inputs`."""
+    found, images, listings = [], [], 0
+    for path in options.inputs:
+        if _is_folder(path):
+            images.append(path)
+            inputs += qr.images_in(path)
+            continue
+        inputs.append(path)
+        data = files.read_bytes(path, qr.MAX_IMAGE_BYTES)
+        if qr.is_image(data):
+            images.append(path)
+            continue
+        if formats.is_ptc(data):
+            file = formats.parse(data, str(path), options.force)
+        else:
+            listings += 1
+            lines = listing.from_text(files.read_text(path), str(path), options.force)
+            program = Program(lines, _read_package(path, options, inputs))
+            file = formats.program_file(formats.name_for(str(path)), program)
+        is_named = options.name or (formats.is_ptc(data) and data != file.body)
+        if not (is_named or VALID_NAME.fullmatch(file.name) or options.to == "text"):
+            raise RetroError(f"{path}: give it a name with --name; {NAME_RULE}")
+        found.append(file)
+    if options.pack and not listings:
+        raise RetroError("--pack is for a listing, and no input is one")
+    if images:
+        found += qr.read_images(images, lambda stray: say(f"retrovm: skipped {stray}"))
+    return list(dict.fromkeys(found))
+
+
+def _read_package(path: Path, options: argparse.Namespace, inputs: list[Path]) -> dict[str, bytes]:
+    parts = {name: part for name, part in _parts(path).items() if os.path.lexists(part)}
+    inputs += parts.values()
+    if not options.pack:
+        if parts:
+            say(f"retrovm: {path} has resources beside it; --pack would include them")
+        return {}
+    if not parts:
+        raise RetroError(f"{path}: nothing to pack: no file such as {_parts(path)['SPU0U']}")
+    package = {}
+    for resource, part in parts.items():
+        file = formats.parse(files.read_bytes(part), str(part), options.force)
+        if file.kind != (kind := formats.kind_of(resource)):
+            raise RetroError(f"{part}: {resource} needs a {kind} file, and this is {file.kind}")
+        package[resource] = file.payload
+    return package
+
+
+def _parts(path: Path) -> dict[str, Path]:
+    """Where a listing's packaged resources lie."""
+    return {name: path.with_name(f"{path.stem}.{name}.PTC") for name in formats.PACKAGE_BITS}
+
+
+def _stem(file: File) -> str:
+    """A safe name in a folder. Files of different kinds may share a name."""
+    name = re.sub("[^A-Za-z0-9_]", "_", file.name) or "_"
+    return name if file.kind == "PRG" else f"{name}-{file.kind}"
+
+
+def _render(file: File, path: Path, options: argparse.Namespace) -> Outputs:
+    if options.to == "ptc":
+        return {path: formats.to_sd(file)}
+    if options.to == "sheet":
+        return {path: qr.to_sheet(file)}
+    if options.to == "text":
+        family = [path, *_parts(path).values()]
+        made = _render_text(file, path, options.force)
+    else:
+        family = [path.with_name(f"{path.name}-{n + 1:03}.png") for n in range(qr.MAX_CODES)]
+        made = dict(zip(family, qr.to_images(file), strict=False))
+    # They would be read back as part of this file.
+    if stale := [str(other) for other in family if other not in made and os.path.lexists(other)]:
+        raise RetroError(f"left from another version; remove or rename: {', '.join(stale)}")
+    return made
+
+
+def _render_text(file: File, path: Path, force: bool) -> Outputs:
+    if file.kind != "PRG":
+        raise RetroError(
+            f"{file.name} is a {file.kind} resource, which has no listing; "
+            "convert it to .PTC or to QR codes"
+        )
+    program = formats.read_program(file)
+    kept = len(formats.program_file(file.name, program).payload)
+    if any(file.payload[kept:]) and not force:
+        raise RetroError(f"{file.name} has stray data after its program; --force drops it")
+    if formats.name_for(str(path)) != file.name:
+        say(f"retrovm: a listing holds no name; to convert it back, add --name {file.name}")
+    parts = _parts(path)
+    return {path: listing.to_text(program.lines).encode()} | {
+        parts[resource]: formats.to_sd(File(resource, formats.kind_of(resource), payload))
+        for resource, payload in program.package.items()
+    }
