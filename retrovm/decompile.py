@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from retrovm import charset, isa
+from retrovm.assembler.lexer import quoted
 from retrovm.assembler.parser import KEYWORDS
 from retrovm.disasm import number
 from retrovm.errors import printable
@@ -18,10 +19,6 @@ _PIECES = re.compile(rb"([ -\[\]-~]{5,60})")  # text, and the bytes between
 
 def decompile(rom: Rom) -> Iterator[str]:
     return _Decompiler(rom).lines()
-
-
-def quoted(text: str) -> str:
-    return '"' + re.sub(r'(["\\])', r"\\\1", text) + '"'
 
 
 class _Decompiler:

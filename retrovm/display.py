@@ -1,5 +1,7 @@
 """The two screens: their character cells, palettes and tile banks."""
 
+from functools import cache
+
 from retrovm import art
 from retrovm.devices.base import Device, Layout
 
@@ -30,6 +32,7 @@ COLUMNS = LAYOUT.constant("COLUMNS", 32)
 ROWS = LAYOUT.constant("ROWS", 24)
 CELLS = LAYOUT.constant("CELLS", COLUMNS * ROWS)
 VISIBLE = LAYOUT.register("visible", "The layers that are shown, as a sum of SHOW_ bits")
+CARET = LAYOUT.register("caret", "1 + the number of a cell of the upper screen to underline, or 0")
 TEXT = (
     LAYOUT.area("top_text", CELLS, "The upper screen's characters, a byte each", at=0x2000),
     LAYOUT.area("bottom_text", CELLS, "The lower screen's"),
@@ -74,6 +77,13 @@ def palette_address(screen: int, palette: int) -> int:
     return PALETTES + (3 * screen + palette) * PALETTE_BYTES
 
 
+@cache
+def stock() -> list[tuple[int, bytes]]:
+    """What the palettes and the tile banks hold at power-on."""
+    tiles = (art.font() * 2).ljust(len(BANKS) * BANK_BYTES, b"\0")
+    return [(PALETTES, art.palettes() * 2), (TILES, tiles)]
+
+
 class Display(Device):
     """Screens"""
 
@@ -81,5 +91,5 @@ class Display(Device):
 
     def power_on(self) -> None:
         self.memory.set(VISIBLE, SHOW_ALL)
-        self.memory.write(PALETTES, art.palettes() * 2)
-        self.memory.write(TILES, art.font() * 2)
+        for address, content in stock():
+            self.memory.write(address, content)

@@ -1,12 +1,29 @@
 """The list of devices. Adding one here gives it to ROMs, the assembler and the manual."""
 
+from retrovm.devices.backgrounds import Backgrounds
 from retrovm.devices.base import Device
+from retrovm.devices.calendar import Calendar
 from retrovm.devices.graphics import Graphics
+from retrovm.devices.maths import Maths
+from retrovm.devices.panel import Panel
+from retrovm.devices.resources import Resources
 from retrovm.devices.sound import Sound
+from retrovm.devices.sprites import Sprites
 from retrovm.display import Display
 from retrovm.input import Input
 
-DEVICES: tuple[type[Device], ...] = (Input, Display, Graphics, Sound)
+DEVICES: tuple[type[Device], ...] = (
+    Input,
+    Display,
+    Graphics,
+    Backgrounds,
+    Sprites,
+    Panel,
+    Resources,
+    Sound,
+    Maths,
+    Calendar,
+)
 
 FIELDS = [field for device in DEVICES for field in device.layout.fields]
 SERVICES = {service.name: service for device in DEVICES for service in device.services()}

@@ -28,6 +28,7 @@ class Checkpoint:
     pages: tuple[bytes, ...]  # the unchanged ones are shared with the checkpoint before
     seconds: float  # that it takes to run here from the checkpoint before
     pinned: bool  # the start, or an edit: running cannot recreate it
+    is_edit: bool = False  # of memory; the tape alone can repeat a change of input
     size: int = 0  # of what it does not share
 
 
@@ -43,7 +44,8 @@ class History:
         self._seconds = 0.0  # run since the checkpoint before
         self._interval = CHECKPOINT_SECONDS
         self.size = 0
-        self._pin()
+        self._replay_end = self._tape.end
+        self._pins.append(self._add(pinned=True))
 
     @property
     def first_cycle(self) -> int:
@@ -51,9 +53,9 @@ class History:
 
     @property
     def last_edit(self) -> Snapshot | None:
-        """The state just after the latest change made by hand, up to the present."""
-        pin = self._pins[bisect_right(self._pins, self._machine.cycles, key=_cycles) - 1]
-        return None if pin is self._start else _whole(pin)
+        """The state just after the latest change to memory made by hand, up to the present."""
+        edits = (pin for pin in reversed(self._pins) if pin.is_edit)
+        return next((_whole(pin) for pin in edits if _cycles(pin) <= self._machine.cycles), None)
 
     def run(
         self, frames: int = SLICE_FRAMES, *, until: Iterable[int] = (), cycles: int = NEVER
@@ -99,14 +101,25 @@ class History:
                 self.run(goal - machine.frames)
         self.drop_future()
 
-    def edited(self) -> None:
-        """Note a change made by hand. What followed this moment can no longer happen."""
-        self.drop_future()
-        self._pin()
+    def edited(self, is_input: bool) -> None:
+        """Note a change made by hand. What followed this moment can no longer happen.
 
-    def drop_future(self) -> None:
+        A replay's input outlives a change to memory, so that a mend can be tried against it.
+        """
+        self.drop_future(keep_replay=not is_input)
+        replaced = self._checkpoints[-1]
+        is_same_moment = _cycles(replaced) == self._machine.cycles
+        if is_same_moment:
+            self._remove(len(self._checkpoints) - 1)
+        self._pins.append(self._add(pinned=True))
+        self._pins[-1].is_edit = not is_input or (is_same_moment and replaced.is_edit)
+
+    def drop_future(self, keep_replay: bool = False) -> None:
         machine = self._machine
-        self._tape.cut(machine.next_frame)
+        self._replay_end = (
+            self._replay_end if keep_replay else min(self._replay_end, machine.next_frame)
+        )
+        self._tape.cut(max(machine.next_frame, self._replay_end), machine.questions)
         now = (machine.cycles, machine.next_frame)
         while len(self._checkpoints) > 1 and _moment(self._checkpoints[-1]) > now:
             self._remove(len(self._checkpoints) - 1)
@@ -118,14 +131,6 @@ class History:
     def _restore(self, checkpoint: Checkpoint) -> None:
         self._machine.restore(_whole(checkpoint))
         self._seconds = 0
-
-    def _pin(self) -> None:
-        is_first = not self._checkpoints
-        if not is_first and _cycles(self._checkpoints[-1]) == self._machine.cycles:
-            self._remove(len(self._checkpoints) - 1)
-        self._pins.append(self._add(pinned=True))
-        if is_first:
-            self._start = self._pins[0]
 
     def _add(self, pinned: bool) -> Checkpoint:
         began, checkpoints = time.perf_counter(), self._checkpoints

@@ -1,6 +1,7 @@
 """From whatever the user names to a ROM."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -27,13 +28,25 @@ def locate(name: str | Path) -> Path:
     return path
 
 
-def load_rom(path: Path, inputs: list[Path] | None = None) -> Rom:
+def load_rom(
+    path: Path,
+    inputs: list[Path] | None = None,
+    warn: Callable[[str], None] = lambda _: None,
+    strict: bool = False,
+) -> Rom:
     """`inputs` collects the files that are read, even when a build fails."""
     inputs = [] if inputs is None else inputs
-    data = files.read_bytes(path)
+    data = b"" if os.path.isdir(path) else files.read_bytes(path)  # noqa: PTH112 - never raises
     if data.startswith(FORMAT.magic) or path.suffix.lower() == ".rom":
         inputs.append(path)
         return Rom.from_bytes(data, str(path))
+
+    from retrovm.basic import sources
+
+    if sources.is_basic(path, data):
+        from retrovm.basic import build
+
+        return build.rom(sources.read([path], inputs), warn, strict)
 
     from retrovm.asm import assemble
 

@@ -5,9 +5,10 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Literal
 
 from retrovm import charset, display, isa, script
-from retrovm.devices.base import Device
+from retrovm.devices.base import Device, Question
 from retrovm.errors import Fault, RetroError, check_range, printable, suggestion
 from retrovm.hardware import DEVICES
+from retrovm.host import Host
 from retrovm.input import IDLE, Controls, Input
 from retrovm.memory import RAM_START, Memory
 from retrovm.rom import MAX_CLOCK, Rom
@@ -34,6 +35,7 @@ class Machine:
         seed: int = 0,
         parameters: Mapping[str, int] | None = None,
         clock: int | None = None,
+        host: Host | None = None,
     ) -> None:
         if not isinstance(rom, Rom):
             raise RetroError("a Machine takes a Rom; to start from a file or a name, use load()")
@@ -41,6 +43,8 @@ class Machine:
         self.seed = check_range("the seed", seed, 0, MAX_SEED)
         self.clock = rom.clock if clock is None else check_range("the clock", clock, 1, MAX_CLOCK)
         self.frames = 0
+        self.questions = 0  # that the host has been asked
+        self.host = host or Host()
         self.ending: Ending | None = None
         self.busy = False  # whether the last frame ended for lack of cycles, and not at a `wait`
         self.script = script.Script()
@@ -52,10 +56,10 @@ class Machine:
         self.memory = Memory(rom.memory_size)
         self.memory.write(RAM_START, rom.data)
         self._set_parameters(parameters or {})
-        devices = [device(self.memory) for device in DEVICES]
+        devices = [device(self.memory, self._ask) for device in DEVICES]
         for device in devices:
             device.power_on()
-        self._input = Input(self.memory)
+        self._input = Input(self.memory, self._ask)
         self._ticking = [d.end_frame for d in devices if type(d).end_frame is not Device.end_frame]
         self.cpu = Cpu(rom.code, rom.targets, self.memory, _connect(rom, devices))
         self.cpu.pc, self.cpu.random = rom.entry, seed
@@ -129,6 +133,16 @@ class Machine:
         if self.cpu.cycles >= self._deadline:
             self._end_frame()
         return self._latched
+
+    def _ask(self, question: Question) -> bytes:
+        """What the tape has answered once, the host is not asked again."""
+        answer = self.tape.answers.get(self.questions) if self.tape else None
+        if answer is None:
+            answer = question(self.host)
+            if self.tape:
+                self.tape.keep_answer(self.questions, answer)
+        self.questions += 1
+        return answer
 
     def _execute(self, limit: int, leave_stop: bool) -> None:
         cpu = self.cpu
@@ -247,6 +261,7 @@ class Machine:
             cycles=cpu.cycles,
             random=cpu.random,
             frames=self.frames,
+            questions=self.questions,
             deadline=self._deadline,
             latched=self._latched,
             ending=self.ending,
@@ -266,6 +281,7 @@ class Machine:
         self.seed, self.clock, self.frames = state.seed, state.clock, state.frames
         self._deadline, self._latched = state.deadline, state.latched
         self.ending, self._cause = state.ending, state.cause
+        self.questions = state.questions
         self.script = script.Script(state.holds)
         self._stopped_at = state.cycles if state.stop_reported else -1
 

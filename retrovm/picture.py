@@ -52,6 +52,9 @@ def _draw_text(canvas: Canvas, memory: Memory, screen: int) -> None:
         glyphs = _unpack(font)[read_array(memory, display.TEXT[screen], ROWS, COLUMNS)]
         pixels = glyphs.transpose(0, 2, 1, 3).reshape(HEIGHT, WIDTH)
         np.copyto(canvas, _per_pixel(colours << 4) + pixels, where=pixels != 0)
+    if screen == display.TOP and 0 < (caret := memory.get(display.CARET)) <= display.CELLS:
+        row, column = divmod(caret - 1, COLUMNS)
+        canvas[8 * row + 6 : 8 * row + 8, 8 * column : 8 * column + 8] = 15
 
 
 def _unpack(tiles: Bytes) -> Bytes:

@@ -57,6 +57,7 @@ class Profiler:
         self._machine = machine
         self._inner = machine.probe or machine.cpu.run
         machine.probe = self._run
+        self._counted = machine.cycles  # after going back, the same cycles do not count again
         self._strides = _strides(machine)
         self._spent: Counter[tuple[int, ...]] = Counter()  # by return stack and address
         self._profile = Profile(Counter(), Counter(), Counter())
@@ -70,7 +71,9 @@ class Profiler:
             try:
                 outcome = inner(deadline, min(limit, before + strides[cpu.pc]))
             finally:
-                spent[path] += cpu.cycles - before
+                if cpu.cycles > self._counted:
+                    spent[path] += cpu.cycles - before
+                    self._counted = cpu.cycles
             if outcome != "cycles":
                 return outcome
         return "cycles"
@@ -78,7 +81,7 @@ class Profiler:
     def profile(self) -> Profile:
         source_map, (own, total, lines) = self._machine.rom.map, self._profile
         for path, cycles in self._spent.items():
-            calls = [address - 1 for address in reversed(path)]
+            calls = source_map.visible([address - 1 for address in reversed(path)])
             routines = [source_map.routine(address) for address in dict.fromkeys(calls)]
             own[routines[0]] += cycles
             total.update(dict.fromkeys(routines, cycles))

@@ -1,9 +1,9 @@
 """Watches a program's files, and builds it again when one is saved."""
 
 import time
+from collections.abc import Callable
 from pathlib import Path
 
-from retrovm import loader
 from retrovm.rom import Rom
 
 POLL_SECONDS = 0.1
@@ -12,8 +12,8 @@ Stamp = tuple[int, int, int] | None
 
 
 class Rebuilder:
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, path: Path, load: Callable[[Path, list[Path]], Rom]) -> None:
+        self._path, self._load = path, load
         self._built: dict[Path, Stamp] = {path: None}
         self._seen = self._built
         self._next_look = 0.0
@@ -27,7 +27,7 @@ class Rebuilder:
         # Stamps from before the build, so that a save during it is not missed.
         stamps, inputs = self._stamps(), [self._path]
         try:
-            rom = loader.load_rom(self._path, inputs)
+            rom = self._load(self._path, inputs)
             stamps = {path: stamps[path] for path in inputs if path in stamps}
             return rom
         finally:

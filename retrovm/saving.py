@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, get_args
 import construct as c
 
 from retrovm import files, isa
-from retrovm.container import MAX_BODY_BYTES, Format, blob, cells, several, text
+from retrovm.container import MAX_BODY_BYTES, Format, blob, cells, rows, several, text
 from retrovm.display import HEIGHT, WIDTH
 from retrovm.errors import RetroError, printable
 from retrovm.input import BACKSPACE, BUTTON_NAMES, Controls
@@ -19,6 +19,7 @@ from retrovm.tape import Change, Tape
 
 MAX_CYCLES = 2**60
 MAX_CHANGES = 1_000_000
+MAX_ANSWERS = 100_000
 ENDINGS = (None, "halted", "fault")
 STATUSES = get_args(Status)
 
@@ -33,6 +34,7 @@ _SNAPSHOT = c.Struct(
     "random" / c.Int32ul,
     "cycles" / c.Int64ul,
     "frames" / c.Int64ul,
+    "questions" / c.Int64ul,
     "deadline" / c.Int64ul,
     "latched" / c.Flag,
     "stop_reported" / c.Flag,
@@ -57,6 +59,8 @@ RECORDING = Format(
         "parameters" / several(c.Sequence(text(MAX_NAME), c.Int32sl), MAX_PARAMETERS),
         "states" / several(_SNAPSHOT, 1),
         "changes" / _CHANGES,
+        "answers" / several(blob(MAX_MEMORY), MAX_ANSWERS),
+        "answered" / rows("QI", MAX_CHANGES),
         "tape_end" / c.Int64ul,
         "frames" / c.Int64ul,
         "cycles" / c.Int64ul,
@@ -90,6 +94,8 @@ def state_from_bytes(data: bytes, rom: Rom, name: str = "state") -> Snapshot:
 
 
 def recording_to_bytes(recording: Recording, rom: Rom) -> bytes:
+    answers = recording.tape.answers
+    distinct = {answer: index for index, answer in enumerate(dict.fromkeys(answers.values()))}
     return RECORDING.build(
         recording._asdict()
         | {
@@ -98,6 +104,8 @@ def recording_to_bytes(recording: Recording, rom: Rom) -> bytes:
             "parameters": list(recording.parameters.items()),
             "states": [_pack_state(recording.state)] if recording.state else [],
             "changes": _pack_changes(recording.tape.changes),
+            "answers": list(distinct),
+            "answered": [(question, distinct[answer]) for question, answer in answers.items()],
             "tape_end": recording.tape.end,
             "status": STATUSES.index(recording.status),
         }
@@ -108,7 +116,9 @@ def recording_from_bytes(data: bytes, rom: Rom, name: str = "recording") -> Reco
     raw = _parse(RECORDING, data, rom, name)
     try:
         state = _unpack_state(raw.states[0], rom) if raw.states else None
-        tape = Tape(raw.tape_end, _unpack_changes(raw.changes))
+        _require(all(index < len(raw.answers) for _, index in raw.answered), "answer")
+        answers = [(question, raw.answers[index]) for question, index in sorted(raw.answered)]
+        tape = Tape(raw.tape_end, _unpack_changes(raw.changes), answers)
         _require(raw.status < len(STATUSES) and 1 <= raw.clock <= MAX_CLOCK, "header")
         _require(
             (state.frames + state.latched if state else 0) <= tape.end <= raw.frames + 1
@@ -150,7 +160,7 @@ def _unpack_state(raw: Any, rom: Rom) -> Snapshot:
     _require(len(raw.memory) == rom.memory_size, "memory")
     _require(all(0 <= address < rom.length for address in (raw.pc, *raw.returns)), "code address")
     _require(1 <= raw.clock <= MAX_CLOCK and raw.deadline <= raw.cycles + raw.clock, "clock")
-    _require(raw.cycles <= MAX_CYCLES and raw.frames <= MAX_FRAME, "count")
+    _require(max(raw.cycles, raw.questions) <= MAX_CYCLES and raw.frames <= MAX_FRAME, "count")
     _require(raw.ending < len(ENDINGS), "status")
     holds = []
     for start, end, changes in raw.holds:

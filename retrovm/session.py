@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from retrovm.history import History
+from retrovm.host import Host
 from retrovm.machine import NEVER, Machine, Status
 from retrovm.pacing import SLICE_FRAMES, Slicer
 from retrovm.rom import Rom
@@ -30,6 +31,7 @@ class Settings:
     replay: Recording | None = None
     ends_with_replay: bool = False
     recording: bool = False
+    host: Host | None = None
 
 
 class Session:
@@ -92,8 +94,8 @@ class Session:
         """The run up to now, since the latest restart or change made by hand."""
         machine, settings = self.machine, self.settings
         assert machine.tape
-        tape = Tape(machine.tape.end, machine.tape.changes)
-        tape.cut(machine.next_frame)
+        tape = machine.tape.copy()
+        tape.cut(machine.next_frame, machine.questions)
         state = (self.history and self.history.last_edit) or settings.state
         start = machine.seed, machine.clock, settings.parameters, state
         return Recording(*start, tape, machine.frames, machine.cycles, status)
@@ -121,13 +123,19 @@ class Session:
 
 
 def _boot(rom: Rom, settings: Settings) -> Machine:
-    machine = Machine(rom, seed=settings.seed, parameters=settings.parameters, clock=settings.clock)
+    machine = Machine(
+        rom,
+        seed=settings.seed,
+        parameters=settings.parameters,
+        clock=settings.clock,
+        host=settings.host,
+    )
     if state := settings.state:
         machine.restore(replace(state, clock=settings.clock or state.clock))
     for start, end, controls in settings.holds:
         machine.script.add(machine.next_frame + start, end - start, controls)
     if settings.replay:
-        machine.tape = Tape(settings.replay.tape.end, settings.replay.tape.changes)
+        machine.tape = settings.replay.tape.copy()
     elif settings.recording:
         machine.tape = Tape(machine.next_frame)
     return machine

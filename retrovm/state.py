@@ -19,6 +19,7 @@ class Snapshot:
     cycles: int
     random: int
     frames: int
+    questions: int
     deadline: int
     latched: bool
     ending: Ending | None

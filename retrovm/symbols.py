@@ -13,6 +13,7 @@ from retrovm.hardware import FIELDS
 # a cell, of bytes, of a 20.12 number, or of a BASIC string or array (see basic/values.py).
 KINDS = ("label", "constant", "variable", "data", "fixed", "string", "numbers", "strings")
 MAX_CALLS_SHOWN = 12
+BASIC_RUNTIME = "library/basic/"
 
 
 class Symbol(NamedTuple):
@@ -106,6 +107,15 @@ class SourceMap:
     def text(self, place: Place) -> str:
         return "".join(self.lines(place.source)[place.line - 1 : place.line])
 
+    @cached_property
+    def _is_basic(self) -> bool:
+        return any(source.name.startswith(BASIC_RUNTIME) for source in self.sources)
+
+    def visible(self, calls: Sequence[int]) -> Sequence[int]:
+        """A BASIC program's author knows nothing of its runtime, so those calls are left out."""
+        users = [a for a in calls if not self.place(a).library] if self._is_basic else calls
+        return users or calls
+
     def blame(self, calls: Sequence[int]) -> Place:
         """Of an instruction and the calls that led there, the first line that is the user's."""
         places = (self.place(address) for address in calls)
@@ -113,7 +123,7 @@ class SourceMap:
 
     def describe_fault(self, cause: str, calls: Sequence[int]) -> str:
         """`calls` runs outward from the faulting instruction."""
-        blamed = self.blame(calls)
+        calls, blamed = self.visible(calls), self.blame(calls)
         lines = [f"{cause} at {blamed}", "    " + self.text(blamed).strip()[:120]]
         if len(calls) > 1:
             for address in calls[:MAX_CALLS_SHOWN]:

@@ -11,9 +11,20 @@ Change = tuple[int, Controls]  # from this frame on
 class Tape:
     """Knows the controls of every frame before `end`. A machine plays it, and then extends it."""
 
-    def __init__(self, end: int, changes: Iterable[Change] = ()) -> None:
+    def __init__(
+        self, end: int, changes: Iterable[Change] = (), answers: Iterable[tuple[int, bytes]] = ()
+    ) -> None:
         self.end = end
         self.changes: list[Change] = list(changes)
+        self.answers = dict(answers)  # the host's, by the number of the question
+        self._distinct: dict[bytes, bytes] = {}
+
+    def copy(self) -> "Tape":
+        return Tape(self.end, self.changes, self.answers.items())
+
+    def keep_answer(self, question: int, answer: bytes) -> None:
+        """A file that is loaded again and again is kept once."""
+        self.answers[question] = self._distinct.setdefault(answer, answer)
 
     def controls(self, frame: int) -> Controls:
         index = bisect_right(self.changes, frame, key=_frame)
@@ -24,8 +35,10 @@ class Tape:
             self.changes.append((self.end, controls))
         self.end += 1
 
-    def cut(self, frame: int) -> None:
-        """Forget that frame and all later ones."""
+    def cut(self, frame: int, question: int) -> None:
+        """Forget that frame and that question, and all later ones."""
+        while self.answers and next(reversed(self.answers)) >= question:
+            self.answers.popitem()
         self.end = min(self.end, frame)
         del self.changes[bisect_left(self.changes, frame, key=_frame) :]
 

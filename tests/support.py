@@ -8,6 +8,8 @@ from typing import NamedTuple
 from unittest import mock
 
 from retrovm import Machine, assemble
+from retrovm.basic.compiler import link, translate
+from retrovm.basic.sources import from_text
 from retrovm.cli import main
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -47,3 +49,15 @@ def cli(*arguments, entry=main.retrovm):
 def debug(commands, *arguments):
     with mock.patch("sys.stdin", io.StringIO(commands)):
         return cli("debug", *arguments)
+
+
+def basic(source, **options):
+    """A machine for a BASIC program, which has not run yet."""
+    assembly, _ = translate([from_text(source)])
+    return Machine(link(assembly, "program.bas"), **options)
+
+
+def outcome(machine, frames=600):
+    """What the upper screen shows in the end, and then the name of any error after a !."""
+    machine.run(frames)
+    return machine.text() + (f"!{machine.error.split(' at ')[0]}" if machine.error else "")

@@ -82,6 +82,33 @@ def test_watch_stops_after_a_write_and_in_reverse_before_it(debugger):
         assert (debugger.evaluate("total"), debugger.machine.stack) == (old, [new])
 
 
+def test_a_watch_on_an_expression_and_points_that_coincide(debugger):
+    debugger.add_watchpoint("n == 1")
+    debugger.add_watchpoint("n", "n == 1")
+    debugger.add_breakpoint("9", "n == 1")
+    stop = debugger.resume()
+    assert [(hit.point.number, hit.change) for hit in (stop, *stop.also)] == [
+        (1, (0, 1)),
+        (2, (2, 1)),
+        (3, None),
+    ]
+    with pytest.raises(RetroError, match="an address must be"):
+        debugger.add_watchpoint("loop")
+
+
+def test_run_stops_at_the_first_instruction_and_conditions_see_their_own_locals():
+    shown = debug("b main\nb may_go if .x == 3\nrun\ncycles", "maze", "--headless", "--seed", 1)
+    assert not shown.err and shown.out.endswith("cycles: 0\n")
+
+
+def test_a_replay_outlives_a_set_and_a_profile_counts_once(tmp_path):
+    (rom := tmp_path / "t.asm").write_text(".var a, b\nmain: buttons b or set b  wait jump main")
+    debug("frame 5\npress a\nframe 5", rom, "--record", recording := tmp_path / "r")
+    script = "frame 2\nset a = 1\nframe 8\nprint b\nrsi 20\nsi 20\ncycles"
+    shown = debug(script, rom, "--replay", recording, "--profile").out
+    assert "b = 16" in shown and "cycles: 98" in shown and " 98 100.0%  in all" in shown
+
+
 def test_which_line_dug_this_cell():
     debugger = Debugger(load("maze", seed=1, parameters={"xmax": 9, "ymax": 5}))
     debugger.until("done")
@@ -120,6 +147,7 @@ def test_a_fault_keeps_its_history_and_can_be_mended(debugger):
         ("top[0, 0] == '3'", 1),
         ("COLUMNS + $depth + $frame", 32),
         ("top_text[0]", 51),
+        ("(1 || 1/0) + (0 && $7) + (6 & 2 == 2) + (3 == 3 < 2) + (0xFFFFFFFF == -1)", 2),
     ],
 )
 def test_expressions(debugger, text, value):

@@ -12,7 +12,7 @@ import reference
 
 from retrovm import SourceError, assemble
 
-from support import ROOT, debug, run
+from support import ROOT, basic, debug, outcome, run
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -35,6 +35,11 @@ def test_assembly(source, kind, expected):
     else:
         machine = run(source, frames=60)
         assert (machine.error, machine.text()) == (None, expected.rstrip())
+
+
+@pytest.mark.parametrize(("source", "kind", "expected"), examples("basic"))
+def test_basic(source, kind, expected):
+    assert outcome(basic(source)) == expected.rstrip()
 
 
 @pytest.mark.parametrize(("source", "kind", "expected"), examples("python"))

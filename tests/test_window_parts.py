@@ -15,12 +15,12 @@ from retrovm.input import Controls
 from retrovm.rom import Rom
 from retrovm.session import Session, Settings
 from retrovm.window.gamepads import Gamepads
+from retrovm.window.keepsakes import save_numbered
 from retrovm.window.keyboard import Keyboard
 from retrovm.window.keymap import parse
 from retrovm.window.latch import Latch
 from retrovm.window.layout import BARE, BODY, Viewport, opening_size
 from retrovm.window.runner import Runner
-from retrovm.window.keepsakes import save_numbered
 
 UP, LEFT, A, B, L, SELECT = 1, 4, 16, 32, 256, 2048
 IDLING = [("wait", 0), ("jump", 0)]

@@ -121,7 +121,7 @@ class Expander:
             limits = f"{MAX_FILES} files and {files.MAX_FILE_BYTES >> 20} MiB"
             self._report.fatal(Mistake(name, f"includes are limited to {limits}"))
         if library:
-            shown = rom_name = "library/" + path.relative_to(LIBRARY).as_posix()
+            shown = rom_name = posixpath.normpath("library/" + path.relative_to(LIBRARY).as_posix())
         else:
             shown = str(path)
             rom_name = posixpath.normpath(posixpath.join(posixpath.dirname(parent.name), written))

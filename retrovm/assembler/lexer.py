@@ -25,6 +25,10 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _ESCAPE = re.compile(r"\\(x[0-9A-Fa-f]{2}|.)")
+_SPELLINGS = [
+    chr(code) if 32 <= code < 127 and chr(code) not in '"\\' else f"\\x{code:02X}"
+    for code in range(256)
+]
 
 
 @dataclass(eq=False)
@@ -143,6 +147,15 @@ def console_text(token: Token) -> bytes:
     except ValueError as error:
         hint = "; save the file as UTF-8" if "\ufffd" in token.text else ""
         raise Mistake(token, f"{error}{hint}") from None
+
+
+def quoted(text: str) -> str:
+    """For programs that write assembly: the string that means this text."""
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def quoted_bytes(codes: bytes) -> str:
+    return '"' + "".join(map(_SPELLINGS.__getitem__, codes)) + '"'
 
 
 def _unescape(token: Token, alphabet: str) -> str:

@@ -1,10 +1,12 @@
-"""`retrovm-asm`: make a ROM file from a source."""
+"""`retrovm-asm` and `retrovm-basic`: make a ROM file from a source."""
 
 from pathlib import Path
 
 from retrovm import files
 from retrovm.asm import assemble
+from retrovm.basic import build, sources
 from retrovm.cli.options import Parser
+from retrovm.cli.terminal import say
 from retrovm.disasm import Disassembler
 
 
@@ -27,4 +29,26 @@ def assemble_file(arguments: list[str]) -> int:
     files.check_outputs([path for path, _ in outputs], inputs)
     for path, content in outputs:
         files.write_whole(path, content)
+    return 0
+
+
+def compile_file(arguments: list[str]) -> int:
+    parser = Parser("retrovm-basic", "Compile Petit Computer BASIC into a ROM.")
+    add = parser.add_argument
+    add("source", metavar="SOURCE", type=Path, nargs="+", help="text, a .PTC file, or QR images")
+    add("-o", "--output", metavar="ROM", type=Path, help="default: SOURCE with .rom")
+    add("-S", dest="assembly", action="store_true", help="print the assembly, or write it to -o")
+    add("--strict", action="store_true", help="refuse a program that has a bad statement")
+    options = parser.parse_args(arguments)
+    inputs: list[Path] = []
+    listings = sources.read(options.source, inputs)
+    if options.assembly and not options.output:
+        print(build.assembly(listings, say, options.strict), end="")
+        return 0
+    output = options.output or options.source[0].absolute().with_suffix(".rom")
+    files.check_outputs([output], inputs)
+    if options.assembly:
+        files.write_whole(output, build.assembly(listings, say, options.strict).encode())
+    else:
+        files.write_whole(output, build.rom(listings, say, options.strict).to_bytes())
     return 0

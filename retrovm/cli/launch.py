@@ -3,10 +3,12 @@
 import os
 import time
 from argparse import Namespace
+from functools import partial
 from pathlib import Path
 
 from retrovm import loader, saving, window
 from retrovm.cli.terminal import say
+from retrovm.desktop import Desktop
 from retrovm.errors import RetroError, SourceError
 from retrovm.rebuild import POLL_SECONDS, Rebuilder
 from retrovm.rom import Rom
@@ -20,7 +22,7 @@ class Launch:
         self.options = options
         self.headless = options.headless or options.json or not window.has_display()
         path = loader.locate(options.file)
-        self._rebuilder = Rebuilder(path)
+        self._rebuilder = Rebuilder(path, partial(loader.load_rom, warn=say, strict=options.strict))
         rom = self._first_build()
         settings = self._settings(path, rom)
         if self.headless and default_limit and options.frames is None:
@@ -74,6 +76,7 @@ class Launch:
             until=options.until,
             state=options.load_state and saving.read_state(options.load_state, rom),
             replay=options.replay and saving.read_recording(options.replay, rom),
+            host=Desktop(options.date),
             recording=bool(options.record),
         )
         _refuse_conflicts(settings, options.seed)

@@ -12,6 +12,7 @@ from retrovm.errors import RetroError, SourceError
 
 # Each command's module and function. They are imported only when used.
 COMMANDS = {
+    "convert": ("convert", "convert"),
     "debug": ("debug", "debug"),
     "disasm": ("inspect", "disasm"),
     "info": ("inspect", "info"),
@@ -29,6 +30,10 @@ def retrovm(arguments: list[str] | None = None) -> int:
 
 def retrovm_asm(arguments: list[str] | None = None) -> int:
     return _guard("build", "assemble_file", sys.argv[1:] if arguments is None else arguments)
+
+
+def retrovm_basic(arguments: list[str] | None = None) -> int:
+    return _guard("build", "compile_file", sys.argv[1:] if arguments is None else arguments)
 
 
 def _guard(module: str, function: str, arguments: list[str]) -> int:

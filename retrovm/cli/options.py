@@ -3,6 +3,7 @@
 import argparse
 import re
 from collections.abc import Callable
+from datetime import datetime
 from pathlib import Path
 from typing import NoReturn
 
@@ -46,6 +47,15 @@ def _assignment(text: str) -> tuple[str, int]:
     return match[1], int(match[2])
 
 
+def _date(text: str) -> datetime:
+    try:
+        return datetime.fromisoformat(text).replace(tzinfo=None)
+    except ValueError:
+        raise argparse.ArgumentTypeError(
+            f"'{text}' is not a date such as 2013-04-01T12:00"
+        ) from None
+
+
 def _hold(shape: str, pattern: str, make: Callable[[str], Controls]) -> Callable[[str], Hold]:
     def convert(text: str) -> Hold:
         match = re.fullmatch(rf"([0-9]{{1,12}}):({pattern})(?::([0-9]{{1,12}}))?", text, re.DOTALL)
@@ -69,7 +79,7 @@ def _typing(text: str) -> Controls:
 
 def add_run_options(parser: Parser) -> None:
     add = parser.add_argument
-    add("file", metavar="FILE", help="a .rom, an .asm, or a bundled ROM's name")
+    add("file", metavar="FILE", help="a .rom, an .asm, a BASIC program, or a bundled ROM's name")
     add("--headless", action="store_true", help="no window, full speed; print the screens")
     add("--json", action="store_true", help="headless, and print the result as one JSON object")
     add("--frames", metavar="N", type=_integer(0, MAX_FRAME), help="stop after N; 0 is no limit")
@@ -94,4 +104,6 @@ def add_run_options(parser: Parser) -> None:
     add("--trace", action="store_true", help="print each instruction as it runs")
     add("--profile", action="store_true", help="print the cycles by routine and by line")
     add("--watch", action="store_true", help="rebuild and restart when the source is saved")
+    add("--strict", action="store_true", help="refuse a BASIC program that has a bad statement")
+    add("--date", metavar="2013-04-01T12:00", type=_date, help="instead of the host's clock")
     add("--keys", metavar="F.toml", type=Path, help="a key map for the window")

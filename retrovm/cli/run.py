@@ -15,7 +15,9 @@ OTHER_COMMANDS = """other commands, each with its own --help:
   retrovm debug FILE      step forward and backward
   retrovm info FILE       title, size, clock and parameters
   retrovm disasm FILE     turn a ROM back into assembly
-  retrovm-asm SOURCE      assemble"""
+  retrovm convert FILE    between BASIC text, .PTC files and QR codes
+  retrovm-asm SOURCE      assemble
+  retrovm-basic SOURCE    compile BASIC"""
 
 
 def run(arguments: list[str]) -> int:

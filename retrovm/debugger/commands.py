@@ -57,7 +57,7 @@ def _move(name: str, method: str, help: str, *short: str) -> None:
     def action(commands: "Commands", text: str) -> Lines:
         count = commands.count(text)
         stop = getattr(commands.debugger, method)(count, reverse=name.startswith("reverse-"))
-        return commands.show(stop, exact=method == "stepi")
+        return commands.show(stop, exact=method.endswith("i"))
 
     COMMANDS[name] = Command(name, "[N]", short, help, action, repeats=True)
 
@@ -65,6 +65,7 @@ def _move(name: str, method: str, help: str, *short: str) -> None:
 _move("step", "step", "Run to the next line, into calls but not into the library", "s")
 _move("stepi", "stepi", "Run one instruction", "si")
 _move("next", "next", "Run to the next line, over calls", "n")
+_move("nexti", "nexti", "Run one instruction, over calls", "ni")
 _move("finish", "finish", "Run until this routine returns", "fin")
 _move("continue", "resume", "Run to a breakpoint or a watchpoint", "c")
 _move("reverse-step", "step", "Go back to the line before", "rs")
@@ -137,8 +138,8 @@ class Commands:
     @command("run", "r")
     def run(self, text: str) -> Lines:
         """Go back to the start, and continue"""
-        self.debugger.restart()
-        return self.show(self.debugger.resume())
+        stop = self.debugger.restart()
+        return self.show(stop if stop.point else self.debugger.resume())
 
     @command("break [LOCATION] [if EXPRESSION]", "b")
     def add_breakpoint(self, text: str) -> Lines:
@@ -164,10 +165,10 @@ class Commands:
         self.debugger.delete(*map(self._number, text.split()))
         return []
 
-    @command("backtrace", "bt", "where")
+    @command("backtrace [N]", "bt", "where")
     def backtrace(self, text: str) -> Lines:
         """Show the calls that led here"""
-        return self.views.backtrace()
+        return list(self.views.backtrace())[: self.count(text, MAX_COUNT)]
 
     @command("list [LOCATION]", "l", repeats=True)
     def list_source(self, text: str) -> Lines:
@@ -217,8 +218,10 @@ class Commands:
     def dump(self, text: str) -> Lines:
         """Show N bytes of memory"""
         memory, length = self._machine.memory, DUMPED_BYTES
-        if match := re.fullmatch(r"/([0-9]*)[a-z]*\s*(.*)", text):
-            length, text = self.count(match[1], DUMPED_BYTES, MAX_DUMP), match[2]
+        if match := re.fullmatch(r"/([0-9]*)([a-z]*)\s*(.*)", text):
+            if match[2].strip("xb"):
+                raise RetroError("x shows bytes; for cells try 'print', and for code 'disassemble'")
+            length, text = self.count(match[1], DUMPED_BYTES, MAX_DUMP), match[3]
         elif match := re.fullmatch(r"(.*[\w\])])[\s,]+([0-9]\w*)", text):
             length, text = self.count(match[2], DUMPED_BYTES, MAX_DUMP), match[1]
         start = self._number(f"&({text})") if text else self._dumped

@@ -36,6 +36,12 @@ class Debugger:
     def stepi(self, count: int = 1, reverse: bool = False) -> Stop:
         return self._go(Goal(None), count, reverse)
 
+    def nexti(self, count: int = 1, reverse: bool = False) -> Stop:
+        """One instruction, where a call counts as one."""
+        return _repeat(
+            lambda: self._go(Goal(None, len(self.machine.cpu.returns)), 1, reverse), count, "step"
+        )
+
     def step(self, count: int = 1, reverse: bool = False) -> Stop:
         """To the start of a line, in whatever routine. The library's lines do not count."""
         return self._go(Goal(self._line_starts), count, reverse)
@@ -71,7 +77,7 @@ class Debugger:
 
     def restart(self) -> Stop:
         self.history.seek(self.history.first_cycle)
-        return Stop("start")
+        return self.travel.arrival(Goal()) or Stop("start")
 
     def _go(self, goal: Goal, count: int, reverse: bool) -> Stop:
         check_range("the count", count, 1, NEVER)
@@ -92,13 +98,17 @@ class Debugger:
         return list(self.travel.points.values())
 
     def add_breakpoint(self, location: str, condition: str = "") -> Breakpoint:
-        addresses, test = self.addresses(location), self._condition(condition)
+        addresses = self.addresses(location)
+        test = self._condition(condition, self._map.routine(min(addresses)))
         point = Breakpoint(next(self._numbers), addresses, test)
         self.travel.points[point.number] = point
         return point
 
     def add_watchpoint(self, text: str, condition: str = "") -> Watchpoint:
-        slot, test = Expression(text, self.machine).slot(), self._condition(condition)
+        expression = Expression(text, self.machine)
+        slot, test = expression.slot(), self._condition(condition)
+        if len(slot.addresses) == 4 and not expression.is_slot:
+            text = f"*{slot.addresses.start:#x}"
         if not slot.addresses:
             raise RetroError("only what is in memory can be watched")
         writes = after_writes(self.machine, slot)
@@ -114,8 +124,8 @@ class Debugger:
         for number in set(numbers or self.travel.points):
             del self.travel.points[number]
 
-    def _condition(self, text: str) -> Expression | None:
-        return Expression(text, self.machine) if text.strip() else None
+    def _condition(self, text: str, routine: str = "") -> Expression | None:
+        return Expression(text, self.machine, routine) if text.strip() else None
 
     def addresses(self, location: str) -> frozenset[int]:
         """The code at a label, FILE:LINE, a line of the present file, or *ADDRESS."""
@@ -160,7 +170,7 @@ class Debugger:
     # Looking and changing. A change drops the old future.
 
     def backtrace(self) -> list[Call]:
-        return [self.call(address) for address in self.machine.calls]
+        return [self.call(address) for address in self._map.visible(self.machine.calls)]
 
     def call(self, address: int) -> Call:
         return Call(address, self._map.routine(address), self._map.place(address))
@@ -176,19 +186,19 @@ class Debugger:
         expression.slot().write(self.evaluate(text))
         if self.machine.ending == "fault":
             self.machine.ending = None
-        self.history.edited()
+        self.history.edited(is_input=False)
 
     def press(self, button: str, frames: int = 1) -> None:
         self.machine.press(button, frames)
-        self.history.edited()
+        self.history.edited(is_input=True)
 
     def touch(self, x: int, y: int, frames: int = 1) -> None:
         self.machine.touch(x, y, frames)
-        self.history.edited()
+        self.history.edited(is_input=True)
 
     def type(self, text: str) -> None:
         self.machine.type(text)
-        self.history.edited()
+        self.history.edited(is_input=True)
 
 
 def _repeat(move: Callable[[], Stop], count: int, *passed: str) -> Stop:

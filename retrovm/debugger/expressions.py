@@ -7,7 +7,9 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from retrovm import charset, display, isa
+from retrovm.basic import values as basic
 from retrovm.errors import Fault, RetroError, check_range, suggestion
+from retrovm.input import FRAME
 from retrovm.machine import SCREENS, Machine
 from retrovm.symbols import Symbol
 
@@ -34,11 +36,11 @@ _TOKEN = re.compile(
 _LEVELS: list[dict[str, Callable[..., Value]]] = [
     {"||": lambda a, b: bool(a or b)},
     {"&&": lambda a, b: bool(a and b)},
-    {"==": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le}
-    | {">": operator.gt, ">=": operator.ge},
     {"|": operator.or_, "or": lambda a, b: a // 1 | b // 1},
     {"^": operator.xor},
     {"&": operator.and_, "and": lambda a, b: a // 1 & b // 1},
+    {"==": operator.eq, "!=": operator.ne},
+    {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge},
     {"<<": lambda a, b: a << (b & 31), ">>": lambda a, b: a >> (b & 31)},
     {"+": operator.add, "-": operator.sub},
     {
@@ -59,22 +61,34 @@ _COUNTERS: dict[str, Callable[[Machine], int]] = {
 
 
 class Expression:
-    def __init__(self, text: str, machine: Machine) -> None:
+    def __init__(self, text: str, machine: Machine, routine: str = "") -> None:
+        """Local names are those of `routine`, or else of the routines that are running."""
         self.text = text.strip()
         self._machine = machine
-        self._node = _Parser(text, machine).whole()
+        parser = _Parser(text, machine, routine)
+        self._node = parser.whole()
+        self._is_constant = parser.is_constant
 
     def value(self) -> Value:
         return _value(self._node)
 
     def slot(self) -> Slot:
-        """What it names. A plain number is taken as the address of a cell."""
-        result = self._node()
-        return result if isinstance(result, Slot) else _memory(self._machine, whole(result), 4)
+        """What it names. A constant is the address of a cell; all else may depend on anything."""
+        result, memory = self._node(), self._machine.memory
+        if isinstance(result, Slot):
+            return result
+        if self._is_constant:
+            address = check_range("an address", whole(result), FRAME, memory.size - 4)
+            return _memory(self._machine, address, 4)
+        return Slot(self.value, _refuse, range(memory.size))
 
     @property
     def is_slot(self) -> bool:
         return isinstance(self._node(), Slot)
+
+
+def _refuse(value: Value) -> None:
+    raise RetroError("that cannot be set")
 
 
 def whole(value: Value) -> int:
@@ -89,7 +103,10 @@ def _value(node: Node) -> Value:
 
 
 def _apply(word: str, do: Callable[..., Value], *nodes: Node) -> Value:
-    values = [_value(node) for node in nodes]
+    values = [_value(nodes[0])]
+    if word in ("&&", "||") and bool(values[0]) == (word == "||"):
+        return int(word == "||")
+    values += map(_value, nodes[1:])
     if word == "*" and any(isinstance(value, str) for value in values):
         raise RetroError("'*' does not work on these")
     try:
@@ -101,6 +118,8 @@ def _apply(word: str, do: Callable[..., Value], *nodes: Node) -> Value:
         raise RetroError("division by zero") from None
     except TypeError:
         raise RetroError(f"'{word}' does not work on these") from None
+    if not isinstance(result, str) and not -(2**64) < result < 2**64:
+        raise RetroError("the result is too large")
     return int(result) if isinstance(result, bool) else result
 
 
@@ -147,14 +166,18 @@ def _literal(token: str) -> Value:
         if len(token) > 40:
             raise RetroError("this number is too large")
         if "." in token:
-            return Fraction(int(Fraction(token) * 4096), 4096)  # as BASIC would read it
-        return int(token, 0 if token[:2].lower() in ("0x", "0b") else 10)
+            return Fraction(basic.from_decimal(token), basic.ONE)
+        if token[:2].lower() not in ("0x", "0b"):
+            return int(token)
+        return isa.wrap(bits) if (bits := int(token, 0)) < 2**32 else bits
     except ValueError as error:
         raise RetroError(f"'{token}' is not a number" if token[0].isdigit() else error) from None
 
 
 class _Parser:
-    def __init__(self, text: str, machine: Machine) -> None:
+    def __init__(self, text: str, machine: Machine, routine: str) -> None:
+        self.is_constant = True
+        self._routine = routine
         self._tokens = _TOKEN.findall(text)[::-1]
         self._machine = machine
         if len(self._tokens) > MAX_TOKENS:
@@ -191,11 +214,13 @@ class _Parser:
         word = token.lower()
         if word in _UNARY:
             return self._applied(word, _UNARY[word], self._unary())
+        self.is_constant &= word[0] not in "*$"
         if word == "*":
             address = self._unary()
             return lambda: _memory(machine, whole(_value(address)), 4)
         if word == "&":
-            inner = self._unary()
+            was_constant, inner = self.is_constant, self._unary()
+            self.is_constant = was_constant
             return lambda: _address_of(inner())
         if word == "(":
             inner = self._binary(0)
@@ -213,9 +238,10 @@ class _Parser:
     def _named(self, token: str) -> Node:
         word, machine = token.lower(), self._machine
         indices = self._indices()
-        own = machine.rom.map.names.get(word + "()" * bool(indices))
-        if own:
-            return lambda: _symbol(machine, own, indices() if indices else [])
+        own = machine.rom.map.names.get(word + "()")
+        self.is_constant &= not indices
+        if own and indices:
+            return lambda: _element(machine, own, indices())
         if word in SCREENS and indices:
             return lambda: _screen_cell(machine, SCREENS.index(word), *_exactly(2, indices()))
         if word in _WIDTHS and indices:
@@ -225,12 +251,12 @@ class _Parser:
             return lambda: _memory(machine, symbol.value + _exactly(1, indices())[0], 1)
         if indices:
             raise RetroError(f"'{token}' takes no index")
-        return lambda: _symbol(machine, symbol, [])
+        self.is_constant &= symbol.kind in ("label", "constant", "data")
+        return lambda: _symbol(machine, symbol)
 
     def _find(self, token: str) -> Symbol:
-        """A local name is looked for in the routines that are running."""
         source_map, word = self._machine.rom.map, token.lower()
-        routines = dict.fromkeys(map(source_map.routine, self._machine.calls))
+        routines = dict.fromkeys([self._routine, *map(source_map.routine, self._machine.calls)])
         for name in (word, *(f"{routine.lower()}.{word.lstrip('.')}" for routine in routines)):
             if name in source_map.names:
                 return source_map.names[name]
@@ -246,10 +272,60 @@ class _Parser:
         return lambda: [whole(_value(node)) for node in nodes]
 
 
-def _symbol(machine: Machine, symbol: Symbol, indices: list[int]) -> Value | Slot:
-    if symbol.kind == "variable":
-        return _memory(machine, symbol.value, 4)
+def _symbol(machine: Machine, symbol: Symbol) -> Value | Slot:
+    if symbol.kind in ("variable", "fixed"):
+        cell = _memory(machine, symbol.value, 4)
+        return _fixed(cell) if symbol.kind == "fixed" else cell
+    if symbol.kind == "string":
+        return _string(machine, _memory(machine, symbol.value, 4), lambda _: symbol.value + 4)
     return symbol.value
+
+
+def _fixed(cell: Slot) -> Slot:
+    def write(value: Value) -> None:
+        if isinstance(value, str) or not isa.CELL_MIN <= value * basic.ONE <= isa.CELL_MAX:
+            raise RetroError("a number from -524288 to 524287 is needed here")
+        cell.write(int(value * basic.ONE))
+
+    return Slot(lambda: Fraction(whole(cell.read()), basic.ONE), write, cell.addresses)
+
+
+def _string(machine: Machine, cell: Slot, text_at: Callable[[int], int]) -> Slot:
+    """The cell has a slot of the pool, or none, above the length."""
+
+    def parts() -> tuple[int, int]:
+        return divmod(whole(cell.read()), 1 << basic.SLOT_SHIFT)
+
+    def read() -> Value:
+        slot, length = parts()
+        start = max(0, text_at(slot))
+        return charset.decode(machine.memory.view[start : start + length])
+
+    def write(value: Value) -> None:
+        if not isinstance(value, str) or len(value) > basic.MAX_STRING:
+            raise RetroError(f"a string of at most {basic.MAX_STRING} characters is needed here")
+        slot = parts()[0]
+        if not 0 < text_at(slot) <= machine.memory.size - len(value):
+            raise RetroError("an empty element has no room yet, so it cannot be set")
+        machine.memory.write(text_at(slot), charset.encode(value))
+        cell.write(slot << basic.SLOT_SHIFT | len(value))
+
+    return Slot(read, write, cell.addresses)
+
+
+def _element(machine: Machine, array: Symbol, indices: list[int]) -> Slot:
+    cells = (_memory(machine, array.value + 4 * index, 4) for index in range(4))
+    length, rows, columns, elements = (whole(cell.read()) for cell in cells)
+    if not elements:
+        raise RetroError(f"{array.name} has not been made yet")
+    offset, sizes = 0, [rows, columns] if rows or columns else [length]
+    for index, size in zip(_exactly(len(sizes), indices), sizes, strict=True):
+        offset = offset * size + check_range("the subscript", index, 0, size - 1)
+    cell = _memory(machine, elements + 4 * offset, 4)
+    if array.kind != "strings":
+        return _fixed(cell)
+    pool = machine.rom.map.address(basic.POOL_SYMBOL)
+    return _string(machine, cell, lambda slot: slot and pool + (slot - 1) * basic.MAX_STRING)
 
 
 def _exactly(count: int, indices: list[int]) -> list[int]:

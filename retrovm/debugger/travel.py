@@ -47,6 +47,7 @@ class Stop(NamedTuple):
     point: Breakpoint | Watchpoint | None = None
     change: tuple[Value, Value] | None = None  # as time runs forward
     writer: tuple[int, ...] = ()  # the instruction that made it, and the calls that led there
+    also: tuple["Stop", ...] = ()  # other points that were hit at the same moment
     trouble: str = ""  # why a condition could not be worked out
 
 
@@ -80,7 +81,8 @@ class Travel:
             for stop in self._scan(goal, NEVER, last_frame, paced=goal.addresses is not None):
                 count -= 1
                 if stop.reason != "step" or count == 0:
-                    return stop
+                    here = self.arrival(Goal()) if stop.change else None
+                    return stop._replace(also=(*stop.also, here, *here.also)) if here else stop
         except Interrupted:
             return Stop("interrupted")
         return Stop(self._machine.ending or "frame")
@@ -112,7 +114,7 @@ class Travel:
         """The last few from here to `end`. A write counts as just before the moment after it."""
         machine = self._machine
         found: deque[tuple[int, Stop]] = deque(maxlen=count)
-        if machine.cycles < end and (here := self._arrival(goal)):
+        if machine.cycles < end and (here := self.arrival(goal)):
             found.append((machine.cycles, here))
         with machine.unobserved():
             for stop in self._scan(goal, end, NEVER, paced=False):
@@ -132,45 +134,50 @@ class Travel:
     def _scan(self, goal: Goal, last_cycle: int, last_frame: int, paced: bool) -> Iterator[Stop]:
         machine = self._machine
         values = {p: p.slot.read() for p in self.points.values() if isinstance(p, Watchpoint)}
-        stops = goal.exits.union(
-            goal.addresses or (),
+        points = goal.exits.union(
             *(
                 p.after_writes if isinstance(p, Watchpoint) else p.addresses
                 for p in self.points.values()
-            ),
+            )
         )
+        all_stops = points.union(goal.addresses or ())
         while not machine.ending and machine.cycles < last_cycle and machine.frames < last_frame:
             frames = min(self.attend(paced), last_frame - machine.frames)
             before, cycles = machine.cycles, last_cycle - machine.cycles
             # Devices write between frames, so a watch looks at both sides of each frame's edge.
             at_edge = bool(values) and machine.next_frame == machine.frames
-            if goal.addresses is None or at_edge:
+            # Inside a call that the goal passes over, only the way out matters.
+            way_out = machine.cpu.returns[goal.max_calls : goal.max_calls + 1]
+            stops = points.union(way_out) if way_out else all_stops
+            if (goal.addresses is None and not way_out) or at_edge:
                 cycles = 1
             self._history.run(min(frames, 1) if values else frames, until=stops, cycles=cycles)
+            hits = []
             for watch, old in values.items():
                 if (new := watch.slot.read()) != old:
                     values[watch] = new
-                    if stop := _if_condition_holds(Stop("watchpoint", watch, (old, new))):
-                        yield stop._replace(writer=self._writer(watch, at_edge))
-            if machine.cycles > before and not machine.ending and (here := self._arrival(goal)):
+                    hits.append(Stop("watchpoint", watch, (old, new), self._writer(watch, at_edge)))
+            if stop := _first_that_holds(hits):
+                yield stop
+            if machine.cycles > before and not machine.ending and (here := self.arrival(goal)):
                 yield here
 
     def _writer(self, watch: Watchpoint, at_edge: bool) -> tuple[int, ...]:
-        """Empty where a device made the change, between two frames."""
+        """Empty where a device made the change between two frames, or an edit did."""
         machine = self._machine
         after, *calls = machine.calls
         in_frame = machine.next_frame > machine.frames
-        by_input = at_edge and watch.slot.addresses.start < KEYS
+        by_input = at_edge and watch.slot.addresses.stop <= KEYS
         return (
             (after - 1, *calls) if after in watch.after_writes and in_frame and not by_input else ()
         )
 
-    def _arrival(self, goal: Goal) -> Stop | None:
+    def arrival(self, goal: Goal) -> Stop | None:
         address, calls = self._machine.cpu.pc, len(self._machine.cpu.returns)
-        for point in self.points.values():
-            is_here = isinstance(point, Breakpoint) and address in point.addresses
-            if is_here and (stop := _if_condition_holds(Stop("breakpoint", point))):
-                return stop
+        breakpoints = (p for p in self.points.values() if isinstance(p, Breakpoint))
+        hits = [Stop("breakpoint", point) for point in breakpoints if address in point.addresses]
+        if stop := _first_that_holds(hits):
+            return stop
         arrived = goal.addresses is None or address in goal.addresses
         if (arrived and calls <= goal.max_calls) or (
             address in goal.exits and calls < goal.max_calls
@@ -179,9 +186,12 @@ class Travel:
         return None
 
 
-def _if_condition_holds(stop: Stop) -> Stop | None:
-    condition = stop.point and stop.point.condition
-    try:
-        return stop if not condition or condition.value() else None
-    except RetroError as error:
-        return stop._replace(trouble=str(error))
+def _first_that_holds(hits: list[Stop]) -> Stop | None:
+    held = []
+    for stop in hits:
+        condition = stop.point and stop.point.condition
+        try:
+            held += [stop] if not condition or condition.value() else []
+        except RetroError as error:
+            held.append(stop._replace(trouble=str(error)))
+    return held[0]._replace(also=tuple(held[1:])) if held else None

@@ -30,7 +30,9 @@ class Views:
 
     def stop(self, stop: Stop, place: Place) -> Iterator[str]:
         machine = self._machine
-        yield from (self.paint(line, YELLOW) for line in self._why(stop))
+        yield from (
+            self.paint(line, YELLOW) for hit in (stop, *stop.also) for line in self._why(hit)
+        )
         if stop.reason == "fault":
             yield self.paint(str(machine.error).split("\n")[0], RED)
         calls = self._debugger.backtrace()
@@ -39,7 +41,9 @@ class Views:
         yield from self.source(place, place.line - CONTEXT_LINES, 2 * CONTEXT_LINES + 1)
         stack = [str(cell) for cell in machine.stack]
         returns = [self._call(call.address) for call in calls[1:]][::-1]
-        inside = "" if calls[0] is shown else f", in {self._call(calls[0].address)}"
+        inside = (
+            "" if self._map.place(machine.cpu.pc) == place else f", in {self._call(machine.cpu.pc)}"
+        )
         for name, text in [
             ("next", f"{self._disassembler.instruction(machine.cpu.pc)}{inside}"),
             ("stack", _last(stack, STACK_CELLS_SHOWN, " ")),
@@ -54,7 +58,11 @@ class Views:
             yield f"Watchpoint {stop.point.number}: {stop.point.text} goes from {old} to {new}"
             place = self._map.blame(stop.writer) if stop.writer else None
             text = printable(self._map.text(place).strip()) if place else ""
-            yield f"at {place}: {text}" if place else "by a device, between two frames"
+            yield (
+                f"at {place}: {text}"
+                if place
+                else "by a device between two frames, or by an earlier 'set'"
+            )
         elif stop.point:
             yield f"Breakpoint {stop.point.number}"
         elif stop.reason in _REASONS:

@@ -7,9 +7,15 @@ that a device must cope with whatever a ROM has stored there.
 from collections.abc import Callable
 from typing import ClassVar, NamedTuple, TypeVar
 
+from retrovm import charset
 from retrovm.errors import Fault
+from retrovm.host import Host
 from retrovm.memory import Memory
 
+ILLEGAL = "Illegal function call"
+MAX_TEXT = 1 << 16
+
+Question = Callable[[Host], bytes]
 Method = TypeVar("Method", bound=Callable[..., object])
 
 
@@ -66,8 +72,14 @@ def service(effect: str, cycles: int = 20) -> Callable[[Method], Method]:
 class Device:
     layout: ClassVar[Layout]
 
-    def __init__(self, memory: Memory) -> None:
+    def __init__(self, memory: Memory, ask: Callable[[Question], bytes]) -> None:
         self.memory = memory
+        self.ask = (
+            ask  # a replay answers with a stranger's bytes; a service must not fault after it
+        )
+
+    def text(self, address: int, length: int) -> str:
+        return charset.decode(self.memory.read(address, within(length, 0, MAX_TEXT)))
 
     def power_on(self) -> None:
         """Fill in what does not start as zero."""

@@ -1,0 +1,79 @@
+"""From listings to a ROM, by way of a cache, so that a large program is compiled only once."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import construct as c
+import platformdirs
+
+from retrovm import files
+from retrovm.basic.sources import Listing
+from retrovm.container import MAX_BODY_BYTES, Format, blob, text
+from retrovm.errors import Diagnostic, RetroError, SourceError
+from retrovm.rom import Rom
+
+CACHED_PROGRAMS = 200
+MAX_WARNINGS_SHOWN = 100
+ENTRY = Format(
+    "cache entry",
+    b"RVM\x1aBAS\n",
+    1,
+    c.Struct("warnings" / text(MAX_BODY_BYTES), "rom" / blob(MAX_BODY_BYTES), c.Terminated),
+)
+
+Warn = Callable[[str], None]
+
+
+def assembly(listings: Sequence[Listing], warn: Warn, strict: bool) -> str:
+    from retrovm.basic.compiler import translate
+
+    code, warnings = translate(listings)
+    if strict and warnings:
+        raise SourceError([w._replace(severity="error") for w in warnings[:MAX_WARNINGS_SHOWN]])
+    if warnings:
+        warn(_summary(warnings))
+    return code
+
+
+def rom(listings: Sequence[Listing], warn: Warn, strict: bool) -> Rom:
+    """The cache is only ever a help: whatever goes wrong with it, the program is compiled."""
+    path = _cache_path(listings)
+    with suppress(RetroError):
+        entry = ENTRY.parse(files.read_bytes(path), str(path))
+        if not (strict and entry.warnings):
+            cached = Rom.from_bytes(entry.rom)
+            if entry.warnings:
+                warn(entry.warnings)
+            return cached
+
+    from retrovm.basic.compiler import link
+
+    said: list[str] = []
+    built = link(assembly(listings, said.append, strict), listings[0].file)
+    for warnings in said:
+        warn(warnings)
+    with suppress(OSError, RetroError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        files.write_whole(path, ENTRY.build({"warnings": "".join(said), "rom": built.to_bytes()}))
+        entries = sorted(path.parent.glob("*.compiled"), key=lambda entry: -entry.stat().st_mtime)
+        for old in entries[CACHED_PROGRAMS:]:
+            old.unlink()
+    return built
+
+
+def _summary(warnings: list[Diagnostic]) -> str:
+    more = len(warnings) - MAX_WARNINGS_SHOWN
+    rest = [f"and {more} more warnings"] if more > 0 else []
+    return "\n".join([*map(str, warnings[:MAX_WARNINGS_SHOWN]), *rest])
+
+
+def _cache_path(listings: Sequence[Listing]) -> Path:
+    """Named after the program, and after the code of the retrovm that compiles it."""
+    digest = hashlib.sha256(ascii(listings).encode())
+    package = Path(__file__).parent.parent
+    for source in sorted([*package.rglob("*.py"), *package.rglob("*.asm")]):
+        digest.update(source.read_bytes())
+    folder = platformdirs.user_cache_path("retrovm", appauthor=False)
+    return folder / f"{digest.hexdigest()[:32]}.compiled"

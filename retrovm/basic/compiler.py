@@ -1,0 +1,115 @@
+"""BASIC in, assembly out, and from that a ROM."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from retrovm.asm import assemble
+from retrovm.assembler.lexer import quoted, quoted_bytes
+from retrovm.basic.lexer import BadStatement, Token, label_of
+from retrovm.basic.sources import Listing
+from retrovm.basic.statements import STATEMENT_CYCLES, Line
+from retrovm.basic.storage import Storage
+from retrovm.basic.unit import Unit
+from retrovm.devices.resources import RESOURCES
+from retrovm.errors import Diagnostic, RetroError, SourceError, printable
+from retrovm.rom import Rom
+
+STATEMENTS_A_FRAME = 800
+CLOCK = STATEMENTS_A_FRAME * (STATEMENT_CYCLES + 30)  # with a typical statement's own cycles
+MAX_LINES = 30_000
+MAX_LINE_LENGTH = 1000
+MAX_CHARACTERS = 1_500_000
+ROW_BYTES = 32
+
+
+def link(assembly: str, file: str) -> Rom:
+    try:
+        # Its includes must find the bundled library, whatever lies beside the program.
+        return assemble(assembly, path=Path(__file__).with_name("program.asm"))
+    except SourceError as error:
+        cause = error.diagnostics[0].message
+        raise RetroError(f"{file}: too large for one ROM: {cause}") from error
+
+
+def translate(listings: Sequence[Listing]) -> tuple[str, list[Diagnostic]]:
+    """The assembly, and the warnings. The first listing is the one that runs."""
+    storage = Storage()
+    units = [Unit(listing, f"P{i}" if i else "") for i, listing in enumerate(listings)]
+    lines = [
+        f"; Compiled from {printable(Path(listings[0].file).name)}. "
+        "Numbers in hexadecimal are 20.12 fixed point.",
+        f".title {quoted(listings[0].name)}",
+        f".clock {CLOCK}",
+        '.include "basic/runtime.asm"',
+    ]
+    for unit in units:
+        _check_size(unit.listing)
+        lines += _code(unit, storage)
+    if not units[0].good_statements:
+        refusal = Diagnostic(
+            listings[0].file,
+            1,
+            1,
+            "".join(listings[0].lines[:1]),
+            "there is no valid BASIC statement in this file",
+        )
+        raise SourceError([refusal, *units[0].warnings[:5]])
+    for unit in units:
+        lines += ["", *unit.tables(), *_package(unit)]
+    lines += storage.declarations()
+    return "\n".join(lines) + "\n", [w for unit in units for w in unit.warnings]
+
+
+def _check_size(listing: Listing) -> None:
+    if len(listing.lines) > MAX_LINES or sum(map(len, listing.lines)) > MAX_CHARACTERS:
+        limits = f"{MAX_LINES:,} lines and {MAX_CHARACTERS:,} characters"
+        raise RetroError(f"{listing.file}: too large; BASIC is limited to {limits}")
+    for number, line in enumerate(listing.lines, 1):
+        if len(line) > MAX_LINE_LENGTH:
+            message = f"a line has at most {MAX_LINE_LENGTH} characters"
+            raise SourceError(
+                [Diagnostic(listing.file, number, MAX_LINE_LENGTH + 1, line, message)]
+            )
+
+
+def _code(unit: Unit, storage: Storage) -> Iterator[str]:
+    listing, prefix = unit.listing, unit.prefix
+    yield f"\n.file {quoted(printable(Path(listing.file).name))}"
+    for number, text in enumerate(listing.lines, 1):
+        yield f".line {number}, {quoted(printable(text))}"
+        if number == 1:
+            yield from _entry(unit)
+        label = label_of(text)
+        if not label:
+            yield from Line(unit, storage, number).compile()
+        elif unit.label_lines[label] == number:
+            unit.pass_label(label)
+            yield f"{prefix}{label}:"
+        else:
+            detail = f"{label} is on line {unit.label_lines[label]} too"
+            token = Token("label", label, len(text) - len(text.lstrip()) + 1)
+            unit.warn(number, BadStatement(token, "Duplicate label", detail))
+            yield '    "Duplicate label" fail'
+    yield "    halt"
+    for loop in unit.loops.without_end():
+        yield f'.line {loop.line}\n{loop.label}.skip: "FOR without NEXT" fail'
+
+
+def _entry(unit: Unit) -> Iterator[str]:
+    listing, prefix = unit.listing, unit.prefix
+    yield f"{prefix}.main:" if prefix else "main:\n    power_on"
+    data = f"{unit.data_place('start')} {unit.data_place('end')}"
+    yield f'    {quoted(listing.name)} "{listing.mask:X}" {data} _labels.{prefix} begin_program'
+    for name, content in listing.package.items():
+        source = f"_package.{prefix}{name} {len(content)}"
+        if name == "MEM":
+            yield f"    {source} dup set mem_length mem_text copy"
+        else:
+            yield f"    {source} {RESOURCES[name].address:#x} copy"
+
+
+def _package(unit: Unit) -> Iterator[str]:
+    for name, content in unit.listing.package.items():
+        yield f'_package.{unit.prefix}{name}: .byte ""'
+        for start in range(0, len(content), ROW_BYTES):
+            yield f"    .byte {quoted_bytes(content[start : start + ROW_BYTES])}"

@@ -1,0 +1,104 @@
+"""Turns a line of BASIC into tokens, and reads them one by one."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from retrovm import charset
+
+_END = r"(?![A-Z0-9_$])"
+_TOKEN = re.compile(
+    rf"""(?P<comment> '.* | REM{_END}.* )
+       | (?P<data>    DATA{_END}.* )
+       | (?P<word>    [A-Z_][A-Z0-9_]{{0,63}}+\$?(?<![A-Z0-9_](?=[A-Z0-9_])) )
+       | (?P<number>  [0-9]+\.?[0-9]* | \.[0-9]+ | &H[0-9A-F]+ | &B[01]+ )
+       | (?P<string>  "[^"]*"? )
+       | (?P<label>   @[A-Z0-9_]{{1,64}} )
+       | (?P<symbol>  [<>=!]= | [A-Z0-9_]+ | [^ \t\xa0\u3000] )""",
+    re.VERBOSE | re.IGNORECASE | re.ASCII | re.DOTALL,
+)
+_LABEL = re.compile(r"[ \t\xa0]*(?:@|LABEL[ \t\xa0]+)(\w{1,64})", re.IGNORECASE | re.ASCII)
+_ITEM = re.compile(r"""\s*(?:"([^"]*)"?|([^,\s]*))\s*('.*|[^,]*)(,?)""", re.DOTALL)
+
+
+class Token(NamedTuple):
+    kind: str
+    text: str  # in capitals, but for strings and data
+    column: int
+
+
+class BadStatement(Exception):
+    """It compiles to this error of the machine's, and to a warning."""
+
+    def __init__(self, token: Token, error: str, detail: str) -> None:
+        super().__init__(f"{error}: {detail}")
+        self.token, self.error = token, error
+
+
+def label_of(line: str) -> str | None:
+    """The label that a line defines. The rest of such a line is ignored."""
+    match = _LABEL.match(line)
+    return f"@{match[1].upper()}" if match else None
+
+
+def data_items(token: Token) -> Iterator[bytes]:
+    position = len("DATA")
+    while match := _ITEM.match(token.text, position):
+        yield encode(token, match[1] or match[2] or "")
+        position = match.end()
+        if not match[4]:
+            return
+
+
+def encode(token: Token, text: str) -> bytes:
+    try:
+        return charset.encode(text.replace("\t", " "))
+    except ValueError as error:
+        hint = "; save the file as UTF-8" if "\ufffd" in text else ""
+        raise BadStatement(token, "Syntax error", f"{error}{hint}") from None
+
+
+class Reader:
+    def __init__(self, line: str) -> None:
+        self._tokens = [
+            Token(
+                kind,
+                match[0] if kind in ("string", "data") else match[0].upper(),
+                match.start() + 1,
+            )
+            for match in _TOKEN.finditer(line)
+            if (kind := match.lastgroup or "") != "comment"
+        ]
+        self._tokens.append(Token("end", "", len(line.rstrip()) + 1))
+        self.position = 0
+
+    @property
+    def next(self) -> Token:
+        return self._tokens[self.position]
+
+    @property
+    def after_next(self) -> Token:
+        return self._tokens[min(self.position + 1, len(self._tokens) - 1)]
+
+    def take(self) -> Token:
+        token = self._tokens[self.position]
+        self.position += token.kind != "end"
+        return token
+
+    def accept(self, *texts: str) -> bool:
+        found = self._tokens[self.position].text in texts
+        self.position += found
+        return found
+
+    def expect(self, *texts: str) -> None:
+        if not self.accept(*texts):
+            raise self.unexpected(f"'{texts[0]}'")
+
+    def unexpected(self, wanted: str, error: str = "Syntax error") -> BadStatement:
+        token = self.next
+        found = "" if token.kind == "end" else f", not '{token.text[:20]}'"
+        return BadStatement(token, error, f"expected {wanted}{found}")
+
+    def skip_to(self, *texts: str) -> None:
+        while self.next.kind != "end" and self.next.text not in texts:
+            self.position += 1

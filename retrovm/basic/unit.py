@@ -1,0 +1,57 @@
+"""What the lines of one program share: its labels, its DATA, its loops and its warnings."""
+
+from collections.abc import Iterator
+
+from retrovm.assembler.lexer import quoted_bytes
+from retrovm.basic.lexer import BadStatement, label_of
+from retrovm.basic.loops import Loops
+from retrovm.basic.sources import Listing
+from retrovm.errors import Diagnostic
+
+MAX_ITEM = 255
+
+
+class Unit:
+    def __init__(self, listing: Listing, prefix: str) -> None:
+        self.listing = listing
+        self.prefix = prefix  # of its labels, where several programs share a ROM
+        self.loops = Loops()
+        self.warnings: list[Diagnostic] = []
+        self.good_statements = 0
+        self.computes_labels = False
+        self.label_lines: dict[str, int] = {}
+        for number, line in enumerate(listing.lines, 1):
+            if label := label_of(line):
+                self.label_lines.setdefault(label, number)
+        self._data: list[bytes] = []
+        self._data_size = 0
+        self._data_offsets: dict[str, int] = {}
+
+    def warn(self, number: int, bad: BadStatement) -> None:
+        """Once a line, since what follows a mistake is often only its echo."""
+        if not self.warnings or self.warnings[-1].line != number:
+            place = self.listing.file, number, bad.token.column, self.listing.lines[number - 1]
+            self.warnings.append(Diagnostic(*place, str(bad), "warning"))
+
+    def pass_label(self, label: str) -> None:
+        self._data_offsets[label] = self._data_size
+
+    def add_data(self, items: list[bytes]) -> None:
+        self._data.append(b"".join(bytes([len(item)]) + item for item in items))
+        self._data_size += len(self._data[-1])
+
+    def data_place(self, label: str) -> str:
+        return f"_data.{self.prefix}{label}"
+
+    def tables(self) -> Iterator[str]:
+        """DATA is each item's length and then its text. Labels are in order, to be searched."""
+        data = self.data_place("start")
+        yield f'{data}: .byte ""'
+        yield from (f"    .byte {quoted_bytes(items)}" for items in self._data)
+        yield f".const {self.data_place('end')} = {data} + {self._data_size}"
+        for label, offset in self._data_offsets.items():
+            yield f".const {self.data_place(label)} = {data} + {offset}"
+        labels = sorted(self.label_lines) if self.computes_labels else []
+        yield f"_labels.{self.prefix}: .word {len(labels)}"
+        for label in labels:
+            yield f'    .word "{label}", {self.prefix}{label}, {self.data_place(label)}'

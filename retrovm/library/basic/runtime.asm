@@ -1,0 +1,40 @@
+; The runtime of compiled BASIC. A number is one cell, in 20.12 fixed point or, where a picture
+; calls it a count, a code or a position, a plain integer. A string is an address and a length.
+; Names that start with _ are the compiler's.
+
+.include "../console.asm"
+.include "errors.asm"
+.include "control.asm"
+.include "strings.asm"
+.include "numbers.asm"
+.include "arrays.asm"
+.include "sort.asm"
+.include "data.asm"
+.include "text.asm"
+.include "input.asm"
+.include "time.asm"
+.include "graphics.asm"
+
+.const KEEP = 1 << 30           ; stands for an empty argument: no BASIC number is so large
+
+.buffer result_cells, 40        ; holds the results of statements such as TMREAD
+.buffer program_name, 8
+.buffer package_mask, 8
+.var file_result = 1
+.var mem_length
+.buffer mem_text, MAX_STRING
+
+power_on: ( -- )
+    PANEL_LETTERS set panel
+    1 set key_clicks
+    ret
+
+begin_program: ( name length mask length data data_end labels -- )
+    set label_table  set data_end  set data_next
+    package_mask store_text  program_name store_text
+    control_stack set top_frame
+    ret
+
+clear: ( -- )
+    _variables.start [_variables.end - _variables.start] 0 fill
+    jump forget_arrays
