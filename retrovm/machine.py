@@ -11,6 +11,7 @@ from retrovm.hardware import DEVICES
 from retrovm.host import Host
 from retrovm.input import IDLE, Controls, Input
 from retrovm.memory import RAM_START, Memory
+from retrovm.native.engine import Hybrid
 from retrovm.rom import MAX_CLOCK, Rom
 from retrovm.state import Ending, Snapshot
 from retrovm.tape import Tape
@@ -25,6 +26,7 @@ NEVER = 2**62
 Status = Literal["halted", "fault", "until", "frames", "cycles"]
 Screen = Literal["top", "bottom"]
 SCREENS = ("top", "bottom")
+ENGINES = ("auto", "python", "native")
 
 
 class Machine:
@@ -36,6 +38,7 @@ class Machine:
         parameters: Mapping[str, int] | None = None,
         clock: int | None = None,
         host: Host | None = None,
+        engine: str = "auto",
     ) -> None:
         if not isinstance(rom, Rom):
             raise RetroError("a Machine takes a Rom; to start from a file or a name, use load()")
@@ -63,6 +66,10 @@ class Machine:
         self._ticking = [d.end_frame for d in devices if type(d).end_frame is not Device.end_frame]
         self.cpu = Cpu(rom.code, rom.targets, self.memory, _connect(rom, devices))
         self.cpu.pc, self.cpu.random = rom.entry, seed
+        if engine not in ENGINES:
+            raise RetroError(f"the engines are {', '.join(ENGINES)}, not {engine!r}")
+        self.hybrid = None if engine == "python" else Hybrid(self.cpu, rom, engine == "native")
+        self._engine: Engine = (self.hybrid or self.cpu).run
 
         self._deadline = self.clock  # the cycle count at which this frame's budget is spent
         self._latched = False  # whether this frame has taken its input yet
@@ -77,17 +84,20 @@ class Machine:
         *,
         until: str | Iterable[int] | None = None,
         cycles: int | None = None,
+        is_late: Callable[[], bool] = bool,
     ) -> Status:
         """Run until the ROM halts or faults, or else to the first of these:
 
         that many more `frames` have ended; the next instruction is at the label, or at one of the
         addresses, `until`; that many more `cycles` are spent. The status says which it was.
+        It is "cycles" too if `is_late`, which is asked every few milliseconds, says so.
         """
         cpu = self.cpu
         stops = [self.rom.map.label(until)] if isinstance(until, str) else until
         cpu.stop_at(frozenset(stops or ()))
         last_frame = NEVER if frames is None else self.frames + _count("frames", frames)
         limit = NEVER if cycles is None else cpu.cycles + _count("cycles", cycles)
+        late = False
         while not self.ending:
             on_stop = cpu.pc in cpu.stops
             if self.frames >= last_frame:
@@ -95,10 +105,11 @@ class Machine:
             if on_stop and cpu.cycles != self._stopped_at:
                 self._stopped_at = cpu.cycles
                 return "until"
-            if cpu.cycles >= limit:
+            if cpu.cycles >= limit or late:
                 return "cycles"
             if self._latched or self._begin_frame():
                 self._execute(limit, on_stop)
+                late = is_late()
         return self.ending
 
     def step(self, count: int = 1) -> Status:
@@ -146,7 +157,7 @@ class Machine:
 
     def _execute(self, limit: int, leave_stop: bool) -> None:
         cpu = self.cpu
-        engine = self.probe or cpu.run
+        engine = self.probe or self._engine
         try:
             if leave_stop:
                 outcome = cpu.step(self._deadline, engine)
@@ -155,7 +166,7 @@ class Machine:
         except Fault as fault:
             self.ending, self._cause = "fault", str(fault)
             return
-        if outcome == "frame":
+        if outcome in ("waited", "frame"):
             self._end_frame()
         elif outcome == "halted":
             self.ending = "halted"

@@ -27,7 +27,12 @@ class Slicer:
         """Like `Machine.run`, but may come back early, with the status "cycles" or "frames"."""
         allowed = min(cycles, self._cycles)
         began, before = time.perf_counter(), machine.cycles
-        status = machine.run(min(frames, SLICE_FRAMES), until=until, cycles=allowed)
+        status = machine.run(
+            min(frames, SLICE_FRAMES),
+            until=until,
+            cycles=allowed,
+            is_late=lambda: time.perf_counter() > began + SLICE_SECONDS,
+        )
         seconds, spent = time.perf_counter() - began, machine.cycles - before
         if spent >= self._cycles or seconds > SLICE_SECONDS:
             fitting = int(spent * SLICE_SECONDS / max(seconds, 1e-6))

@@ -32,6 +32,7 @@ class Settings:
     ends_with_replay: bool = False
     recording: bool = False
     host: Host | None = None
+    engine: str = "auto"
 
 
 class Session:
@@ -129,6 +130,7 @@ def _boot(rom: Rom, settings: Settings) -> Machine:
         parameters=settings.parameters,
         clock=settings.clock,
         host=settings.host,
+        engine=settings.engine,
     )
     if state := settings.state:
         machine.restore(replace(state, clock=settings.clock or state.clock))

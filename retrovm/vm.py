@@ -13,8 +13,8 @@ HALF = struct.Struct("<H")
 MASK = 0xFFFF_FFFF
 MAX_CAUSE = 200
 
-# Why `run` came back: the frame is over, `halt`, a stop address, or the cycle limit.
-Outcome = Literal["frame", "halted", "until", "cycles"]
+# Why `run` came back: the frame's deadline, `wait`, `halt`, a stop address, or the cycle limit.
+Outcome = Literal["frame", "waited", "halted", "until", "cycles"]
 Engine = Callable[[int, int], Outcome]  # anything that does what `Cpu.run` does
 
 
@@ -147,7 +147,7 @@ class Cpu:
                     elif op == "wait":
                         pc += 1
                         left -= cost
-                        return "frame"
+                        return "waited"
                     elif op == "halt":
                         left -= cost
                         return "halted"
@@ -207,8 +207,8 @@ class Cpu:
                     elif op == "swap":
                         push(b)
                         push(a)
-                    elif op in _BINARY:
-                        result = _BINARY[op](a, b)
+                    elif op in BINARY:
+                        result = BINARY[op](a, b)
                         push(result if CELL_MIN <= result <= CELL_MAX else wrap(result))
                     elif op in _CHECKED:
                         result = _CHECKED[op](a, b, operand)
@@ -307,7 +307,7 @@ def _divide(a: int, b: int) -> int:
 
 
 # Two cells in, one out. The loop wraps the result to 32 bits.
-_BINARY: dict[str, Callable[[int, int], int]] = {
+BINARY: dict[str, Callable[[int, int], int]] = {
     "sub": int.__sub__,
     "mul": int.__mul__,
     "div": _divide,

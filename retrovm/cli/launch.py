@@ -4,6 +4,7 @@ import os
 import time
 from argparse import Namespace
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 
 from retrovm import loader, saving, window
@@ -33,6 +34,8 @@ class Launch:
 
         if self.headless and default_limit and not (options.headless or options.json):
             say("retrovm: there is no display, so the screens will be printed as text")
+        if options.engine == "native" and not find_spec("wasmtime"):
+            say("retrovm: wasmtime is not installed, so the interpreter does everything")
         if options.seed is None and not (options.json or settings.state or settings.replay):
             say(f"retrovm: --seed {settings.seed} repeats this run")
 
@@ -76,6 +79,7 @@ class Launch:
             until=options.until,
             state=options.load_state and saving.read_state(options.load_state, rom),
             replay=options.replay and saving.read_recording(options.replay, rom),
+            engine=options.engine,
             host=Desktop(options.date),
             recording=bool(options.record),
         )

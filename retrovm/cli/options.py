@@ -10,7 +10,7 @@ from typing import NoReturn
 from retrovm import script
 from retrovm.errors import RetroError
 from retrovm.input import Controls
-from retrovm.machine import MAX_SEED
+from retrovm.machine import ENGINES, MAX_SEED
 from retrovm.rom import MAX_CLOCK
 from retrovm.script import MAX_FRAME, Hold
 
@@ -86,6 +86,7 @@ def add_run_options(parser: Parser) -> None:
     add("--until", metavar="LABEL", help="stop before that label's instruction")
     add("--seed", metavar="N", type=_integer(0, MAX_SEED), help="default: a fresh one")
     add("--clock", metavar="N", type=_integer(1, MAX_CLOCK), help="cycles per frame")
+    add("--engine", choices=ENGINES, default="auto", help="auto translates what is hot")
     add("--set", metavar="NAME=VALUE", type=_assignment, action="append", help="a ROM parameter")
     for flag, shape, pattern, make, help in [
         ("--press", "FRAME:BUTTON[:FRAMES]", r"\w+", script.pressing, "hold a button"),

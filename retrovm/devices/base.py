@@ -72,7 +72,9 @@ def service(effect: str, cycles: int = 20) -> Callable[[Method], Method]:
 class Device:
     layout: ClassVar[Layout]
 
-    def __init__(self, memory: Memory, ask: Callable[[Question], bytes]) -> None:
+    def __init__(
+        self, memory: Memory, ask: Callable[[Question], bytes] = lambda q: q(Host())
+    ) -> None:
         self.memory = memory
         self.ask = (
             ask  # a replay answers with a stranger's bytes; a service must not fault after it

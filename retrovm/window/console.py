@@ -10,7 +10,7 @@ from retrovm.audio.synth import Synth
 from retrovm.display import VIDEO
 from retrovm.errors import RetroError
 from retrovm.input import FRAME, TYPING_UNTIL
-from retrovm.machine import Status
+from retrovm.machine import Machine, Status
 from retrovm.session import Session
 from retrovm.window.body import Panel
 from retrovm.window.events import Events
@@ -38,6 +38,7 @@ class Console:
         self._notice, self._notice_ends = "", 0.0
         self._build_error = ""
         self._keepsakes = Keepsakes(session)
+        session.attach(_never_wait_for_translations)
         self._surface = surface
         self._shown: tuple[Scene, Viewport] | None = None
         self._shown_video = bytearray()
@@ -227,3 +228,8 @@ class Console:
     def _hint(self, action: str) -> str:
         keys = keys_for(self._keyboard.keymap, action)
         return f"{keys[0].upper()} {action}" if keys else ""
+
+
+def _never_wait_for_translations(machine: Machine) -> None:
+    if machine.hybrid:
+        machine.hybrid.in_background = True

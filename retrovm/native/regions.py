@@ -1,0 +1,159 @@
+"""Picks a region of code around some hot addresses, and puts it in an order that suits wasm."""
+
+from collections import deque
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+from retrovm.native.inlining import Inliner
+
+MAX_NODES = 2500  # translating takes more than linear time, and the user waits for it
+MAX_UNCHECKED = 60  # instructions between two tests of the budget
+COSTLY_CYCLES = 2000
+
+
+class Node(NamedTuple):
+    """An instruction, as reached through the inlined calls that would return to these addresses."""
+
+    address: int
+    returns: tuple[int, ...] = ()
+
+
+class Request(NamedTuple):
+    seeds: Sequence[int]  # hottest first
+    entries: Collection[int]  # those of them that native code has tried to reach
+    elsewhere: Collection[int]  # the entries of other regions
+    stops: Collection[int]
+    targets: Collection[int]
+
+
+class Region:
+    """A successor is one of `nodes`, or is left to the interpreter, or lies in another region."""
+
+    def __init__(self, inliner: Inliner, request: Request) -> None:
+        self.inliner, self._request = inliner, request
+        self._program = inliner.program
+        self.successors: dict[Node, list[Node]] = {}
+        self._entries = set(map(Node, request.entries))
+        self._explore()
+
+        # The interpreter hands over at loop headers, and at seeds that no loop leads to.
+        seeds = [node for node in map(Node, request.seeds) if node in self.successors]
+        self._entries &= self.successors.keys()
+        _, headers = self._search([*sorted(self._entries), *seeds])
+        self._entries |= {node for node in headers if not node.returns}
+        reached = set(self._search(sorted(self._entries))[0])
+        for seed in seeds:
+            if seed not in reached:
+                self._entries.add(seed)
+                reached.update(self._search([seed])[0])
+        self.entries = sorted(self._entries)
+        self.nodes, _ = self._search(self.entries)
+        self.index = {node: index for index, node in enumerate(self.nodes)}
+
+        self.sources: list[list[int]] = [[] for _ in self.nodes]
+        for index, node in enumerate(self.nodes):
+            for successor in self.successors[node]:
+                if successor in self.index:
+                    self.sources[self.index[successor]].append(index)
+        self.dispatched = {self.index[node] for node in self.entries}  # reached through a table
+        self.loops = self._find_loops()
+        self.needs, self.checked = self._plan_budget()
+
+    def is_interpreted(self, node: Node) -> bool:
+        return (
+            node.address in self._request.stops
+            or self.inliner.is_last(node.address)
+            or (bool(node.returns) and self.inliner.is_rare_call(node.address))
+        )
+
+    def _explore(self) -> None:
+        request = self._request
+        waiting = deque(map(Node, request.seeds))
+        has_computed_jumps = self._follow(waiting)
+        if has_computed_jumps:
+            near = sorted(request.targets, key=lambda address: abs(address - request.seeds[0]))
+            self._follow(deque(map(Node, near[:MAX_NODES])))
+        self._entries |= {
+            node for node in self.successors if not node.returns and node.address in request.targets
+        }
+
+    def _follow(self, waiting: deque[Node]) -> bool:
+        has_computed_jumps = False
+        while waiting:
+            node = address, returns = waiting.popleft()
+            is_outside = len(self.successors) >= MAX_NODES or address in self._request.elsewhere
+            if node in self.successors or (is_outside and not returns) or self.is_interpreted(node):
+                continue
+            mnemonic, operand, _, _ = self._program[address]
+            following, target = Node(address + 1, returns), Node(operand, returns)
+            successors = [following]
+            if mnemonic in ("jz", "jnz"):
+                successors = [target, following]
+            elif mnemonic == "jump":
+                successors = [target]
+            elif mnemonic == "call" and (returns or self.inliner.inlines(address)):
+                successors = [Node(operand, (*returns, address + 1))]
+            elif mnemonic == "ret":
+                successors = [Node(returns[-1], returns[:-1])] if returns else []
+            elif mnemonic in ("call", "calli", "jumpi", "wait"):
+                successors = [target] if mnemonic == "call" else []
+                has_computed_jumps |= mnemonic in ("calli", "jumpi")
+                resumed = [] if mnemonic == "jumpi" else [following]
+                self._entries.update(successors + resumed)
+                waiting.extendleft(resumed)
+            self.successors[node] = successors
+            # Straight on first, so that a region that fills up has few loose ends.
+            waiting.extendleft(successors[-1:])
+            waiting.extend(successors[:-1])
+        return has_computed_jumps
+
+    def _search(self, roots: Iterable[Node]) -> tuple[list[Node], set[Node]]:
+        """Depth first. Gives the nodes in reverse postorder, and those that cycles go back to."""
+        finished: dict[Node, bool] = {}
+        order, headers = [], set()
+        path = [(Node(-1), iter(roots))]
+        while path:
+            node, rest = path[-1]
+            for successor in rest:
+                if successor in self.successors and successor not in finished:
+                    finished[successor] = False
+                    path.append((successor, iter(self.successors[successor])))
+                    break
+                if finished.get(successor) is False:
+                    headers.add(successor)
+            else:
+                finished[node] = True
+                order.append(path.pop()[0])
+        return order[-2::-1], headers
+
+    def _find_loops(self) -> dict[int, int]:
+        """First and last node of each wasm loop. Other ways back go through the table."""
+        loops = {}
+        for first in reversed(range(len(self.nodes))):
+            ends = [source for source in self.sources[first] if source >= first]
+            furthest_source = first
+            for last in range(first, max(ends, default=-1) + 1):
+                if last > first:
+                    if last in self.dispatched or min(self.sources[last]) < first:
+                        break
+                    furthest_source = max(furthest_source, *self.sources[last])
+                if last in ends and furthest_source <= last:
+                    loops[first] = last
+            if ends and loops.get(first) != max(ends):
+                self.dispatched.add(first)
+        return loops
+
+    def _plan_budget(self) -> tuple[list[int], set[int]]:
+        """From each node, the most cycles that can pass before a test; and where the tests are."""
+        checked = self.dispatched | self.loops.keys()
+        needs, lengths = [0] * len(self.nodes), [0] * len(self.nodes)
+        for index in reversed(range(len(self.nodes))):
+            node = self.nodes[index]
+            later = (self.index.get(successor) for successor in self.successors[node])
+            unchecked = [other for other in later if other is not None and other not in checked]
+            cycles = self._program[node.address].cycles
+            needs[index] = cycles + max((needs[other] for other in unchecked), default=0)
+            lengths[index] = 1 + max((lengths[other] for other in unchecked), default=0)
+            if lengths[index] > MAX_UNCHECKED or cycles > COSTLY_CYCLES:
+                checked.add(index)
+        return needs, checked
