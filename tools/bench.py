@@ -1,105 +1,46 @@
-"""Measure retrovm. Each figure is a median, beside a yardstick taken in the same run.
+"""Measure retrovm. Each figure is a median, beside a yardstick taken in the same run."""
 
-Usage: python tools/bench.py [SECTION ...]
-"""
-
-import statistics
-import subprocess
+import argparse
 import sys
-import time
 from collections.abc import Callable
+from functools import partial, update_wrapper
+from pathlib import Path
 
-from py65.devices.mpu6502 import MPU
+from benchmarks.auto import auto, idle
+from benchmarks.engines import engines
+from benchmarks.interpreted import debugger, interpreter, start_up
 
-from retrovm import Debugger, Machine, assemble, load
-
-RUNS = 5
-
-
-def seconds(work: Callable[[], object]) -> float:
-    began = time.perf_counter()
-    work()
-    return time.perf_counter() - began
+from retrovm import RetroError
 
 
-def median(work: Callable[[], object], runs: int = RUNS) -> float:
-    return statistics.median(seconds(work) for _ in range(runs))
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("sections", metavar="SECTION", nargs="*", help="default: all of them")
+    add = parser.add_argument_group("for the section `engines`").add_argument
+    add("--programs", metavar="DIR", type=Path, help="measure each .bas in this folder too")
+    add("--sbc", metavar="COMMAND", help="runs a .PTC; prints the console, then `seconds: S`")
+    add("--quick", action="store_true", help="leave out the interpreter")
+    options = parser.parse_intermixed_args()
 
+    as_asked = partial(engines, options.programs, options.sbc, options.quick)
+    sections: dict[str, Callable[[], None]] = {
+        "interpreter": interpreter,
+        "start-up": start_up,
+        "engines": update_wrapper(as_asked, engines),
+        "auto": auto,
+        "idle": idle,
+        "debugger": debugger,
+    }
+    if not sections.keys() >= set(options.sections):
+        parser.error(f"the sections are: {', '.join(sections)}")
+    for name in options.sections or sections:
+        print(f"\n== {name}: {sections[name].__doc__}\n", flush=True)
+        sections[name]()
 
-def count_instructions(machine: Machine, label: str) -> int:
-    goal, count = machine.rom.map.label(label), 0
-    while machine.cpu.pc != goal:
-        machine.step()
-        count += 1
-    return count
-
-
-def interpreter() -> None:
-    """Instructions a second: the maze ROM, and a 6502 summing a table in py65."""
-    instructions = count_instructions(load("maze", seed=1), "done")
-    machines = [load("maze", seed=1) for _ in range(RUNS)]
-    ours = instructions / median(lambda: machines.pop().run(until="done"))
-
-    cpu, steps = MPU(), 500_000
-    # loop: CLC; ADC $0300,X; STA $10; INX; BNE loop; JMP loop
-    cpu.memory[:12] = [0x18, 0x7D, 0x00, 0x03, 0x85, 0x10, 0xE8, 0xD0, 0xF7, 0x4C, 0x00, 0x00]
-
-    def run_py65() -> None:
-        step = cpu.step
-        for _ in range(steps):
-            step()
-
-    theirs = steps / median(run_py65)
-    print(f"interpreter  {ours / 1e6:.1f} million instructions a second")
-    print(f"py65         {theirs / 1e6:.1f} million; ratio {ours / theirs:.1f}")
-
-
-def start_up() -> None:
-    """A whole process that runs one frame, beside one that only imports py65."""
-
-    def process(*arguments: str) -> float:
-        command = [sys.executable, *arguments]
-        return median(lambda: subprocess.run(command, check=True, capture_output=True), 9)
-
-    ours = process("-m", "retrovm", "maze", "--headless", "--frames", "1")
-    theirs = process("-c", "import py65.monitor")
-    print(f"one frame    {ours:.3f} s")
-    print(f"py65         {theirs:.3f} s; ratio {ours / theirs:.1f}")
-
-
-# It never waits, and scatters writes over 2 MB of RAM: 3 MB of memory with the hardware.
-BUSY = """
-.buffer heap, 0x200000
-main: 1000 rnd  0x7FFFF rnd 4 mul heap add  store
-      20 begin  1 sub  dup not until drop  jump main
-unused: halt
-"""
-
-
-def debugger() -> None:
-    """Ten minutes of a busy ROM under the debugger, on the interpreter."""
-    rom = assemble(BUSY)
-    plain, watched = Machine(rom), Debugger(Machine(rom))
-    watched.add_breakpoint("unused")
-    ratios = [
-        seconds(lambda: watched.frame(120)) / seconds(lambda: plain.run(120)) for _ in range(RUNS)
-    ]
-    print(f"with history and an idle breakpoint: {statistics.median(ratios):.2f} of the time")
-
-    watched.frame(36_000 - watched.machine.frames)
-    print(f"history      {watched.history.size / 1e6:.0f} MB")
-    times = []
-    for _ in range(20):
-        times.append(seconds(lambda: watched.step(reverse=True)))
-        watched.history.seek(watched.machine.cycles - 30 * rom.clock)
-    print(f"reverse step {statistics.median(times):.3f} s, at most {max(times):.3f} s")
-
-
-SECTIONS = {"interpreter": interpreter, "start-up": start_up, "debugger": debugger}
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or SECTIONS:
-        if name not in SECTIONS:
-            sys.exit(f"the sections are: {', '.join(SECTIONS)}")
-        print(f"\n== {name}: {SECTIONS[name].__doc__}")
-        SECTIONS[name]()
+    try:
+        main()
+    except RetroError as error:
+        sys.exit(str(error))
