@@ -1,6 +1,8 @@
 """The console's 256 characters, and the Unicode character that stands for each."""
 
+import unicodedata
 from collections.abc import Iterable
+from functools import cache
 
 CHARACTERS = (
     "␀ⒶⒷ▤♟♝Ж☺☻⇥★☞Ⓛ↵⏏Ѫ♪♫Ⓡ✜◷⌜┄┆ⓍⓎ◎∿→←↑↓"
@@ -24,3 +26,18 @@ def encode(text: str) -> bytes:
 
 def decode(codes: Iterable[int]) -> str:
     return "".join(map(CHARACTERS.__getitem__, codes))
+
+
+def narrow(text: str) -> str:
+    """Tabs, and the full-width letters and katakana that Japanese is typed in, as the console's."""
+    return text.translate(_narrow_forms())
+
+
+@cache
+def _narrow_forms() -> dict[int, str]:
+    forms = {0xFEE0 + code: CHARACTERS[code] for code in range(33, 127)}
+    for kana in CHARACTERS[161:224]:
+        for spelling in (kana + "ﾟ", kana + "ﾞ", kana):
+            if len(wide := unicodedata.normalize("NFKC", spelling)) == 1:
+                forms[ord(wide)] = spelling
+    return forms | str.maketrans(dict(zip("\t\u3000゛゜￥", "  ﾞﾟ¥", strict=True)))

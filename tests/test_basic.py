@@ -57,6 +57,7 @@ NUMBERS = """
 ?500000/.1 => !Overflow
 ?1:?524288 => 1!Overflow
 ?1:?&H100000 => 1!Overflow
+?-&H80000 => !Overflow
 ?1/0 => !Division by zero
 ?1%0 => !Division by zero
 ?1/7;" ";1.36;" ";-6.9;" ";10*.1;" ";2/3 => 0.143 1.36 -6.9 0.999 0.667
@@ -87,6 +88,7 @@ IF 0.5 THEN ?"T" => T
 """
 STRINGS = """
 A$="A"*256:?LEN(A$):A$=A$+"B" => 256!String too long
+?"ABC"*7;LEN(""*500000) => ABCABCABCABCABCABCABC0
 ?LEN("A"*257) => !String too long
 ?"<";"A"*-1;"AB"*2.9;""*9999;">" => <ABAB>
 ?1:?2*"A" => 1!Type mismatch
@@ -126,7 +128,7 @@ A$="X":B$(1)="YY":SWAP B$(1),A$:SWAP B$(1),B$(2):?A$;B$(1);"-";B$(2) => YY-X
 ?1:SWAP A,A$ => 1!Type mismatch
 FOR I=0 TO 5:READ K(I):N$(I)=STR$(I):NEXT:SORT 1,5,K,N$:FOR I=0 TO 5:?N$(I);:NEXT / DATA 9,2,1,2,1,-3 => 052413
 FOR I=0 TO 3:READ K$(I):N(I)=I:NEXT:RSORT 0,4,K$,N:?N(0);N(1);N(2);N(3) / DATA A,B,A,B => 1302
-DIM A(5),B(3):SORT 0,4,A,B => !Out of range
+DIM A(5),B(3),C(0):SORT 0,0,C:?1;:SORT 0,4,A,B => 1!Out of range
 """
 CONTROL = """
 IF 0 GOTO @A ELSE ?1; / IF 0 THEN ELSE ?2; / IF 1 THEN ELSE ?3; / @A => 12
@@ -164,11 +166,16 @@ GOSUB "@item"+STR$(2):GOTO "ITEM2" / @ITEM2 / ?2:RETURN => 2!Undefined label
 ON 2.9 GOTO @A,,@C / @A / ?"A" / @C / ?"C":ON 1 GOTO @A,,@C => C!Undefined label
 N=5:GOSUB @F:?R:END / @F / IF N==0 THEN R=1:RETURN / N=N-1:GOSUB @F:N=N+1:R=R*N:RETURN => 120
 ?1:STOP:?2 => 1
+FOR I=1 TO 0 / FOR J=0 TO 1+:NEXT / ?"N" / NEXT / ?"Y" => Y
+FOR I=1 TO 0 / FLY 0 NEXT:?"Y":FOR I=1 TO 0 / ?1:ELSE:NEXT / ?"Z" => Y/Z
+IF 0 THEN FLY 0 IF 1 THEN ?1 ELSE ?2 / ?3 => 3
+GOTO @A / ?1 / \u3000\f@A / ?"ガー！" => ｶﾞｰ!
 """
 DATA = """
 ?1;:DATA 4,HINT:,@A;',"B, C / READ A,B$,C$,D$:?A;B$;C$;D$ => 14HINT:@A;'B, C
 DATA ,, / DATA  X  ,Y 'NOTE, Z / READ A$,B,C$,D$,E$:?A$;B;C$;D$;E$:READ F$ => 0XY!Out of DATA
 DATA 532,-1.5,&HFF,X / READ A$,B,C:?A$;B;C:READ D => 532-1.5255!Type mismatch
+DATA X,é,Y / READ A$:?A$:READ A$ => X!Syntax error
 DATA 2,7 / READ I,A(I):?A(2) => 7
 DATA 1 / @B / DATA 2 / RESTORE "@"+"B":READ A:?A:RESTORE => 2!Missing operand
 """

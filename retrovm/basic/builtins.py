@@ -106,8 +106,8 @@ ERR      > i | 0
 ERL      > i | 0
 RESULT   > i | file_result
 MEM$     > s | mem_text mem_length              | dup set mem_length mem_text copy
-PRGNAME$ > s | program_name load_text
-PACKAGE$ > s | package_mask load_text
+PRGNAME$ > s | program_name load_pair
+PACKAGE$ > s | package_mask load_pair
 SYSBEEP  > i | key_clicks                       | 1 and set key_clicks
 TCHST    > i | touch_time 0 ne
 TCHX     > i | touch_x

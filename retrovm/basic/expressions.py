@@ -282,9 +282,9 @@ def _unary(operator: Token, value: Code) -> Code:
         return Code(f"{value.text} not", "i")
     if operator.text == "NOT":
         return Code(f"{value.to('i')} -1 xor", "i")
-    if value.constant is not None:
-        return constant(isa.wrap(-value.constant))
-    return Code(f"{value.to('n')} neg", "n")
+    if value.constant not in (None, isa.CELL_MIN):
+        return constant(-(value.constant or 0))
+    return Code(f"0 {value.to('n')} subv", "n")
 
 
 def _literal(token: Token) -> int:

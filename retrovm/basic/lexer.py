@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from retrovm import charset
 
+_SPACE = r" \t\f\v\xa0\u3000\ufeff"
 _END = r"(?![A-Z0-9_$])"
 _TOKEN = re.compile(
     rf"""(?P<comment> '.* | REM{_END}.* )
@@ -14,10 +15,10 @@ _TOKEN = re.compile(
        | (?P<number>  [0-9]+\.?[0-9]* | \.[0-9]+ | &H[0-9A-F]+ | &B[01]+ )
        | (?P<string>  "[^"]*"? )
        | (?P<label>   @[A-Z0-9_]{{1,64}} )
-       | (?P<symbol>  [<>=!]= | [A-Z0-9_]+ | [^ \t\xa0\u3000] )""",
+       | (?P<symbol>  [<>=!]= | [A-Z0-9_]+ | [^{_SPACE}] )""",
     re.VERBOSE | re.IGNORECASE | re.ASCII | re.DOTALL,
 )
-_LABEL = re.compile(r"[ \t\xa0]*(?:@|LABEL[ \t\xa0]+)(\w{1,64})", re.IGNORECASE | re.ASCII)
+_LABEL = re.compile(rf"[{_SPACE}]*(?:@|LABEL[{_SPACE}]+)(\w{{1,64}})", re.IGNORECASE | re.ASCII)
 _ITEM = re.compile(r"""\s*(?:"([^"]*)"?|([^,\s]*))\s*('.*|[^,]*)(,?)""", re.DOTALL)
 
 
@@ -41,10 +42,10 @@ def label_of(line: str) -> str | None:
     return f"@{match[1].upper()}" if match else None
 
 
-def data_items(token: Token) -> Iterator[bytes]:
+def data_items(token: Token) -> Iterator[str]:
     position = len("DATA")
     while match := _ITEM.match(token.text, position):
-        yield encode(token, match[1] or match[2] or "")
+        yield match[1] or match[2] or ""
         position = match.end()
         if not match[4]:
             return
@@ -52,7 +53,7 @@ def data_items(token: Token) -> Iterator[bytes]:
 
 def encode(token: Token, text: str) -> bytes:
     try:
-        return charset.encode(text.replace("\t", " "))
+        return charset.encode(charset.narrow(text))
     except ValueError as error:
         hint = "; save the file as UTF-8" if "\ufffd" in text else ""
         raise BadStatement(token, "Syntax error", f"{error}{hint}") from None
@@ -100,5 +101,5 @@ class Reader:
         return BadStatement(token, error, f"expected {wanted}{found}")
 
     def skip_to(self, *texts: str) -> None:
-        while self.next.kind != "end" and self.next.text not in texts:
+        while self.next.kind not in ("end", "data") and self.next.text not in texts:
             self.position += 1

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from retrovm.basic import builtins
 from retrovm.basic.expressions import Code, Expressions, Variable, check_type, constant
-from retrovm.basic.lexer import BadStatement, Reader, Token, data_items
+from retrovm.basic.lexer import BadStatement, Reader, Token, data_items, encode
 from retrovm.basic.loops import Loop
 from retrovm.basic.storage import Storage
 from retrovm.basic.unit import MAX_ITEM, Unit
@@ -24,6 +24,7 @@ class Line:
         self._expressions = Expressions(self._reader, storage, self._data_place)
         self._unmatched: list[str] = []  # where each IF that has no ELSE yet goes when false
         self._end = ""
+        self._is_comment = False  # after an ELSE without an IF, nothing can be reached
 
     def compile(self) -> Iterator[str]:
         reader = self._reader
@@ -32,10 +33,10 @@ class Line:
             if reader.accept(":"):
                 continue
             if reader.accept("ELSE"):
-                if not self._unmatched:
-                    break  # reaching it ends the line, and nothing can lead past it
                 self._end = self._end or self._storage.fresh_label("line")
-                yield f"    jump {self._end}\n{self._unmatched.pop()}:"
+                yield f"    jump {self._end}"
+                self._is_comment |= not self._unmatched
+                yield from [f"{self._unmatched.pop()}:"] if self._unmatched else []
                 is_branch = True
                 continue
             starts_branch = reader.next.text == "IF"
@@ -52,13 +53,16 @@ class Line:
             code = self._statement(is_branch)
         except BadStatement as bad:
             reader.position += reader.next is token
-            reader.skip_to(":", "ELSE")
+            reader.skip_to(":", "ELSE", "IF", "FOR", "NEXT")
+            if token.text == "FOR":  # it still counts for the loops around it
+                self._unit.loops.open(Loop(self._storage.fresh_label("for"), "?", "", self._number))
             return self._fail(bad)
         self._unit.good_statements += 1
         return code
 
     def _fail(self, bad: BadStatement) -> str:
-        self._unit.warn(self._number, bad)
+        if not self._is_comment:
+            self._unit.warn(self._number, bad)
         return f'"{bad.error}" fail'
 
     def _statement(self, is_branch: bool) -> str:
@@ -195,6 +199,8 @@ class Line:
         reader.expect("GOTO", "GOSUB")
         targets: list[str] = []
         while not targets or reader.accept(","):
+            if reader.next.kind == "word" and reader.next.text not in builtins.RESERVED:
+                raise reader.unexpected("a label, written out")
             slot = reader.take() if reader.next.kind in ("label", "string") else None
             targets.append(self._on_target(slot) if slot else "NO_LABEL")
         table = self._storage.fresh_label("on")
@@ -247,7 +253,7 @@ class Line:
         is_named = kind == "word" and text not in builtins.RESERVED
         variable = self._counter().label if is_named else ""
         code = f"{variable or 0} next_turn  dup if jumpi endif drop"
-        if loop := self._unit.loops.likely(variable):
+        if (loop := self._unit.loops.likely(variable)) and loop.advance:
             code = (
                 f"top_frame load {loop.label} eq if\n"
                 f"        {loop.advance} jnz {loop.label}.body  pop_frame\n"
@@ -266,11 +272,17 @@ class Line:
         return "  ".join(parts)
 
     def _data(self, token: Token) -> str:
-        items = list(data_items(token))
-        if any(len(item) > MAX_ITEM for item in items):
-            raise BadStatement(
-                token, "String too long", f"an item has at most {MAX_ITEM} characters"
-            )
+        items: list[bytes | None] = []
+        for text in data_items(token):
+            try:
+                if len(codes := encode(token, text)) > MAX_ITEM:
+                    raise BadStatement(
+                        token, "Syntax error", f"an item has at most {MAX_ITEM} characters"
+                    )
+                items.append(codes)
+            except BadStatement as bad:
+                self._unit.warn(self._number, bad)
+                items.append(None)
         self._unit.add_data(items)
         return ""
 

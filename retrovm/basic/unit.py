@@ -8,7 +8,8 @@ from retrovm.basic.loops import Loops
 from retrovm.basic.sources import Listing
 from retrovm.errors import Diagnostic
 
-MAX_ITEM = 255
+MAX_ITEM = 254
+BAD_ITEM = b"\xff"  # in place of a length
 
 
 class Unit:
@@ -36,8 +37,9 @@ class Unit:
     def pass_label(self, label: str) -> None:
         self._data_offsets[label] = self._data_size
 
-    def add_data(self, items: list[bytes]) -> None:
-        self._data.append(b"".join(bytes([len(item)]) + item for item in items))
+    def add_data(self, items: list[bytes | None]) -> None:
+        packed = (BAD_ITEM if item is None else bytes([len(item)]) + item for item in items)
+        self._data.append(b"".join(packed))
         self._data_size += len(self._data[-1])
 
     def data_place(self, label: str) -> str:

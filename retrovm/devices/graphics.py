@@ -64,6 +64,8 @@ class Graphics(Device):
         within(colour, 0, 255)
         columns, rows = _clipped(x1, x2, WIDTH), _clipped(y1, y2, HEIGHT)
         first = self._page + rows.start * WIDTH + columns.start
+        if len(columns) == WIDTH:
+            rows, columns = rows[:1], range(WIDTH * len(rows))
         if len(columns) < len(rows):
             runs = [
                 slice(a, a + len(rows) * WIDTH, WIDTH) for a in range(first, first + len(columns))

@@ -56,12 +56,11 @@ class Emitter:
             cells = tuple(cell if isinstance(cell, int) else None for cell in state.cells)
             self.exits.append(Exit(reason, *node, cells, state.taken, state.cycles, rare_call))
         number = f"i32.const {self._mark_exits[reason, rare_call]}"
-        if unknown := [cell for cell in state.cells if isinstance(cell, str)]:
-            self.write(f"{condition} if {self.store_cells(unknown)} {number} br $leave end")
-        else:
-            self.write(f"{number} {condition} br_if $leave drop")
+        stores = self.store_cells([cell for cell in state.cells if isinstance(cell, str)])
+        # wasmtime lays the body of an `if` aside, where a `br_if` would put it in the way.
+        self.write(f"{condition} if {stores} {number} br $leave end")
 
-    def store_cells(self, cells: list[Cell] | list[str]) -> str:
+    def store_cells(self, cells: list[Cell]) -> str:
         places = count(self._layout.cells, 4)
         return " ".join(f"i32.const {next(places)} {push(cell)} i32.store" for cell in cells)
 

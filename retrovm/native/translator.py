@@ -91,6 +91,9 @@ class _Translator:
         self._labelled = region.dispatched | {
             index for index, sources in enumerate(region.sources) if sources != [index - 1]
         }
+        places = {"$left": layout.left, "$sp": layout.sp, "$rp": layout.rp}.items()
+        self._save = " ".join(f"i32.const {at} local.get {name} i32.store" for name, at in places)
+        self._load = " ".join(f"i32.const {at} i32.load local.set {name}" for name, at in places)
         self._index = 0
         self._is_live = False  # whether the code that comes next can be reached
         self._needs_mark = False
@@ -228,7 +231,7 @@ class _Translator:
         extra = f"{total} i32.const {isa.BYTES_PER_CYCLE} i32.div_u i32.sub"
         self._check_budget(extra)
         self._effect(f"local.get $left {extra} local.set $left")
-        call = f"{' '.join(map(push, arguments))} call ${mnemonic}"
+        call = self._call(f"{' '.join(map(push, arguments))} call ${mnemonic}")
         if rest:
             out.result(call)
             return
@@ -237,13 +240,19 @@ class _Translator:
         one_byte = f"{push(blocks[-1][0])} {source} i32.store8"
         out.write(f"{push(length)} i32.const 1 i32.eq if {one_byte} else {call} end")
 
+    def _call(self, code: str) -> str:
+        """Locals that live across a call lose their registers everywhere, so these do not."""
+        return f"{self._save} {code} {self._load}"
+
     def _service(self, port: int, arguments: list[Cell]) -> None:
         """The host makes `port` negative if it has done nothing, as before a fault."""
         out, layout = self._out, self._layout
         out.write(
             f"{out.store_cells(arguments)} i32.const {layout.port} i32.const {port} i32.store"
         )
-        out.leave(f"call $serve i32.const {layout.port} i32.load i32.const 0 i32.lt_s")
+        out.leave(
+            f"{self._call('call $serve')} i32.const {layout.port} i32.load i32.const 0 i32.lt_s"
+        )
         for index in range(self._ports[port].gives):
             out.result(f"i32.const {layout.cells + 4 * index} i32.load")
         self._effect("")

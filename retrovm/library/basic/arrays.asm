@@ -28,7 +28,7 @@ dim2: ( rows columns array -- )
     pick 2 not_negative  pick 2 not_negative
     over over MAX_ELEMENTS swap 1 max div gt if  out_of_memory  endif
     mul over allocate
-    ARRAY_ROWS add  jump store_text
+    ARRAY_ROWS add  jump store_pair
 
 ; The address of an element. An array that is used before any DIM gets ten a side.
 element1: ( index array -- address )

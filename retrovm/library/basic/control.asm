@@ -63,7 +63,7 @@ find_label: ( name length -- entry )
     begin  .low .high lt while
         .low .high add 1 shr                        ( -- middle )
         dup LABEL_BYTES mul  label_table add 4 add  ( -- middle entry )
-        .name .length  pick 2 load_text  compare
+        .name .length  pick 2 load_pair  compare
         dup not if  drop nip ret  endif
         nip 0 lt if  set .high  else  1 add set .low  endif
     repeat

@@ -17,7 +17,8 @@ set_page_depth: ( depth -- )
     4 below  draw_screen 4 mul page_depths add store  ret
 
 clear_page: ( colour -- )
-    256 below  draw_page 0 0 pixel  PAGE_BYTES rot fill  ret
+    draw_xor  0 set draw_xor
+    0 0 255 191 pick 5 sys fill_box  set draw_xor  drop ret
 
 pixel: ( page x y -- address )
     8 shl add  swap PAGE_BYTES mul add  pages add  ret

@@ -10,7 +10,7 @@ read_buttons: ( mode -- buttons )
 set_repeat: ( button delay interval -- )
     not_negative swap not_negative swap
     rot 13 below  dup 12 eq if  drop drop drop ret  endif
-    8 mul repeat_times add  jump store_text
+    8 mul repeat_times add  jump store_pair
 
 want_typing: ( -- )
     frame TYPING_FRAMES add  set typing_until  ret

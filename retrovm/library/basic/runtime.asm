@@ -31,7 +31,7 @@ power_on: ( -- )
 
 begin_program: ( name length mask length data data_end labels -- )
     set label_table  set data_end  set data_next
-    package_mask store_text  program_name store_text
+    package_mask store_pair  program_name store_pair
     control_stack set top_frame
     ret
 

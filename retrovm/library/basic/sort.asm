@@ -16,7 +16,7 @@ sort: ( start count arrays order direction -- )
     set sort_direction  set sort_order  set sort_arrays
     not_negative set .count  not_negative set sort_start
     sort_arrays begin  dup load while
-        0 over load element1 drop                   ; makes it, or refuses one of two dimensions
+        dup load ARRAY_ELEMENTS add load not if  DEFAULT_SIZE over load dim1  endif
         dup load load  sort_start .count add  lt if  out_of_range  endif
         4 add
     repeat  drop

@@ -2,11 +2,11 @@
 
 .const MAX_STRING = 256
 
-; A string's address and length, kept in two cells.
-load_text: ( cells -- address length )
+; Two cells side by side, such as a string's address and length.
+load_pair: ( cells -- address length )
     dup load  swap 4 add load  ret
 
-store_text: ( address length cells -- )
+store_pair: ( address length cells -- )
     dup rot swap 4 add store  store  ret
 
 ; Add a string to one that has room after it.
@@ -15,12 +15,12 @@ append: ( buffer used address length -- buffer used )
     rot rot  pick 4 pick 4 add  copy
     nip ret
 
+; Doubles what it has, so that its cost hardly depends on the count.
 repeat_text: ( address length count buffer -- buffer used )
-    .var .count
-    swap  MAX_STRING 1 add min  set .count
-    0 begin  .count 0 gt while
-        pick 3 pick 3 append  .count 1 sub set .count
-    repeat
+    .var .wanted
+    swap 0 max  pick 2 mul  dup MAX_STRING gt if  string_too_long  endif  set .wanted
+    0  pick 3 pick 3 .wanted min append
+    begin  dup .wanted lt while  over over  dup .wanted swap sub min  append  repeat
     rot drop  rot drop  ret
 
 ; All but the first few.
