@@ -26,6 +26,22 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     return data
 
 
+def read_head(path: Path, length: int) -> bytes:
+    """The first bytes of an ordinary file, or else none."""
+    with suppress(OSError, ValueError):
+        if stat.S_ISREG(path.stat().st_mode):
+            with path.open("rb") as file:
+                return file.read(length)
+    return b""
+
+
+def children(folder: Path) -> list[Path]:
+    """What is in a folder, if it can be read."""
+    with suppress(OSError, ValueError):
+        return sorted(folder.iterdir())
+    return []
+
+
 def decode_text(data: bytes, name: str) -> str:
     """Text however it was saved. Bytes of a legacy encoding become U+FFFD: fine in comments."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):

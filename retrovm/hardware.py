@@ -3,12 +3,14 @@
 from retrovm.devices.backgrounds import Backgrounds
 from retrovm.devices.base import Device
 from retrovm.devices.calendar import Calendar
+from retrovm.devices.collisions import Collisions
 from retrovm.devices.graphics import Graphics
 from retrovm.devices.maths import Maths
 from retrovm.devices.panel import Panel
 from retrovm.devices.resources import Resources
 from retrovm.devices.sound import Sound
 from retrovm.devices.sprites import Sprites
+from retrovm.devices.storage import Storage
 from retrovm.display import Display
 from retrovm.input import Input
 
@@ -18,8 +20,10 @@ DEVICES: tuple[type[Device], ...] = (
     Graphics,
     Backgrounds,
     Sprites,
+    Collisions,
     Panel,
     Resources,
+    Storage,
     Sound,
     Maths,
     Calendar,

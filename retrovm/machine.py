@@ -63,7 +63,14 @@ class Machine:
         for device in devices:
             device.power_on()
         self._input = Input(self.memory, self._ask)
-        self._ticking = [d.end_frame for d in devices if type(d).end_frame is not Device.end_frame]
+        self._starting, self._beginning, self._ending = (
+            [
+                getattr(d, hook)
+                for d in devices
+                if getattr(type(d), hook) is not getattr(Device, hook)
+            ]
+            for hook in ("start", "begin_frame", "end_frame")
+        )
         self.cpu = Cpu(rom.code, rom.targets, self.memory, _connect(rom, devices))
         self.cpu.pc, self.cpu.random = rom.entry, seed
         if engine not in ENGINES:
@@ -141,6 +148,8 @@ class Machine:
                 tape.append(controls)
         self._input.latch(self.frames, controls)
         self._latched = True
+        for hook in self._beginning if self.frames else self._starting + self._beginning:
+            hook()
         if self.cpu.cycles >= self._deadline:
             self._end_frame()
         return self._latched
@@ -177,8 +186,8 @@ class Machine:
         self._deadline = min(self._deadline, self.cpu.cycles) + self.clock
         self._latched = False
         self.frames += 1
-        for tick in self._ticking:
-            tick()
+        for hook in self._ending:
+            hook()
         for listener in self.after_frame:
             listener()
 

@@ -229,9 +229,8 @@ def test_language(source, expected):
 
 def test_reference_cases(shared):
     for case in json.loads((shared / "cases" / "basic.json").read_text(encoding="utf-8")):
-        if case["topic"] not in ("bg", "sprite"):
-            error = f"!{case['error']}" if case["error"] else ""
-            assert outcome(basic(case["source"])) == "\n".join(case["screen"]) + error, case["name"]
+        error = f"!{case['error']}" if case["error"] else ""
+        assert outcome(basic(case["source"])) == "\n".join(case["screen"]) + error, case["name"]
 
 
 @settings(max_examples=10)

@@ -16,6 +16,10 @@ def pack_pixels(digits: str) -> bytes:
     return bytes.fromhex(digits[::-1])[::-1]
 
 
+def unpack_pixels(tiles: bytes) -> str:
+    return tiles[::-1].hex()[::-1]
+
+
 def pack_colour(red: int, green: int, blue: int) -> bytes:
     """A palette entry from channels of 0-255."""
     entry = red >> 3 | green >> 3 << 5 | blue >> 3 << 10 | (green >> 2 & 1) << 15

@@ -1,12 +1,15 @@
 """The built-in statements, functions and system variables. Each form is one row.
 
 A row has a name, its arguments, and the assembly that follows them. An argument is `i`, floored
-to an integer; `n`, a 20.12 number; `s`, a string's address and length; or `l`, a label's place in
-the DATA. With `=CODE` it may be empty or left off, and with `?CODE` only empty. After `>` come the
-results. `SCRATCH` is room for a string.
+to an integer; `n`, a 20.12 number; `s`, a string's address and length; `j`, up to nine strings
+joined; `l`, a label's place in the DATA; or `:CODE`, which the program does not give. With `=CODE`
+it may be empty or left off, and with `?CODE` only empty. After `>` come the results. `SCRATCH` is
+room for a string.
 """
 
 from typing import NamedTuple
+
+MAX_JOINED = 9
 
 _STATEMENTS = """
 END                                             | halt
@@ -42,7 +45,85 @@ GCOPY    i, i, i, i, i, i, i                    | draw_page sys copy_box
 GCOPY    i, i, i, i, i, i, i, i                 | pick 7 sys copy_box drop
 GPUTCHR  i, i, s, i, i, i                       | put_tile
 
+BGPAGE   i                                      | 2 below set map_screen
+BGCLR                                           | clear_maps
+BGCLR    i                                      | clear_map
+BGCLIP   i, i, i, i                             | set_clip
+BGOFS    i, i, i, i=0                           | sys scroll_map
+BGPUT    i, i, i, i                             | put_cell
+BGPUT    i, i, i, s                             | cell_of_text put_cell
+BGPUT    i, i, i, i, i, i, i                    | cell_of_fields put_cell
+BGFILL   i, i, i, i, i, i                       | sys fill_map
+BGFILL   i, i, i, i, i, s                       | cell_of_text sys fill_map
+BGFILL   i, i, i, i, i, i, i, i, i              | cell_of_fields sys fill_map
+BGCOPY   i, i, i, i, i, i, i                    | sys copy_map
+BGREAD   i, i, i > i                            | map_cell loadh
+BGREAD   i, i, i > s                            | map_cell loadh 4 SCRATCH hex_text
+BGREAD   i, i, i > i, i, i, i                   | map_cell loadh fields_of_cell
+
+SPPAGE   i                                      | 2 below set sprite_screen
+SPSET    i, i, i, i, i, i, :16, :16             | sys set_sprite
+SPSET    i, i, i, i, i, i, i, i                 | sys set_sprite
+SPCLR    :0, :99                                | sys clear_sprites
+SPCLR    i                                      | dup sys clear_sprites
+SPOFS    i, i, i, i=0                           | sys move_sprite
+SPCHR    i, i                                   | sys set_character
+SPCHR    i, i, i, i, i, i                       | sys set_look
+SPANIM   i, i, i, i=0                           | sys animate
+SPHOME   i, i, i                                | sys set_home
+SPANGLE  i, i, i=0, i=1                         | sys turn_sprite
+SPSCALE  i, i, i=0                              | sys scale_sprite
+SPSETV   i, i, n                                | rot rot sprite_variable store
+SPCOL    i, i, i, i, i, i, i=255                | sys set_hit_box
+SPCOLVEC i, :0, :0, :0                          | sys set_hit_velocity
+SPCOLVEC i, n, n, :1                            | sys set_hit_velocity
+SPREAD   i > i                                  | sys read_sprite drop drop drop drop
+SPREAD   i > i, i                               | sys read_sprite drop drop drop
+SPREAD   i > i, i, i                            | sys read_sprite drop drop
+SPREAD   i > i, i, i, i                         | sys read_sprite drop
+SPREAD   i > i, i, i, i, i                      | sys read_sprite
+
+COLSET   s, i, s                                | set_palette_entry
+COLREAD  s, i > i, i, i                         | palette_entry sys read_colour
+COLINIT                                         | reset_palettes
+COLINIT  s                                      | sys find_palette 512 sys restore
+COLINIT  s, i                                   | palette_entry 2 sys restore
+CHRSET   s, i, s                                | define_tile
+CHRREAD  s, i > s                               | tile_address SCRATCH sys read_tile
+CHRINIT  s                                      | sys find_bank 8192 sys restore
+
+KEY      i, s                                   | sys set_function_key
+ICONSET  i, i                                   | 64 below 1 add swap icon_slot store
+ICONCLR                                         | icons sizeof(icons) 0 fill
+ICONCLR  :0, i                                  | icon_slot store
+
+LOAD     s, i=1                                 | drop sys load_file set file_result
+SAVE     s, s=""                                | drop drop sys save_file set file_result
+DELETE   s                                      | sys delete_file set file_result
+RENAME   s, s                                   | sys rename_file set file_result
+FILES    j=""                                   | show_files
+EXEC     s                                      | find_program dup if jumpi endif drop
+SENDFILE s                                      | drop drop 0 set file_result
+RECVFILE s                                      | drop drop 0 set file_result
+
 BEEP     i=0, i=0, i=127, i=64                  | sys beep
+BGMPLAY  :0, i, :127                            | sys play_song
+BGMPLAY  i, i, i=127                            | sys play_song
+BGMPLAY  :0, j                                  | sys play_text
+BGMSTOP                                         | sys stop_sound
+BGMSTOP  i, n=0                                 | 60 mulv 12 sys stop_track
+BGMVOL   :0, i                                  | sys set_track_volume
+BGMVOL   i, i                                   | sys set_track_volume
+BGMSET   i, j                                   | sys define_song
+BGMSETD  i, l                                   | joined_data sys define_song
+BGMCLEAR i=-1                                   | sys forget_song
+BGMSETV  i, i, i                                | sys set_song_variable
+BGMPRG   i, :60, :127, :127, :127, :127, s      | sys define_instrument
+BGMPRG   i, i, :127, :127, :127, :127, s        | sys define_instrument
+BGMPRG   i, :60, i, i, i, i, s                  | sys define_instrument
+BGMPRG   i, i, i, i, i, i, s                    | sys define_instrument
+TALK     s                                      | drop drop
+TALKSTOP                                        | 0 drop
 
 TMREAD   s > i, i, i                            | "00:00:00" split_three
 DTREAD   s > i, i, i                            | "0000/00/00" split_three
@@ -83,8 +164,19 @@ CHKCHR   i, i > i                               | char_at
 BUTTON   i=0 > i                                | read_buttons
 BTRIG    > i                                    | 1 read_buttons
 INKEY$   > s                                    | typed_character
-GSPOIT   i, i > i                               | draw_page rot rot get_pixel
+ICONCHK  > i                                    | icon_pressed 1 sub
+GSPOIT   :draw_page, i, i > i                   | get_pixel
 GSPOIT   i, i, i > i                            | get_pixel
+BGCHK    i > i                                  | is_scrolling
+SPCHK    i > i                                  | sprite_changes
+SPGETV   i, i > n                               | sprite_variable load
+SPHIT    i, i=0 > i                             | 99 sys hits_sprites
+SPHITSP  i, i > i                               | dup sys hits_sprites
+SPHITRC  i, i, i, i, i, :0, :0 > i              | sys hits_box
+SPHITRC  i, i, i, i, i, n, n > i                | sys hits_box
+BGMCHK   i=0 > i                                | sys is_playing
+BGMGETV  i, i > i                               | sys song_variable
+TALKCHK  > i                                    | 0
 """
 
 # A second piece of assembly assigns to it.
@@ -113,6 +205,15 @@ TCHST    > i | touch_time 0 ne
 TCHX     > i | touch_x
 TCHY     > i | touch_y
 TCHTIME  > i | touch_time 0x7FFFF min
+KEYBOARD > i | want_typing panel_key
+FUNCNO   > i | function_key
+ICONPUSE > i | icon_arrows                      | 1 and set icon_arrows
+ICONPMAX > i | icon_last_page                   | 0 max set icon_last_page
+ICONPAGE > i | icon_page                        | 0 max set icon_page
+SPHITNO  > i | hit_sprite
+SPHITX   > n | hit_x
+SPHITY   > n | hit_y
+SPHITT   > n | hit_time
 """
 
 
@@ -126,14 +227,6 @@ GRAMMAR = _words("""
     INPUT LINPUT LABEL AND OR XOR NOT
 """)
 DIRECT_MODE = _words("RUN CONT NEW LIST REBOOT APPEND")
-TO_COME = _words("""
-    BGCHK BGCLIP BGCLR BGCOPY BGFILL BGMCHK BGMCLEAR BGMGETV BGMPLAY BGMPRG BGMSET BGMSETD
-    BGMSETV BGMSTOP BGMVOL BGOFS BGPAGE BGPUT BGREAD CHRINIT CHRREAD CHRSET COLINIT COLREAD
-    COLSET DELETE EXEC FILES FUNCNO ICONCHK ICONCLR ICONPAGE ICONPMAX ICONPUSE ICONSET KEY
-    KEYBOARD LOAD RECVFILE RENAME SAVE SENDFILE SPANGLE SPANIM SPCHK SPCHR SPCLR SPCOL SPCOLVEC
-    SPGETV SPHIT SPHITNO SPHITRC SPHITSP SPHITT SPHITX SPHITY SPHOME SPOFS SPPAGE SPREAD SPSCALE
-    SPSET SPSETV TALK TALKCHK TALKSTOP
-""")
 
 
 class Argument(NamedTuple):
@@ -149,8 +242,11 @@ class Form(NamedTuple):
     setter: str
 
     @property
-    def least(self) -> int:
-        return sum(not argument.is_optional for argument in self.arguments)
+    def counts(self) -> range:
+        """How many arguments the program may give."""
+        given = [argument for argument in self.arguments if argument.kind != ":"]
+        more = MAX_JOINED - 1 if any(argument.kind == "j" for argument in given) else 0
+        return range(sum(not argument.is_optional for argument in given), len(given) + more + 1)
 
 
 def _read(table: str) -> dict[str, list[Form]]:
@@ -160,11 +256,13 @@ def _read(table: str) -> dict[str, list[Form]]:
         name, _, shape = signature.partition(" ")
         taken, _, given = (part.strip() for part in shape.partition(">"))
         parts = [part.strip() for part in taken.split(",") if part]
-        arguments = tuple(Argument(part[0], part[2:], part[1:2] == "=") for part in parts)
+        arguments = tuple(
+            Argument(part[0], part[1:].lstrip("=?"), part[1:2] == "=") for part in parts
+        )
         results = tuple(part.strip() for part in given.split(",") if part)
         forms.setdefault(name, []).append(Form(arguments, results, code, setter))
     return forms
 
 
 STATEMENTS, FUNCTIONS, VARIABLES = map(_read, (_STATEMENTS, _FUNCTIONS, _VARIABLES))
-RESERVED = GRAMMAR.union(DIRECT_MODE, TO_COME, STATEMENTS, FUNCTIONS, VARIABLES)
+RESERVED = GRAMMAR.union(DIRECT_MODE, STATEMENTS, FUNCTIONS, VARIABLES)

@@ -56,6 +56,9 @@ def translate(listings: Sequence[Listing]) -> tuple[str, list[Diagnostic]]:
         raise SourceError([refusal, *units[0].warnings[:5]])
     for unit in units:
         lines += ["", *unit.tables(), *_package(unit)]
+    lines.append("_programs.table:")
+    lines += (f"    .word _start.{unit.prefix}, {quoted(unit.listing.name)}" for unit in units)
+    lines.append("    .word 0")
     lines += storage.declarations()
     return "\n".join(lines) + "\n", [w for unit in units for w in unit.warnings]
 
@@ -75,11 +78,13 @@ def _check_size(listing: Listing) -> None:
 def _code(unit: Unit, storage: Storage) -> Iterator[str]:
     listing, prefix = unit.listing, unit.prefix
     yield f"\n.file {quoted(printable(Path(listing.file).name))}"
-    for number, text in enumerate(listing.lines, 1):
+    for number, text in enumerate(listing.lines or [""], 1):
         yield f".line {number}, {quoted(printable(text))}"
         if number == 1:
             yield from _entry(unit)
         label = label_of(text)
+        if not text:
+            continue
         if not label:
             yield from Line(unit, storage, number).compile()
         elif unit.label_lines[label] == number:
@@ -97,7 +102,8 @@ def _code(unit: Unit, storage: Storage) -> Iterator[str]:
 
 def _entry(unit: Unit) -> Iterator[str]:
     listing, prefix = unit.listing, unit.prefix
-    yield f"{prefix}.main:" if prefix else "main:\n    power_on"
+    yield f"{prefix}_main:" if prefix else "main:\n    power_on"
+    yield f"_start.{prefix}:"
     data = f"{unit.data_place('start')} {unit.data_place('end')}"
     yield f'    {quoted(listing.name)} "{listing.mask:X}" {data} _labels.{prefix} begin_program'
     for name, content in listing.package.items():

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from retrovm import charset, isa
 from retrovm.assembler.lexer import quoted
 from retrovm.basic import builtins
-from retrovm.basic.builtins import Form
+from retrovm.basic.builtins import Argument, Form
 from retrovm.basic.lexer import BadStatement, Reader, Token, encode
 from retrovm.basic.storage import Storage
 from retrovm.basic.values import MAX_STRING, ONE, from_decimal
@@ -152,8 +152,6 @@ class Expressions:
         reader = self._reader
         token = kind, text, _ = reader.next
         if not self.is_next:
-            if text in builtins.TO_COME:
-                raise BadStatement(token, f"{text} is not supported yet", "it is still to come")
             is_missing = kind == "end" or text in (":", ",", ")", "]")
             raise reader.unexpected("a value", "Missing operand" if is_missing else "Syntax error")
         if kind == "word" and text not in builtins.RESERVED:
@@ -244,11 +242,11 @@ class Expressions:
         self, name: Token, forms: Sequence[Form], given: Sequence[Code | None]
     ) -> tuple[Form, str]:
         """The first form that suits the arguments, and the code for them."""
-        if len(given) > max(len(form.arguments) for form in forms):
+        if len(given) >= max(form.counts.stop for form in forms):
             raise BadStatement(name, "Syntax error", f"too many arguments for {name.text}")
         error = BadStatement(name, "Missing operand", f"too few arguments for {name.text}")
         for form in forms:
-            if form.least <= len(given) <= len(form.arguments):
+            if len(given) in form.counts:
                 try:
                     return form, " ".join(self._fit(name, form, given))
                 except BadStatement as mismatch:
@@ -256,24 +254,37 @@ class Expressions:
         raise error
 
     def _fit(self, name: Token, form: Form, given: Sequence[Code | None]) -> list[str]:
-        texts = []
-        for index, (kind, default, _) in enumerate(form.arguments):
-            value = given[index] if index < len(given) else None
-            which = f"argument {index + 1} of {name.text}"
-            if value is None:
-                if not default:
-                    raise BadStatement(name, "Missing operand", f"{which} is empty")
-                texts.append(default)
-            elif kind == "l" and value.kind in "@s":
-                texts.append(self._data_place(name, value))
-            elif value.kind == "@":
-                raise BadStatement(name, "Syntax error", f"{which} cannot be a label")
-            elif value.is_string == (kind in "sl"):
-                texts.append(value.to(kind))
+        texts, values = [], iter(given)
+        self._storage.joins |= "joined" in form.code
+        for argument in form.arguments:
+            if argument.kind == "j" and (rest := list(values)):
+                self._storage.joins = True
+                piece = Argument("s", "", is_optional=False)
+                texts += [
+                    *(f"{self._argument(name, piece, value)} join" for value in rest),
+                    "joined",
+                ]
             else:
-                wanted = "a string" if kind in "sl" else "a number"
-                raise BadStatement(name, "Type mismatch", f"{which} must be {wanted}")
+                value = None if argument.kind == ":" else next(values, None)
+                texts.append(self._argument(name, argument, value))
         return texts
+
+    def _argument(self, name: Token, argument: Argument, value: Code | None) -> str:
+        kind, default, _ = argument
+        if value is None:
+            if not default:
+                raise BadStatement(name, "Missing operand", f"an argument of {name.text} is empty")
+            return default
+        if kind == "l" and value.kind in "@s":
+            return self._data_place(name, value)
+        if value.kind == "@":
+            raise BadStatement(name, "Syntax error", f"{name.text} takes no label there")
+        if value.is_string != (kind in "sl"):
+            wanted = "a string" if kind in "sl" else "a number"
+            raise BadStatement(
+                name, "Type mismatch", f"an argument of {name.text} must be {wanted}"
+            )
+        return value.to(kind)
 
 
 def _unary(operator: Token, value: Code) -> Code:

@@ -1,14 +1,23 @@
 """Gets a program's text from wherever it has survived: a text file, a .PTC file or QR codes."""
 
 import os
+import re
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from retrovm import charset, files
 from retrovm.errors import RetroError
 from retrovm.ptc import formats, qr
+from retrovm.ptc.shelf import Shelf
 
 SUFFIXES = (".bas", ".txt", ".ptc")
+MAX_CHAINED_CHARACTERS = 1_000_000
+# EXEC as a statement, and the name if that is written out.
+_EXEC = re.compile(
+    r"""^(?:[^"']|"[^"]*")*?(?<![\w@$])EXEC(?![\w$])\s*(?:"(?:PRG\w*:)?(\w+)(?:"\s*(?!\+)|$))?""",
+    re.IGNORECASE,
+)
 
 
 class Listing(NamedTuple):
@@ -27,15 +36,56 @@ def is_basic(path: Path, data: bytes) -> bool:
 
 
 def read(paths: list[Path], inputs: list[Path]) -> list[Listing]:
-    """Several paths are the images of one program."""
+    """A program, and then those that it can reach by EXEC. Several paths are its QR images."""
     inputs += paths
+    listings = [_read_one(paths)]
+    shelf, tried, room = None, {listings[0].name}, MAX_CHAINED_CHARACTERS
+    for listing in listings:
+        wanted = _chained_names(listing)
+        if not wanted:
+            continue
+        shelf = shelf or Shelf.around(paths, lambda _: None)
+        beside = files.children(paths[0].parent)
+        texts = {
+            formats.name_for(str(path)): path for path in beside if path.suffix.lower() == ".bas"
+        }
+        if "" in wanted:
+            wanted = {name for kind, name in shelf.names if kind == "PRG"} | texts.keys()
+        for name in sorted(wanted - tried):
+            tried.add(name)
+            with suppress(RetroError):  # then the EXEC fails, as for a file that is not there
+                if name in texts:
+                    inputs.append(texts[name])
+                    other = _read_one([texts[name]])
+                elif file := shelf.get("PRG", name):
+                    other = _from_file(file, paths[0].with_name(f"{name}.PTC"))._replace(name=name)
+                else:
+                    continue
+                if (size := sum(map(len, other.lines))) <= room:
+                    listings.append(other)
+                    room -= size
+    inputs += shelf.paths if shelf else []
+    return listings
+
+
+def _chained_names(listing: Listing) -> set[str]:
+    """With "" among them if a name is worked out at run time."""
+    names = set()
+    for line in listing.lines:
+        while "EXEC" in line.upper() and (match := _EXEC.match(line[:1000])):
+            names.add((match[1] or "").upper())
+            line = line[match.end() : 1000]
+    return names
+
+
+def _read_one(paths: list[Path]) -> Listing:
     first = paths[0]
     data = b"" if os.path.isdir(first) else files.read_bytes(first)  # noqa: PTH112
     if len(paths) > 1 or qr.is_image(data) or os.path.isdir(first):  # noqa: PTH112
-        return [_from_file(_only_program(qr.read_images(paths), first), first)]
+        return _from_file(_only_program(qr.read_images(paths), first), first)
     if formats.is_ptc(data):
-        return [_from_file(_only_program([formats.parse(data, str(first))], first), first)]
-    return [from_text(files.decode_text(data, str(first)), str(first))]
+        return _from_file(_only_program([formats.parse(data, str(first))], first), first)
+    return from_text(files.decode_text(data, str(first)), str(first))
 
 
 def from_text(text: str, file: str = "program.bas") -> Listing:
@@ -55,9 +105,5 @@ def _only_program(found: list[formats.File], path: Path) -> formats.File:
 
 def _from_file(file: formats.File, path: Path) -> Listing:
     program = formats.read_program(file)
-    package = {
-        name: formats.to_memory(formats.kind_of(name), payload)
-        for name, payload in program.package.items()
-    }
     lines = [charset.decode(line) for line in program.lines]
-    return Listing(file.name, str(path), lines, package, program.mask)
+    return Listing(file.name, str(path), lines, formats.unpack(file), program.mask)

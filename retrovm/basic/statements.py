@@ -78,8 +78,6 @@ class Line:
             return self._builtin(reader.take())
         if text in builtins.DIRECT_MODE:
             raise BadStatement(token, "Syntax error", f"{text} belongs to direct mode")
-        if text in builtins.TO_COME:
-            raise BadStatement(token, f"{text} is not supported yet", "it is still to come")
         if kind != "word" or (text in builtins.RESERVED and text not in builtins.VARIABLES):
             raise reader.unexpected("a statement")
         if reader.after_next.text not in ("=", "(", "["):
@@ -111,10 +109,8 @@ class Line:
         forms, expressions = builtins.STATEMENTS[name.text], self._expressions
         if forms[0].results:
             return self._reading(name, forms)
-        takes_any = any(form.arguments for form in forms)
+        takes_any = any(form.counts.stop > 1 for form in forms)
         arguments = expressions.arguments() if takes_any else []
-        if self._reader.next.text in builtins.TO_COME:
-            expressions.any()
         return expressions.call(*expressions.fit(name, forms, arguments))
 
     def _reading(self, name: Token, forms: list[builtins.Form]) -> str:
@@ -332,11 +328,7 @@ class Line:
 
     def _print(self, token: Token) -> str:
         reader, parts, ends_line = self._reader, [], True
-        while self._expressions.is_next or reader.next.text in (
-            ";",
-            ",",
-            *builtins.TO_COME & _VALUES_TO_COME,
-        ):
+        while self._expressions.is_next or reader.next.text in (";", ","):
             ends_line = self._expressions.is_next
             if reader.accept(","):
                 parts.append("tab")
@@ -371,7 +363,6 @@ class Line:
         return variable.assign(token, Code(f"{prompt} input_line", "s"))
 
 
-_VALUES_TO_COME = {"SPHITNO", "KEYBOARD", "FUNCNO", "ICONCHK", "BGMCHK", "SPCHK", "SPGETV", "SPHIT"}
 _SPECIAL: dict[str, Callable[[Line, Token], str]] = {
     "IF": Line._if,
     "GOTO": Line._goto,

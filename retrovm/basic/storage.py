@@ -5,6 +5,8 @@ from itertools import count
 
 from retrovm.basic.values import ARRAY_BYTES, MAX_ELEMENTS, MAX_NAMES, MAX_STRING, MAX_STRINGS
 
+MAX_JOINED = 1 << 16
+
 # For each kind of variable: the ending of its name in assembly and in the debugger, and its size.
 _KINDS = {
     "fixed": ("", "", 4),
@@ -19,7 +21,7 @@ class Storage:
 
     def __init__(self) -> None:
         self.tables: list[str] = []
-        self.sorts = False
+        self.sorts = self.joins = False
         self._variables: dict[str, tuple[str, str]] = {}
         self._numbers = count(1)
         self._scratch_used = self._scratch_needed = 0
@@ -61,4 +63,5 @@ class Storage:
         yield f".const _heap.elements = {MAX_ELEMENTS * bool(kinds & {'numbers', 'strings'})}"
         yield f".const _pool.slots = {MAX_STRINGS * ('strings' in kinds)}"
         yield f".const _sort.elements = {MAX_ELEMENTS * self.sorts}"
+        yield f".const _joined.bytes = {MAX_JOINED * self.joins}"
         yield f".const _names.free = {max(0, MAX_NAMES - len(self._variables))}"

@@ -69,6 +69,8 @@ class Launch:
 
     def _settings(self, path: Path, rom: Rom) -> Settings:
         options = self.options
+        if options.assets and not os.path.isdir(options.assets):  # noqa: PTH112 - never raises
+            raise RetroError(f"{options.assets}: there is no such folder")
         settings = Settings(
             path=path,
             seed=int.from_bytes(os.urandom(4)) if options.seed is None else options.seed,
@@ -80,7 +82,7 @@ class Launch:
             state=options.load_state and saving.read_state(options.load_state, rom),
             replay=options.replay and saving.read_recording(options.replay, rom),
             engine=options.engine,
-            host=Desktop(options.date),
+            host=Desktop(path, options.saves, options.assets, options.date, say),
             recording=bool(options.record),
         )
         _refuse_conflicts(settings, options.seed)

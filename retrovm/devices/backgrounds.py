@@ -1,12 +1,27 @@
 """Two scrolling layers of tiles for each screen."""
 
-from retrovm.devices.base import Device, Layout
+from retrovm.devices.base import Device, Layout, Record, approach, service, within
+from retrovm.display import COLUMNS, ROWS
 
 SIDE = 64
+
+
+class Layer(Record):
+    x: int
+    y: int
+    to_x: int
+    to_y: int
+    frames: int
+
 
 LAYOUT = Layout(0x1040)
 MAP_BYTES = LAYOUT.constant("MAP_BYTES", 2 * SIDE * SIDE)
 SCREEN = LAYOUT.register("map_screen", "The screen that the services work on")
+SCROLLING = LAYOUT.register("maps_scrolling", "Whether any layer is on its way somewhere")
+CLIPS = LAYOUT.area("map_clips", 32, "For each screen, the cells that show its layers: x1 y1 x2 y2")
+LAYERS = LAYOUT.records(
+    "layers", Layer, 4, "For each map: its offset in 20.12 pixels, and where it goes in how long"
+)
 MAPS = LAYOUT.area(
     "maps",
     4 * MAP_BYTES,
@@ -24,3 +39,61 @@ class Backgrounds(Device):
     """Backgrounds"""
 
     layout = LAYOUT
+
+    def power_on(self) -> None:
+        self.memory.set_cells(CLIPS, *(0, 0, COLUMNS - 1, ROWS - 1) * 2)
+
+    def end_frame(self) -> None:
+        if self.memory.get(SCROLLING):
+            layers = [Layer.at(self.memory, LAYERS, index) for index in range(4)]
+            for layer in layers:
+                if layer.frames > 0:
+                    layer.x = approach(layer.x, layer.to_x, layer.frames)
+                    layer.y = approach(layer.y, layer.to_y, layer.frames)
+                    layer.frames -= 1
+            self.memory.set(SCROLLING, any(layer.frames > 0 for layer in layers))
+
+    @service("layer x y frames --")
+    def scroll_map(self, number: int, x: int, y: int, frames: int) -> None:
+        """Bring that pixel of the map to the top left corner, at once or over some frames."""
+        layer = Layer.at(self.memory, LAYERS, 2 * self._screen + within(number, 0, 1))
+        layer.frames = within(frames, 0)
+        layer.to_x, layer.to_y = x << 12, y << 12
+        if frames:
+            self.memory.set(SCROLLING, 1)
+        else:
+            layer.x, layer.y = layer.to_x, layer.to_y
+
+    @service("layer x1 y1 x2 y2 cell --", cycles=100)
+    def fill_map(self, layer: int, x1: int, y1: int, x2: int, y2: int, cell: int) -> None:
+        """Fill a rectangle of cells. Its corners are included, and are kept inside the map."""
+        columns = _clamped(x1, x2)
+        for y in _clamped(y1, y2):
+            row = (cell & 0xFFFF).to_bytes(2, "little") * len(columns)
+            self.memory.write(self._cell(layer, columns.start, y), row)
+
+    @service("layer x1 y1 x2 y2 to_x to_y --", cycles=100)
+    def copy_map(self, layer: int, x1: int, y1: int, x2: int, y2: int, x: int, y: int) -> None:
+        """Copy a rectangle within a map. What would land outside it is lost."""
+        columns = _clamped(x1, x2)
+        rows = [
+            self.memory.read(self._cell(layer, columns.start, row), 2 * len(columns))
+            for row in _clamped(y1, y2)
+        ]
+        for to_y, row in enumerate(rows, y):
+            if 0 <= to_y < SIDE and -SIDE < x < SIDE:
+                self.memory.write(
+                    self._cell(layer, max(0, x), to_y), row[2 * max(0, -x) : 2 * (SIDE - x)]
+                )
+
+    @property
+    def _screen(self) -> int:
+        return self.memory.get(SCREEN) & 1
+
+    def _cell(self, layer: int, x: int, y: int) -> int:
+        return map_address(self._screen, within(layer, 0, 1)) + 2 * (SIDE * y + x)
+
+
+def _clamped(a: int, b: int) -> range:
+    low, high = (max(0, min(end, SIDE - 1)) for end in sorted((a, b)))
+    return range(low, high + 1)

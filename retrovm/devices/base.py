@@ -4,12 +4,14 @@ All of a device's state lives in memory. That puts it in every snapshot for free
 that a device must cope with whatever a ROM has stored there.
 """
 
+import ctypes
 from collections.abc import Callable
-from typing import ClassVar, NamedTuple, TypeVar
+from typing import ClassVar, NamedTuple, Self, TypeVar
 
 from retrovm import charset
 from retrovm.errors import Fault
 from retrovm.host import Host
+from retrovm.isa import CELL_MAX, quotient
 from retrovm.memory import Memory
 
 ILLEGAL = "Illegal function call"
@@ -34,6 +36,18 @@ class Service(NamedTuple):
     meaning: str
 
 
+class Record(ctypes.LittleEndianStructure):
+    """Cells in memory, named by a subclass's annotations. It is a view: use it and let it go."""
+
+    @classmethod
+    def size(cls) -> int:
+        return ctypes.sizeof(cls)
+
+    @classmethod
+    def at(cls, memory: Memory, table: int, index: int) -> Self:
+        return cls.from_buffer(memory.view, table + index * ctypes.sizeof(cls))
+
+
 class Layout:
     """Hands out a device's addresses, and remembers them for the assembler and the manual."""
 
@@ -47,6 +61,15 @@ class Layout:
     def area(self, name: str, size: int, meaning: str, at: int | None = None) -> int:
         self._next = self._next if at is None else at
         return self._add(name, "data", size, meaning)
+
+    def records(self, name: str, record: type[Record], count: int, meaning: str) -> int:
+        """A table of them, with a constant for the size of one and for the place of each field."""
+        record._fields_ = [(field, ctypes.c_int32) for field in record.__annotations__]
+        prefix = record.__name__.upper()
+        self.constant(f"{prefix}_BYTES", record.size())
+        for index, field in enumerate(record.__annotations__):
+            self.constant(f"{prefix}_{field.upper()}", 4 * index)
+        return self.area(name, count * record.size(), meaning)
 
     def constant(self, name: str, value: int, meaning: str = "") -> int:
         self.fields.append(Field(name, "constant", value, 0, meaning))
@@ -86,6 +109,12 @@ class Device:
     def power_on(self) -> None:
         """Fill in what does not start as zero."""
 
+    def start(self) -> None:
+        """Just before the first frame. Unlike `power_on`, it may ask the host."""
+
+    def begin_frame(self) -> None:
+        """React to the frame's input, which has just arrived. Must be quick when there is none."""
+
     def end_frame(self) -> None:
         """Advance whatever runs by itself. Must be quick when nothing does."""
 
@@ -94,8 +123,13 @@ class Device:
         return [item.service for item in vars(cls).values() if hasattr(item, "service")]
 
 
-def within(value: int, low: int, high: int) -> int:
+def within(value: int, low: int, high: int = CELL_MAX) -> int:
     """A service's argument, checked."""
     if not low <= value <= high:
         raise Fault("Out of range")
     return value
+
+
+def approach(value: int, target: int, frames: int) -> int:
+    """One of that many equal steps, the last of which lands exactly."""
+    return value + quotient(target - value, frames)

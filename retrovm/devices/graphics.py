@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 from functools import cache
 
+from retrovm.art import unpack_pixels
 from retrovm.devices.base import ILLEGAL, Device, Layout, service, within
 from retrovm.display import HEIGHT, TILE_BYTES, WIDTH
 from retrovm.errors import Fault
@@ -144,7 +145,7 @@ class Graphics(Device):
         """Draw the tile at that address, 1, 2, 4 or 8 times its size, in a sub-palette."""
         if scale not in (1, 2, 4, 8):
             raise Fault(ILLEGAL)
-        digits = self.memory.read(tile, TILE_BYTES)[::-1].hex()[::-1]
+        digits = unpack_pixels(self.memory.read(tile, TILE_BYTES))
         pixels = digits.encode().translate(_digit_colours(within(palette, 0, 15)))
         columns = _clipped(x, x + 8 * scale - 1, WIDTH)
         mode = "xor" if self.memory.get(XOR) else "over"

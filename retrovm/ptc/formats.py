@@ -284,3 +284,9 @@ def _units() -> list[int]:
     units[161:222] = (ord(unicodedata.normalize("NFKC", k)) for k in charset.CHARACTERS[161:222])
     odd = {34: 0x201D, 39: 0x2019, 92: 0xFFE5, 176: 0xFF70, 222: 0x309B, 223: 0x309C}
     return [odd.get(code, unit) for code, unit in enumerate(units)]
+
+
+def unpack(file: File) -> dict[str, bytes]:
+    """A program's packaged resources, as they lie in memory."""
+    package = read_program(file).package
+    return {name: to_memory(kind_of(name), payload) for name, payload in package.items()}

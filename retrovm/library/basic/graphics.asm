@@ -43,8 +43,8 @@ set_pixel: ( x y colour -- )
 ; GPUTCHR also copies the tile's sub-palette over that part of the graphics palette.
 put_tile: ( x y bank length tile palette scale -- )
     .var .palette, .scale
-    set .scale  16 below set .palette  256 below 32 mul
-    pick 2 pick 2 sys find_bank add                 ( -- x y bank length tile )
+    set .scale  16 below set .palette
+    pick 2 pick 2 rot tile_address                  ( -- x y bank length tile )
     rot loadb capital 'S' eq  rot drop              ( -- x y tile is_sprite )
     pick 3 pick 3 pick 3 .palette .scale sys stamp
     if  sprite_screen 3 mul 1 add  else  map_screen 3 mul  endif  sub_palette
@@ -55,8 +55,9 @@ sub_palette: ( palette -- address )
 
 reset_display: ( -- )
     SHOW_ALL set visible  0 set pen  clear_screens  0 set draw_xor
-    palettes sizeof(palettes) sys restore
+    reset_palettes  icons sizeof(icons) 0 fill
     1 reset_screen  0
 reset_screen: ( screen -- )
+    dup reset_maps  dup set sprite_screen  0 99 sys clear_sprites
     dup dup choose_pages  0 set brush  0 clear_page  3 set_page_depth
     ret

@@ -14,15 +14,16 @@
 .include "input.asm"
 .include "time.asm"
 .include "graphics.asm"
+.include "tiles.asm"
+.include "maps.asm"
+.include "sprites.asm"
+.include "files.asm"
 
 .const KEEP = 1 << 30           ; stands for an empty argument: no BASIC number is so large
 
 .buffer result_cells, 40        ; holds the results of statements such as TMREAD
 .buffer program_name, 8
 .buffer package_mask, 8
-.var file_result = 1
-.var mem_length
-.buffer mem_text, MAX_STRING
 
 power_on: ( -- )
     PANEL_LETTERS set panel

@@ -60,3 +60,6 @@ panel_print: ( x y address length ink -- )
     pick 2 COLUMNS mul pick 4 add bottom_text add   ( -- x y address length cell )
     dup COLOUR_PLANE add  pick 2 .ink fill
     copy  drop drop ret
+
+icon_slot: ( slot -- address )
+    4 below 4 mul icons add  ret

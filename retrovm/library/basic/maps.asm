@@ -1,0 +1,39 @@
+; BG. Single cells are read and written here; rectangles and scrolling are the device's work.
+
+map_cell: ( layer x y -- address )
+    63 and 7 shl  swap 63 and 1 shl add
+    swap 2 below  map_screen 1 shl add  MAP_BYTES mul add  maps add  ret
+
+put_cell: ( layer x y cell -- )
+    pick 3 pick 3 pick 3 map_cell storeh  drop drop drop ret
+
+cell_of_fields: ( tile palette across down -- cell )
+    2 below 11 shl  swap 2 below 10 shl or  swap 16 below 12 shl or  swap 1024 below or  ret
+
+fields_of_cell: ( cell -- tile palette across down )
+    dup 1023 and  over 12 shr  rot  dup 10 shr 1 and  swap 11 shr 1 and  ret
+
+cell_of_text: ( address length -- cell )
+    dup 4 ne if  illegal_call  endif
+    over add set scan_end  set scan_next
+    0 begin  16 scan_digit  dup 0 ge while  swap 4 shl or  repeat  drop
+    scan_next scan_end ne if  illegal_call  endif
+    ret
+
+clear_maps: ( -- )
+    0 clear_map  1
+clear_map: ( layer -- )
+    0 0 map_cell MAP_BYTES 0 fill  ret
+
+set_clip: ( x1 y1 x2 y2 -- )
+    .var .x1, .x2
+    ROWS below  swap COLUMNS below set .x2  swap ROWS below  rot COLUMNS below set .x1
+    .x1 .x2 min  pick 2 pick 2 min  map_screen 16 mul map_clips add  store_pair
+    max  .x1 .x2 max swap  map_screen 16 mul [map_clips + 8] add  jump store_pair
+
+is_scrolling: ( layer -- flag )
+    2 below  map_screen 2 mul add  LAYER_BYTES mul  [layers + LAYER_FRAMES] add load  0 gt  ret
+
+reset_maps: ( screen -- )
+    set map_screen  clear_maps  0 0 [COLUMNS - 1] [ROWS - 1] set_clip
+    0 0 0 0 sys scroll_map  1 0 0 0 sys scroll_map  ret

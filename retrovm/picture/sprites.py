@@ -1,0 +1,85 @@
+"""Draws sprites: flipped, then turned and scaled about their home points."""
+
+import math
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from retrovm import display
+from retrovm.devices.sprites import FULL_TURN, MAX_PERCENT, SIDES, Sprite, with_field_set
+from retrovm.display import BANK_BYTES, HEIGHT, TILE_BYTES, WIDTH
+from retrovm.memory import Memory
+from retrovm.picture.tiles import Canvas, join, unpack
+
+BANKS = (("SPU0U", 8), ("SPS0L", 2))  # for each screen, the first and how many
+NORMAL = 100 << 12
+
+
+class Image(NamedTuple):
+    left: int  # from the sprite's place
+    top: int
+    pixels: Canvas
+    is_opaque: NDArray[np.bool_]
+
+
+def by_depth(memory: Memory, screen: int) -> dict[int, list[Sprite]]:
+    """In the order of drawing, so that the lowest number ends up in front."""
+    found: dict[int, list[Sprite]] = {}
+    for _, sprite in reversed(with_field_set(memory, screen, "active")):
+        if sprite.width in SIDES and sprite.height in SIDES:
+            found.setdefault(sprite.depth & 3, []).append(sprite)
+    return found
+
+
+def draw(canvas: Canvas, memory: Memory, screen: int, sprites: list[Sprite]) -> None:
+    first_bank, banks = BANKS[screen]
+    start, size = display.bank_address(first_bank), banks * BANK_BYTES
+    for s in sprites:
+        offset, length = 4 * TILE_BYTES * s.character % size, s.width * s.height // 2
+        tiles = memory.read(start + offset, min(length, size - offset)).ljust(length, b"\0")
+        look = tiles, s.width, s.palette & 15, bool(s.flip_across), bool(s.flip_down)
+        angle, scale = s.angle % FULL_TURN, min(s.scale, MAX_PERCENT << 12)
+        if angle == 0 and scale == NORMAL:
+            left, top, pixels, is_opaque = -s.home_x, -s.home_y, *_upright(*look)
+        elif scale > 0:
+            left, top, pixels, is_opaque = _turned(look, s.home_x, s.home_y, angle, scale)
+        else:
+            continue
+        x, y, (height, width) = (s.x >> 12) + left, (s.y >> 12) + top, pixels.shape
+        if -width < x < WIDTH and -height < y < HEIGHT:
+            part = np.s_[max(0, -y) : HEIGHT - y, max(0, -x) : WIDTH - x]
+            under = canvas[max(0, y) : y + height, max(0, x) : x + width]
+            np.copyto(under, pixels[part], where=is_opaque[part])
+
+
+@lru_cache(512)
+def _upright(
+    tiles: bytes, width: int, palette: int, across: bool, down: bool
+) -> tuple[Canvas, NDArray[np.bool_]]:
+    values = join(unpack(tiles).reshape(-1, width // 8, 8, 8))[:: 1 - 2 * down, :: 1 - 2 * across]
+    return values.astype(np.uint16) + (256 * display.SPRITE_PALETTE + 16 * palette), values != 0
+
+
+@lru_cache(128)
+def _turned(
+    look: tuple[bytes, int, int, bool, bool], home_x: int, home_y: int, angle: int, scale: int
+) -> Image:
+    """Each pixel of the result takes the one under its centre."""
+    pixels, _ = _upright(*look)
+    height, width = pixels.shape
+    radians = angle / FULL_TURN * math.tau
+    turn = complex(round(math.cos(radians), 9), round(math.sin(radians), 9)) * scale / NORMAL
+    corners = [complex(x - home_x, y - home_y) * turn for x in (0, width) for y in (0, height)]
+    left, top = math.floor(min(c.real for c in corners)), math.floor(min(c.imag for c in corners))
+    across = np.arange(left, math.ceil(max(c.real for c in corners))) + 0.5
+    down = np.arange(top, math.ceil(max(c.imag for c in corners)))[:, None] + 0.5
+    back = 1 / turn
+    # A transparent border stands for all that is outside the picture.
+    x = ((across * back.real + home_x + 1) - down * back.imag).clip(0, width + 1).astype(np.intp)
+    y = ((across * back.imag + home_y + 1) + down * back.real).clip(0, height + 1).astype(np.intp)
+    bordered = np.zeros((height + 2, width + 2), np.uint16)
+    bordered[1:-1, 1:-1] = pixels
+    result = bordered.take(y * (width + 2) + x)
+    return Image(left, top, result, result & 15 != 0)
