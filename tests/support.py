@@ -61,3 +61,13 @@ def outcome(machine, frames=600):
     """What the upper screen shows in the end, and then the name of any error after a !."""
     machine.run(frames)
     return machine.text() + (f"!{machine.error.split(' at ')[0]}" if machine.error else "")
+
+
+def cases(table):
+    """Each row is a BASIC program and what it shows, with / for a line end in both."""
+    rows = [row.rsplit("=>", 1) for row in table.strip().split("\n")]
+    return [(source.strip().replace(" / ", "\n"), shown.strip()) for source, shown in rows]
+
+
+def shows(source, **options):
+    return outcome(basic(source, **options)).replace("\n", "/")

@@ -13,17 +13,7 @@ from retrovm.basic.compiler import translate
 from retrovm.basic.sources import from_text
 from retrovm.host import Host
 
-from support import basic, outcome
-
-
-def cases(table):
-    rows = [row.rsplit("=>", 1) for row in table.strip().split("\n")]
-    return [(source.strip().replace(" / ", "\n"), shown.strip()) for source, shown in rows]
-
-
-def shows(source, **options):
-    return outcome(basic(source, **options)).replace("\n", "/")
-
+from support import basic, cases, outcome, shows
 
 LEXICAL = """
 total=1:endx=2:PRINT1=3:KEY$="k":FORI=4:print TOTAL;ENDX;PRINT1;KEY$;FORI => 123k4
@@ -138,6 +128,8 @@ FOR A=0 TO 1:FOR B=0 TO 1 / IF A THEN IF B THEN ?"X"; ELSE ?"Y"; / ?".";:NEXT:NE
 IF 0 THEN IF 1 THEN ?1 ELSE ?2 ELSE ?3 => 3
 IF 1 THEN GOSUB @S:?2 ELSE ?3 / END / @S / ?1:RETURN => 1/2
 ?1:IF 1 GOSUB @S / @S => 1!Syntax error
+IF 0 THE RETURN / ?1:IF 1 THE RETURN => 1!Syntax error
+BEEP 255:?1:BEEP 256 => 1!Out of range
 IF 0 THEN FLY ELSE ?"OK" => OK
 FOR I=0 TO 9:NEXT:?I:FOR I=3 TO 1 STEP -1:?I;:NEXT:S=-2:FOR I=5 TO 0 STEP S:?I;:NEXT => 10/321531
 S=1:FOR I=1 TO 20 STEP S:?I;:S=S*2:NEXT => 13715
@@ -209,7 +201,7 @@ GLINE 0,0,5,2,1:GLINE 5,3,-9,3,2:{DOT} => 110000/001100/000011/222222
 GBOX 4,3,1,0,7:GPAINT 2,1,3:{DOT} => 077770/073370/073370/077770
 GLINE 2,0,2,191,1:GPSET 4,1,5:GPAINT 5,0,2,1:GPAINT -1,0,9:{DOT} => 001222/001222/001222/001222
 GFILL 0,0,1,1,3:GDRAWMD 1:GBOX 1,1,3,3,1:{DOT} => 330000/321100/010100/011100
-GCIRCLE 2,1,2,4,0,180:{DOT} => 000000/400040/400040/044400
+GCIRCLE 2,1,-1,5:GCIRCLE 2,1,2,4,0,180:{DOT} => 000000/400040/400040/044400
 GPSET 0,0,1:GFILL 2,0,5,3,2:GCOPY 0,0,1,1,3,1,0:GCOPY 1,0,-1,0,3,3,1:{DOT} => 102222/002122/002222/002010
 GPAGE 1:GCLS 4:GPAGE 0:GCOPY 1,0,0,1,0,1,1,1:?GSPOIT(1,9,9);GSPOIT(2,1);GSPOIT(3,1) => 440
 GPUTCHR -4,0,"BGF",151,2,2:?GSPOIT(11,15);GSPOIT(12,0) => 470
@@ -295,10 +287,12 @@ def test_buttons_and_touch():
 
 
 def test_the_lower_screen_and_layers():
-    machine = basic('PNLSTR 30,1,"ABC",3:PNLSTR 32,0,"X":VISIBLE 0,,1,0,,:COLOR 2,5:COLOR 3:?"A"')
+    machine = basic(
+        'PNLSTR 30,1,"ABC",7:PNLSTR 32,0,"X":VISIBLE 0,,1,0,,:COLOR 2,5:COLOR 3:PNLSTR 0,0,CHR$(0)'
+    )
     machine.run()
     assert machine.text("bottom") == "\n" + " " * 30 + "AB"
-    assert (machine["visible"], machine["pen"]) == (0b110110, 0x53)
+    assert (machine["visible"], machine["pen"], machine["bottom_colours"]) == (0b110110, 0x53, 3)
 
 
 def test_time_passes_with_the_frames():

@@ -9,6 +9,7 @@ from pathlib import Path
 from benchmarks.auto import auto, idle
 from benchmarks.engines import engines
 from benchmarks.interpreted import debugger, interpreter, start_up
+from benchmarks.picture import picture
 
 from retrovm import RetroError
 
@@ -30,6 +31,7 @@ def main() -> None:
         "engines": update_wrapper(as_asked, engines),
         "auto": auto,
         "idle": idle,
+        "picture": picture,
         "debugger": debugger,
     }
     if not sections.keys() >= set(options.sections):

@@ -26,7 +26,7 @@ VISIBLE  i?KEEP, i?KEEP, i?KEEP, i?KEEP, i?KEEP, i?KEEP | set_visible
 BREPEAT  i                                      | 0 0 set_repeat
 BREPEAT  i, i, i                                | set_repeat
 PNLTYPE  s                                      | set_panel
-PNLSTR   i, i, s, i=0                           | panel_print
+PNLSTR   i, i, s, i=pen 15 and                  | panel_print
 
 GPAGE    i                                      | use_graphics
 GPAGE    i, i, i                                | choose_pages
@@ -106,7 +106,7 @@ EXEC     s                                      | find_program dup if jumpi endi
 SENDFILE s                                      | drop drop 0 set file_result
 RECVFILE s                                      | drop drop 0 set file_result
 
-BEEP     i=0, i=0, i=127, i=64                  | sys beep
+BEEP     i=0, i=0, i=127, i=64                  | play_effect
 BGMPLAY  :0, i, :127                            | sys play_song
 BGMPLAY  i, i, i=127                            | sys play_song
 BGMPLAY  :0, j                                  | sys play_text

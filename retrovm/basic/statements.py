@@ -148,11 +148,14 @@ class Line:
         self._unit.loops.begin_branch()
         try:
             condition = self._expressions.of_kind("n").text
-            if not reader.accept("THEN") and reader.next.text != "GOTO":
-                raise reader.unexpected("THEN or GOTO")
         except BadStatement:
             self._unmatched.append(self._storage.fresh_label("else"))
             raise
+        if not reader.accept("THEN") and reader.next.text != "GOTO":
+            # Published programs show that the original looks for THEN only if the condition holds.
+            self._unmatched.append(self._storage.fresh_label("else"))
+            error = self._fail(reader.unexpected("THEN or GOTO"))
+            return f"{condition} jz {self._unmatched[-1]}  {error}"
         start = reader.position
         reader.accept("GOTO")
         if reader.next.text in self._unit.label_lines and reader.after_next.kind == "end":

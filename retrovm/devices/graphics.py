@@ -83,7 +83,9 @@ class Graphics(Device):
     @service("x y radius colour from to --", cycles=200)
     def arc(self, x: int, y: int, radius: int, colour: int, start: int, end: int) -> None:
         """Part of a circle, in degrees clockwise from the right. 0 to 360 is all of it."""
-        radius, points = abs(radius), set()
+        if radius < 0:
+            return
+        points = set()
         reach = math.isqrt(radius * radius // 2) + (radius > 1)
         for along in _clipped(x - reach, x + reach, WIDTH):
             across = _rounded_root(radius * radius - (along - x) ** 2)

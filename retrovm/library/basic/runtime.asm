@@ -17,6 +17,7 @@
 .include "tiles.asm"
 .include "maps.asm"
 .include "sprites.asm"
+.include "sound.asm"
 .include "files.asm"
 
 .const KEEP = 1 << 30           ; stands for an empty argument: no BASIC number is so large
