@@ -6,6 +6,7 @@ from retrovm.devices.calendar import Calendar
 from retrovm.devices.collisions import Collisions
 from retrovm.devices.graphics import Graphics
 from retrovm.devices.maths import Maths
+from retrovm.devices.music import Music
 from retrovm.devices.panel import Panel
 from retrovm.devices.resources import Resources
 from retrovm.devices.sound import Sound
@@ -25,6 +26,7 @@ DEVICES: tuple[type[Device], ...] = (
     Resources,
     Storage,
     Sound,
+    Music,
     Maths,
     Calendar,
 )

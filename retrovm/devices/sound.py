@@ -1,4 +1,4 @@
-"""Sound, as a ROM sees it. The device only notes what to play; `retrovm.audio` makes the noise."""
+"""Sound effects. The device only notes what to play; `retrovm.audio` makes the noise."""
 
 from retrovm.devices.base import Device, Layout, service, within
 
@@ -10,6 +10,7 @@ BEEP_COUNT = LAYOUT.register("beep_count", "How many effects have been started")
 BEEPS = LAYOUT.area(
     "beep_ring", 16 * VOICES, "The last 16, at their count modulo 16: effect, pitch, volume, pan"
 )
+BEEPS_STOPPED = LAYOUT.register("beeps_stopped", "The count when the effects were last stopped")
 
 
 class Sound(Device):
@@ -27,49 +28,3 @@ class Sound(Device):
         count = self.memory.get(BEEP_COUNT)
         self.memory.set_cells(BEEPS + 16 * (count % VOICES), effect, pitch, volume, pan)
         self.memory.set(BEEP_COUNT, count + 1)
-
-    @service("track song volume --")
-    def play_song(self, *arguments: int) -> None:
-        """To come."""
-
-    @service("track text length --")
-    def play_text(self, *arguments: int) -> None:
-        """To come."""
-
-    @service("--")
-    def stop_sound(self, *arguments: int) -> None:
-        """To come."""
-
-    @service("track fade_frames --")
-    def stop_track(self, *arguments: int) -> None:
-        """To come."""
-
-    @service("track volume --")
-    def set_track_volume(self, *arguments: int) -> None:
-        """To come."""
-
-    @service("song text length --")
-    def define_song(self, *arguments: int) -> None:
-        """To come."""
-
-    @service("song --")
-    def forget_song(self, *arguments: int) -> None:
-        """To come."""
-
-    @service("track n value --")
-    def set_song_variable(self, *arguments: int) -> None:
-        """To come."""
-
-    @service("track n -- value")
-    def song_variable(self, *arguments: int) -> int:
-        """To come."""
-        return 0
-
-    @service("track -- flag")
-    def is_playing(self, *arguments: int) -> int:
-        """To come."""
-        return 0
-
-    @service("number key attack decay sustain release digits length --")
-    def define_instrument(self, *arguments: int) -> None:
-        """To come."""
