@@ -80,7 +80,9 @@ def palette_address(screen: int, palette: int) -> int:
 @cache
 def stock() -> list[tuple[int, bytes]]:
     """What the palettes and the tile banks hold at power-on."""
-    tiles = (art.font() * 2).ljust(len(BANKS) * BANK_BYTES, b"\0")
+    families = {"BGF": art.font(), **art.stand_ins()}
+    starts = ((families[name[:3]], int(name[3]) * BANK_BYTES) for name in BANKS)
+    tiles = b"".join(family[start : start + BANK_BYTES] for family, start in starts)
     return [(PALETTES, art.palettes() * 2), (TILES, tiles)]
 
 

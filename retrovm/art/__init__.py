@@ -1,14 +1,24 @@
 """What video memory holds at power-on, made from the text files in this folder."""
 
+import zlib
 from functools import cache
 from itertools import product
 from pathlib import Path
+
+PACKED = Path(__file__).with_name("stand-ins.bin")
 
 
 def rows_of(name: str) -> list[list[str]]:
     """An art file's lines, each split at its spaces, without comments and blank lines."""
     lines = Path(__file__).with_name(name).read_text(encoding="utf-8").split("\n")
     return [line.split() for line in lines if line.strip() and not line.startswith(";")]
+
+
+def drawings(name: str, height: int) -> dict[str, list[str]]:
+    """The rows of each drawing in a file of bands: a line of names, with the drawings below."""
+    lines = rows_of(name)
+    bands = (lines[start : start + 1 + height] for start in range(0, len(lines), 1 + height))
+    return {title: rows for band in bands for title, *rows in zip(*band, strict=True)}
 
 
 def pack_pixels(digits: str) -> bytes:
@@ -42,3 +52,11 @@ def palettes() -> bytes:
     greys = [(level,) * 3 for level in (29, 27, 23, 21, 17, 14, 10, 8, 4)]
     colours = [*tiles, *tiles, *tiles[:32], *cube, *greys]
     return b"".join(pack_colour(red << 3, green << 3, blue << 3) for red, green, blue in colours)
+
+
+@cache
+def stand_ins() -> dict[str, bytes]:
+    """Tiles for each family of stock banks. They come packed, since painting them is slow."""
+    tiles = zlib.decompress(PACKED.read_bytes())
+    scenery, figures, icons = tiles[:0x8000], tiles[0x8000:0x18000], tiles[0x18000:]
+    return {"BGU": scenery, "BGD": scenery, "SPU": figures, "SPS": figures, "SPD": icons}
