@@ -1,79 +1,123 @@
-"""Mixes the effects that a ROM starts, one frame of samples at a time."""
+"""Mixes the effects and songs that a ROM starts, one frame of samples at a time."""
 
-import math
-from collections import deque
-from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
-from retrovm.devices.sound import BEEP_COUNT, BEEPS, EFFECTS, VOICES
-from retrovm.input import FRAME
+from retrovm.audio import instruments, stock
+from retrovm.audio.instruments import FRAME_SAMPLES, STEADY, Instrument, Wave
+from retrovm.audio.performance import Performance, recording
+from retrovm.audio.voice import Voice
+from retrovm.devices import music
+from retrovm.devices.music import TRACKS, sequencer_at, track_at
+from retrovm.devices.sequencer import PLAYING, STOPPED, Track, clamp
+from retrovm.devices.sound import BEEP_COUNT, BEEPS, BEEPS_STOPPED, EFFECTS, VOICES
 from retrovm.memory import Memory
 
-RATE = 44_100
-FRAME_SAMPLES = RATE // 60
 PITCH_OCTAVE = 4096
-MAX_PITCH = 2 * PITCH_OCTAVE
-MAX_LEVEL = 127
-CENTRE = 64
-VOICE_PEAK = 8000  # a few voices at once still fit in 16 bits
-PENTATONIC = (0, 2, 4, 7, 9, -12, -10, -8, -5, -3)  # semitones from 880 Hz
+EFFECT_PEAK = 11_000
+NOTE_PEAK = 7000
+KNEE, HEADROOM = 22_000, 10_767  # louder samples are squeezed into the rest of 16 bits
+MAX_LAG = 12  # frames by which a song may be heard late
 
 Samples = NDArray[np.int16]
-Wave = NDArray[np.float64]
 
 
 class Synth:
-    def __init__(self) -> None:
-        self._heard = 0
-        self._voices: deque[Iterator[Wave]] = deque(maxlen=VOICES)
+    """Listens to a machine's memory, from the moment that it is made.
 
-    def frame(self, memory: Memory) -> Samples:
-        """The next 735 pairs of samples, left and right."""
-        self._start_voices(memory)
-        if not self._voices:
+    Asked once after each frame, it is exactly in step. Otherwise songs keep to the pace at which it
+    is asked, and skip only to catch up with the machine or to follow it back.
+    """
+
+    def __init__(self, memory: Memory) -> None:
+        self._memory = memory
+        self._heard = memory.get(BEEP_COUNT)
+        self._effects: list[tuple[int, Voice]] = []
+        self._seen = [Track.from_buffer_copy(track_at(memory, n)) for n in range(TRACKS)]
+        self._songs: dict[int, Performance] = {}
+        self._sounding: list[Performance] = []  # those, and any that are dying away
+
+    @property
+    def is_silent(self) -> bool:
+        return not self._effects and not self._sounding
+
+    def frame(self, paused: bool = False) -> Samples:
+        """The next 735 pairs of samples, left and right. A pause holds the music, not effects."""
+        self._follow_effects()
+        for number in range(TRACKS):
+            self._follow_track(number, paused)
+        if self.is_silent:
             return np.zeros((FRAME_SAMPLES, 2), np.int16)
-        mix = np.zeros((FRAME_SAMPLES, 2))
-        for voice in list(self._voices):
-            part = next(voice, None)
-            if part is None:
-                self._voices.remove(voice)
-            else:
-                mix += part
-        return mix.clip(-32767, 32767).astype(np.int16)
+        mix = np.zeros((2, FRAME_SAMPLES), np.float32)
+        for _, voice in self._effects:
+            voice.add_to(mix)
+        for performance in self._sounding:
+            mix += NOTE_PEAK * performance.frame()
+        self._effects = [effect for effect in self._effects if not effect[1].is_over]
+        self._sounding = [performance for performance in self._sounding if not performance.is_over]
+        return np.ascontiguousarray(_limited(mix).T, np.int16)
 
-    def _start_voices(self, memory: Memory) -> None:
-        count = memory.get(BEEP_COUNT)
-        if count < self._heard:
-            # After a reset the ring holds new effects; after any other jump back, stale ones.
-            self._voices.clear()
-            self._heard = 0 if memory.get(FRAME) == 0 else count
-        for number in range(max(self._heard, count - VOICES), count):
-            self._voices.append(_voice(*memory.get_cells(BEEPS + 16 * (number % VOICES), 4)))
+    def _follow_effects(self) -> None:
+        memory = self._memory
+        count, stopped = memory.get(BEEP_COUNT), memory.get(BEEPS_STOPPED)
+        for number in range(max(self._heard, count - VOICES, stopped), count):
+            cells = memory.get_cells(BEEPS + 16 * (number % VOICES), 4)
+            self._effects.append((number, _effect(*cells)))
         self._heard = count
+        for number, voice in self._effects:
+            if not max(count - VOICES, stopped) <= number < count:
+                voice.cut()
+
+    def _follow_track(self, number: int, paused: bool) -> None:
+        track, seen = track_at(self._memory, number), self._seen[number]
+        song = self._songs.get(number)
+        is_new, advance = track.plays != seen.plays, track.age - seen.age
+        seen.plays, seen.age = track.plays, track.age
+        is_wanted = track.state != STOPPED and not paused
+        # While the machine races there is no catching up, so that waits until it has slowed down.
+        is_behind = song and 0 < advance <= 2 and track.age - song.track.age > MAX_LAG
+        if song and (is_new or advance < 0 or is_behind or not is_wanted):
+            self._songs.pop(number).stop()
+            song = None
+        is_starting = is_new and track.age <= MAX_LAG
+        if is_wanted and not song and (is_starting or track.state == PLAYING):
+            original = sequencer_at(self._memory, number)
+            song = Performance(original.score, partial(_instrument, self._memory))
+            if is_starting:
+                song.track.volume = track.volume
+            else:
+                song.take_up(original)
+            self._songs[number] = song
+            self._sounding.append(song)
+        if song and song.track.edits != track.edits:
+            song.obey(sequencer_at(self._memory, number))
 
 
-def _voice(effect: int, pitch: int, volume: int, pan: int) -> Iterator[Wave]:
-    """One effect, frame by frame. A ROM can store anything in the ring, so nothing is trusted."""
-    speed = 2 ** (_clamp(pitch, -MAX_PITCH, MAX_PITCH) / PITCH_OCTAVE)
-    angle = float(np.interp(pan, (0, CENTRE, MAX_LEVEL), (0, math.pi / 4, math.pi / 2)))
-    level = VOICE_PEAK * _clamp(volume, 0, MAX_LEVEL) / MAX_LEVEL
-    gains = (level * math.cos(angle), level * math.sin(angle))
-    timbre, note = divmod(effect % EFFECTS, len(PENTATONIC))
-    seconds = 0.16 + 0.03 * timbre
-    for start in range(0, math.ceil(seconds * RATE / speed), FRAME_SAMPLES):
-        times = np.arange(start, start + FRAME_SAMPLES) * speed / RATE
-        yield np.outer(_chime(times, 880 * 2 ** (PENTATONIC[note] / 12), timbre, seconds), gains)
+def _effect(effect: int, pitch: int, volume: int, pan: int) -> Voice:
+    """A ROM can store anything in the ring, so nothing is trusted."""
+    speed = 2 ** (clamp(pitch, -2 * PITCH_OCTAVE, 2 * PITCH_OCTAVE) / PITCH_OCTAVE)
+    wave = recording(stock.table("effects.txt")[effect % EFFECTS])
+    voice = Voice(wave, speed, STEADY._replace(attack=1), 0, loops=False)
+    voice.level, voice.pan = EFFECT_PEAK * clamp(volume, 0, 127) / 127, pan
+    return voice
 
 
-def _chime(times: Wave, hertz: float, timbre: int, seconds: float) -> Wave:
-    """A note with one overtone. It fades in and out, since a sudden edge would click."""
-    phase = 2 * math.pi * hertz * times
-    tone: Wave = 0.8 * np.sin(phase) + 0.2 * np.sin((3 - timbre % 2) * phase)
-    envelope: Wave = np.minimum(times / 0.003, 1) * np.maximum(1 - times / seconds, 0) ** 2
-    return tone * envelope
+def _instrument(memory: Memory, number: int) -> Instrument:
+    if (index := number - music.FIRST_WAVE) >= 0:
+        wave = music.Waveform.at(memory, music.WAVE_TABLE, index)
+        if wave.samples in (64, 128):
+            cycle = memory.read(music.WAVE_SAMPLES + index * music.WAVE_BYTES, wave.samples)
+            settings = wave.key, wave.attack, wave.decay, wave.sustain, wave.release
+            key, *rates = (clamp(setting, 0, 127) for setting in settings)
+            overtones = instruments.overtones_of(cycle)
+            return Instrument(overtones, instruments.envelope(*rates), 60 - key)
+    return instruments.built_in(number)
 
 
-def _clamp(value: int, low: int, high: int) -> int:
-    return max(low, min(value, high))
+def _limited(mix: Wave) -> Wave:
+    if np.abs(mix).max() > KNEE:
+        gentle = mix.clip(-KNEE, KNEE)
+        mix = gentle + HEADROOM * np.tanh((mix - gentle) / HEADROOM)
+    return mix

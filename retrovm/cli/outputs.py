@@ -28,6 +28,7 @@ class Outputs:
             (options.record, self._write_recording),
             (options.screenshot, self._write_screenshot),
             (options.gif, self._write_gif),
+            (options.wav, self._write_wav),
         ]
         self._writers = [(path, write) for path, write in writers if path]
         files.check_outputs([path for path, _ in self._writers], inputs)
@@ -36,6 +37,11 @@ class Outputs:
 
             self._film = Film(self._scale)
             session.attach(self._film.follow)
+        if options.wav:
+            from retrovm.audio.recorder import Recorder
+
+            self._recorder = Recorder()
+            session.attach(self._recorder.follow)
         if options.trace or options.profile:
             session.attach(self._probe)
 
@@ -53,6 +59,8 @@ class Outputs:
                 self._report(line)
         if self._options.gif and self._film.is_full:
             say(f"retrovm: the GIF reached its size limit before frame {machine.frames}")
+        if self._options.wav and self._recorder.is_cut_short:
+            say(f"retrovm: the WAV reached its size limit before frame {machine.frames}")
         if errors:
             raise RetroError("\n".join(errors))
 
@@ -89,6 +97,9 @@ class Outputs:
 
     def _write_gif(self, path: Path) -> None:
         self._film.save(self._session.machine, path)
+
+    def _write_wav(self, path: Path) -> None:
+        self._recorder.save(path)
 
 
 def _result(machine: Machine, status: Status) -> dict[str, object]:

@@ -60,7 +60,7 @@ class Command(NamedTuple):
 Score = tuple[tuple[Command, ...], ...]
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=32)
 def parse(text: bytes) -> Score | None:
     """None if it is not MML. Numbers out of range count as the nearest that is in range."""
     expanded = _expand(b"".join(text.upper().split()).decode("latin-1"))

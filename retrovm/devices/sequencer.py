@@ -129,7 +129,7 @@ class Sequencer:
                 break
             if command.field == "octave":
                 self._set(command, ahead)
-        return channel.note
+        return clamp(channel.note, 0, 127)
 
     def _run(self, index: int, channel: Channel) -> None:
         if channel.gap > 0:

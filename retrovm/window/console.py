@@ -42,7 +42,8 @@ class Console:
         self._surface = surface
         self._shown: tuple[Scene, Viewport] | None = None
         self._shown_video = bytearray()
-        self._synth, self._speaker = Synth(), Speaker()
+        self._speaker = Speaker()
+        session.attach(self._listen_to)
 
         self._latch = Latch()
         self._keyboard = Keyboard(keymap, self._latch)
@@ -161,9 +162,11 @@ class Console:
             self.notify("The debugger is in charge of time; use its prompt")
         return not self._runner.is_lent
 
+    def _listen_to(self, machine: Machine) -> None:
+        self._synth = Synth(machine.memory)
+
     def _restarted(self) -> None:
         self._latch.forget_taps()
-        self._synth = Synth()
         self.paused = self._helping = False
 
     # A turn
@@ -183,7 +186,7 @@ class Console:
         if beats and self._rewinding:
             self.session.keep_history().rewind(beats * REWIND_SPEED)
         for _ in range(beats):
-            samples = self._synth.frame(machine.memory)
+            samples = self._synth.frame(paused=not runner.speed or machine.ending == "fault")
             self._speaker.play(samples * 0 if self._muted else samples)
         self._keyboard.rom_wants_text = machine.memory.get(FRAME) < machine.memory.get(TYPING_UNTIL)
 

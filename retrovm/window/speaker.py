@@ -8,11 +8,13 @@ from pyglet.media.drivers.base import AbstractAudioPlayer
 from pyglet.media.drivers.silent.adaptation import SilentDriver
 
 from retrovm.audio.backlog import Backlog
-from retrovm.audio.synth import FRAME_SAMPLES, RATE, Samples
+from retrovm.audio.instruments import FRAME_SAMPLES, RATE
+from retrovm.audio.synth import Samples
 
 # pyglet buffers at least 32 KiB, which is 186 ms at our rate. Sending each sample twice, at twice
 # the rate, halves that delay.
 REPEAT = 2
+SLOW_FRAMES = 4  # of sound in hand, so that music plays on through a frame that takes about so long
 FORMAT = AudioFormat(channels=2, sample_size=16, sample_rate=RATE * REPEAT)
 FRAME_BYTES = FRAME_SAMPLES * REPEAT * FORMAT.bytes_per_frame
 
@@ -20,7 +22,7 @@ FRAME_BYTES = FRAME_SAMPLES * REPEAT * FORMAT.bytes_per_frame
 class _Stream(StreamingSource):
     def __init__(self) -> None:
         self.audio_format = FORMAT  # type: ignore[assignment]
-        self.backlog = Backlog(cushion=2 * FRAME_BYTES, limit=15 * FRAME_BYTES)
+        self.backlog = Backlog(cushion=SLOW_FRAMES * FRAME_BYTES, limit=15 * FRAME_BYTES)
 
     def is_precise(self) -> bool:
         return True
