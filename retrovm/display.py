@@ -31,7 +31,9 @@ LAYOUT = Layout(0x1000)
 COLUMNS = LAYOUT.constant("COLUMNS", 32)
 ROWS = LAYOUT.constant("ROWS", 24)
 CELLS = LAYOUT.constant("CELLS", COLUMNS * ROWS)
-VISIBLE = LAYOUT.register("visible", "The layers that are shown, as a sum of SHOW_ bits")
+VISIBLE = LAYOUT.register(
+    "visible", "The layers that are shown, as SHOW_ bits. The lower text always is"
+)
 CARET = LAYOUT.register("caret", "1 + the number of a cell of the upper screen to underline, or 0")
 TEXT = (
     LAYOUT.area("top_text", CELLS, "The upper screen's characters, a byte each", at=0x2000),

@@ -14,6 +14,7 @@ HELD = LAYOUT.register("buttons", "The buttons that are held")
 PRESSED = LAYOUT.register("pressed", "Those that went down for this frame")
 RELEASED = LAYOUT.register("released", "Those that came up for this frame")
 REPEATED = LAYOUT.register("repeated", "Those that went down, or that repeat in this frame")
+FIRST_KEY = LAYOUT.register("first_key", "1 + the first key typed on the host for this frame, or 0")
 TOUCH_TIME = LAYOUT.register("touch_time", "Frames that the stylus has been down: 1 on the first")
 TOUCH_X = LAYOUT.register("touch_x", "Where it is or last was, 0-255")
 TOUCH_Y = LAYOUT.register("touch_y", "Likewise, 0-191")
@@ -61,7 +62,9 @@ class Input(Device):
         held, before = controls.buttons, memory.get(HELD)
         pressed = held & ~before
         repeated = pressed | self._repeating(held, pressed)
-        memory.set_cells(HELD, held, pressed, before & ~held, repeated)
+        memory.set_cells(
+            HELD, held, pressed, before & ~held, repeated, 1 + (*controls.typed, -1)[0]
+        )
         if controls.touch:
             time = memory.get(TOUCH_TIME) + 1
             memory.set_cells(TOUCH_TIME, time, *controls.touch, memory.get(TOUCHES) + (time == 1))

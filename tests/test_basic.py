@@ -129,6 +129,7 @@ IF 0 THEN IF 1 THEN ?1 ELSE ?2 ELSE ?3 => 3
 IF 1 THEN GOSUB @S:?2 ELSE ?3 / END / @S / ?1:RETURN => 1/2
 ?1:IF 1 GOSUB @S / @S => 1!Syntax error
 IF 0 THE RETURN / ?1:IF 1 THE RETURN => 1!Syntax error
+BGMPLAY 2,"C","D":?BGMCHK(2);BGMCHK() => 10
 BEEP 255:?1:BEEP 256 => 1!Out of range
 IF 0 THEN FLY ELSE ?"OK" => OK
 FOR I=0 TO 9:NEXT:?I:FOR I=3 TO 1 STEP -1:?I;:NEXT:S=-2:FOR I=5 TO 0 STEP S:?I;:NEXT => 10/321531
@@ -263,6 +264,13 @@ def test_typing(source, typed, expected):
     machine.type(typed, after=1)
     assert outcome(machine).replace("\n", "/") == expected
     assert machine["typing_until"] > machine["frame"]
+
+
+def test_keyboard_works_when_nobody_empties_the_queue():
+    machine = basic("WAIT 2:?KEYBOARD")
+    machine.type("A" * 300)
+    machine.type("Q", after=2)
+    assert outcome(machine) == "18"
 
 
 def test_buttons_edit_a_line():

@@ -110,6 +110,7 @@ BEEP     i=0, i=0, i=127, i=64                  | play_effect
 BGMPLAY  :0, i, :127                            | sys play_song
 BGMPLAY  i, i, i=127                            | sys play_song
 BGMPLAY  :0, j                                  | sys play_text
+BGMPLAY  i, j                                   | sys play_text
 BGMSTOP                                         | sys stop_sound
 BGMSTOP  i, n=0                                 | 60 mulv 12 sys stop_track
 BGMVOL   :0, i                                  | sys set_track_volume

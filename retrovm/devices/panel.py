@@ -7,7 +7,7 @@ from retrovm.devices import keys
 from retrovm.devices.base import Device, Layout, service, within
 from retrovm.devices.keys import Key
 from retrovm.devices.sound import Sound
-from retrovm.input import KEYS, KEYS_TYPED, QUEUE_LENGTH, TOUCH_TIME, Input
+from retrovm.input import FIRST_KEY, TOUCH_TIME, Input
 from retrovm.memory import Memory
 
 REPEAT_DELAY, REPEAT_INTERVAL = 30, 5  # frames
@@ -28,7 +28,6 @@ ICONS = LAYOUT.area("icons", 16, "A cell for each slot: 1 + the number of its ic
 SHIFT = LAYOUT.register("panel_shift", "Whether Shift is on, for the next character")
 CAPS = LAYOUT.register("panel_caps", "Whether Caps is on, which turns Shift the other way round")
 HELD = LAYOUT.register("panel_held", "The key that the stylus holds down, or 0")
-KEYS_SEEN = LAYOUT.register("panel_keys_seen", "`keys_typed` when the panel last looked")
 LENGTHS = LAYOUT.area("function_lengths", 5 * 4, "For each function key, the length of its text")
 TEXTS = LAYOUT.area("function_texts", 5 * TEXT_LENGTH, "Those texts, 256 bytes apart")
 OFF, PLAIN, LETTERS, SYMBOLS, KANA = (
@@ -37,10 +36,8 @@ OFF, PLAIN, LETTERS, SYMBOLS, KANA = (
 )
 KEYBOARDS = (LETTERS, SYMBOLS, KANA)
 
-# TOUCH_TIME, KEYS_TYPED, KEY, HELD and KEYS_SEEN in one call, which is all an idle frame pays for.
-_watch = struct.Struct(
-    f"<{TOUCH_TIME}xi{KEYS_TYPED - TOUCH_TIME - 4}xi{KEY - KEYS_TYPED - 4}xi{HELD - KEY - 4}xii"
-).unpack_from
+# FIRST_KEY, TOUCH_TIME, KEY and HELD in one call, which is all that an idle frame pays for.
+_watch = struct.Struct(f"<{FIRST_KEY}xii{KEY - TOUCH_TIME - 4}xi{HELD - KEY - 4}xi").unpack_from
 
 
 def keys_shown(memory: Memory) -> tuple[Key, ...]:
@@ -75,16 +72,10 @@ class Panel(Device):
             self._store_text(index, text)
 
     def begin_frame(self) -> None:
-        memory = self.memory
-        time, typed, key, held, seen = _watch(memory.view)
-        if not (time or key or held or typed != seen):
-            return
-        memory.set_cells(KEY, 0, 0, 0)
-        if typed != seen:
-            code = int.from_bytes(memory.read(KEYS + 2 * (seen % QUEUE_LENGTH), 2), "little")
-            memory.set(KEY, keys.NUMBERS.get(code, 0))
-        self._follow_stylus(held)
-        memory.set(KEYS_SEEN, memory.get(KEYS_TYPED))
+        typed, time, key, held = _watch(self.memory.view)
+        if typed or time or key or held:
+            self.memory.set_cells(KEY, keys.NUMBERS.get(typed - 1, 0), 0, 0)
+            self._follow_stylus(held)
 
     @service("key text length --")
     def set_function_key(self, key: int, text: int, length: int) -> None:

@@ -148,7 +148,7 @@ class Sprites(SpriteDevice):
     def set_look(
         self, number: int, character: int, palette: int, across: int, down: int, depth: int
     ) -> None:
-        """The same, with its sub-palette, flips and depth (0, before the text, to 3)."""
+        """Also its sub-palette, flips and depth: 0 is before the text, 1 before the maps."""
         sprite, look = self.sprite(number), self._look(character, palette, across, down, depth)
         _, sprite.palette, sprite.flip_across, sprite.flip_down, sprite.depth = look
         self.set_character(number, character)

@@ -15,6 +15,10 @@ from retrovm.picture.tiles import Canvas, join, unpack
 
 BANKS = (("SPU0U", 8), ("SPS0L", 2))  # for each screen, the first and how many
 NORMAL = 100 << 12
+# The centres of pixels as complex numbers, for the largest sprite turned and at its largest.
+_GRID = np.add.outer(1j * np.arange(0.5, 184), np.arange(0.5, 184))
+
+Look = tuple[bytes, int, int, bool, bool]  # tiles, width, sub-palette, and the two flips
 
 
 class Image(NamedTuple):
@@ -43,7 +47,7 @@ def draw(canvas: Canvas, memory: Memory, screen: int, sprites: list[Sprite]) -> 
         angle, scale = s.angle % FULL_TURN, min(s.scale, MAX_PERCENT << 12)
         if angle == 0 and scale == NORMAL:
             left, top, pixels, is_opaque = -s.home_x, -s.home_y, *_upright(*look)
-        elif scale > 0:
+        elif scale >= 1 << 12:
             left, top, pixels, is_opaque = _turned(look, s.home_x, s.home_y, angle, scale)
         else:
             continue
@@ -62,24 +66,31 @@ def _upright(
     return values.astype(np.uint16) + (256 * display.SPRITE_PALETTE + 16 * palette), values != 0
 
 
-@lru_cache(128)
-def _turned(
-    look: tuple[bytes, int, int, bool, bool], home_x: int, home_y: int, angle: int, scale: int
-) -> Image:
+@lru_cache(64)
+def _with_margin(look: Look) -> tuple[Canvas, int]:
+    """Transparent all round, as far as the corners of any turned box reach."""
+    pixels, is_opaque = _upright(*look)
+    margin = max(pixels.shape) + 16
+    return np.pad(pixels * is_opaque, margin), margin
+
+
+@lru_cache(256)
+def _turned(look: Look, home_x: int, home_y: int, angle: int, scale: int) -> Image:
     """Each pixel of the result takes the one under its centre."""
-    pixels, _ = _upright(*look)
-    height, width = pixels.shape
+    pixels, margin = _with_margin(look)
+    height, width = (side - 2 * margin for side in pixels.shape)
     radians = angle / FULL_TURN * math.tau
     turn = complex(round(math.cos(radians), 9), round(math.sin(radians), 9)) * scale / NORMAL
-    corners = [complex(x - home_x, y - home_y) * turn for x in (0, width) for y in (0, height)]
-    left, top = math.floor(min(c.real for c in corners)), math.floor(min(c.imag for c in corners))
-    across = np.arange(left, math.ceil(max(c.real for c in corners))) + 0.5
-    down = np.arange(top, math.ceil(max(c.imag for c in corners)))[:, None] + 0.5
-    back = 1 / turn
-    # A transparent border stands for all that is outside the picture.
-    x = ((across * back.real + home_x + 1) - down * back.imag).clip(0, width + 1).astype(np.intp)
-    y = ((across * back.imag + home_y + 1) + down * back.real).clip(0, height + 1).astype(np.intp)
-    bordered = np.zeros((height + 2, width + 2), np.uint16)
-    bordered[1:-1, 1:-1] = pixels
-    result = bordered.take(y * (width + 2) + x)
-    return Image(left, top, result, result & 15 != 0)
+    centre = complex(width / 2 - home_x, height / 2 - home_y) * turn
+    reach_x = (width * abs(turn.real) + height * abs(turn.imag)) / 2
+    reach_y = (width * abs(turn.imag) + height * abs(turn.real)) / 2
+    left, top = math.floor(centre.real - reach_x), math.floor(centre.imag - reach_y)
+    grid = _GRID[
+        : math.ceil(centre.imag + reach_y) - top, : math.ceil(centre.real + reach_x) - left
+    ]
+    sources = grid * (1 / turn) + (
+        complex(left, top) / turn + complex(home_x + margin, home_y + margin)
+    )
+    places = sources.view(np.float64).astype(np.intp)
+    result = pixels.take(places[:, 1::2] * pixels.shape[1] + places[:, ::2], mode="clip")
+    return Image(left, top, result, result != 0)

@@ -137,7 +137,7 @@ def _scan(paths: list[Path]) -> tuple[list[File], list[str], list[str]]:
                 data = files.read_bytes(image, MAX_IMAGE_BYTES)
                 if not is_image(data):
                     raise RetroError(f"{image}: not a PNG, JPEG, GIF, BMP, WebP or TIFF image")
-                for chunk in _chunks(find_symbols(data, str(image)), image):
+                for chunk in chunks_in(find_symbols(data, str(image)), image):
                     key = chunk.stream_digest, chunk.count
                     streams.setdefault(key, (image, []))[1].append(chunk)
             except RetroError as error:
@@ -145,13 +145,13 @@ def _scan(paths: list[Path]) -> tuple[list[File], list[str], list[str]]:
     found, incomplete = [], []
     for image, chunks in streams.values():
         try:
-            found.append(_join(chunks, str(image)))
+            found.append(join(chunks, str(image)))
         except RetroError as error:
             incomplete.append(str(error))
     return list(dict.fromkeys(found)), incomplete + complaints, strays
 
 
-def _chunks(symbols: list[bytes], image: Path) -> list[Any]:
+def chunks_in(symbols: list[bytes], image: Path) -> list[Any]:
     parsed = map(c.Optional(CHUNK).parse, symbols)
     chunks = [chunk for chunk in parsed if chunk and 1 <= chunk.number <= chunk.count]
     if not chunks:
@@ -160,7 +160,7 @@ def _chunks(symbols: list[bytes], image: Path) -> list[Any]:
     return chunks
 
 
-def _join(chunks: list[Any], where: str) -> File:
+def join(chunks: list[Any], where: str) -> File:
     count = chunks[0].count
     pieces = {chunk.number: chunk.piece for chunk in chunks if md5(chunk.piece) == chunk.digest}
     if len(pieces.get(1, b"")) >= NAME.sizeof():

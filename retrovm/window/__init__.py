@@ -1,5 +1,6 @@
 """The console on the desktop. Importing pyglet needs a display, so it waits until `play`."""
 
+import gc
 import os
 import signal
 import sys
@@ -69,4 +70,8 @@ def open_console(session: "Session", scale: int | None, keys: Path | None) -> "C
 
     from retrovm.window.console import Console
 
+    # Every call into OpenGL gives up the interpreter, and a thread that is translating would keep
+    # it for 5 ms each time. A full collection of all that is loaded would be a stutter too.
+    sys.setswitchinterval(0.0002)
+    gc.freeze()
     return Console(session, surface, bindings)

@@ -37,9 +37,10 @@ class Surface:
         width, height = image.size
         pixels = ImageData(width, height, "RGBA", image.convert("RGBA").tobytes())
         self._texture.blit_into(pixels, 0, 0, 0)
-        red, green, blue = (channel / 255 for channel in ImageColor.getrgb(DESK))
-        gl.glClearColor(red, green, blue, 1)
-        gl.glClear(gl.GL_COLOR_BUFFER_BIT)
+        if self.window.get_framebuffer_size() != (width * viewport.scale, height * viewport.scale):
+            red, green, blue = (channel / 255 for channel in ImageColor.getrgb(DESK))
+            gl.glClearColor(red, green, blue, 1)
+            gl.glClear(gl.GL_COLOR_BUFFER_BIT)
         # OpenGL's rows count upward, so the copy turns the picture over as it scales.
         left, top = viewport.left, viewport.window_height - viewport.top
         target = (left, top, left + width * viewport.scale, top - height * viewport.scale)
