@@ -7,11 +7,12 @@ if TYPE_CHECKING:
     from retrovm.asm import assemble
     from retrovm.debugger.core import Debugger
     from retrovm.errors import RetroError, SourceError
-    from retrovm.loader import load
     from retrovm.machine import Machine
     from retrovm.rom import Rom
+    from retrovm.running.loader import load
     from retrovm.state import Snapshot
 
+__version__ = "0.1.0"
 __all__ = [
     "Debugger",
     "Machine",
@@ -32,7 +33,7 @@ _HOMES = {
     "Snapshot": "state",
     "SourceError": "errors",
     "assemble": "asm",
-    "load": "loader",
+    "load": "running.loader",
 }
 
 

@@ -3,10 +3,9 @@
 from pathlib import Path
 
 from retrovm import files
-from retrovm.assembler.lexer import File, Report
+from retrovm.assembler.lexer import Report
 from retrovm.assembler.linker import Linker
 from retrovm.assembler.parser import Parser
-from retrovm.errors import RetroError, printable
 from retrovm.rom import Rom
 
 
@@ -23,10 +22,6 @@ def assemble(
         path, source = source, files.read_text(source)
     if path:
         inputs.append(path)
-    path = path or Path("source.asm")
-    if len(source) > files.MAX_FILE_BYTES:
-        raise RetroError(f"{path}: too large; the limit is {files.MAX_FILE_BYTES >> 20} MiB")
-    file = File(str(path), printable(path.name), path.parent, files.split_lines(source))
     report = Report()
-    program = Parser(report, inputs).parse(file)
+    program = Parser(report, inputs).parse(source, path or Path("source.asm"))
     return Linker(program, report).link()

@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from retrovm import RetroError, SourceError, assemble
-from retrovm.disasm import Disassembler
+from retrovm.assembler.listing import Disassembler
 
 from support import ROOT, run
 

@@ -7,8 +7,8 @@ import pytest
 
 from retrovm import Debugger, files, load
 from retrovm.cli.main import retrovm_basic
-from retrovm.desktop import Desktop
 from retrovm.ptc import formats, qr
+from retrovm.running.desktop import Desktop
 
 from support import cases, cli, shows
 

@@ -5,7 +5,7 @@ import random
 import numpy as np
 import pytest
 
-from retrovm.audio import stock
+from retrovm.art import sounds
 from retrovm.audio.synth import Synth
 from retrovm.devices import mml, music
 from retrovm.devices.music import Music
@@ -309,4 +309,4 @@ def test_the_stock_songs_differ_and_only_three_end():
 
 def test_the_stock_is_all_mml():
     for name in ("songs.txt", "effects.txt", "drums.txt"):
-        assert all(map(mml.parse, stock.table(name).values()))
+        assert all(map(mml.parse, sounds.table(name).values()))

@@ -13,8 +13,8 @@ import pytest
 from random_roms import EDGES, compare_engines, random_rom
 
 from retrovm import Debugger, Machine, assemble, isa, load
-from retrovm.loader import bundled_roms
 from retrovm.native import engine, regions, translated
+from retrovm.running.loader import bundled_roms
 
 from support import ROOT, basic, boot
 

@@ -10,8 +10,8 @@ import pytest
 from PIL import Image, ImageSequence
 
 from retrovm import assemble, load
-from retrovm.loader import bundled_roms
-from retrovm.probes import Profiler
+from retrovm.debugger.probes import Profiler
+from retrovm.running.loader import bundled_roms
 
 from support import boot, cli
 

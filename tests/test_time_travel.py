@@ -4,10 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from retrovm import Debugger, Machine, assemble, history, saving
+from retrovm import Debugger, Machine, assemble
 from retrovm.input import BUTTON_NAMES, Controls
+from retrovm.running import history, saving
+from retrovm.running.session import Session, Settings
 from retrovm.script import Hold, pressing
-from retrovm.session import Session, Settings
 
 # Its path depends on buttons, edges, the stylus and random draws. It sometimes waits, and
 # sometimes overshoots by several frames.

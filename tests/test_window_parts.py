@@ -13,7 +13,7 @@ from retrovm import isa
 from retrovm.errors import RetroError
 from retrovm.input import Controls
 from retrovm.rom import Rom
-from retrovm.session import Session, Settings
+from retrovm.running.session import Session, Settings
 from retrovm.window.gamepads import Gamepads
 from retrovm.window.keepsakes import save_numbered
 from retrovm.window.keyboard import Keyboard

@@ -16,10 +16,10 @@ from typing import NamedTuple
 from PIL import Image, ImageDraw
 
 from retrovm import Machine, RetroError, files
-from retrovm.capture import screenshot
-from retrovm.desktop import Desktop
-from retrovm.loader import load_rom
 from retrovm.ptc import formats
+from retrovm.running.capture import screenshot
+from retrovm.running.desktop import Desktop
+from retrovm.running.loader import load_rom
 
 FRAMES = 600
 COLUMNS, ROWS = 4, 3  # of programs on a sheet

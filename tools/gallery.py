@@ -5,8 +5,8 @@ from pathlib import Path
 from PIL import Image
 
 from retrovm import load
-from retrovm.capture import screenshot
 from retrovm.display import HEIGHT, WIDTH
+from retrovm.running.capture import screenshot
 
 ACROSS, MARGIN = 4, 8
 

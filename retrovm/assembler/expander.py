@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +16,9 @@ LIBRARY = Path(__file__).parent.parent / "library"
 MAX_DEPTH = 32
 MAX_EXPANDED_TOKENS = 200_000
 MAX_FILES = 500
+MAX_WORDS = 800_000  # over twice what the largest real BASIC program compiles to
+MAX_LINES = 300_000
+_WORD = re.compile(r'"(?:[^"\\\r\n]|\\.)*+"?|;[^\r\n]*|[\w@$.]+:?|\S')
 
 Lines = Iterator[list[Token]]
 _CLOSERS = {".macro": ".endmacro", ".repeat": ".endrepeat"}
@@ -45,7 +49,23 @@ class Expander:
         self._included: dict[str, bool] = {os.path.realpath(path): False for path in inputs}
         self._expanded_tokens = 0
         self._expansions = 0
-        self._characters = 0
+        self._characters = self._words = self._lines = 0
+
+    def split(self, text: str, name: str) -> list[str]:
+        """A file's lines. Counting first makes the refusal of a huge one quick."""
+        self._characters += len(text)
+        self._lines += max(text.count("\n"), text.count("\r"))
+        self._words += _WORD.subn("", text, MAX_WORDS + 1)[1]
+        if (
+            self._characters > files.MAX_FILE_BYTES
+            or self._lines > MAX_LINES
+            or self._words > MAX_WORDS
+        ):
+            limits = (
+                f"{files.MAX_FILE_BYTES >> 20} MiB, {MAX_LINES:,} lines and {MAX_WORDS:,} words"
+            )
+            raise RetroError(f"{name}: too large; the limits, with all includes, are {limits}")
+        return files.split_lines(text)
 
     def file(self, file: File, cause: Token | None = None, depth: int = 0) -> Lines:
         numbers = range(1, len(file.lines) + 1)
@@ -116,10 +136,8 @@ class Expander:
             text = files.read_text(path)
         except RetroError as error:
             raise Mistake(name, str(error)) from None
-        self._characters += len(text)
-        if self._characters > files.MAX_FILE_BYTES or len(self._included) > MAX_FILES:
-            limits = f"{MAX_FILES} files and {files.MAX_FILE_BYTES >> 20} MiB"
-            self._report.fatal(Mistake(name, f"includes are limited to {limits}"))
+        if len(self._included) > MAX_FILES:
+            self._report.fatal(Mistake(name, f"includes are limited to {MAX_FILES} files"))
         if library:
             shown = rom_name = posixpath.normpath("library/" + path.relative_to(LIBRARY).as_posix())
         else:
@@ -127,7 +145,7 @@ class Expander:
             rom_name = posixpath.normpath(posixpath.join(posixpath.dirname(parent.name), written))
         self._inputs.append(path)
         self._included[key] = False
-        file = File(shown, rom_name, path.parent, files.split_lines(text), library)
+        file = File(shown, rom_name, path.parent, self.split(text, shown), library)
         yield from self.file(file, directive, depth + 1)
         self._included[key] = True
 

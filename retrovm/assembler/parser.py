@@ -9,10 +9,11 @@ from retrovm.assembler.expander import Expander
 from retrovm.assembler.expressions import Definition, Expression, ExpressionParser, Reference
 from retrovm.assembler.lexer import Cursor, File, Line, Mistake, Report, Token, console_text
 from retrovm.assembler.program import Program, Segment, Statement
-from retrovm.errors import suggestion
+from retrovm.errors import printable, suggestion
 from retrovm.hardware import SERVICES
 from retrovm.rom import MAX_INSTRUCTIONS
 
+MAX_BLOCKS = 1000
 # Each control word, and the open blocks that it may continue.
 CONTROL_WORDS = {
     "if": (),
@@ -46,7 +47,9 @@ class Parser:
         self._unplaced: list[Definition] = []  # labels: of code or of data, as what follows shows
         self._hidden_labels = 0
 
-    def parse(self, file: File) -> Program:
+    def parse(self, source: str, path: Path) -> Program:
+        lines = self._expander.split(source, str(path))
+        file = File(str(path), printable(path.name), path.parent, lines)
         for tokens in self._expander.file(file):
             cursor = Cursor(tokens)
             try:
@@ -161,6 +164,8 @@ class Parser:
         """Each control word is at most one jump, to a label without a name."""
         word, allowed = token.word, CONTROL_WORDS[token.word]
         if not allowed:
+            if len(self._blocks) == MAX_BLOCKS:
+                self._report.fatal(Mistake(token, f"control words nest at most {MAX_BLOCKS} deep"))
             start = self._place(self._hidden(token)) if word == "begin" else None
             self._blocks.append(Block(token, start, self._hidden(token)))
             if word == "if":

@@ -5,7 +5,8 @@ from functools import cache
 
 import numpy as np
 
-from retrovm.audio import instruments, stock
+from retrovm.art import sounds
+from retrovm.audio import instruments
 from retrovm.audio.instruments import FRAME_SAMPLES, STEADY, Instrument, Wave
 from retrovm.audio.voice import RAMP, Modulation, Voice
 from retrovm.devices import mml
@@ -137,7 +138,7 @@ def recording(text: bytes) -> Wave:
 
 def _drum(note: int) -> Wave:
     """Notes beyond the kit go round it again."""
-    drums = stock.table("drums.txt")
+    drums = sounds.table("drums.txt")
     return recording(drums[min(drums) + (note - min(drums)) % len(drums)])
 
 

@@ -5,7 +5,8 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from retrovm.audio import instruments, stock
+from retrovm.art import sounds
+from retrovm.audio import instruments
 from retrovm.audio.instruments import FRAME_SAMPLES, STEADY, Instrument, Wave
 from retrovm.audio.performance import Performance, recording
 from retrovm.audio.voice import Voice
@@ -98,7 +99,7 @@ class Synth:
 def _effect(effect: int, pitch: int, volume: int, pan: int) -> Voice:
     """A ROM can store anything in the ring, so nothing is trusted."""
     speed = 2 ** (clamp(pitch, -2 * PITCH_OCTAVE, 2 * PITCH_OCTAVE) / PITCH_OCTAVE)
-    wave = recording(stock.table("effects.txt")[effect % EFFECTS])
+    wave = recording(sounds.table("effects.txt")[effect % EFFECTS])
     voice = Voice(wave, speed, STEADY._replace(attack=1), 0, loops=False)
     voice.level, voice.pan = EFFECT_PEAK * clamp(volume, 0, 127) / 127, pan
     return voice

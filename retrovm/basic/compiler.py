@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from retrovm.asm import assemble
+from retrovm.assembler.expander import MAX_WORDS
 from retrovm.assembler.lexer import quoted, quoted_bytes
 from retrovm.basic.lexer import BadStatement, Token, label_of
 from retrovm.basic.sources import Listing
@@ -16,9 +17,6 @@ from retrovm.rom import Rom
 
 STATEMENTS_A_FRAME = 800
 CLOCK = STATEMENTS_A_FRAME * (STATEMENT_CYCLES + 30)  # with a typical statement's own cycles
-MAX_LINES = 30_000
-MAX_LINE_LENGTH = 1000
-MAX_CHARACTERS = 1_500_000
 ROW_BYTES = 32
 
 
@@ -26,8 +24,12 @@ def link(assembly: str, file: str) -> Rom:
     try:
         # Its includes must find the bundled library, whatever lies beside the program.
         return assemble(assembly, path=Path(__file__).with_name("program.asm"))
-    except SourceError as error:
-        cause = error.diagnostics[0].message
+    except RetroError as error:
+        cause = (
+            error.diagnostics[0].message
+            if isinstance(error, SourceError)
+            else "its assembly is too long"
+        )
         raise RetroError(f"{file}: too large for one ROM: {cause}") from error
 
 
@@ -42,9 +44,15 @@ def translate(listings: Sequence[Listing]) -> tuple[str, list[Diagnostic]]:
         f".clock {CLOCK}",
         '.include "basic/runtime.asm"',
     ]
+    words = 0
     for unit in units:
-        _check_size(unit.listing)
-        lines += _code(unit, storage)
+        for line in _code(unit, storage):
+            lines.append(line)
+            words += 4 if line.startswith(".line") else len(line.split())
+            if words > MAX_WORDS:
+                raise RetroError(
+                    f"{listings[0].file}: too large; it makes over {MAX_WORDS:,} words of assembly"
+                )
     if not units[0].good_statements:
         refusal = Diagnostic(
             listings[0].file,
@@ -61,18 +69,6 @@ def translate(listings: Sequence[Listing]) -> tuple[str, list[Diagnostic]]:
     lines.append("    .word 0")
     lines += storage.declarations()
     return "\n".join(lines) + "\n", [w for unit in units for w in unit.warnings]
-
-
-def _check_size(listing: Listing) -> None:
-    if len(listing.lines) > MAX_LINES or sum(map(len, listing.lines)) > MAX_CHARACTERS:
-        limits = f"{MAX_LINES:,} lines and {MAX_CHARACTERS:,} characters"
-        raise RetroError(f"{listing.file}: too large; BASIC is limited to {limits}")
-    for number, line in enumerate(listing.lines, 1):
-        if len(line) > MAX_LINE_LENGTH:
-            message = f"a line has at most {MAX_LINE_LENGTH} characters"
-            raise SourceError(
-                [Diagnostic(listing.file, number, MAX_LINE_LENGTH + 1, line, message)]
-            )
 
 
 def _code(unit: Unit, storage: Storage) -> Iterator[str]:

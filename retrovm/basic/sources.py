@@ -7,11 +7,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from retrovm import charset, files
-from retrovm.errors import RetroError
+from retrovm.errors import Diagnostic, RetroError, SourceError
 from retrovm.ptc import formats, qr
 from retrovm.ptc.shelf import Shelf
 
 SUFFIXES = (".bas", ".txt", ".ptc")
+MAX_LINES = 30_000
+MAX_LINE_LENGTH = 1000
+MAX_CHARACTERS = 1_500_000
 MAX_CHAINED_CHARACTERS = 1_000_000
 # EXEC as a statement, and the name if that is written out.
 _EXEC = re.compile(
@@ -72,9 +75,9 @@ def _chained_names(listing: Listing) -> set[str]:
     """With "" among them if a name is worked out at run time."""
     names = set()
     for line in listing.lines:
-        while "EXEC" in line.upper() and (match := _EXEC.match(line[:1000])):
+        while "EXEC" in line.upper() and (match := _EXEC.match(line)):
             names.add((match[1] or "").upper())
-            line = line[match.end() : 1000]
+            line = line[match.end() :]
     return names
 
 
@@ -89,7 +92,25 @@ def _read_one(paths: list[Path]) -> Listing:
 
 
 def from_text(text: str, file: str = "program.bas") -> Listing:
-    return Listing(formats.name_for(file), file, files.split_lines(text), {})
+    _check_size(file, len(text), text.count("\n"))
+    return _checked(Listing(formats.name_for(file), file, files.split_lines(text), {}))
+
+
+def _check_size(file: str, characters: int, lines: int) -> None:
+    if lines > MAX_LINES or characters > MAX_CHARACTERS:
+        limits = f"{MAX_LINES:,} lines and {MAX_CHARACTERS:,} characters"
+        raise RetroError(f"{file}: too large; BASIC is limited to {limits}")
+
+
+def _checked(listing: Listing) -> Listing:
+    _check_size(listing.file, sum(map(len, listing.lines)), len(listing.lines))
+    for number, line in enumerate(listing.lines, 1):
+        if len(line) > MAX_LINE_LENGTH:
+            message = f"a line has at most {MAX_LINE_LENGTH} characters"
+            raise SourceError(
+                [Diagnostic(listing.file, number, MAX_LINE_LENGTH + 1, line, message)]
+            )
+    return listing
 
 
 def _only_program(found: list[formats.File], path: Path) -> formats.File:
@@ -105,5 +126,6 @@ def _only_program(found: list[formats.File], path: Path) -> formats.File:
 
 def _from_file(file: formats.File, path: Path) -> Listing:
     program = formats.read_program(file)
+    _check_size(str(path), 0, len(program.lines))
     lines = [charset.decode(line) for line in program.lines]
-    return Listing(file.name, str(path), lines, formats.unpack(file), program.mask)
+    return _checked(Listing(file.name, str(path), lines, formats.unpack(file), program.mask))

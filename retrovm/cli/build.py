@@ -4,10 +4,10 @@ from pathlib import Path
 
 from retrovm import files
 from retrovm.asm import assemble
+from retrovm.assembler.listing import Disassembler
 from retrovm.basic import build, sources
 from retrovm.cli.options import Parser
-from retrovm.cli.terminal import say
-from retrovm.disasm import Disassembler
+from retrovm.cli.terminal import print_source, say
 
 
 def assemble_file(arguments: list[str]) -> int:
@@ -43,7 +43,7 @@ def compile_file(arguments: list[str]) -> int:
     inputs: list[Path] = []
     listings = sources.read(options.source, inputs)
     if options.assembly and not options.output:
-        print(build.assembly(listings, say, options.strict), end="")
+        print_source(build.assembly(listings, say, options.strict))
         return 0
     output = options.output or options.source[0].absolute().with_suffix(".rom")
     files.check_outputs([output], inputs)

@@ -21,8 +21,8 @@ from retrovm.debugger.core import Debugger
 from retrovm.debugger.travel import Interrupted, Stop
 from retrovm.errors import RetroError
 from retrovm.machine import NEVER
-from retrovm.pacing import SLICE_FRAMES
-from retrovm.session import Session
+from retrovm.running.pacing import SLICE_FRAMES
+from retrovm.running.session import Session
 
 if TYPE_CHECKING:
     from retrovm.window.console import Console
@@ -38,8 +38,7 @@ def debug(arguments: list[str]) -> int:
         raise RetroError("--watch is for a run; a new build would end the debugger's history")
     launch = Launch(options, default_limit=False)
     session = launch.session
-    outputs = Outputs(options, session, launch.inputs)
-    with ExitStack() as stack:
+    with Outputs(options, session, launch.inputs) as outputs, ExitStack() as stack:
         host = _Host(session)
         if not launch.headless:
             host.open_window(window.open_console(session, options.scale, options.keys))
@@ -49,7 +48,7 @@ def debug(arguments: list[str]) -> int:
         elif launch.headless and options.frames is None:
             host.patience = HEADLESS_FRAMES
         host.converse()
-    outputs.finish(session.machine.ending or "frames", show_screens=False)
+        outputs.finish(session.machine.ending or "frames", show_screens=False)
     return 0
 
 

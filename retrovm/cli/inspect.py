@@ -2,11 +2,12 @@
 
 import textwrap
 
-from retrovm import loader
+from retrovm.assembler.decompile import decompile
 from retrovm.cli.options import Parser
-from retrovm.decompile import decompile
+from retrovm.cli.terminal import print_source
 from retrovm.memory import RAM_START
 from retrovm.rom import Rom
+from retrovm.running import loader
 
 
 def _load(command: str, description: str, arguments: list[str]) -> Rom:
@@ -31,6 +32,5 @@ def info(arguments: list[str]) -> int:
 
 def disasm(arguments: list[str]) -> int:
     rom = _load("disasm", "Print assembly that assembles back to the same ROM.", arguments)
-    for line in decompile(rom):
-        print(line)
+    print_source("".join(line + "\n" for line in decompile(rom)))
     return 0

@@ -7,13 +7,14 @@ from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
-from retrovm import loader, saving, window
+from retrovm import window
 from retrovm.cli.terminal import say
-from retrovm.desktop import Desktop
 from retrovm.errors import RetroError, SourceError
-from retrovm.rebuild import POLL_SECONDS, Rebuilder
 from retrovm.rom import Rom
-from retrovm.session import Session, Settings
+from retrovm.running import loader, saving
+from retrovm.running.desktop import Desktop
+from retrovm.running.rebuild import POLL_SECONDS, Rebuilder
+from retrovm.running.session import Session, Settings
 
 HEADLESS_FRAMES = 3600
 

@@ -16,6 +16,7 @@ COMMANDS = {
     "debug": ("debug", "debug"),
     "disasm": ("inspect", "disasm"),
     "info": ("inspect", "info"),
+    "new": ("welcome", "new"),
 }
 
 INTERRUPTED, BROKEN_PIPE = 130, 141  # as a shell reports those signals
@@ -23,7 +24,9 @@ INTERRUPTED, BROKEN_PIPE = 130, 141  # as a shell reports those signals
 
 def retrovm(arguments: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
-    if arguments and arguments[0] in COMMANDS:
+    if not arguments:
+        return _guard("welcome", "welcome", arguments)
+    if arguments[0] in COMMANDS:
         return _guard(*COMMANDS[arguments[0]], arguments[1:])
     return _guard("run", "run", arguments)
 

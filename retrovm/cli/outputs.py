@@ -7,14 +7,15 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from retrovm import files, saving
+from retrovm import files
 from retrovm.cli.terminal import drawable, say
 from retrovm.errors import RetroError
 from retrovm.machine import Machine, Status
-from retrovm.session import Session
+from retrovm.running import saving
+from retrovm.running.session import Session
 
 if TYPE_CHECKING:
-    from retrovm.probes import Profiler
+    from retrovm.debugger.probes import Profiler
 
 
 class Outputs:
@@ -33,7 +34,7 @@ class Outputs:
         self._writers = [(path, write) for path, write in writers if path]
         files.check_outputs([path for path, _ in self._writers], inputs)
         if options.gif:
-            from retrovm.capture import Film
+            from retrovm.running.capture import Film
 
             self._film = Film(self._scale)
             session.attach(self._film.follow)
@@ -45,14 +46,28 @@ class Outputs:
         if options.trace or options.profile:
             session.attach(self._probe)
 
-    def finish(self, status: Status, show_screens: bool) -> None:
-        """One output that cannot be written does not stop the others."""
-        machine, self._status, errors = self._session.machine, status, []
-        for path, write in self._writers:
+    def __enter__(self) -> "Outputs":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        """A run that is cut off, as by a closed pipe, still leaves its files."""
+        for error in self._write_files():
+            say(f"retrovm: {error}")
+
+    def _write_files(self) -> list[str]:
+        """One that cannot be written does not stop the others."""
+        errors = []
+        while self._writers:
+            path, write = self._writers.pop(0)
             try:
                 write(path)
             except RetroError as error:
                 errors.append(str(error))
+        return errors
+
+    def finish(self, status: Status, show_screens: bool) -> None:
+        machine, self._status = self._session.machine, status
+        errors = self._write_files()
         self.show(status, show_screens)
         if self._profiler:
             for line in self._profiler.report():
@@ -75,7 +90,7 @@ class Outputs:
         print(line, file=sys.stderr if self._options.json else sys.stdout)
 
     def _probe(self, machine: Machine) -> None:
-        from retrovm.probes import Profiler, Tracer
+        from retrovm.debugger.probes import Profiler, Tracer
 
         if self._options.profile:
             self._profiler = Profiler(machine)
@@ -91,7 +106,7 @@ class Outputs:
         files.write_whole(path, saving.recording_to_bytes(recording, self._session.machine.rom))
 
     def _write_screenshot(self, path: Path) -> None:
-        from retrovm.capture import save_screenshot
+        from retrovm.running.capture import save_screenshot
 
         save_screenshot(self._session.machine, path, self._scale)
 

@@ -3,15 +3,16 @@
 import threading
 from argparse import Namespace
 
-from retrovm import window
+from retrovm import __version__, window
 from retrovm.cli.launch import Launch
 from retrovm.cli.options import Parser, add_run_options
 from retrovm.cli.outputs import Outputs
 from retrovm.cli.terminal import Progress, catching_interrupts, say
 from retrovm.machine import Machine, Status
-from retrovm.rebuild import POLL_SECONDS
+from retrovm.running.rebuild import POLL_SECONDS
 
 OTHER_COMMANDS = """other commands, each with its own --help:
+  retrovm new NAME        write a small program to start from
   retrovm debug FILE      step forward and backward
   retrovm info FILE       title, size, clock and parameters
   retrovm disasm FILE     turn a ROM back into assembly
@@ -23,19 +24,23 @@ OTHER_COMMANDS = """other commands, each with its own --help:
 def run(arguments: list[str]) -> int:
     parser = Parser("retrovm", "Run a program on the retrovm handheld.", OTHER_COMMANDS)
     add_run_options(parser)
+    parser.add_argument("--version", action="version", version=f"retrovm {__version__}")
     options = parser.parse_args(arguments)
     launch = Launch(options)
-    outputs = Outputs(options, launch.session, launch.inputs)
-    if launch.headless:
-        with catching_interrupts() as interrupted:
-            status = _run_headless(launch, outputs, interrupted)
-        outputs.finish(status, show_screens=not options.watch)
-        if interrupted.is_set():
-            raise KeyboardInterrupt
-    else:
-        reload = launch.reload if options.watch else None
-        status = window.play(launch.session, scale=options.scale, keys=options.keys, reload=reload)
-        outputs.finish(status, show_screens=False)
+    with Outputs(options, launch.session, launch.inputs) as outputs:
+        if launch.headless:
+            with catching_interrupts() as interrupted:
+                status = _run_headless(launch, outputs, interrupted)
+                outputs.finish(status, show_screens=not options.watch)
+            if interrupted.is_set():
+                raise KeyboardInterrupt
+        else:
+            reload = launch.reload if options.watch else None
+            status = window.play(
+                launch.session, scale=options.scale, keys=options.keys, reload=reload
+            )
+            with catching_interrupts():
+                outputs.finish(status, show_screens=False)
     return _conclude(launch.session.machine, status, options, launch.headless)
 
 

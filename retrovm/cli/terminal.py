@@ -1,5 +1,6 @@
 """Talking to the person at the terminal."""
 
+import io
 import signal
 import sys
 import threading
@@ -18,6 +19,13 @@ def say(message: str) -> None:
     with suppress(OSError):
         if sys.stderr:
             print("\n".join(map(printable, message.split("\n"))), file=sys.stderr)
+
+
+def print_source(text: str) -> None:
+    """Source that is sent to a file must be UTF-8, whatever the terminal's encoding."""
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8")
+    print(text, end="")
 
 
 def drawable(text: str) -> str:

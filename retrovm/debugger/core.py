@@ -8,8 +8,8 @@ from typing import NamedTuple
 from retrovm.debugger.expressions import Expression, Value, whole
 from retrovm.debugger.travel import Breakpoint, Goal, Stop, Travel, Watchpoint, after_writes
 from retrovm.errors import RetroError, check_range, suggestion
-from retrovm.history import History
 from retrovm.machine import NEVER, Machine
+from retrovm.running.history import History
 from retrovm.symbols import Place
 
 

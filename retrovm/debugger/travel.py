@@ -8,10 +8,10 @@ from typing import Literal, NamedTuple
 from retrovm import isa
 from retrovm.debugger.expressions import Expression, Slot, Value
 from retrovm.errors import RetroError
-from retrovm.history import History
 from retrovm.input import KEYS
 from retrovm.machine import NEVER, Machine
-from retrovm.pacing import SLICE_FRAMES
+from retrovm.running.history import History
+from retrovm.running.pacing import SLICE_FRAMES
 
 FIRST_WINDOW_CYCLES = 256
 WINDOW_GROWTH = 3

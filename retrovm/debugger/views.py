@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from retrovm import charset
+from retrovm.assembler.listing import Disassembler
 from retrovm.debugger.core import Debugger
 from retrovm.debugger.expressions import Value
 from retrovm.debugger.travel import Breakpoint, Stop, Watchpoint
-from retrovm.disasm import Disassembler
 from retrovm.errors import printable
 from retrovm.symbols import Place
 

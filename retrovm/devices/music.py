@@ -5,7 +5,7 @@ from collections.abc import MutableSequence
 from functools import partial
 from typing import cast
 
-from retrovm.audio import stock
+from retrovm.art import sounds
 from retrovm.devices import mml
 from retrovm.devices.base import ILLEGAL, MAX_TEXT, Device, Layout, Record, service, within
 from retrovm.devices.mml import CHANNELS
@@ -106,7 +106,7 @@ class Music(Device):
     def play_song(self, number: int, song: int, volume: int) -> None:
         """Start song 0-29 or 128-255 on track 0-7, at volume 0-127. An undefined one is empty."""
         if 0 <= song < STOCK_SONGS:
-            text = stock.table("songs.txt")[song]
+            text = sounds.table("songs.txt")[song]
         else:
             text = _text(self.memory, _entry(song))
         self._play(within(number, 0, TRACKS - 1), text, within(volume, 0, 127))

@@ -25,6 +25,7 @@ KINDS = list(TAGS)
 TAG_BYTES = 12
 PAYLOAD_BYTES = {"MEM": 516, "GRP": 49152, "CHR": 8192, "SCR": 8192, "COL": 512}
 MAX_MEM_CHARACTERS = 256
+MAX_TEXT_BYTES = 2 << 20  # four times what a handheld holds
 
 PACKAGE_BITS = [
     f"{family}{number}{screen}"
@@ -247,6 +248,8 @@ def _unpack(payload: bytes) -> Program:
         fields = PROGRAM.parse(payload)
     except c.ConstructError:
         raise ValueError("its program text is cut short") from None
+    if len(fields.text) > MAX_TEXT_BYTES:
+        raise ValueError(f"its program text is over the limit of {MAX_TEXT_BYTES >> 20} MiB")
     mask = fields.high_mask << 32 | fields.low_mask
     if mask >> len(PACKAGE_BITS):
         raise ValueError(f"its package mask, {mask:X}, names resources that do not exist")

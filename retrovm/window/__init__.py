@@ -13,7 +13,7 @@ from retrovm.errors import RetroError
 
 if TYPE_CHECKING:
     from retrovm.machine import Status
-    from retrovm.session import Session
+    from retrovm.running.session import Session
     from retrovm.window.console import Console
 
 

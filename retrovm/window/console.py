@@ -11,7 +11,7 @@ from retrovm.display import VIDEO
 from retrovm.errors import RetroError
 from retrovm.input import FRAME, TYPING_UNTIL
 from retrovm.machine import Machine, Status
-from retrovm.session import Session
+from retrovm.running.session import Session
 from retrovm.window.body import Panel
 from retrovm.window.events import Events
 from retrovm.window.gamepads import Gamepads

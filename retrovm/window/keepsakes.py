@@ -4,12 +4,12 @@ import itertools
 from collections.abc import Callable
 from pathlib import Path
 
-from retrovm import saving
-from retrovm.capture import Film, save_screenshot
 from retrovm.errors import RetroError
 from retrovm.files import reason, write_whole
 from retrovm.machine import Machine
-from retrovm.session import Session
+from retrovm.running import saving
+from retrovm.running.capture import Film, save_screenshot
+from retrovm.running.session import Session
 
 
 class Keepsakes:

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 
 from retrovm.machine import Status
-from retrovm.session import Session
+from retrovm.running.session import Session
 
 BEAT_SECONDS = 1 / 60
 MAX_BEATS = 6  # after a longer stall, the time is lost rather than made up in a rush

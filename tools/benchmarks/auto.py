@@ -8,8 +8,8 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.measuring import Run, finish, median, output_of, print_heading, print_row, race
 from retrovm import RetroError, Rom, assemble
-from retrovm.loader import bundled_roms, load_rom
-from retrovm.session import Session, Settings
+from retrovm.running.loader import bundled_roms, load_rom
+from retrovm.running.session import Session, Settings
 
 ENGINES = ("python", "native", "auto")
 IDLE_FRAMES = 50_000

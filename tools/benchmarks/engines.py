@@ -18,9 +18,9 @@ from numpy.typing import ArrayLike
 
 from benchmarks.measuring import Rival, Run, finish, output_of, print_heading, print_row, race
 from retrovm import Machine, RetroError, Snapshot, files
-from retrovm.loader import bundled_roms, load_rom
 from retrovm.ptc import formats, listing
-from retrovm.session import Session, Settings
+from retrovm.running.loader import bundled_roms, load_rom
+from retrovm.running.session import Session, Settings
 
 YARDSTICKS = Path(__file__).parent.parent / "yardsticks"
 CLOCK = 100_000_000

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from retrovm import RetroError
 from retrovm.machine import Status
-from retrovm.session import Session
+from retrovm.running.session import Session
 
 RUNS = 5
 

@@ -3,16 +3,17 @@
 import re
 from collections.abc import Iterator
 
-from retrovm import charset, isa
-from retrovm.assembler.lexer import quoted
+from retrovm import isa
+from retrovm.assembler.lexer import quoted, quoted_bytes
+from retrovm.assembler.listing import number
 from retrovm.assembler.parser import KEYWORDS
-from retrovm.disasm import number
 from retrovm.errors import printable
 from retrovm.hardware import FIELDS
 from retrovm.memory import CELL, RAM_START
 from retrovm.rom import Rom
 
 ROW_BYTES = 16
+MAX_LISTED_BYTES = 1024
 _NAME = re.compile(r"[A-Za-z_@][A-Za-z0-9_@$.]{0,100}")
 _PIECES = re.compile(rb"([ -\[\]-~]{5,60})")  # text, and the bytes between
 
@@ -105,9 +106,13 @@ class _Decompiler:
 
 
 def _bytes(data: bytes) -> Iterator[str]:
+    """Much data goes in strings, since the assembler limits its words."""
+    if len(data) > MAX_LISTED_BYTES:
+        yield from (f"    .byte {quoted_bytes(data[i : i + 64])}" for i in range(0, len(data), 64))
+        return
     for index, piece in enumerate(_PIECES.split(data)):
         if index % 2:
-            yield f"    .byte {quoted(charset.decode(piece))}"
+            yield f"    .byte {quoted_bytes(piece)}"
         else:
             for start in range(0, len(piece), ROW_BYTES):
                 yield "    .byte " + ", ".join(map(str, piece[start : start + ROW_BYTES]))

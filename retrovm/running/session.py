@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from retrovm.history import History
 from retrovm.host import Host
 from retrovm.machine import NEVER, Machine, Status
-from retrovm.pacing import SLICE_FRAMES, Slicer
 from retrovm.rom import Rom
-from retrovm.saving import Recording
+from retrovm.running.history import History
+from retrovm.running.pacing import SLICE_FRAMES, Slicer
+from retrovm.running.saving import Recording
 from retrovm.script import Hold
 from retrovm.state import Snapshot
 from retrovm.tape import Tape

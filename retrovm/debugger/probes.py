@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from retrovm import isa
-from retrovm.disasm import Disassembler
+from retrovm.assembler.listing import Disassembler
 from retrovm.errors import printable
 from retrovm.machine import Machine
 from retrovm.symbols import Place

@@ -9,10 +9,11 @@ from retrovm import files
 from retrovm.errors import RetroError, suggestion
 from retrovm.machine import Machine
 from retrovm.rom import FORMAT, Rom
+from retrovm.running.desktop import Visitor
 
 
 def bundled_roms() -> dict[str, Path]:
-    package = Path(__file__).parent
+    package = Path(__file__).parent.parent
     # A wheel carries the folder inside the package; a checkout has it alongside.
     folder = package / "roms" if (package / "roms").is_dir() else package.parent / "roms"
     return {path.stem: path for path in sorted(folder.glob("*.rom"))}
@@ -54,5 +55,7 @@ def load_rom(
 
 
 def load(name: str | Path, **options: Any) -> Machine:
-    """A machine for a ROM, a source or a bundled ROM's name. The options are Machine's."""
-    return Machine(load_rom(locate(name)), **options)
+    """A machine for anything that `retrovm` runs. It can load the files beside its program."""
+    path = locate(name)
+    options.setdefault("host", Visitor(path))
+    return Machine(load_rom(path), **options)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import accumulate
 
 from retrovm.machine import NEVER, Machine, Status
-from retrovm.pacing import SLICE_FRAMES, Slicer
+from retrovm.running.pacing import SLICE_FRAMES, Slicer
 from retrovm.state import Snapshot
 from retrovm.tape import Tape
 

@@ -1,0 +1,41 @@
+"""`retrovm` alone, and `retrovm new`: the first steps."""
+
+import os
+import shlex
+from pathlib import Path
+
+from retrovm import files
+from retrovm.cli.options import Parser
+from retrovm.errors import RetroError
+from retrovm.running import loader
+
+STARTERS = Path(__file__).parent.parent / "starters"
+TO_TRY = """
+Or try:
+  retrovm new hello       write a small program of your own; hello.bas for BASIC
+  retrovm GAME.PTC        run a Petit Computer program, also from text or QR codes
+  retrovm debug maze      step through the maze, forward and backward
+  retrovm --help          all the commands and options"""
+
+
+def welcome(arguments: list[str]) -> int:
+    print("retrovm is a dual-screen retro handheld. It comes with these ROMs:")
+    for name, path in loader.bundled_roms().items():
+        print(f"  retrovm {name:<15} {loader.load_rom(path).title}")
+    print(TO_TRY)
+    return 0
+
+
+def new(arguments: list[str]) -> int:
+    parser = Parser("retrovm new", "Write a small program to start from.")
+    parser.add_argument("name", metavar="NAME", help="makes NAME.asm, unless it ends in .bas")
+    name = parser.parse_args(arguments).name
+    if not name.strip(" ./\\") or name.endswith(("/", os.sep)):
+        parser.error("give it a name, as in 'retrovm new hello'")
+    path = Path(name if name.lower().endswith((".asm", ".bas")) else f"{name}.asm")
+    if os.path.lexists(path):
+        raise RetroError(f"{path}: this exists already; choose another name")
+    files.write_whole(path, (STARTERS / f"starter{path.name[-4:].lower()}").read_bytes())
+    print(f"Wrote {path}. Run it, and edit it while it runs:")
+    print(f"  retrovm {shlex.quote(str(path))} --watch")
+    return 0

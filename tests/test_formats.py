@@ -1,0 +1,41 @@
+"""Files that must open in every later version. Add new ones, and never remake these."""
+
+import shutil
+
+from support import ROOT, cli
+
+FOLDER = ROOT / "tests" / "formats"
+ROM = FOLDER / "tally-1.rom"  # from tally.asm
+# The run behind the state and the recording, whose saves began empty.
+RUN = ("--seed", 7, "--set", "step=3", "--press", "2:a", "--press", "9:a", "--date", "2013-04-01")
+
+
+def shown(*options):
+    result = cli(ROM, "--json", *options)
+    assert (result.status, result.err) == (0, "")
+    return bytes(result.json["top"][0]).rstrip(b"\0").decode()
+
+
+def test_rom(tmp_path):
+    assert shown(*RUN, "--saves", tmp_path) == "2013 new 6 at 20,0 playing"
+    assert "step = 1 (1 to 9)" in cli("info", ROM).out
+
+
+def test_state_from_frame_5(tmp_path):
+    assert (
+        shown("--load-state", FOLDER / "tally-1.state", "--saves", tmp_path)
+        == "2013 new 6 at 20,0 playing"
+    )
+
+
+def test_recording(tmp_path):
+    assert (
+        shown("--replay", FOLDER / "tally-1.rec", "--saves", tmp_path)
+        == "2013 new 6 at 20,0 playing"
+    )
+    assert not list(tmp_path.iterdir())
+
+
+def test_saved_game(tmp_path):
+    shutil.copy(FOLDER / "MEM_TALLY.PTC", tmp_path)
+    assert shown("--date", "2020-01-01", "--saves", tmp_path) == "2020 saved 0 at 20,0 playing"
