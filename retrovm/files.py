@@ -4,12 +4,14 @@ import codecs
 import os
 import re
 import stat
+import time
 from contextlib import suppress
 from pathlib import Path
 
 from retrovm.errors import RetroError
 
 MAX_FILE_BYTES = 16 << 20
+ABANDONED_SECONDS = 600
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -36,9 +38,9 @@ def read_head(path: Path, length: int) -> bytes:
 
 
 def children(folder: Path) -> list[Path]:
-    """What is in a folder, if it can be read."""
+    """What is in a folder, if it can be read. Hidden files are left out."""
     with suppress(OSError, ValueError):
-        return sorted(folder.iterdir())
+        return sorted(path for path in folder.iterdir() if not path.name.startswith("."))
     return []
 
 
@@ -84,6 +86,14 @@ def write_whole(path: Path, data: bytes) -> None:
                 partial.unlink()
     except (OSError, ValueError) as error:
         raise RetroError(f"{path}: cannot write it: {reason(error)}") from None
+
+
+def sweep(folder: Path) -> None:
+    """Remove what `write_whole` was killed in the middle of."""
+    for path in folder.glob(".retrovm-*.part"):
+        with suppress(OSError):
+            if time.time() - path.stat().st_mtime > ABANDONED_SECONDS:
+                path.unlink()
 
 
 def check_outputs(outputs: list[Path], inputs: list[Path]) -> None:

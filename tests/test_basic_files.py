@@ -123,3 +123,18 @@ def test_exec_keeps_variables_and_starts_afresh(game, name):
     other = program("NEXT1", 'GOTO @A\n@A\nREAD D:?PRGNAME$;D;N;RESULT;:EXEC "GAME\nDATA 2')
     game.with_name("x.PTC").write_bytes(formats.to_sd(other))
     assert first_row(game) == "GAME1NEXT1211GAME1"
+
+
+def test_programs_in_folders_of_the_same_name_keep_their_saves_apart(tmp_path):
+    for name in ("ALPHA", "BETA"):
+        (folder := tmp_path / name / "qr").mkdir(parents=True)
+        (folder / "1.png").write_bytes(qr.to_sheet(program(name, COUNT)))
+        assert first_row(folder) == "11"
+
+
+def test_what_a_kill_leaves_is_never_loaded_and_is_swept_up(game):
+    game.write_text(COUNT)
+    litter = game.with_name(".retrovm-0.part")
+    litter.write_bytes(formats.to_sd(formats.File("N", "MEM", formats.from_memory("MEM", b"5"))))
+    os.utime(litter, (0, 0))
+    assert first_row(game, "--saves", game.parent) == "11" and not litter.exists()

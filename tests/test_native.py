@@ -3,6 +3,7 @@
 import gc
 import itertools
 import json
+import signal
 import subprocess
 import sys
 import time
@@ -73,6 +74,48 @@ def test_a_slow_path_that_turns_out_common_is_translated(at_once, monkeypatch):
     source = f".var n\nmain: often jump main\noften: 1 if long endif ret\nlong: {long} ret"
     machine = compare_engines(assemble(source), Random(2), 20_000, 20)
     assert machine.hybrid.native_cycles > 0.8 * machine.cycles
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "main: begin 20 down drop 0 until\ndown: 1 sub dup if down endif ret",
+        "main: begin 20 ping drop 0 until\nping: 1 sub dup if pong endif ret\npong: ping ret",
+        f"main: begin buttons 1024 eq if {'spend 0x10000000 ' * 9} endif 0 until",
+        '.var n\nmain: "ABAABAAABAAAABAAAAABB" over 12 rnd add 9 rnd find n add set n jump main',
+    ],
+    ids=["recursion", "mutual", "huge spends", "find"],
+)
+def test_awkward_programs(source, at_once):
+    machine = compare_engines(assemble(source), Random(3), 20_000, 12)
+    assert machine.hybrid.native_cycles > 0 and not machine.ending
+
+
+def test_a_loop_is_entered_wherever_it_was_first_seen(monkeypatch):
+    monkeypatch.setattr(engine, "WARM_UP_SECONDS", 0)
+    machine = boot("main: 20 down drop jump main\ndown: begin 1 sub dup not until ret")
+    machine.run(100)
+    assert machine.hybrid.native_cycles > 0
+
+
+def test_ctrl_c_inside_a_service_is_raised_with_the_machine_whole(at_once):
+    source = ".var n\nmain: n sys sin 1 add n add set n  jump main"
+    machine, expected = boot(source, engine="native"), boot(source, engine="python")
+    machine.run(2)
+    port = machine.cpu.ports[0]
+
+    def interrupting(angle):
+        if machine.hybrid._translated.runtime.services == 3:
+            machine.cpu.ports[0] = port
+            signal.raise_signal(signal.SIGINT)
+        return port.call(angle)
+
+    machine.cpu.ports[0] = port._replace(call=interrupting)
+    with pytest.raises(KeyboardInterrupt):
+        machine.run(50)
+    machine.run(60 - machine.frames)
+    expected.run(60)
+    assert machine.snapshot() == expected.snapshot()
 
 
 def test_the_debugger_goes_back_through_native_code():

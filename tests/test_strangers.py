@@ -63,10 +63,10 @@ def test_basic_as_people_save_it(tmp_path, saved):
 @pytest.mark.parametrize(
     ("name", "make", "message"),
     [
-        ("a.asm", lambda: "1 " * 900_000, "800,000 words"),
+        ("a.asm", lambda: "1 " * 1_500_000, "1,400,000 words"),
         ("a.asm", lambda: "\n" * 400_000, "300,000 lines"),
         ("a.asm", lambda: "1 if " * 2000, "nest at most 1000 deep"),
-        ("a.bas", lambda: ("FOR I=1TO 2:NEXT:" * 58 + "\n") * 1000, "a.bas: too large; it makes"),
+        ("a.bas", lambda: ("FOR I=1TO 2:NEXT:" * 58 + "\n") * 1200, "a.bas: too large; it makes"),
         ("a.bas", lambda: "?" * 1_600_000, "1,500,000 characters"),
         (
             "a.ptc",

@@ -128,6 +128,9 @@ def random_rom(random: Random) -> Rom:
     for _ in range(random.randrange(5)):
         start = len(writer.code)
         writer.body(random.randrange(3))
+        if random.random() < 0.3:  # it calls itself, or an earlier one, for one number in four
+            writer.put(4, "rnd", "not", ("jz", len(writer.code) + 5))
+            writer.put(("call", random.choice([start, *writer.routines])))
         writer.put("ret")
         writer.routines.append(start)
     entry = len(writer.code)

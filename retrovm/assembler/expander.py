@@ -16,7 +16,7 @@ LIBRARY = Path(__file__).parent.parent / "library"
 MAX_DEPTH = 32
 MAX_EXPANDED_TOKENS = 200_000
 MAX_FILES = 500
-MAX_WORDS = 800_000  # over twice what the largest real BASIC program compiles to
+MAX_WORDS = 1_400_000  # room for the densest BASIC program that a handheld could hold
 MAX_LINES = 300_000
 _WORD = re.compile(r'"(?:[^"\\\r\n]|\\.)*+"?|;[^\r\n]*|[\w@$.]+:?|\S')
 

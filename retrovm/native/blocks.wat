@@ -33,16 +33,19 @@
       (br_if $next (i32.eq (local.get $x) (local.get $y)))))
   (i32.sub (i32.gt_u (local.get $x) (local.get $y)) (i32.lt_u (local.get $x) (local.get $y))))
 
-;; Looks for the first byte 16 places at a time.
+;; Looks for the first and the last byte, 16 places at a time.
 (func $find (param $a i32) (param $a_length i32) (param $b i32) (param $b_length i32) (result i32)
-  (local $at i32) (local $last i32) (local $hits i32) (local $same i32)
+  (local $at i32) (local $last i32) (local $hits i32) (local $same i32) (local $end i32)
   (if (i32.eqz (local.get $b_length)) (then (return (i32.const 0))))
+  (local.set $end (i32.sub (local.get $b_length) (i32.const 1)))
   (local.set $last (i32.sub (local.get $a_length) (local.get $b_length)))
   (block $absent
     (loop $next
       (br_if $absent (i32.gt_s (local.get $at) (local.get $last)))
-      (local.set $hits (i8x16.bitmask
-        (i8x16.eq (v128.load (i32.add (local.get $a) (local.get $at))) (v128.load8_splat (local.get $b)))))
+      (local.set $hits (i8x16.bitmask (v128.and
+        (i8x16.eq (v128.load (i32.add (local.get $a) (local.get $at))) (v128.load8_splat (local.get $b)))
+        (i8x16.eq (v128.load (i32.add (i32.add (local.get $a) (local.get $at)) (local.get $end)))
+          (v128.load8_splat (i32.add (local.get $b) (local.get $end)))))))
       (if (i32.eqz (local.get $hits))
         (then (local.set $at (i32.add (local.get $at) (i32.const 16))) (br $next)))
       (local.set $at (i32.add (local.get $at) (i32.ctz (local.get $hits))))

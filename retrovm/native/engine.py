@@ -20,7 +20,8 @@ MAX_STOPS = 64
 STRIDE = 300  # between two looks at where the interpreter is
 VISIT_COST = 60  # of entering and leaving native code
 SERVICE_COST = 7  # of a call back from it
-MAX_DEBT = 3000  # that visits may lose, before native code rests
+HOP_COST = 8  # of stopping after a jump to look for an entry
+MAX_DEBT = 3000  # that all these may lose, before native code rests
 REST = 100_000
 
 
@@ -72,7 +73,7 @@ class Hybrid:
         if cpu.stops is not translated.variant.stops:
             translated.follow_stops()
         variant, interpreted = translated.variant, 0.0
-        while interpreted < TURN_SECONDS:
+        while interpreted < TURN_SECONDS and self._rest_cycles <= 0:
             has_room = len(cpu.stack) <= MAX_STACK and len(cpu.returns) <= MAX_RETURNS
             if cpu.pc in translated.entries and has_room:
                 reason = self._visit(translated, max(0, min(deadline, limit) - cpu.cycles))
@@ -85,6 +86,7 @@ class Hybrid:
             # An early deadline stops the interpreter just after a jump, where entries are.
             hot = None if translated.is_spent else translated.hot_address()
             is_near = self._is_eager or cpu.pc in translated.touched
+            self._owe(HOP_COST * (is_near and hot is None))
             began = perf_counter()
             outcome = cpu.run(min(deadline, cpu.cycles + (0 if is_near else self._stride)), limit)
             seconds = perf_counter() - began
@@ -113,13 +115,14 @@ class Hybrid:
         way_out = runtime.run(budget)
         spent = cpu.cycles - before
         self.native_cycles += spent
-        if not self._is_eager:
-            cost = VISIT_COST + SERVICE_COST * runtime.services
-            gain = (spent - runtime.service_cycles) / self._instruction_cycles
-            self._debt = max(-MAX_DEBT, self._debt + cost - gain)
-            if self._debt > MAX_DEBT:
-                # Long enough that another try costs little beside it.
-                self._rest_cycles = int(max(REST * self._instruction_cycles, 30 * spent))
-                self._debt = 0
+        gain = (spent - runtime.service_cycles) / self._instruction_cycles
+        self._owe(VISIT_COST + SERVICE_COST * runtime.services - gain, spent)
         translated.note_exit(way_out)
         return way_out.reason if way_out else "other"
+
+    def _owe(self, instructions: float, spent: int = 0) -> None:
+        self._debt = max(-MAX_DEBT, self._debt + instructions)
+        if self._debt > MAX_DEBT and not self._is_eager:
+            # Long enough that another try costs little beside it.
+            self._rest_cycles = int(max(REST * self._instruction_cycles, 30 * spent))
+            self._debt = 0

@@ -14,6 +14,7 @@ class Inliner:
     def __init__(self, program: Sequence[Decoded]) -> None:
         self.program = program
         self._common: set[int] = set()  # calls that looked rare, and turned out not to be
+        self._rare: dict[int, bool] = {}
         self._sizes: dict[int, int] = {}
 
     def inlines(self, site: int) -> bool:
@@ -35,11 +36,15 @@ class Inliner:
         """`if  long_routine  endif` inside a short routine is taken for its slow path."""
         mnemonic, routine, _, _ = self.program[site]
         is_guarded = mnemonic == "call" and self.program[site - 1][:2] == ("jz", site + 1)
-        return is_guarded and site not in self._common and self._size(routine, depth) > MAX_GUARDED
+        if is_guarded and site not in self._rare:
+            # Decided once: while a routine is being measured, its size is only provisional.
+            is_rare = self._size(routine, depth) > MAX_GUARDED
+            self._rare.setdefault(site, is_rare)
+        return is_guarded and self._rare[site]
 
     def note_common(self, site: int) -> None:
         self._common.add(site)
-        self._sizes = {}
+        self._sizes, self._rare = {}, dict.fromkeys(self._common, False)
 
     def _size(self, routine: int, depth: int) -> int:
         if routine not in self._sizes:

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 from retrovm import isa
 from retrovm.native import inlining
 
+DONE = -1  # in place of a service's number
 MAX_CELLS = 48  # kept in locals
 # Native code runs only while the stacks have room for all that it keeps out of them.
 MAX_STACK = isa.STACK_CELLS - MAX_CELLS

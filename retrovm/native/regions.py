@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from retrovm.native.inlining import Inliner
+from retrovm.native.inlining import MAX_INSTRUCTIONS, Inliner
 
 MAX_NODES = 2500  # translating takes more than linear time, and the user waits for it
 MAX_UNCHECKED = 60  # instructions between two tests of the budget
@@ -36,18 +36,20 @@ class Region:
         self._entries = set(map(Node, request.entries))
         self._explore()
 
-        # The interpreter hands over at loop headers, and at seeds that no loop leads to.
+        # The interpreter hands over where loops jump back to, and at seeds that no loop leads to.
         seeds = [node for node in map(Node, request.seeds) if node in self.successors]
+        for (address, returns), successors in self.successors.items():
+            self._entries.update(
+                s for s in successors if not returns and not s.returns and s.address <= address
+            )
         self._entries &= self.successors.keys()
-        _, headers = self._search([*sorted(self._entries), *seeds])
-        self._entries |= {node for node in headers if not node.returns}
-        reached = set(self._search(sorted(self._entries))[0])
+        reached = set(self._search(sorted(self._entries)))
         for seed in seeds:
             if seed not in reached:
                 self._entries.add(seed)
-                reached.update(self._search([seed])[0])
+                reached.update(self._search([seed]))
         self.entries = sorted(self._entries)
-        self.nodes, _ = self._search(self.entries)
+        self.nodes = self._search(self.entries)
         self.index = {node: index for index, node in enumerate(self.nodes)}
 
         self.sources: list[list[int]] = [[] for _ in self.nodes]
@@ -62,6 +64,7 @@ class Region:
     def is_interpreted(self, node: Node) -> bool:
         return (
             node.address in self._request.stops
+            or len(node.returns) > MAX_INSTRUCTIONS
             or self.inliner.is_last(node.address)
             or (bool(node.returns) and self.inliner.is_rare_call(node.address))
         )
@@ -107,24 +110,19 @@ class Region:
             waiting.extend(successors[:-1])
         return has_computed_jumps
 
-    def _search(self, roots: Iterable[Node]) -> tuple[list[Node], set[Node]]:
-        """Depth first. Gives the nodes in reverse postorder, and those that cycles go back to."""
-        finished: dict[Node, bool] = {}
-        order, headers = [], set()
-        path = [(Node(-1), iter(roots))]
+    def _search(self, roots: Iterable[Node]) -> list[Node]:
+        """Depth first, in reverse postorder: only the edges that close a cycle then go back."""
+        seen: set[Node] = set()
+        order, path = [], [(Node(-1), iter(roots))]
         while path:
-            node, rest = path[-1]
-            for successor in rest:
-                if successor in self.successors and successor not in finished:
-                    finished[successor] = False
+            for successor in path[-1][1]:
+                if successor in self.successors and successor not in seen:
+                    seen.add(successor)
                     path.append((successor, iter(self.successors[successor])))
                     break
-                if finished.get(successor) is False:
-                    headers.add(successor)
             else:
-                finished[node] = True
                 order.append(path.pop()[0])
-        return order[-2::-1], headers
+        return order[-2::-1]
 
     def _find_loops(self) -> dict[int, int]:
         """First and last node of each wasm loop. Other ways back go through the table."""

@@ -1,6 +1,8 @@
 """Runs translated regions in wasmtime, over the same memory as the interpreter."""
 
+import signal
 import struct
+import threading
 import time
 import weakref
 from collections.abc import Callable, Iterable
@@ -11,7 +13,7 @@ import wasmtime
 
 from retrovm.errors import Fault
 from retrovm.memory import CELL
-from retrovm.native.layout import Exit, Layout
+from retrovm.native.layout import DONE, Exit, Layout
 from retrovm.native.translator import Translation
 from retrovm.vm import Cpu, results
 
@@ -63,6 +65,7 @@ class Runtime:
         callback = partial(_call, weakref.WeakMethod(self._serve))
         self._serve_function = wasmtime.Func(store, wasmtime.FuncType([], []), callback)
         self._exits: dict[int, list[Exit]] = {}
+        self._may_serve = False
         self._serve_until = 0.0
         self._raised: BaseException | None = None
 
@@ -78,6 +81,7 @@ class Runtime:
         instance = wasmtime.Instance(self._store, module, [self._memory, self._serve_function])
         self._regions.set(self._store, translation.slot, instance.exports(self._store)["run"])
         self._exits[translation.slot] = translation.exits
+        self._may_serve |= "call $serve" in translation.text
 
     def link(self, translations: Iterable[Translation]) -> None:
         """Make these the regions that can be entered."""
@@ -89,6 +93,23 @@ class Runtime:
 
     def run(self, budget: int) -> Exit | None:
         """Spend fewer cycles than that. None if it came to an address that no region has."""
+        # Python would raise KeyboardInterrupt inside wasmtime's callback, where it is lost.
+        is_exposed = (
+            self._may_serve and signal.getsignal(signal.SIGINT) is signal.default_int_handler
+        )
+        if is_exposed := is_exposed and threading.current_thread() is threading.main_thread():
+            signal.signal(signal.SIGINT, self._note_interrupt)
+        try:
+            way_out = self._visit(budget)
+        finally:
+            if is_exposed:
+                signal.signal(signal.SIGINT, signal.default_int_handler)
+        if self._raised:
+            raised, self._raised = self._raised, None
+            raise raised
+        return way_out
+
+    def _visit(self, budget: int) -> Exit | None:
         cpu, layout, view = self._cpu, self._layout, self._view
         stack, returns = cpu.stack, cpu.returns
         sp, rp = layout.stack + 4 * len(stack), layout.returns + 4 * len(returns)
@@ -113,9 +134,6 @@ class Runtime:
         if way_out.cells:
             unknown = iter(_cells(len(way_out.cells)).unpack_from(view, layout.cells))
             stack += (next(unknown) if cell is None else cell for cell in way_out.cells)
-        if self._raised:
-            raised, self._raised = self._raised, None
-            raise raised
         return way_out
 
     def _serve(self) -> None:
@@ -129,12 +147,14 @@ class Runtime:
                 returned = call(*_cells(takes).unpack_from(view, layout.cells))
                 if gives:
                     _cells(gives).pack_into(view, layout.cells, *results(returned))
-                return
+                CELL.pack_into(view, layout.port, DONE)
         except Fault:
             pass
-        except BaseException as error:  # such as Ctrl-C: raised once the registers are back
+        except BaseException as error:  # raised once the registers are back
             self._raised = error
-        CELL.pack_into(view, layout.port, -1)
+
+    def _note_interrupt(self, *_: object) -> None:
+        self._raised = KeyboardInterrupt()
 
 
 def _call(method: Callable[[], Callable[[], None] | None]) -> None:

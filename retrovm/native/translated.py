@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 MAX_SEEDS = 32
 MAX_VARIANTS = 8
-RARE_CALLS = 500  # the exits at one call, after which it no longer counts as rare
+RARE_CALLS = 100  # the exits at one call, after which it no longer counts as rare
 
 
 @dataclass

@@ -9,12 +9,13 @@ from typing import NamedTuple
 from retrovm import isa
 from retrovm.native import operations
 from retrovm.native.emitter import Emitter, State
-from retrovm.native.layout import MAX_CELLS, MAX_RETURNS, Exit, Layout
+from retrovm.native.inlining import MAX_CYCLES
+from retrovm.native.layout import DONE, MAX_CELLS, MAX_RETURNS, Exit, Layout
 from retrovm.native.operations import LOADS, PURE, SHUFFLES, STORES, Cell, outside, push
 from retrovm.native.regions import Node, Region
 from retrovm.vm import BINARY, Decoded, Port
 
-MAX_SOUGHT = 256  # the search in blocks.wat is quadratic at worst
+MAX_SOUGHT = 32  # the search in blocks.wat is quadratic at worst
 _WORKING_CELLS = 12  # the most that an instruction takes or gives
 
 _MODULE = """(module
@@ -137,10 +138,8 @@ class _Translator:
             self._needs_mark = False
         if self._index in region.checked:
             self._check_budget()
-        if (
-            max(len(out.state.cells), row.operand if row.mnemonic == "pick" else 0) + _WORKING_CELLS
-            > MAX_CELLS
-        ):
+        depth = max(len(out.state.cells), row.operand if row.mnemonic == "pick" else 0)
+        if depth + _WORKING_CELLS > MAX_CELLS or out.state.cycles > MAX_CYCLES:
             self._give_up()
             return
         arguments = out.pop(self._ports[row.operand].takes if row.mnemonic == "sys" else row.takes)
@@ -245,13 +244,13 @@ class _Translator:
         return f"{self._save} {code} {self._load}"
 
     def _service(self, port: int, arguments: list[Cell]) -> None:
-        """The host makes `port` negative if it has done nothing, as before a fault."""
+        """Unless the host says that it is done, it has done nothing, as before a fault."""
         out, layout = self._out, self._layout
         out.write(
             f"{out.store_cells(arguments)} i32.const {layout.port} i32.const {port} i32.store"
         )
         out.leave(
-            f"{self._call('call $serve')} i32.const {layout.port} i32.load i32.const 0 i32.lt_s"
+            f"{self._call('call $serve')} i32.const {layout.port} i32.load i32.const {DONE} i32.ne"
         )
         for index in range(self._ports[port].gives):
             out.result(f"i32.const {layout.cells + 4 * index} i32.load")

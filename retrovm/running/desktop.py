@@ -10,7 +10,7 @@ from retrovm import files
 from retrovm.devices.resources import RESOURCES
 from retrovm.errors import RetroError
 from retrovm.host import FileName, Host
-from retrovm.ptc import formats
+from retrovm.ptc import formats, qr
 from retrovm.ptc.shelf import Shelf
 from retrovm.rom import FORMAT
 
@@ -107,6 +107,7 @@ class Desktop(Visitor):
             if len(saved) >= MAX_SAVED_FILES and (kind, name) not in saved:
                 raise RetroError(f"{self._saves}: a program may save {MAX_SAVED_FILES} files")
             self._saves.mkdir(parents=True, exist_ok=True)
+            files.sweep(self._saves)
             file = formats.File(name, kind, formats.from_memory(kind, content))
             files.write_whole(self._path(kind, name), formats.to_sd(file))
         except OSError as error:
@@ -141,7 +142,10 @@ class Desktop(Visitor):
     def _saves(self) -> Path:
         import platformdirs
 
-        name = re.sub(r"[^\w-]", "_", self._program.resolve().stem.lower())
+        # Folders and images of QR codes tend to have names that say nothing.
+        is_qr = self._program.is_dir() or qr.is_image(files.read_head(self._program, 12))
+        program = self._beside.program if is_qr else None
+        name = re.sub(r"[^\w-]", "_", (program.name if program else self._program.stem).lower())
         return (
             self._chosen_saves
             or platformdirs.user_data_path("retrovm", appauthor=False) / "saves" / name
