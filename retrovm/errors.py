@@ -1,7 +1,7 @@
 """What can go wrong, and how to say it safely."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from typing import NamedTuple, SupportsIndex
 
@@ -10,6 +10,9 @@ _UNSAFE = re.compile(
     "[\x00-\x1f\x7f-\x9f\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]",
 )
 _EXCERPT_WIDTH = 120
+
+
+Warn = Callable[[str], None]  # takes a message for the user, and the work goes on
 
 
 class RetroError(Exception):

@@ -7,11 +7,13 @@ import stat
 import time
 from contextlib import suppress
 from pathlib import Path
+from typing import Literal
 
 from retrovm.errors import RetroError
 
 MAX_FILE_BYTES = 16 << 20
 ABANDONED_SECONDS = 600
+SOURCE_SUFFIXES = (".asm", ".bas")
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -26,6 +28,23 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     if len(data) > limit:
         raise RetroError(f"{path}: too large; the limit is {limit >> 20} MiB")
     return data
+
+
+def is_folder(path: Path | str) -> bool:
+    return os.path.isdir(path)  # noqa: PTH112 - unlike Path's, never raises
+
+
+def user_folder(kind: Literal["cache", "config", "data"]) -> Path:
+    """Where retrovm keeps the user's files of that kind. It may not exist yet."""
+    if home := os.environ.get("RETROVM_HOME"):
+        return Path(home, kind)
+    import platformdirs
+
+    with suppress(RuntimeError):
+        folder: Path = getattr(platformdirs, f"user_{kind}_path")("retrovm", appauthor=False)
+        if folder.is_absolute():
+            return folder
+    raise RetroError("there is no home folder; name one with RETROVM_HOME")
 
 
 def read_head(path: Path, length: int) -> bytes:
@@ -52,6 +71,8 @@ def decode_text(data: bytes, name: str) -> str:
         text = data.decode("utf-8-sig", "surrogateescape")
         # A lone A0 is the no-break space of the Western legacy encodings.
         text = re.sub("[\udc80-\udcff]", "\ufffd", text.replace("\udca0", " "))
+    if data.startswith(b"RVM\x1a"):
+        raise RetroError(f"{name}: this is a ROM, a save state or a recording, and not a source")
     if "\0" in text:
         raise RetroError(f"{name}: this is not text; if it should be, save it as UTF-8")
     return text.removesuffix("\x1a")  # the end-of-file mark of DOS editors
@@ -80,6 +101,8 @@ def write_whole(path: Path, data: bytes) -> None:
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
+            with suppress(OSError):
+                partial.chmod(stat.S_IMODE(target.stat().st_mode))
             partial.replace(target)
         finally:
             with suppress(OSError):
@@ -96,16 +119,20 @@ def sweep(folder: Path) -> None:
                 path.unlink()
 
 
-def check_outputs(outputs: list[Path], inputs: list[Path]) -> None:
+def check_outputs(outputs: list[Path], inputs: list[Path], are_text: bool = False) -> None:
     """Refuse, before any work is done, outputs that would destroy something or go nowhere."""
     for index, output in enumerate(outputs):
         if any(_same_file(output, source) for source in inputs):
             raise RetroError(f"{output}: this is an input; choose another name for the output")
+        if not are_text and output.suffix.lower() in SOURCE_SUFFIXES and os.path.lexists(output):
+            raise RetroError(
+                f"{output}: this looks like a source; choose another name for the output"
+            )
         if any(_same_file(output, other) for other in outputs[:index]):
             raise RetroError(f"{output}: named for two outputs")
-        if os.path.isdir(output):  # noqa: PTH112 - unlike Path's, never raises
+        if is_folder(output):
             raise RetroError(f"{output}: cannot write it: it is a folder")
-        if not os.path.isdir(output.parent):  # noqa: PTH112
+        if not is_folder(output.parent):
             raise RetroError(f"{output}: cannot write it: there is no folder {output.parent}")
 
 

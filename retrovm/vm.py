@@ -151,7 +151,7 @@ class Cpu:
                     elif op == "halt":
                         left -= cost
                         return "halted"
-                    else:
+                    else:  # a stop
                         return "until"
 
                 elif takes == 1:
@@ -191,7 +191,7 @@ class Cpu:
                     elif op == "rnd":
                         self.random, result = draw(self.random, a)
                         push(result)
-                    else:
+                    else:  # jumpi or calli
                         if a not in self.targets:
                             raise Fault(f"Bad jump to {a}")
                         if op == "calli":
@@ -230,14 +230,14 @@ class Cpu:
                     elif op == "storeh":
                         memory.check(b, 2)
                         HALF.pack_into(view, b, a & 0xFFFF)
-                    else:
+                    else:  # fail
                         raise Fault(charset.decode(memory.read(a, min(b, MAX_CAUSE))))
 
                 elif takes == 3:
                     a, b, c = pop(-3), pop(-2), pop()
                     if op == "rot":
                         stack += b, c, a
-                    else:
+                    else:  # copy or fill
                         memory.check(a, b)
                         if op == "copy":
                             memory.check(c, b)
@@ -246,7 +246,7 @@ class Cpu:
                             view[a : a + b] = bytes([c & 0xFF]) * b
                         cost += b // BYTES_PER_CYCLE
 
-                else:
+                else:  # compare or find
                     a, b, c, d = pop(-4), pop(-3), pop(-2), pop()
                     first, second = memory.read(a, b), memory.read(c, d)
                     push(

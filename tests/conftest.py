@@ -28,8 +28,5 @@ def shared():
 @pytest.fixture(autouse=True)
 def private_folders(tmp_path_factory, monkeypatch):
     """No test sees the user's display, saves, cache or key map."""
-    home = tmp_path_factory.mktemp("home")
-    for kind in ("DATA", "CACHE", "CONFIG"):
-        monkeypatch.setenv(f"XDG_{kind}_HOME", str(home / kind.lower()))
-    monkeypatch.delenv("DISPLAY", raising=False)
-    monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
+    monkeypatch.setenv("RETROVM_HOME", str(tmp_path_factory.mktemp("home")))
+    monkeypatch.setenv("RETROVM_HEADLESS", "1")

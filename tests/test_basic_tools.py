@@ -37,6 +37,15 @@ def test_the_published_listing_draws_the_roms_maze_at_its_own_pace(shared, seed)
     assert 4 * 60 <= listing.json["frames"] <= 6 * 60
 
 
+@pytest.mark.parametrize(
+    ("name", "checksum"),
+    {"sieve": 712, "arith": 3127, "strings": 8039, "gosub": 7724, "maze": 422}.items(),
+)
+def test_benchmark_programs(shared, name, checksum):
+    result = cli(shared / "bench" / f"{name}.bas", "--headless", "--frames", 0, "--clock", 10**8)
+    assert result.out.startswith(f"CHECKSUM {checksum}\n")
+
+
 def test_an_error_is_a_fault_that_names_the_line(program):
     result = cli(program, "--json")
     assert (result.status, result.json["status"]) == (1, "fault")

@@ -1,7 +1,6 @@
 import re
 from pathlib import Path
 
-import platformdirs
 import pytest
 
 from retrovm.errors import RetroError
@@ -46,7 +45,7 @@ def test_mistakes(text, message):
 
 
 def test_the_users_file_is_optional_and_a_named_one_is_not(tmp_path, monkeypatch):
-    monkeypatch.setattr(platformdirs, "user_config_path", lambda *_, **__: tmp_path)
+    monkeypatch.setattr(keymap, "user_folder", lambda _: tmp_path)
     assert keymap.load(None)["z"] == "a"
     (tmp_path / "keys.toml").write_text('b = "z"\r\n', encoding="utf-16")
     assert keymap.load(None)["z"] == "b"

@@ -169,5 +169,6 @@ def test_too_many_codes():
 def test_without_the_extra(monkeypatch, tmp_path):
     monkeypatch.setitem(sys.modules, "zxingcpp", None)
     monkeypatch.delitem(sys.modules, "retrovm.ptc.pictures", raising=False)
-    with pytest.raises(RetroError, match=re.escape('pip install "retrovm[qr]"')):
+    (tmp_path / "a.png").write_bytes(b"\x89PNG")
+    with pytest.raises(RetroError, match="pip install zxing-cpp"):
         qr.scan([tmp_path])

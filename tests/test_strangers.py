@@ -8,10 +8,13 @@ import sys
 import time
 import tracemalloc
 from pathlib import Path
+from unittest import mock
 
+import platformdirs
 import pytest
 
 from retrovm import assemble, load
+from retrovm.cli import main
 from retrovm.running.session import Session, Settings
 
 from support import cli
@@ -119,14 +122,15 @@ def test_output_that_goes_nowhere_loses_no_file(tmp_path, command, output):
 
 
 @on_linux
-def test_ctrl_c_stops_native_code_and_still_writes_the_files(tmp_path):
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_a_signal_stops_native_code_and_still_writes_the_files(tmp_path, name):
     (tmp_path / "spin.asm").write_text("main: jump main")
     options = ["--headless", "--frames", "0", "--clock", str(10**9), "--save-state", "s"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen([*COMMAND, "spin.asm", *options], cwd=tmp_path, **pipes) as process:
         process.stderr.readline()
         time.sleep(0.7)
-        process.send_signal(signal.SIGINT)
+        process.send_signal(getattr(signal, name))
         assert (process.communicate(timeout=20)[1], process.returncode) == (b"", 130)
     assert (
         cli(
@@ -143,6 +147,55 @@ def test_ctrl_c_stops_native_code_and_still_writes_the_files(tmp_path):
         ).json["cycles"]
         > 0
     )
+
+
+def test_without_a_home_folder(tmp_path, monkeypatch):
+    monkeypatch.delenv("RETROVM_HOME")
+    monkeypatch.setattr(platformdirs, "user_data_path", lambda *_, **__: Path("~/x"))
+    monkeypatch.setattr(platformdirs, "user_cache_path", mock.Mock(side_effect=RuntimeError))
+    (tmp_path / "t.bas").write_text('LOAD "MEM:A":SAVE "MEM:A":?RESULT:DELETE "MEM:A"')
+    result = cli(tmp_path / "t.bas", "--headless")
+    assert (result.status, result.out[0]) == (0, "0") and "RETROVM_HOME" in result.err
+
+
+@pytest.mark.parametrize("command", [["maze", "--frames", 1], ["debug", "maze"]])
+def test_without_standard_streams(command, monkeypatch):
+    for name in ("stdin", "stdout", "stderr"):
+        monkeypatch.setattr(sys, name, None)
+    assert main.retrovm([str(word) for word in command]) == 0
+
+
+@pytest.mark.parametrize(
+    ("entry", "line", "message"),
+    [
+        (main.retrovm, "run a.asm", "try 'retrovm FILE'"),
+        (main.retrovm, "debgu maze", "did you mean 'debug'"),
+        (main.retrovm, "game", "did you mean 'game.bas'"),
+        (main.retrovm, "s", "then --load-state s"),
+        (main.retrovm, "maze --record a.asm", "looks like a source"),
+        (main.retrovm_asm, "a.asm -o game.bas", "looks like a source"),
+        (main.retrovm_asm, "game.bas", "use retrovm-basic"),
+        (main.retrovm_asm, "s", "not a source"),
+        (main.retrovm_basic, "a.asm", "use retrovm-asm"),
+        (main.retrovm_basic, "game.bas game.rom", "name an output with -o"),
+    ],
+)
+def test_a_newcomers_slip_gets_its_mend(tmp_path, monkeypatch, entry, line, message):
+    monkeypatch.chdir(tmp_path)
+    sources = {"a.asm": "1", "game.bas": "END"}
+    for name, text in sources.items():
+        Path(name).write_text(text)
+    cli("a.asm", "--save-state", "s")
+    result = cli(*line.split(), entry=entry)
+    assert result.status == 2 and message in result.err
+    assert {name: Path(name).read_text() for name in sources} == sources
+
+
+@on_linux
+def test_a_replaced_file_keeps_its_permissions(tmp_path):
+    (tmp_path / "s").touch(0o600)
+    cli("maze", "--frames", 1, "--save-state", tmp_path / "s")
+    assert (tmp_path / "s").stat().st_mode & 0o777 == 0o600 and (tmp_path / "s").stat().st_size
 
 
 def test_a_long_run_does_not_grow():

@@ -125,7 +125,7 @@ def test_typing_help_screenshot_and_ctrl_c(echo, tmp_path):
     echo.xdotool("key", "F12")
     echo.wait((tmp_path / "echo-001.png").exists)
     echo.process.send_signal(signal.SIGINT)
-    assert echo.finish() == (0, "", "")
+    assert echo.finish() == (130, "", "")
 
 
 def test_a_fault_is_shown_until_the_window_closes(echo):
@@ -159,7 +159,7 @@ def test_an_old_driver_is_explained(launch):
 @pytest.mark.skipif(sys.platform != "linux", reason="only X11 has DISPLAY")
 def test_a_dead_display_is_explained():
     command = [sys.executable, "-m", "retrovm", MAZE]
-    environment = os.environ | {"DISPLAY": "not a display"}
+    environment = os.environ | {"RETROVM_HEADLESS": "", "DISPLAY": "not a display"}
     done = subprocess.run(command, env=environment, capture_output=True, text=True)
     assert done.returncode == 2 and "--headless" in done.stderr and "Traceback" not in done.stderr
 

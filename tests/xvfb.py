@@ -45,7 +45,7 @@ def launch(display, tmp_path):
 class App:
     def __init__(self, display, folder, arguments, environment):
         self._display = display
-        self._environment = os.environ | {"DISPLAY": display, "XDG_CONFIG_HOME": str(folder)}
+        self._environment = os.environ | {"DISPLAY": display, "RETROVM_HEADLESS": ""}
         self.process = subprocess.Popen(
             [sys.executable, *map(str, arguments)],
             cwd=folder,

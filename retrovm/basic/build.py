@@ -1,17 +1,16 @@
 """From listings to a ROM, by way of a cache, so that a large program is compiled only once."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
 import construct as c
-import platformdirs
 
 from retrovm import files
 from retrovm.basic.sources import Listing
 from retrovm.container import MAX_BODY_BYTES, Format, blob, text
-from retrovm.errors import Diagnostic, RetroError, SourceError
+from retrovm.errors import Diagnostic, RetroError, SourceError, Warn
 from retrovm.rom import Rom
 
 CACHED_PROGRAMS = 200
@@ -22,8 +21,6 @@ ENTRY = Format(
     1,
     c.Struct("warnings" / text(MAX_BODY_BYTES), "rom" / blob(MAX_BODY_BYTES), c.Terminated),
 )
-
-Warn = Callable[[str], None]
 
 
 def assembly(listings: Sequence[Listing], warn: Warn, strict: bool) -> str:
@@ -39,8 +36,9 @@ def assembly(listings: Sequence[Listing], warn: Warn, strict: bool) -> str:
 
 def rom(listings: Sequence[Listing], warn: Warn, strict: bool) -> Rom:
     """The cache is only ever a help: whatever goes wrong with it, the program is compiled."""
-    path = _cache_path(listings)
+    name = _cache_name(listings)
     with suppress(RetroError):
+        path = files.user_folder("cache") / name
         entry = ENTRY.parse(files.read_bytes(path), str(path))
         if not (strict and entry.warnings):
             cached = Rom.from_bytes(entry.rom)
@@ -55,6 +53,7 @@ def rom(listings: Sequence[Listing], warn: Warn, strict: bool) -> Rom:
     for warnings in said:
         warn(warnings)
     with suppress(OSError, RetroError):
+        path = files.user_folder("cache") / name
         path.parent.mkdir(parents=True, exist_ok=True)
         files.write_whole(path, ENTRY.build({"warnings": "".join(said), "rom": built.to_bytes()}))
         entries = sorted(path.parent.glob("*.compiled"), key=lambda entry: -entry.stat().st_mtime)
@@ -69,11 +68,10 @@ def _summary(warnings: list[Diagnostic]) -> str:
     return "\n".join([*map(str, warnings[:MAX_WARNINGS_SHOWN]), *rest])
 
 
-def _cache_path(listings: Sequence[Listing]) -> Path:
+def _cache_name(listings: Sequence[Listing]) -> str:
     """Named after the program, and after the code of the retrovm that compiles it."""
     digest = hashlib.sha256(ascii(listings).encode())
     package = Path(__file__).parent.parent
     for source in sorted([*package.rglob("*.py"), *package.rglob("*.asm")]):
         digest.update(source.read_bytes())
-    folder = platformdirs.user_cache_path("retrovm", appauthor=False)
-    return folder / f"{digest.hexdigest()[:32]}.compiled"
+    return f"{digest.hexdigest()[:32]}.compiled"

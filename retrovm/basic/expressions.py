@@ -9,7 +9,8 @@ from retrovm.basic import builtins
 from retrovm.basic.builtins import Argument, Form
 from retrovm.basic.lexer import BadStatement, Reader, Token, encode
 from retrovm.basic.storage import Storage
-from retrovm.basic.values import MAX_STRING, ONE, from_decimal
+from retrovm.basic.values import MAX_STRING, from_decimal
+from retrovm.devices.maths import ONE
 
 MAX_NESTING = 50
 

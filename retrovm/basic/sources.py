@@ -1,6 +1,5 @@
 """Gets a program's text from wherever it has survived: a text file, a .PTC file or QR codes."""
 
-import os
 import re
 from contextlib import suppress
 from pathlib import Path
@@ -35,7 +34,7 @@ class Listing(NamedTuple):
 
 def is_basic(path: Path, data: bytes) -> bool:
     is_binary = formats.is_ptc(data) or qr.is_image(data)
-    return is_binary or path.suffix.lower() in SUFFIXES or os.path.isdir(path)  # noqa: PTH112
+    return is_binary or path.suffix.lower() in SUFFIXES or files.is_folder(path)
 
 
 def read(paths: list[Path], inputs: list[Path]) -> list[Listing]:
@@ -83,9 +82,12 @@ def _chained_names(listing: Listing) -> set[str]:
 
 def _read_one(paths: list[Path]) -> Listing:
     first = paths[0]
-    data = b"" if os.path.isdir(first) else files.read_bytes(first)  # noqa: PTH112
-    if len(paths) > 1 or qr.is_image(data) or os.path.isdir(first):  # noqa: PTH112
+    others = [p for p in paths if not (files.is_folder(p) or qr.is_image(files.read_head(p, 12)))]
+    if not others:
         return _from_file(_only_program(qr.read_images(paths), first), first)
+    data = files.read_bytes(others[0])
+    if len(paths) > 1:
+        raise RetroError(f"{others[0]}: only QR images can come as several; name an output with -o")
     if formats.is_ptc(data):
         return _from_file(_only_program([formats.parse(data, str(first))], first), first)
     return from_text(files.decode_text(data, str(first)), str(first))

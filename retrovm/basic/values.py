@@ -2,7 +2,8 @@
 
 from fractions import Fraction
 
-ONE = 4096  # numbers are 20.12 fixed point
+from retrovm.devices.maths import ONE
+
 MAX_STRING = 256
 MAX_ELEMENTS = 262_144
 MAX_STRINGS = 4096

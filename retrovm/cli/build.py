@@ -8,6 +8,7 @@ from retrovm.assembler.listing import Disassembler
 from retrovm.basic import build, sources
 from retrovm.cli.options import Parser
 from retrovm.cli.terminal import print_source, say
+from retrovm.errors import RetroError
 
 
 def assemble_file(arguments: list[str]) -> int:
@@ -20,6 +21,8 @@ def assemble_file(arguments: list[str]) -> int:
         "-l", "--listing", metavar="FILE", type=Path, help="also list addresses, bytes and cycles"
     )
     options = parser.parse_args(arguments)
+    if options.source.suffix.lower() in (".bas", ".ptc"):
+        raise RetroError(f"{options.source}: this is BASIC; use retrovm-basic")
     inputs: list[Path] = []
     rom = assemble(options.source, inputs=inputs)
     outputs = [(options.output or options.source.with_suffix(".rom"), rom.to_bytes())]
@@ -40,13 +43,15 @@ def compile_file(arguments: list[str]) -> int:
     add("-S", dest="assembly", action="store_true", help="print the assembly, or write it to -o")
     add("--strict", action="store_true", help="refuse a program that has a bad statement")
     options = parser.parse_args(arguments)
+    if options.source[0].suffix.lower() == ".asm":
+        raise RetroError(f"{options.source[0]}: this is assembly; use retrovm-asm")
     inputs: list[Path] = []
     listings = sources.read(options.source, inputs)
     if options.assembly and not options.output:
         print_source(build.assembly(listings, say, options.strict))
         return 0
     output = options.output or options.source[0].absolute().with_suffix(".rom")
-    files.check_outputs([output], inputs)
+    files.check_outputs([output], inputs, are_text=options.assembly)
     if options.assembly:
         files.write_whole(output, build.assembly(listings, say, options.strict).encode())
     else:

@@ -57,7 +57,9 @@ def convert(arguments: list[str]) -> int:
             raise RetroError(f"{options.output}: cannot make it: {files.reason(error)}") from None
     for path in outputs:
         # One by one, and a new file is no input: there can be thousands of each.
-        files.check_outputs([path], inputs if os.path.lexists(path) else [])
+        files.check_outputs(
+            [path], inputs if os.path.lexists(path) else [], are_text=options.to == "text"
+        )
     for path, content in outputs.items():
         files.write_whole(path, content)
     print("\n".join(map(printable, report)))
@@ -83,7 +85,7 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
         options.inputs, options.output = others, last
     name = options.output
     form = _form(name)
-    options.folder = _ends_as_folder(name) or _is_folder(name) or not Path(name).suffix
+    options.folder = _ends_as_folder(name) or files.is_folder(name) or not Path(name).suffix
     if options.folder:
         options.to = options.to or "codes"
     elif not form:
@@ -110,15 +112,11 @@ def _ends_as_folder(name: str) -> bool:
     return name.endswith(("/", os.sep))
 
 
-def _is_folder(name: str | Path) -> bool:
-    return os.path.isdir(name)  # noqa: PTH112 - unlike Path's, never raises
-
-
 def _read(options: argparse.Namespace, inputs: list[Path]) -> list[File]:
     """The files that the inputs hold. Every path that is read joins `inputs`."""
     found, images, listings = [], [], 0
     for path in options.inputs:
-        if _is_folder(path):
+        if files.is_folder(path):
             images.append(path)
             inputs += qr.images_in(path)
             continue

@@ -2,6 +2,7 @@
 
 import io
 import os
+import signal
 import sys
 import threading
 import time
@@ -14,7 +15,7 @@ from retrovm import window
 from retrovm.cli.launch import HEADLESS_FRAMES, Launch
 from retrovm.cli.options import Parser, add_run_options
 from retrovm.cli.outputs import Outputs
-from retrovm.cli.terminal import catching_interrupts, drawable, say
+from retrovm.cli.terminal import INTERRUPTED, catching_interrupts, drawable, say
 from retrovm.debugger import prompt
 from retrovm.debugger.commands import Commands
 from retrovm.debugger.core import Debugger
@@ -34,8 +35,8 @@ def debug(arguments: list[str]) -> int:
     parser = Parser("retrovm debug", "Debug a program. At the prompt, try 'help'.")
     add_run_options(parser)
     options = parser.parse_args(arguments)
-    if options.watch:
-        raise RetroError("--watch is for a run; a new build would end the debugger's history")
+    options.watch = False  # a new build would end the history
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(INTERRUPTED))  # so the files are written
     launch = Launch(options, default_limit=False)
     session = launch.session
     with Outputs(options, session, launch.inputs) as outputs, ExitStack() as stack:
@@ -43,7 +44,7 @@ def debug(arguments: list[str]) -> int:
         if not launch.headless:
             host.open_window(window.open_console(session, options.scale, options.keys))
             stack.callback(host.close_window)
-        if prompt.is_interactive():
+        if sys.stdin.isatty():
             stack.enter_context(prompt.line_editing(host.commands))
         elif launch.headless and options.frames is None:
             host.patience = HEADLESS_FRAMES
@@ -93,7 +94,7 @@ class _Host:
         return self.commands.show(stop)
 
     def _obey(self, command: Callable[[], Iterable[str]]) -> None:
-        with catching_interrupts() as self._interrupted:
+        with catching_interrupts(signal.SIGINT) as self._interrupted:
             try:
                 for line in command():
                     print(drawable(line))
@@ -113,7 +114,7 @@ class _Host:
                 line.set_result(None)
 
         threading.Thread(target=read, daemon=True).start()
-        with catching_interrupts():
+        with catching_interrupts(signal.SIGINT):
             while self._console and not line.done():
                 self._console.paused = True
                 self._pump()

@@ -31,6 +31,8 @@ def info(arguments: list[str]) -> int:
 
 
 def disasm(arguments: list[str]) -> int:
-    rom = _load("disasm", "Print assembly that assembles back to the same ROM.", arguments)
+    rom = _load(
+        "disasm", "Print assembly that assembles back to the same code and data.", arguments
+    )
     print_source("".join(line + "\n" for line in decompile(rom)))
     return 0

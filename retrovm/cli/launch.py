@@ -7,7 +7,7 @@ from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
-from retrovm import window
+from retrovm import files, window
 from retrovm.cli.terminal import say
 from retrovm.errors import RetroError, SourceError
 from retrovm.rom import Rom
@@ -70,7 +70,7 @@ class Launch:
 
     def _settings(self, path: Path, rom: Rom) -> Settings:
         options = self.options
-        if options.assets and not os.path.isdir(options.assets):  # noqa: PTH112 - never raises
+        if options.assets and not files.is_folder(options.assets):
             raise RetroError(f"{options.assets}: there is no such folder")
         settings = Settings(
             path=path,

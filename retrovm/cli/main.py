@@ -6,9 +6,10 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
+from pathlib import Path
 
-from retrovm.cli.terminal import say
-from retrovm.errors import RetroError, SourceError
+from retrovm.cli.terminal import BROKEN_PIPE, INTERRUPTED, say
+from retrovm.errors import RetroError, SourceError, suggestion
 
 # Each command's module and function. They are imported only when used.
 COMMANDS = {
@@ -19,7 +20,13 @@ COMMANDS = {
     "new": ("welcome", "new"),
 }
 
-INTERRUPTED, BROKEN_PIPE = 130, 141  # as a shell reports those signals
+# What other tools have taught people to type.
+MENDS = {
+    "run": "retrovm FILE",
+    "asm": "retrovm-asm SOURCE",
+    "basic": "retrovm-basic SOURCE",
+    "help": "retrovm --help",
+}
 
 
 def retrovm(arguments: list[str] | None = None) -> int:
@@ -28,6 +35,12 @@ def retrovm(arguments: list[str] | None = None) -> int:
         return _guard("welcome", "welcome", arguments)
     if arguments[0] in COMMANDS:
         return _guard(*COMMANDS[arguments[0]], arguments[1:])
+    word, is_alone = arguments[0], len(arguments) == 1 or arguments[1].startswith("-")
+    if word.isalpha() and not os.path.lexists(word) and (word in MENDS or not is_alone):
+        hint = f"; try '{MENDS[word]}'" if word in MENDS else suggestion(word, COMMANDS)
+        if hint:
+            say(f"retrovm: there is no command '{word}'{hint}")
+            return 2
     return _guard("run", "run", arguments)
 
 
@@ -40,6 +53,9 @@ def retrovm_basic(arguments: list[str] | None = None) -> int:
 
 
 def _guard(module: str, function: str, arguments: list[str]) -> int:
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # closed, or a program without a console on Windows
+            setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115 - until the process ends
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
@@ -50,8 +66,7 @@ def _guard(module: str, function: str, arguments: list[str]) -> int:
         try:
             return command(arguments)
         finally:
-            if sys.stdout:
-                sys.stdout.flush()
+            sys.stdout.flush()
     except SourceError as error:
         say(str(error))
         return 1

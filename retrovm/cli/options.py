@@ -105,7 +105,6 @@ def add_run_options(parser: Parser) -> None:
     add("--replay", metavar="F", type=Path, help="repeat a recorded run")
     add("--trace", action="store_true", help="print each instruction as it runs")
     add("--profile", action="store_true", help="print the cycles by routine and by line")
-    add("--watch", action="store_true", help="rebuild and restart when the source is saved")
     add("--strict", action="store_true", help="refuse a BASIC program that has a bad statement")
     add("--saves", metavar="DIR", type=Path, help="the folder for this program's saved files")
     add("--assets", metavar="DIR", type=Path, help="your own tiles, palettes and other resources")

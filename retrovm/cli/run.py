@@ -7,7 +7,7 @@ from retrovm import __version__, window
 from retrovm.cli.launch import Launch
 from retrovm.cli.options import Parser, add_run_options
 from retrovm.cli.outputs import Outputs
-from retrovm.cli.terminal import Progress, catching_interrupts, say
+from retrovm.cli.terminal import ENDING_SIGNALS, Progress, catching_interrupts, say
 from retrovm.machine import Machine, Status
 from retrovm.running.rebuild import POLL_SECONDS
 
@@ -24,23 +24,22 @@ OTHER_COMMANDS = """other commands, each with its own --help:
 def run(arguments: list[str]) -> int:
     parser = Parser("retrovm", "Run a program on the retrovm handheld.", OTHER_COMMANDS)
     add_run_options(parser)
+    parser.add_argument("--watch", action="store_true", help="restart when the source is saved")
     parser.add_argument("--version", action="version", version=f"retrovm {__version__}")
     options = parser.parse_args(arguments)
     launch = Launch(options)
-    with Outputs(options, launch.session, launch.inputs) as outputs:
+    outputs = Outputs(options, launch.session, launch.inputs)
+    with catching_interrupts(*ENDING_SIGNALS) as interrupted, outputs:
         if launch.headless:
-            with catching_interrupts() as interrupted:
-                status = _run_headless(launch, outputs, interrupted)
-                outputs.finish(status, show_screens=not options.watch)
-            if interrupted.is_set():
-                raise KeyboardInterrupt
+            status = _run_headless(launch, outputs, interrupted)
         else:
             reload = launch.reload if options.watch else None
             status = window.play(
-                launch.session, scale=options.scale, keys=options.keys, reload=reload
+                launch.session, interrupted, scale=options.scale, keys=options.keys, reload=reload
             )
-            with catching_interrupts():
-                outputs.finish(status, show_screens=False)
+        outputs.finish(status, show_screens=launch.headless and not options.watch)
+    if interrupted.is_set():
+        raise KeyboardInterrupt
     return _conclude(launch.session.machine, status, options, launch.headless)
 
 

@@ -10,6 +10,9 @@ from contextlib import contextmanager, suppress
 
 from retrovm.errors import printable
 
+INTERRUPTED, BROKEN_PIPE = 130, 141  # as a shell reports those signals
+ENDING_SIGNALS = [getattr(signal, n) for n in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, n)]
+PLAIN_SHAPES = str.maketrans("█─│┌┐└┘┴┬├┼┤←→↑↓", "#-|+++++++++<>^v")
 QUIET_SECONDS = 1
 PROGRESS_SECONDS = 0.2
 
@@ -17,8 +20,7 @@ PROGRESS_SECONDS = 0.2
 def say(message: str) -> None:
     """A message, as opposed to a result. If nobody can hear it, the work goes on."""
     with suppress(OSError):
-        if sys.stderr:
-            print("\n".join(map(printable, message.split("\n"))), file=sys.stderr)
+        print("\n".join(map(printable, message.split("\n"))), file=sys.stderr)
 
 
 def print_source(text: str) -> None:
@@ -33,26 +35,32 @@ def drawable(text: str) -> str:
     try:
         "█".encode(sys.stdout.encoding or "utf-8")
     except UnicodeEncodeError:
-        return text.replace("█", "#")
+        return text.translate(PLAIN_SHAPES)
     return text
 
 
 @contextmanager
-def catching_interrupts() -> Iterator[threading.Event]:
-    """Ctrl-C sets the event, so that the machine stops between instructions and not inside one."""
+def catching_interrupts(*numbers: int) -> Iterator[threading.Event]:
+    """These signals set the event, so that the machine stops between instructions."""
     interrupted = threading.Event()
-    previous = signal.signal(signal.SIGINT, lambda *_: interrupted.set())
+    heeded = [
+        number
+        for number in numbers
+        if number == signal.SIGINT or signal.getsignal(number) != signal.SIG_IGN
+    ]
+    previous = {number: signal.signal(number, lambda *_: interrupted.set()) for number in heeded}
     try:
         yield interrupted
     finally:
-        signal.signal(signal.SIGINT, previous)
+        for number, handler in previous.items():
+            signal.signal(number, handler)
 
 
 class Progress:
     """One line that a long run rewrites, if there is a terminal to show it."""
 
     def __init__(self, wanted: bool = True) -> None:
-        self._wanted = wanted and bool(sys.stderr) and sys.stderr.isatty()
+        self._wanted = wanted and sys.stderr.isatty()
         self._began = time.monotonic()
         self._due = self._began + QUIET_SECONDS
         self._width = 0

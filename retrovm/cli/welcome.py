@@ -1,7 +1,6 @@
 """`retrovm` alone, and `retrovm new`: the first steps."""
 
 import os
-import shlex
 from pathlib import Path
 
 from retrovm import files
@@ -37,5 +36,5 @@ def new(arguments: list[str]) -> int:
         raise RetroError(f"{path}: this exists already; choose another name")
     files.write_whole(path, (STARTERS / f"starter{path.name[-4:].lower()}").read_bytes())
     print(f"Wrote {path}. Run it, and edit it while it runs:")
-    print(f"  retrovm {shlex.quote(str(path))} --watch")
+    print(f'  retrovm "{path}" --watch' if " " in str(path) else f"  retrovm {path} --watch")
     return 0

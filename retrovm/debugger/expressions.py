@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from retrovm import charset, display, isa
 from retrovm.basic import values as basic
+from retrovm.devices.maths import ONE
 from retrovm.errors import Fault, RetroError, check_range, suggestion
 from retrovm.input import FRAME
 from retrovm.machine import SCREENS, Machine
@@ -166,7 +167,7 @@ def _literal(token: str) -> Value:
         if len(token) > 40:
             raise RetroError("this number is too large")
         if "." in token:
-            return Fraction(basic.from_decimal(token), basic.ONE)
+            return Fraction(basic.from_decimal(token), ONE)
         if token[:2].lower() not in ("0x", "0b"):
             return int(token)
         return isa.wrap(bits) if (bits := int(token, 0)) < 2**32 else bits
@@ -283,11 +284,11 @@ def _symbol(machine: Machine, symbol: Symbol) -> Value | Slot:
 
 def _fixed(cell: Slot) -> Slot:
     def write(value: Value) -> None:
-        if isinstance(value, str) or not isa.CELL_MIN <= value * basic.ONE <= isa.CELL_MAX:
+        if isinstance(value, str) or not isa.CELL_MIN <= value * ONE <= isa.CELL_MAX:
             raise RetroError("a number from -524288 to 524287 is needed here")
-        cell.write(int(value * basic.ONE))
+        cell.write(int(value * ONE))
 
-    return Slot(lambda: Fraction(whole(cell.read()), basic.ONE), write, cell.addresses)
+    return Slot(lambda: Fraction(whole(cell.read()), ONE), write, cell.addresses)
 
 
 def _string(machine: Machine, cell: Slot, text_at: Callable[[int], int]) -> Slot:

@@ -4,22 +4,19 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-import platformdirs
-
+from retrovm import files
 from retrovm.debugger.commands import Commands
+from retrovm.errors import RetroError
 
 PROMPT = "(retrovm) "
+HISTORY_FILE = "debugger-history"
 REMEMBERED_LINES = 500
-
-
-def is_interactive() -> bool:
-    return bool(sys.stdin and sys.stdin.isatty())
 
 
 def read_line() -> str | None:
     """None at the end of the input."""
-    if not is_interactive():
-        return (sys.stdin and sys.stdin.readline().removeprefix("\ufeff")) or None
+    if not sys.stdin.isatty():
+        return sys.stdin.readline().removeprefix("\ufeff") or None
     while True:
         try:
             return input(PROMPT)
@@ -51,12 +48,11 @@ def line_editing(commands: Commands) -> Iterator[None]:
     is_libedit = "libedit" in (readline.__doc__ or "")
     readline.parse_and_bind("bind ^I rl_complete" if is_libedit else "tab: complete")
     readline.set_history_length(REMEMBERED_LINES)
-    path = platformdirs.user_data_path("retrovm", appauthor=False) / "debugger-history"
-    with suppress(OSError):
-        readline.read_history_file(path)
+    with suppress(OSError, RetroError):
+        readline.read_history_file(files.user_folder("data") / HISTORY_FILE)
     try:
         yield
     finally:
-        with suppress(OSError):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            readline.write_history_file(path)
+        with suppress(OSError, RetroError):
+            files.user_folder("data").mkdir(parents=True, exist_ok=True)
+            readline.write_history_file(files.user_folder("data") / HISTORY_FILE)

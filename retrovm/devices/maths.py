@@ -7,7 +7,7 @@ from retrovm.devices.base import ILLEGAL, Device, Layout, service
 from retrovm.errors import Fault
 from retrovm.isa import CELL_MAX, CELL_MIN, quotient
 
-ONE = 4096
+ONE = 1 << 12
 FLOAT = struct.Struct("f")
 
 

@@ -13,7 +13,7 @@ from retrovm.errors import RetroError
 try:
     import zxingcpp
 except ImportError:
-    raise RetroError('QR codes need zxing-cpp: pip install "retrovm[qr]"') from None
+    raise RetroError("QR codes need another package: pip install zxing-cpp") from None
 
 FORMATS = ["PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF"]
 MAX_PIXELS = 64_000_000

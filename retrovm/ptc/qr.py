@@ -1,6 +1,5 @@
 """Petit Computer files as QR codes: one compressed stream, cut into numbered chunks."""
 
-import os
 import re
 import zlib
 from collections.abc import Callable, Iterable
@@ -121,18 +120,18 @@ def _labelled(file: File) -> list[tuple[bytes, str]]:
 
 def _scan(paths: list[Path]) -> tuple[list[File], list[str], list[str]]:
     """Files, complaints, and complaints about pictures that only happen to be in a folder."""
-    from retrovm.ptc.pictures import find_symbols
-
     complaints: list[str] = []
     strays: list[str] = []
     # For each stream, where it was first seen, and its chunks.
     streams: dict[tuple[bytes, int], tuple[Path, list[Any]]] = {}
     for path in paths:
-        is_folder = os.path.isdir(path)  # noqa: PTH112 - unlike Path's, never raises
+        is_folder = files.is_folder(path)
         images = images_in(path) if is_folder else [path]
         if not images:
             complaints.append(f"{path}: there are no images in this folder")
         for image in images:
+            from retrovm.ptc.pictures import find_symbols
+
             try:
                 data = files.read_bytes(image, MAX_IMAGE_BYTES)
                 if not is_image(data):

@@ -1,17 +1,13 @@
 """The Petit Computer files that lie together in a folder or a set of QR images."""
 
-import os
-from collections.abc import Callable
 from pathlib import Path
 
 from retrovm import files
-from retrovm.errors import RetroError
+from retrovm.errors import RetroError, Warn
 from retrovm.ptc import formats, qr
 from retrovm.ptc.formats import File
 
 HEAD_BYTES = 48
-
-Warn = Callable[[str], None]
 
 
 class Shelf:
@@ -43,7 +39,7 @@ class Shelf:
     def around(cls, paths: list[Path], warn: Warn) -> "Shelf":
         """What lies with a program. Images count only if it came from images itself."""
         first = paths[0]
-        is_folder, head = os.path.isdir(first), files.read_head(first, HEAD_BYTES)  # noqa: PTH112
+        is_folder, head = files.is_folder(first), files.read_head(first, HEAD_BYTES)
         folder = first if is_folder else first.parent
         shelf = cls.of_folder(folder, warn)
         try:

@@ -1,14 +1,14 @@
 """The user's own computer as a machine's host. Only the save folder is ever written to."""
 
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 
 from retrovm import files
 from retrovm.devices.resources import RESOURCES
-from retrovm.errors import RetroError
+from retrovm.errors import RetroError, Warn
 from retrovm.host import FileName, Host
 from retrovm.ptc import formats, qr
 from retrovm.ptc.shelf import Shelf
@@ -18,9 +18,6 @@ MAX_SAVED_FILES = 1000
 MAX_WARNINGS = 100
 _SAVED = re.compile(r"([A-Z]{3})_([A-Z0-9_]{1,8})\.PTC")
 ART_KINDS = ("CHR", "COL", "SCR")  # a GRP or a MEM that is missing is only a game not yet saved
-
-
-Warn = Callable[[str], None]
 
 
 class Visitor(Host):
@@ -121,12 +118,15 @@ class Desktop(Visitor):
     def delete(self, kind: str, name: str) -> bool:
         try:
             self._path(kind, name).unlink()
-        except OSError:
+        except (OSError, RetroError):
             return False
         return True
 
     def _saved_files(self) -> Collection[FileName]:
-        matches = (_SAVED.fullmatch(path.name) for path in files.children(self._saves))
+        try:
+            matches = (_SAVED.fullmatch(path.name) for path in files.children(self._saves))
+        except RetroError:  # there is no home, which a save will say
+            return set()
         return {(match[1], match[2]) for match in matches if match}
 
     def _read_saved(self, kind: str, name: str) -> bytes | None:
@@ -140,16 +140,11 @@ class Desktop(Visitor):
 
     @cached_property
     def _saves(self) -> Path:
-        import platformdirs
-
         # Folders and images of QR codes tend to have names that say nothing.
         is_qr = self._program.is_dir() or qr.is_image(files.read_head(self._program, 12))
         program = self._beside.program if is_qr else None
         name = re.sub(r"[^\w-]", "_", (program.name if program else self._program.stem).lower())
-        return (
-            self._chosen_saves
-            or platformdirs.user_data_path("retrovm", appauthor=False) / "saves" / name
-        )
+        return self._chosen_saves or files.user_folder("data") / "saves" / name
 
     def _path(self, kind: str, name: str) -> Path:
         return self._saves / f"{kind}_{name}.PTC"

@@ -1,15 +1,17 @@
 """From whatever the user names to a ROM."""
 
 import os
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from retrovm import files
-from retrovm.errors import RetroError, suggestion
+from retrovm.errors import RetroError, Warn, suggestion
 from retrovm.machine import Machine
 from retrovm.rom import FORMAT, Rom
+from retrovm.running import saving
 from retrovm.running.desktop import Visitor
+
+HEAD_BYTES = 16
 
 
 def bundled_roms() -> dict[str, Path]:
@@ -25,33 +27,43 @@ def locate(name: str | Path) -> Path:
     if str(name).lower() in bundled and not os.path.isfile(path):  # noqa: PTH113 - never raises
         return bundled[str(name).lower()]
     if not os.path.lexists(path):
-        raise RetroError(f"{path}: no such file{suggestion(str(name), bundled)}")
+        beside = files.children(path.parent)
+        known = [*bundled, *map(str, beside)]
+        meant = next(
+            (f"; did you mean '{other}'?" for other in beside if other.stem == path.name), ""
+        )
+        raise RetroError(f"{path}: no such file{meant or suggestion(str(name), known)}")
     return path
 
 
 def load_rom(
     path: Path,
     inputs: list[Path] | None = None,
-    warn: Callable[[str], None] = lambda _: None,
+    warn: Warn = lambda _: None,
     strict: bool = False,
 ) -> Rom:
     """`inputs` collects the files that are read, even when a build fails."""
     inputs = [] if inputs is None else inputs
-    data = b"" if os.path.isdir(path) else files.read_bytes(path)  # noqa: PTH112 - never raises
-    if data.startswith(FORMAT.magic) or path.suffix.lower() == ".rom":
+    head = files.read_head(path, HEAD_BYTES)
+    if head.startswith(FORMAT.magic) or path.suffix.lower() == ".rom":
         inputs.append(path)
-        return Rom.from_bytes(data, str(path))
+        return Rom.from_bytes(files.read_bytes(path), str(path))
+    for format, option in ((saving.STATE, "--load-state"), (saving.RECORDING, "--replay")):
+        if head.startswith(format.magic):
+            raise RetroError(
+                f"{path}: this is a {format.noun}; name its program, and then {option} {path}"
+            )
 
     from retrovm.basic import sources
 
-    if sources.is_basic(path, data):
+    if sources.is_basic(path, head):
         from retrovm.basic import build
 
         return build.rom(sources.read([path], inputs), warn, strict)
 
     from retrovm.asm import assemble
 
-    return assemble(files.decode_text(data, str(path)), path=path, inputs=inputs)
+    return assemble(path, inputs=inputs)
 
 
 def load(name: str | Path, **options: Any) -> Machine:

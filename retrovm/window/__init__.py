@@ -2,11 +2,11 @@
 
 import gc
 import os
-import signal
 import sys
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
+from threading import Event
 from typing import TYPE_CHECKING
 
 from retrovm.errors import RetroError
@@ -18,32 +18,31 @@ if TYPE_CHECKING:
 
 
 def has_display() -> bool:
+    if os.environ.get("RETROVM_HEADLESS"):
+        return False
     # pyglet reaches a Wayland desktop through XWayland, which sets DISPLAY too.
     return sys.platform in ("win32", "darwin") or bool(os.environ.get("DISPLAY"))
 
 
 def play(
     session: "Session",
+    interrupted: Event,
     *,
     scale: int | None = None,
     keys: Path | None = None,
     reload: Callable[[], str | None] | None = None,
 ) -> "Status":
-    """Show the session until its run is over, or the user closes the window or presses Ctrl-C.
+    """Show the session until its run is over, or the user closes the window or interrupts it.
 
     `reload` is polled. It gives None, or "" once it has restarted the session, or an error.
     """
     session.keep_history()
-    with suppress(KeyboardInterrupt), closing(open_console(session, scale, keys)) as console:
-        # An exception could arrive halfway through an instruction; this waits for the slice.
-        previous = signal.signal(signal.SIGINT, lambda *_: console.quit())
-        try:
-            while not (status := console.pump()):
-                if reload and (error := reload()) is not None:
-                    console.rebuilt(error)
-        finally:
-            signal.signal(signal.SIGINT, previous)
-        return status
+    with closing(open_console(session, scale, keys)) as console:
+        while not interrupted.is_set():
+            if status := console.pump():
+                return status
+            if reload and (error := reload()) is not None:
+                console.rebuilt(error)
     return session.machine.ending or "frames"
 
 

@@ -4,12 +4,11 @@ import os
 import re
 import string
 import tomllib
+from contextlib import suppress
 from pathlib import Path
 
-import platformdirs
-
 from retrovm.errors import RetroError, printable, suggestion
-from retrovm.files import read_text, split_lines
+from retrovm.files import read_text, split_lines, user_folder
 from retrovm.window.hotkeys import HOTKEYS
 
 Keymap = dict[str, str]  # from a key's name to the name of a button or a hotkey
@@ -50,10 +49,10 @@ DEFAULTS = {
 def load(path: Path | None) -> Keymap:
     """From that file; without one, from the user's own if it exists."""
     if path is None:
-        path = platformdirs.user_config_path("retrovm", appauthor=False) / "keys.toml"
-        if not os.path.lexists(path):
-            return parse("", "")
-    return parse(read_text(path), str(path))
+        with suppress(RetroError):
+            own = user_folder("config") / "keys.toml"
+            path = own if os.path.lexists(own) else None
+    return parse(read_text(path), str(path)) if path else parse("", "")
 
 
 def parse(text: str, name: str) -> Keymap:
