@@ -324,7 +324,9 @@ def _count(what: str, value: int) -> int:
 def _connect(rom: Rom, devices: list[Device]) -> list[Port]:
     """A ROM names the services that it uses, and `sys` counts into that list."""
     offered = {
-        service.name: Port(*isa.arity(service.effect), service.cycles, getattr(d, service.name))
+        service.name: Port(
+            service.name, *isa.arity(service.effect), service.cycles, getattr(d, service.name)
+        )
         for d in devices
         for service in d.services()
     }

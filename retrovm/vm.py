@@ -21,6 +21,7 @@ Engine = Callable[[int, int], Outcome]  # anything that does what `Cpu.run` does
 class Port(NamedTuple):
     """All that the CPU knows of a device's service."""
 
+    name: str
     takes: int
     gives: int
     cycles: int

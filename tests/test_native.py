@@ -91,6 +91,35 @@ def test_awkward_programs(source, at_once):
     assert machine.hybrid.native_cycles > 0 and not machine.ending
 
 
+@pytest.mark.parametrize(
+    "call",
+    [
+        *("n sys sin", "n sys cos", "any sys sin", "any sys cos", "any any sys atan"),
+        *(
+            "n 15 and 8 sub  n 4 shr 15 and 8 sub  sys atan",
+            "n n mul 1 shr sys sqrt",
+            "any 1 shr sys sqrt",
+        ),
+        *("any 10 sar 8192 sys pow", "n 4096 sys pow", "any n 99999 sys scale"),
+    ],
+)
+def test_maths_in_native_code(call, at_once):
+    source = f"""
+        .var n = -7000, sum
+        main: {call}  sum 31 mul add set sum  n 1 add set n  jump main
+        any: 65536 rnd 16 shl 65536 rnd or  32 rnd sar ret"""
+    machine = compare_engines(assemble(source), Random(1), 30_000, 12)
+    assert machine["n"] > -5000 and machine.hybrid.native_cycles > machine.cycles / 2
+
+
+@pytest.mark.parametrize(
+    "call", ["-1 sys sqrt", "1 1 0 sys scale", "0x7FFFFFFF 3 2 sys scale", "0x400000 8192 sys pow"]
+)
+def test_maths_that_faults(call, at_once):
+    source = f"main: frame 3 eq if {call} endif jump main"
+    assert compare_engines(assemble(source), Random(1), 2000, 12).ending == "fault"
+
+
 def test_a_loop_is_entered_wherever_it_was_first_seen(monkeypatch):
     monkeypatch.setattr(engine, "WARM_UP_SECONDS", 0)
     machine = boot("main: 20 down drop jump main\ndown: begin 1 sub dup not until ret")
@@ -99,7 +128,7 @@ def test_a_loop_is_entered_wherever_it_was_first_seen(monkeypatch):
 
 
 def test_ctrl_c_inside_a_service_is_raised_with_the_machine_whole(at_once):
-    source = ".var n\nmain: n sys sin 1 add n add set n  jump main"
+    source = ".var n\nmain: n 1023 and sys exp n add set n  jump main"
     machine, expected = boot(source, engine="native"), boot(source, engine="python")
     machine.run(2)
     port = machine.cpu.ports[0]

@@ -139,7 +139,7 @@ class Runtime:
     def _serve(self) -> None:
         """A service that faults has changed nothing, so the interpreter can call it again."""
         layout, view = self._layout, self._view
-        takes, gives, cycles, call = self._cpu.ports[CELL.unpack_from(view, layout.port)[0]]
+        _, takes, gives, cycles, call = self._cpu.ports[CELL.unpack_from(view, layout.port)[0]]
         self.services += 1
         self.service_cycles += cycles
         try:

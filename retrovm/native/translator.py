@@ -65,7 +65,7 @@ def translate(region: Region, ports: Sequence[Port], layout: Layout, slot: int) 
     out = translator.whole()
     body = "\n".join(out.lines)
     text = _MODULE.format(
-        helpers="".join(code for name, code in _helpers().items() if f"call {name}" in body),
+        helpers=_helpers_for(body),
         locals=" ".join(f"(local {name} i32)" for name in sorted(out.locals)),
         body=body,
         layout=layout,
@@ -77,9 +77,18 @@ def translate(region: Region, ports: Sequence[Port], layout: Layout, slot: int) 
     return Translation(slot, text, labels, out.exits, covered, touched)
 
 
+def _helpers_for(code: str) -> str:
+    """Those that it calls. Each is written before its callers."""
+    needed = ""
+    for name, helper in reversed((_helpers("blocks") | _helpers("maths")).items()):
+        if re.search(rf"call \{name}\b", code) or f"call {name} " in needed:
+            needed += helper
+    return needed
+
+
 @cache
-def _helpers() -> dict[str, str]:
-    text = Path(__file__).with_name("blocks.wat").read_text(encoding="utf-8")
+def _helpers(file: str) -> dict[str, str]:
+    text = Path(__file__).with_name(f"{file}.wat").read_text(encoding="utf-8")
     return {match[1]: match[0] for match in re.finditer(r"^\(func (\S+).*\n(?: .*\n)*", text, re.M)}
 
 
@@ -246,13 +255,19 @@ class _Translator:
     def _service(self, port: int, arguments: list[Cell]) -> None:
         """Unless the host says that it is done, it has done nothing, as before a fault."""
         out, layout = self._out, self._layout
+        name, gives = f"${self._ports[port].name}", self._ports[port].gives
+        if is_built_in := name in _helpers("maths"):
+            out.write(self._call(f"{' '.join(map(push, arguments))} call {name} local.set $wide"))
+            out.write(f"i32.const {layout.cells} local.get $wide i64.store32")
+            out.write("local.get $wide local.get $wide i64.extend32_s i64.ne if")
         out.write(
             f"{out.store_cells(arguments)} i32.const {layout.port} i32.const {port} i32.store"
         )
         out.leave(
             f"{self._call('call $serve')} i32.const {layout.port} i32.load i32.const {DONE} i32.ne"
         )
-        for index in range(self._ports[port].gives):
+        out.write("end" * is_built_in)
+        for index in range(gives):
             out.result(f"i32.const {layout.cells + 4 * index} i32.load")
         self._effect("")
 

@@ -14,10 +14,10 @@ from retrovm.running.session import Session, Settings
 ENGINES = ("python", "native", "auto")
 IDLE_FRAMES = 50_000
 
-SINES = """
+LOGARITHMS = """
 .include "console.asm"
 .var sum
-main: 400000 begin  dup sys sin  sum add set sum  1 sub  dup not until drop
+main: 400000 begin  dup sys log  sum add set sum  1 sub  dup not until drop
       sum print_number  halt
 """
 
@@ -49,7 +49,7 @@ def auto() -> None:
         jobs = {
             "One frame": ["maze", "--frames", "1"],
             "The maze to `done`": ["maze", "--until", "done"],
-            "`sys sin` in a loop": to_the_end("sines", SINES),
+            "`sys log` in a loop": to_the_end("logarithms", LOGARITHMS),
             "Collatz steps": to_the_end("collatz", COLLATZ),
         }
         for job, arguments in jobs.items():
