@@ -65,7 +65,6 @@ class Runtime:
         callback = partial(_call, weakref.WeakMethod(self._serve))
         self._serve_function = wasmtime.Func(store, wasmtime.FuncType([], []), callback)
         self._exits: dict[int, list[Exit]] = {}
-        self._may_serve = False
         self._serve_until = 0.0
         self._raised: BaseException | None = None
 
@@ -81,7 +80,6 @@ class Runtime:
         instance = wasmtime.Instance(self._store, module, [self._memory, self._serve_function])
         self._regions.set(self._store, translation.slot, instance.exports(self._store)["run"])
         self._exits[translation.slot] = translation.exits
-        self._may_serve |= "call $serve" in translation.text
 
     def link(self, translations: Iterable[Translation]) -> None:
         """Make these the regions that can be entered."""
@@ -94,10 +92,13 @@ class Runtime:
     def run(self, budget: int) -> Exit | None:
         """Spend fewer cycles than that. None if it came to an address that no region has."""
         # Python would raise KeyboardInterrupt inside wasmtime's callback, where it is lost.
+        # Guarding against that is slow, so it is done only for code that has been calling back.
         is_exposed = (
-            self._may_serve and signal.getsignal(signal.SIGINT) is signal.default_int_handler
+            self.services > 0
+            and signal.getsignal(signal.SIGINT) is signal.default_int_handler
+            and threading.current_thread() is threading.main_thread()
         )
-        if is_exposed := is_exposed and threading.current_thread() is threading.main_thread():
+        if is_exposed:
             signal.signal(signal.SIGINT, self._note_interrupt)
         try:
             way_out = self._visit(budget)
