@@ -10,6 +10,7 @@ from retrovm.audio import instruments
 from retrovm.audio.instruments import FRAME_SAMPLES, STEADY, Instrument, Wave
 from retrovm.audio.voice import RAMP, Modulation, Voice
 from retrovm.devices import mml
+from retrovm.devices.base import clamp
 from retrovm.devices.mml import CHANNELS, Score
 from retrovm.devices.music import VARIABLES
 from retrovm.devices.sequencer import (
@@ -18,7 +19,6 @@ from retrovm.devices.sequencer import (
     Channel,
     Sequencer,
     Track,
-    clamp,
     pass_frame,
     units_a_frame,
 )

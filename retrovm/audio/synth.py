@@ -11,8 +11,9 @@ from retrovm.audio.instruments import FRAME_SAMPLES, STEADY, Instrument, Wave
 from retrovm.audio.performance import Performance, recording
 from retrovm.audio.voice import Voice
 from retrovm.devices import music
+from retrovm.devices.base import clamp
 from retrovm.devices.music import TRACKS, sequencer_at, track_at
-from retrovm.devices.sequencer import PLAYING, STOPPED, Track, clamp
+from retrovm.devices.sequencer import PLAYING, STOPPED, Track
 from retrovm.devices.sound import BEEP_COUNT, BEEPS, BEEPS_STOPPED, EFFECTS, VOICES
 from retrovm.memory import Memory
 

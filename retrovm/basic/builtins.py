@@ -15,6 +15,7 @@ _STATEMENTS = """
 END                                             | halt
 STOP                                            | halt
 CLEAR                                           | clear
+RESTORE  l                                      | set data_next
 VSYNC    i                                      | vsync
 WAIT     i                                      | wait_frames
 
@@ -224,7 +225,7 @@ def _words(text: str) -> frozenset[str]:
 
 # Statements with a grammar of their own, and the other words that no variable may have as a name.
 GRAMMAR = _words("""
-    IF THEN ELSE GOTO GOSUB RETURN ON FOR TO STEP NEXT DIM READ RESTORE SWAP SORT RSORT PRINT
+    IF THEN ELSE GOTO GOSUB RETURN ON FOR TO STEP NEXT DIM READ SWAP SORT RSORT PRINT
     INPUT LINPUT LABEL AND OR XOR NOT
 """)
 DIRECT_MODE = _words("RUN CONT NEW LIST REBOOT APPEND")

@@ -289,11 +289,6 @@ class Line:
         sources = {True: Code("read_text", "s"), False: Code("read_number", "n")}
         return "  ".join(v.assign(token, sources[v.kind == "s"]) for v in self._variables())
 
-    def _restore(self, token: Token) -> str:
-        form = builtins.Form((builtins.Argument("l", "", False),), (), "set data_next", "")
-        expressions = self._expressions
-        return expressions.call(*expressions.fit(token, [form], expressions.arguments()))
-
     def _swap(self, token: Token) -> str:
         variables = self._variables()
         if len(variables) != 2:
@@ -376,7 +371,6 @@ _SPECIAL: dict[str, Callable[[Line, Token], str]] = {
     "NEXT": Line._next,
     "DIM": Line._dim,
     "READ": Line._read,
-    "RESTORE": Line._restore,
     "SWAP": Line._swap,
     "SORT": Line._sort,
     "RSORT": Line._sort,

@@ -1,6 +1,6 @@
 """Two scrolling layers of tiles for each screen."""
 
-from retrovm.devices.base import Device, Layout, Record, approach, service, within
+from retrovm.devices.base import Device, Layout, Record, approach, clamp, service, within
 from retrovm.display import COLUMNS, ROWS
 
 SIDE = 64
@@ -95,5 +95,5 @@ class Backgrounds(Device):
 
 
 def _clamped(a: int, b: int) -> range:
-    low, high = (max(0, min(end, SIDE - 1)) for end in sorted((a, b)))
+    low, high = (clamp(end, 0, SIDE - 1) for end in sorted((a, b)))
     return range(low, high + 1)

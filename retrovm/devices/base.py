@@ -130,6 +130,10 @@ def within(value: int, low: int, high: int = CELL_MAX) -> int:
     return value
 
 
+def clamp(value: int, low: int, high: int) -> int:
+    return low if value < low else high if value > high else value
+
+
 def approach(value: int, target: int, frames: int) -> int:
     """One of that many equal steps, the last of which lands exactly."""
     return value + quotient(target - value, frames)

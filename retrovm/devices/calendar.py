@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from retrovm.devices.base import Device, Layout, service
+from retrovm.devices.base import Device, Layout, clamp, service
 from retrovm.input import FRAME
 
 EPOCH = datetime(2000, 1, 1)
@@ -27,7 +27,7 @@ class Calendar(Device):
             now = int.from_bytes(answer[:5], "little", signed=True)
             self.memory.set_cells(KNOWN, 1, *divmod(now - elapsed, DAY))
         days, seconds = self.memory.get_cells(START, 2)
-        moment = EPOCH + timedelta(max(-700_000, min(days, 2_800_000)), seconds % DAY + elapsed)
+        moment = EPOCH + timedelta(clamp(days, -700_000, 2_800_000), seconds % DAY + elapsed)
         return moment.timetuple()[:6]
 
 

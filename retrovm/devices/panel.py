@@ -4,7 +4,7 @@ import struct
 
 from retrovm import display
 from retrovm.devices import keys
-from retrovm.devices.base import Device, Layout, service, within
+from retrovm.devices.base import Device, Layout, clamp, service, within
 from retrovm.devices.keys import Key
 from retrovm.devices.sound import Sound
 from retrovm.input import FIRST_KEY, TOUCH_TIME, Input
@@ -58,7 +58,7 @@ def key_codes(memory: Memory) -> dict[int, int]:
 
 
 def function_text(memory: Memory, index: int) -> bytes:
-    length = min(max(memory.get(LENGTHS + 4 * index), 0), TEXT_LENGTH)
+    length = clamp(memory.get(LENGTHS + 4 * index), 0, TEXT_LENGTH)
     return memory.read(TEXTS + TEXT_LENGTH * index, length)
 
 

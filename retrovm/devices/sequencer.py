@@ -4,7 +4,7 @@ from collections.abc import Callable, MutableSequence
 from ctypes import memmove, memset, pointer
 from dataclasses import dataclass
 
-from retrovm.devices.base import Record
+from retrovm.devices.base import Record, clamp
 from retrovm.devices.mml import Command, Score
 
 STOPPED, PLAYING, ENDED = range(3)
@@ -61,10 +61,6 @@ class Channel(Record):
     style_2: int
     style_3: int
     style_4: int
-
-
-def clamp(value: int, low: int, high: int) -> int:
-    return low if value < low else high if value > high else value
 
 
 def units_a_frame(track: Track) -> int:

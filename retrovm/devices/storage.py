@@ -1,6 +1,7 @@
 """Files, by Petit Computer's names: a resource, a colon and up to eight characters."""
 
 import re
+from collections.abc import Callable
 
 from retrovm.devices import resources
 from retrovm.devices.base import ILLEGAL, Device, Layout, service, within
@@ -47,20 +48,20 @@ class Storage(Device):
             within(self.memory.get(MEM_LENGTH), 0, MAX_TEXT) if resource is MEM else resource.size
         )
         content = self.memory.read(resource.address, size)
-        return len(self.ask(lambda host: bytes(host.write(resource.kind, file, content)))[:1])
+        return self._ask_flag(lambda host: host.write(resource.kind, file, content))
 
     @service("name length -- flag", cycles=1000)
     def delete_file(self, name: int, length: int) -> int:
         """Delete one that was saved."""
         resource, file = self._parse(name, length)
-        return len(self.ask(lambda host: bytes(host.delete(resource.kind, file)))[:1])
+        return self._ask_flag(lambda host: host.delete(resource.kind, file))
 
     @service("name length new length -- flag", cycles=1000)
     def rename_file(self, name: int, length: int, new: int, new_length: int) -> int:
         """Give one a new name, which has no resource before it and must be free."""
         resource, file = self._parse(name, length)
         renamed = _checked(self.text(new, new_length).upper().rpartition(":")[2])
-        return len(self.ask(lambda host: bytes(host.rename(resource.kind, file, renamed)))[:1])
+        return self._ask_flag(lambda host: host.rename(resource.kind, file, renamed))
 
     @service("buffer size -- length", cycles=1000)
     def list_files(self, buffer: int, size: int) -> int:
@@ -69,6 +70,10 @@ class Storage(Device):
         listed = self.ask(_listing)[: size - size % ENTRY_BYTES]
         self.memory.write(buffer, listed)
         return len(listed)
+
+    def _ask_flag(self, action: Callable[[Host], bool]) -> int:
+        """Answers are bytes, so that a tape can keep them: none for no, and one for yes."""
+        return int(bool(self.ask(lambda host: bytes(action(host)))))
 
     def _parse(self, name: int, length: int) -> tuple[Resource, str]:
         prefix, _, file = self.text(name, length).upper().rpartition(":")
