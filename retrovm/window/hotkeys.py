@@ -8,22 +8,24 @@ if TYPE_CHECKING:
 
 
 class Hotkey(NamedTuple):
+    name: str
     keys: tuple[str, ...]
     help: str
     action: "Callable[[Console], None] | None"  # None for one that works while it is held
 
 
-HOTKEYS = {
-    "help": Hotkey(("f1",), "This help", lambda console: console.toggle_help()),
-    "pause": Hotkey(("f2", "pause"), "Pause", lambda console: console.toggle_pause()),
-    "typing": Hotkey(("f3",), "Type or play", lambda console: console.toggle_typing()),
-    "reset": Hotkey(("f4",), "Reset", lambda console: console.reset()),
-    "save_state": Hotkey(("f5",), "Save state", lambda console: console.save_state()),
-    "rewind": Hotkey(("f6",), "Rewind", None),
-    "load_state": Hotkey(("f8",), "Load state", lambda console: console.load_state()),
-    "gif": Hotkey(("f9",), "Start/end GIF", lambda console: console.toggle_gif()),
-    "mute": Hotkey(("f10",), "Mute", lambda console: console.toggle_mute()),
-    "screenshot": Hotkey(("f12",), "Screenshot", lambda console: console.screenshot()),
-    "fast_forward": Hotkey(("tab",), "Fast-forward", None),
-    "quit": Hotkey(("escape",), "Quit", lambda console: console.back_out()),
-}
+_ALL = (
+    Hotkey("help", ("f1",), "This help", lambda console: console.toggle_help()),
+    Hotkey("pause", ("f2", "pause"), "Pause", lambda console: console.toggle_pause()),
+    Hotkey("typing", ("f3",), "Type or play", lambda console: console.toggle_typing()),
+    Hotkey("reset", ("f4",), "Reset", lambda console: console.reset()),
+    Hotkey("save_state", ("f5",), "Save state", lambda console: console.save_state()),
+    Hotkey("rewind", ("f6",), "Rewind", None),
+    Hotkey("load_state", ("f8",), "Load state", lambda console: console.load_state()),
+    Hotkey("gif", ("f9",), "Start/end GIF", lambda console: console.toggle_gif()),
+    Hotkey("mute", ("f10",), "Mute", lambda console: console.toggle_mute()),
+    Hotkey("screenshot", ("f12",), "Screenshot", lambda console: console.screenshot()),
+    Hotkey("fast_forward", ("tab",), "Fast-forward", None),
+    Hotkey("quit", ("escape",), "Quit", lambda console: console.back_out()),
+)
+HOTKEYS = {hotkey.name: hotkey for hotkey in _ALL}
