@@ -1,0 +1,138 @@
+"""Keys, gamepads and the latch that keeps their presses, with no display."""
+
+from unittest.mock import Mock
+
+import pytest
+from pyglet.math import Vec2
+
+from retrovm.input import Controls
+from retrovm.window.gamepads import Gamepads
+from retrovm.window.keyboard import Keyboard
+from retrovm.window.keymap import parse
+from retrovm.window.latch import Latch
+
+UP, LEFT, A, B, L, SELECT = 1, 4, 16, 32, 256, 2048
+
+# Latching
+
+
+@pytest.fixture
+def latch():
+    return Latch()
+
+
+def buttons(latch, frames):
+    return [latch.sample().buttons for _ in range(frames)]
+
+
+def test_taps_between_frames_are_each_seen_once(latch):
+    for held in (A, 0, A, 0):
+        latch.hold("key", held)
+    assert buttons(latch, 5) == [A, 0, A, 0, 0]
+
+
+def test_a_quick_release_is_seen(latch):
+    latch.hold("key", A)
+    assert buttons(latch, 2) == [A, A]
+    latch.hold("key", 0)
+    latch.hold("key", A)
+    assert buttons(latch, 3) == [0, A, A]
+
+
+def test_a_button_is_held_until_its_last_source_lets_go(latch):
+    latch.hold("key", A)
+    latch.hold("pad", A | B)
+    latch.sample()
+    latch.hold("pad", 0)
+    assert buttons(latch, 1) == [A]
+    latch.release_all()
+    assert buttons(latch, 1) == [0]
+
+
+def test_a_touch_lands_where_it_began_and_then_follows(latch):
+    for point in [(0, 0), (5, 6), None, (7, 8), (9, 9)]:
+        latch.stylus.set(point)
+    assert [latch.sample().touch for _ in range(4)] == [(0, 0), None, (7, 8), (9, 9)]
+
+
+def test_a_pause_forgets_taps_but_not_what_is_held(latch):
+    latch.hold("key", A | B)
+    latch.hold("key", B)
+    latch.type(65)
+    latch.forget_taps()
+    assert latch.sample() == Controls(B)
+
+
+# Keyboard and gamepads
+
+
+@pytest.fixture
+def keyboard(latch):
+    return Keyboard(parse('l = "comma"', "keys.toml"), latch)
+
+
+def tap(keyboard, key, text=""):
+    keyboard.press(key)
+    keyboard.text(text)
+    keyboard.release(key)
+
+
+@pytest.mark.parametrize(
+    ("wanted", "override", "expected"),
+    [
+        (False, None, Controls(UP | A)),
+        (True, None, Controls(UP, typed=(90,))),
+        (True, False, Controls(UP | A)),
+        (False, True, Controls(UP, typed=(90,))),
+    ],
+)
+def test_a_letter_is_a_button_or_text_never_both(keyboard, latch, wanted, override, expected):
+    keyboard.rom_wants_text, keyboard.override = wanted, override
+    tap(keyboard, "z", "z")
+    tap(keyboard, "up")
+    assert latch.sample() == expected
+
+
+def test_what_is_typed(keyboard, latch):
+    keyboard.rom_wants_text = True
+    for key, text in [("1", "1"), ("key47", "é"), ("key20", "ß"), ("enter", "\r")]:
+        tap(keyboard, key, text)
+    keyboard.press("rshift")
+    tap(keyboard, "z", "Z")
+    tap(keyboard, "backspace", "\b")
+    assert latch.sample() == Controls(typed=(49, 13, 122, 256))
+
+
+def test_the_key_that_opened_a_prompt_does_not_type_into_it(keyboard, latch):
+    keyboard.press("z")
+    keyboard.rom_wants_text = True
+    keyboard.text("z")
+    keyboard.release("z")
+    assert [latch.sample(), latch.sample()] == [Controls(A), Controls()]
+
+
+def test_a_key_that_shift_renames_does_not_stick(keyboard, latch):
+    keyboard.press("comma")
+    keyboard.press("rshift")
+    keyboard.release("less")
+    assert buttons(latch, 2) == [L | SELECT, SELECT]
+
+
+def test_a_gamepad_comes_plays_and_goes(latch):
+    gamepads, pad = Gamepads(latch), Mock()
+    gamepads.on_connect(pad)
+    pad.push_handlers.assert_called_once_with(gamepads)
+    gamepads.on_button_press(pad, "a")
+    gamepads.on_button_press(pad, "guide")
+    gamepads.on_trigger_motion(pad, "lefttrigger", 0.9)
+    gamepads.on_dpad_motion(pad, Vec2(0, 1))
+    gamepads.on_stick_motion(pad, "leftstick", Vec2(-0.8, -0.2))
+    assert buttons(latch, 1) == [A | L | UP | LEFT]
+    gamepads.on_disconnect(pad)
+    assert buttons(latch, 1) == [0]
+
+
+def test_a_gamepad_that_cannot_be_opened_is_ignored(latch):
+    pad = Mock(open=Mock(side_effect=PermissionError))
+    Gamepads(latch).on_connect(pad)
+    pad.push_handlers.assert_not_called()
