@@ -15,6 +15,7 @@ from retrovm.rom import MAX_CLOCK
 from retrovm.script import MAX_FRAME, Hold
 
 MAX_SCALE = 16
+LAYOUTS = ("stacked", "beside", "top", "bottom")
 
 
 class Parser(argparse.ArgumentParser):
@@ -99,6 +100,7 @@ def add_run_options(parser: Parser) -> None:
     add("--gif", metavar="F.gif", type=Path, help="save a film of the run")
     add("--wav", metavar="F.wav", type=Path, help="save the sound of the run")
     add("--scale", metavar="N", type=_integer(1, MAX_SCALE), help="of the window and pictures")
+    add("--layout", choices=LAYOUTS, help="of the screens in the window; default: what fits best")
     add("--save-state", metavar="F", type=Path, help="save the machine at the end")
     add("--load-state", metavar="F", type=Path, help="start from a saved machine")
     add("--record", metavar="F", type=Path, help="save the run's settings and input")
