@@ -90,7 +90,6 @@ def test_the_last_frame_finishes_the_run_but_a_halt_does_not(code, finished):
         ((1920, 1012), (BODY, 2, 520, 50)),
         ((880, 800), (BARE, 2, 184, 4)),
         ((300, 900), (BARE, 1, 22, 252)),
-        ((56, 96), (BARE, 1, -100, -150)),
     ],
 )
 def test_the_largest_whole_scale_is_centred(size, expected):
@@ -117,11 +116,11 @@ def test_the_pointer_maps_through_the_viewport_and_clamps(pointer, touch):
 @pytest.mark.parametrize(
     ("desktop", "scale", "size"),
     [
-        ((1366, 768), None, (440, 456)),
+        ((1366, 768), None, (1152, 648)),
         ((1920, 1080), None, (880, 912)),
         ((1920, 1080), 1, (440, 456)),
-        ((1440, 900), 2, (512, 792)),
-        ((1920, 1080), 16, (880, 912)),
+        ((1440, 900), 2, (1152, 648)),
+        ((1920, 1080), 16, (1728, 972)),
     ],
 )
 def test_the_window_opens_within_the_desktop(desktop, scale, size):

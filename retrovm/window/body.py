@@ -1,4 +1,4 @@
-"""Draws the handheld around the screens."""
+"""Draws the handheld around the screens, or the strip of text that stands in for it."""
 
 from functools import lru_cache
 from itertools import product
@@ -6,27 +6,15 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw
 
-from retrovm.input import BUTTON_BITS
-from retrovm.window.layout import BARE, BODY, DPAD_HUB, Box, Layout
+from retrovm.window.buttons import draw_buttons, draw_tags
+from retrovm.window.layout import Box, Layout
 from retrovm.window.lettering import GLYPH, shorten, write, write_centred
+from retrovm.window.plastic import BEZEL, HINGE, LIT, PRINT, SHELL, Plastic, mould
 
 DESK = "#14161d"
-BEZEL = "#0b0c10"
-PRINT = "#e9f3ef"
-LIT = "#ffc94d"
-
-
-class Plastic(NamedTuple):
-    shine: str
-    face: str
-    shade: str
-
-
-SHELL = Plastic("#58a7a6", "#35807f", "#1f5458")
-HINGE = Plastic("#3f8a8a", "#235e62", "#153c42")
-KEY = Plastic("#ffffff", "#e6e0d0", "#a39d8e")
-HELD_KEY = Plastic("#d99a21", LIT, "#ffe29a")
-ARROWS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
+POWER = "#8dff8a"
+RECESS = Plastic(BEZEL, HINGE.shade, SHELL.shine)
+STRIP_BUTTONS = ("a", "b", "x", "y", "l", "r", "start", "select")
 
 
 class Panel(NamedTuple):
@@ -37,87 +25,128 @@ class Panel(NamedTuple):
     held: int
     typing: bool
     state: str  # empty while the machine simply runs
+    keys: tuple[tuple[str, str], ...] = ()  # each button's name, and the label of its key
+    slot: int = 1
 
 
 @lru_cache(maxsize=8)
 def draw(layout: Layout, panel: Panel) -> Image.Image:
     """The picture is shared: copy it before drawing on it."""
-    return _clamshell(panel) if layout == BODY else _strip(panel)
+    if layout.strip:
+        image = Image.new("RGB", (layout.width, layout.height), HINGE.shade)
+        _strip(image, layout.strip, panel)
+    else:
+        image = _case(layout, panel._replace(held=0)).copy()
+        draw_buttons(image, layout, panel.held)
+    return image
 
 
-def _strip(panel: Panel) -> Image.Image:
-    image = Image.new("RGB", (BARE.width, BARE.height), HINGE.face)
-    y = BARE.top.height + 2
+def _strip(image: Image.Image, strip: Box, panel: Panel) -> None:
+    """As many buttons and their keys as there is room for, then the lamps or else the hint."""
+    y = strip.y + 2
     lamps = f"{'TYPING' if panel.typing else ''} {panel.state}".strip()
-    write(image, 4, y, panel.hint, PRINT)
-    write(image, BARE.width - 4 - GLYPH * len(lamps), y, lamps, LIT)
+    notice = lamps or panel.hint
+    end = strip.width - 2 - GLYPH * len(notice)
+    write(image, end, y, notice, LIT if lamps else PRINT)
+    keys = {} if panel.typing else dict(panel.keys)
+    x = 2
+    for name in filter(keys.get, STRIP_BUTTONS):
+        button = Box(x, strip.y + 1, GLYPH * len(name) + 4, strip.height - 2)
+        key_x = x + button.width + 2
+        x = key_x + GLYPH * len(keys[name]) + 7
+        if x > end:
+            break
+        ImageDraw.Draw(image).rounded_rectangle(button.corners, 3, PRINT)
+        write(image, button.x + 2, y, name.upper(), HINGE.shade)
+        write(image, key_x, y, keys[name], LIT)
+
+
+@lru_cache(maxsize=8)
+def _case(layout: Layout, panel: Panel) -> Image.Image:
+    """All but the buttons, which change far more often."""
+    image = Image.new("RGB", (layout.width, layout.height), DESK)
+    _SHAPES[layout.arrangement](image, panel)
+    for screen in {layout.top, layout.bottom}:
+        mould(image, screen.grown(6), 5, Plastic(SHELL.shade, "#22262f", SHELL.shine))
+        ImageDraw.Draw(image).rectangle(screen.grown(1).corners, BEZEL)
+    # While keys type text they press no buttons, so their tags fade.
+    draw_tags(image, layout, dict(panel.keys), HINGE.shine if panel.typing else LIT)
     return image
 
 
-def _clamshell(panel: Panel) -> Image.Image:
-    image = Image.new("RGB", (BODY.width, BODY.height), DESK)
-    _shell(image)
-    write_centred(image, BODY.width // 2, 228, shorten(panel.title, 31), PRINT)
-    _buttons(image, panel.held)
-    mode = ("TYPING", LIT) if panel.typing else ("BUTTONS", SHELL.shine)
-    state = (panel.state, LIT) if panel.state else ("RUNNING", SHELL.shine)
-    for y, (text, colour) in {381: state, 403: mode, 425: (panel.hint, PRINT)}.items():
-        _mould(image, Box(11, y - 7, 68, 14), 3, Plastic(BEZEL, HINGE.shade, SHELL.shine))
-        write_centred(image, 45, y, shorten(text, 8), colour)
-    power = LIT if panel.state else "#8dff8a"
-    ImageDraw.Draw(image).rounded_rectangle(Box(404, 226, 10, 4).corners, 1, power)
-    return image
-
-
-def _shell(image: Image.Image) -> None:
-    pen = ImageDraw.Draw(image)
-    _mould(image, Box(4, 4, 432, 218), 16, SHELL)
-    _mould(image, Box(4, 234, 432, 218), 16, SHELL)
+def _clamshell(image: Image.Image, panel: Panel) -> None:
+    mould(image, Box(4, 4, 432, 218), 16, SHELL)
+    mould(image, Box(4, 234, 432, 218), 16, SHELL)
     for x, width in ((14, 70), (86, 268), (356, 70)):
-        pen.rounded_rectangle(Box(x, 219, width, 18).grown(1).corners, 5, BEZEL)
-        _mould(image, Box(x, 219, width, 18), 4, HINGE)
-    for screen in (BODY.top, BODY.bottom):
-        _mould(image, screen.grown(6), 5, Plastic(SHELL.shade, "#22262f", SHELL.shine))
-        pen.rectangle(screen.grown(1).corners, BEZEL)
-    for x, column, row in product((45, 395), range(-2, 3), range(-2, 3)):
-        if abs(column * row) < 4:  # the speakers' holes
-            hole = Box(x - 2 + 8 * column, 110 + 8 * row, 4, 4)
-            _mould(image, hole, 1, Plastic(HINGE.shade, HINGE.shade, SHELL.shine))
+        _knuckle(image, Box(x, 219, width, 18))
+    for x in (45, 395):
+        _speaker(image, x, 112, 2, 2)
     for x in (20, 410):  # the lid's rubber feet
-        _mould(image, Box(x, 18, 10, 10), 3, HINGE)
-    write_centred(image, 45, 201, "retrovm", SHELL.shine)
-    write_centred(image, 45, 200, "retrovm", HINGE.shade)
+        mould(image, Box(x, 18, 10, 10), 3, HINGE)
+    _brand(image, 45, 200)
+    write_centred(image, 220, 228, shorten(panel.title, 31), PRINT)
+    _power_light(image, 409, 228, panel)
+    _lamps(image, [(45, y) for y in (380, 398, 416, 434)], panel)
 
 
-def _buttons(image: Image.Image, held: int) -> None:
-    pen = ImageDraw.Draw(image)
-    for _, box in BODY.buttons:
-        pen.rounded_rectangle(box.grown(1).moved(0, 1).corners, _roundness(box), HINGE.shade)
-    for name, box in BODY.buttons:
-        down = bool(held & BUTTON_BITS[name])
-        box = box.moved(0, down)
-        _mould(image, box, _roundness(box), HELD_KEY if down else KEY)
-        x, y = box.centre
-        if name in ARROWS:
-            across, along = ARROWS[name]
-            tip = (x + 3 * across, y + 3 * along)
-            base = [(x - across + side * along, y - along + side * across) for side in (-4, 4)]
-            pen.polygon([tip, *base], HINGE.face)
-        else:
-            write_centred(image, x + 1, y + 1, name.upper(), HINGE.face)
-    pen.rectangle(DPAD_HUB.grown(2).corners, KEY.face)
-    pen.ellipse(DPAD_HUB.grown(-5).corners, "#cfc9b9")
+def _book(image: Image.Image, panel: Panel) -> None:
+    mould(image, Box(4, 4, 279, 316), 16, SHELL)
+    mould(image, Box(293, 4, 279, 316), 16, SHELL)
+    for y, height in ((16, 48), (66, 192), (260, 48)):
+        _knuckle(image, Box(282, y, 12, height))
+    for x in (226, 350):
+        _speaker(image, x, 233, 4, 1)
+    _brand(image, 408, 265)
+    mould(image, Box(104, 256, 168, 16), 3, HINGE)
+    write_centred(image, 188, 264, shorten(panel.title, 20), PRINT)
+    _power_light(image, 316, 289, panel)
+    _lamps(image, [(x, y) for y in (284, 302) for x in (150, 226)], panel)
 
 
-def _roundness(box: Box) -> int:
-    on_dpad = DPAD_HUB.grown(DPAD_HUB.width).holds(*box.centre)
-    return 2 if on_dpad else box.height // 2
+def _slab(image: Image.Image, panel: Panel) -> None:
+    mould(image, Box(4, 4, 432, 232), 16, SHELL)
+    mould(image, Box(86, 217, 268, 15), 4, HINGE)
+    write_centred(image, 220, 225, shorten(panel.title, 31), PRINT)
+    _brand(image, 45, 223)
+    _speaker(image, 385, 223, 2, 0)
+    _power_light(image, 419, 223, panel)
+    _lamps(image, [(45, y) for y in (148, 166, 184, 202)], panel)
 
 
-def _mould(image: Image.Image, box: Box, radius: int, plastic: Plastic) -> None:
-    """A rounded piece, lit from above."""
-    pen = ImageDraw.Draw(image)
-    left, top, right, bottom = box.corners
-    pen.rounded_rectangle((left, top, right, bottom), radius, plastic.shade)
-    pen.rounded_rectangle((left, top, right, bottom - 1), radius, plastic.shine)
-    pen.rounded_rectangle((left, top + 1, right, bottom - 1), radius, plastic.face)
+_SHAPES = {"stacked": _clamshell, "beside": _book, "top": _slab, "bottom": _slab}
+
+
+def _knuckle(image: Image.Image, box: Box) -> None:
+    ImageDraw.Draw(image).rounded_rectangle(box.grown(1).corners, 5, BEZEL)
+    mould(image, box, 4, HINGE)
+
+
+def _speaker(image: Image.Image, x: int, y: int, across: int, down: int) -> None:
+    """A grid of holes that reaches so many holes from its centre, without its corners."""
+    for column, row in product(range(-across, across + 1), range(-down, down + 1)):
+        if row == 0 or (abs(column), abs(row)) != (across, down):
+            hole = Box(x - 2 + 8 * column, y - 2 + 8 * row, 4, 4)
+            mould(image, hole, 1, Plastic(HINGE.shade, HINGE.shade, SHELL.shine))
+
+
+def _brand(image: Image.Image, x: int, y: int) -> None:
+    write_centred(image, x, y + 1, "retrovm", SHELL.shine)
+    write_centred(image, x, y, "retrovm", HINGE.shade)
+
+
+def _power_light(image: Image.Image, x: int, y: int, panel: Panel) -> None:
+    pen, light = ImageDraw.Draw(image), Box(x - 5, y - 2, 10, 4)
+    pen.rounded_rectangle(light.grown(1).corners, 2, HINGE.shade)
+    pen.rounded_rectangle(light.corners, 1, LIT if panel.state else POWER)
+
+
+def _lamps(image: Image.Image, centres: list[tuple[int, int]], panel: Panel) -> None:
+    lamps = [
+        (panel.state, LIT) if panel.state else ("RUNNING", SHELL.shine),
+        ("TYPING", LIT) if panel.typing else ("BUTTONS", SHELL.shine),
+        (f"SLOT {panel.slot}", SHELL.shine),
+        (panel.hint, PRINT),
+    ]
+    for (x, y), (text, colour) in zip(centres, lamps, strict=True):
+        mould(image, Box(x - 34, y - 7, 68, 14), 3, RECESS)
+        write_centred(image, x, y, shorten(text, 8), colour)

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Callable
+from datetime import datetime
 from pathlib import Path
 
 from retrovm.errors import RetroError
@@ -11,18 +12,31 @@ from retrovm.running import saving
 from retrovm.running.capture import Film, save_screenshot
 from retrovm.running.session import Session
 
+SLOTS = 9
+
 
 class Keepsakes:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._stem = Path(session.settings.path.stem)
-        self._state = Path(f"{self._stem}.state")
+        self.slot = 1
         self._film: Film | None = None
         session.attach(self._follow)
 
     @property
     def is_filming(self) -> bool:
         return self._film is not None
+
+    @property
+    def _state(self) -> Path:
+        number = "" if self.slot == 1 else f".{self.slot}"
+        return Path(f"{self._stem}{number}.state")
+
+    def next_slot(self) -> str:
+        return self._choose_slot(self.slot + 1)
+
+    def previous_slot(self) -> str:
+        return self._choose_slot(self.slot - 1)
 
     def save_state(self) -> str:
         machine = self._session.machine
@@ -43,6 +57,14 @@ class Keepsakes:
         path = save_numbered(self._session.machine, self._stem, ".gif", self._film.save)
         self._film = None
         return f"Saved {path}"
+
+    def _choose_slot(self, slot: int) -> str:
+        self.slot = (slot - 1) % SLOTS + 1
+        try:
+            saved = datetime.fromtimestamp(self._state.stat().st_mtime)
+        except (OSError, ValueError):
+            return f"Slot {self.slot}: empty"
+        return f"Slot {self.slot}: saved {saved:%Y-%m-%d %H:%M}"
 
     def _follow(self, machine: Machine) -> None:
         def after_frame() -> None:

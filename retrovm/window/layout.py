@@ -5,7 +5,11 @@ from typing import NamedTuple
 
 from retrovm.display import HEIGHT, WIDTH
 
-DESKTOP_SHARE = 0.9  # the rest is for the title bar and the task bar
+ARRANGEMENTS = ("stacked", "beside", "top", "bottom")
+DESKTOP_SHARE = 0.9  # The rest is for the title bar and the task bar.
+WELL_FILLED = 0.8  # A window this tall, as a share of the desktop, needs no other arrangement.
+BARE_GAIN = 1.2  # The body is given up only for screens more than this many times as large.
+STRIP_HEIGHT = 12
 
 
 class Box(NamedTuple):
@@ -38,11 +42,15 @@ class Box(NamedTuple):
 
 
 class Layout(NamedTuple):
+    """Where one screen is shown alone, `top` and `bottom` are the same box."""
+
+    arrangement: str
     width: int
     height: int
     top: Box
     bottom: Box
     buttons: tuple[tuple[str, Box], ...] = ()
+    strip: Box | None = None  # A bare layout has this line of text in place of a body.
 
     def scale_in(self, width: int, height: int) -> int:
         return min(width // self.width, height // self.height)
@@ -50,31 +58,96 @@ class Layout(NamedTuple):
     def button_at(self, x: int, y: int) -> str | None:
         return next((name for name, box in self.buttons if box.holds(x, y)), None)
 
+    def touch_at(self, x: int, y: int) -> tuple[int, int] | None:
+        """The stylus's point, or None if the touch screen is not under that pixel."""
+        if self.arrangement == "top" or not self.bottom.holds(x, y):
+            return None
+        return self.bottom.nearest(x, y)
 
-DPAD_HUB = Box(36, 304, 18, 18)
-_DIAMOND = Box(386, 304, 18, 18)
+
+def _screen(x: int, y: int) -> Box:
+    return Box(x, y, WIDTH, HEIGHT)
+
+
+def _cross(names: str, x: int, y: int, reach: int) -> tuple[tuple[str, Box], ...]:
+    """Four buttons around a point, named clockwise from the top."""
+    hub = Box(x - 9, y - 9, 18, 18)
+    offsets = ((0, -reach), (reach, 0), (0, reach), (-reach, 0))
+    boxes = [hub.moved(*offset) for offset in offsets]
+    return tuple(zip(names.split(), boxes, strict=True))
+
+
+def _bar(name: str, x: int, y: int) -> tuple[str, Box]:
+    return name, Box(x - 29, y - 7, 58, 14)
+
+
+def _buttons_around(screen: Box) -> tuple[tuple[str, Box], ...]:
+    """The buttons to the left and the right of a screen."""
+    left, right, top = screen.x - 47, screen.x + WIDTH + 47, screen.y
+    return (
+        *_cross("up right down left", left, top + 72, 18),
+        *_cross("x a b y", right, top + 72, 19),
+        _bar("l", left, top + 5),
+        _bar("r", right, top + 5),
+        _bar("start", right, top + 139),
+        _bar("select", right, top + 173),
+    )
+
+
+def _alone(arrangement: str) -> tuple[Layout, Layout]:
+    framed, bare = _screen(92, 16), _screen(0, 0)
+    strip = Box(0, HEIGHT, WIDTH, STRIP_HEIGHT)
+    return (
+        Layout(arrangement, 440, 240, framed, framed, _buttons_around(framed)),
+        Layout(arrangement, WIDTH, HEIGHT + STRIP_HEIGHT, bare, bare, strip=strip),
+    )
+
+
 BODY = Layout(
-    440,
-    456,
-    top=Box(92, 16, WIDTH, HEIGHT),
-    bottom=Box(92, 248, WIDTH, HEIGHT),
-    buttons=(
-        ("up", DPAD_HUB.moved(0, -18)),
-        ("down", DPAD_HUB.moved(0, 18)),
-        ("left", DPAD_HUB.moved(-18, 0)),
-        ("right", DPAD_HUB.moved(18, 0)),
-        ("x", _DIAMOND.moved(0, -19)),
-        ("b", _DIAMOND.moved(0, 19)),
-        ("y", _DIAMOND.moved(-19, 0)),
-        ("a", _DIAMOND.moved(19, 0)),
-        ("l", Box(17, 246, 56, 14)),
-        ("r", Box(367, 246, 56, 14)),
-        ("start", Box(366, 396, 58, 14)),
-        ("select", Box(366, 418, 58, 14)),
+    "stacked", 440, 456, _screen(92, 16), _screen(92, 248), _buttons_around(_screen(92, 248))
+)
+BARE = Layout(
+    "stacked",
+    WIDTH,
+    2 * HEIGHT + STRIP_HEIGHT,
+    _screen(0, 0),
+    _screen(0, HEIGHT + STRIP_HEIGHT),
+    strip=Box(0, HEIGHT, WIDTH, STRIP_HEIGHT),
+)
+# Its multiples are exactly the DESKTOP_SHARE of 1280x720, 1920x1080, 2560x1440 and 3840x2160.
+_BESIDE_BODY = Layout(
+    "beside",
+    576,
+    324,
+    _screen(15, 17),
+    _screen(305, 17),
+    (
+        *_cross("up right down left", 54, 266, 18),
+        *_cross("x a b y", 522, 266, 19),
+        _bar("l", 133, 231),
+        _bar("r", 443, 231),
+        _bar("select", 373, 289),
+        _bar("start", 443, 289),
     ),
 )
-# Only the screens, with a line of text between them.
-BARE = Layout(WIDTH, 2 * HEIGHT + 12, Box(0, 0, WIDTH, HEIGHT), Box(0, HEIGHT + 12, WIDTH, HEIGHT))
+_BESIDE_BARE = Layout(
+    "beside",
+    2 * WIDTH + 4,
+    HEIGHT + STRIP_HEIGHT,
+    _screen(0, 0),
+    _screen(WIDTH + 4, 0),
+    strip=Box(0, HEIGHT, 2 * WIDTH + 4, STRIP_HEIGHT),
+)
+# Each arrangement with its body, and bare.
+LAYOUTS = {
+    "stacked": (BODY, BARE),
+    "beside": (_BESIDE_BODY, _BESIDE_BARE),
+    "top": _alone("top"),
+    "bottom": _alone("bottom"),
+}
+_ALL = [layout for pair in LAYOUTS.values() for layout in pair]
+LARGEST = max(layout.width for layout in _ALL), max(layout.height for layout in _ALL)
+SMALLEST = min(layout.width for layout in _ALL), min(layout.height for layout in _ALL)
 
 
 class Viewport(NamedTuple):
@@ -87,10 +160,16 @@ class Viewport(NamedTuple):
     window_height: int
 
     @classmethod
-    def fit(cls, width: int, height: int) -> "Viewport":
-        """The largest whole scale, with the body if it costs nothing."""
-        scale = max(1, BARE.scale_in(width, height))
-        layout = BODY if BODY.scale_in(width, height) == scale else BARE
+    def fit(cls, width: int, height: int, arrangement: str | None = None) -> "Viewport":
+        """The largest whole scale, centred. A window too small for two screens shows one."""
+
+        def merit(layout: Layout) -> float:
+            return layout.scale_in(width, height) * (BARE_GAIN if layout.buttons else 1)
+
+        layout = max(_candidates(arrangement), key=merit)
+        if not merit(layout):
+            _, layout = LAYOUTS["bottom" if arrangement == "bottom" else "top"]
+        scale = max(1, layout.scale_in(width, height))
         left, top = (width - layout.width * scale) // 2, (height - layout.height * scale) // 2
         return cls(layout, scale, left, top, height)
 
@@ -100,10 +179,30 @@ class Viewport(NamedTuple):
         return (math.floor(x) - self.left) // self.scale, (row - self.top) // self.scale
 
 
-def opening_size(desktop_width: int, desktop_height: int, scale: int | None) -> tuple[int, int]:
+def next_arrangement(arrangement: str) -> str:
+    return ARRANGEMENTS[(ARRANGEMENTS.index(arrangement) + 1) % len(ARRANGEMENTS)]
+
+
+def opening_size(
+    desktop_width: int, desktop_height: int, scale: int | None, arrangement: str | None = None
+) -> tuple[int, int]:
     """With the body, unless it would not fit. No window is larger than the desktop allows."""
-    room = int(desktop_width * DESKTOP_SHARE), int(desktop_height * DESKTOP_SHARE)
-    largest = max(1, BARE.scale_in(desktop_width, desktop_height))
-    scale = min(scale or max(1, BODY.scale_in(*room)), largest)
-    layout = BODY if BODY.scale_in(*room) >= scale else BARE
+    room = round(desktop_width * DESKTOP_SHARE), round(desktop_height * DESKTOP_SHARE)
+    layouts = _candidates(arrangement)
+    bodies = [layout for layout in layouts if layout.buttons]
+    if scale is None:
+        scale = max(body.scale_in(*room) for body in bodies)
+        # Programs are drawn for stacked screens, so those win wherever they fill the desktop well.
+        if (
+            arrangement is None
+            and BODY.height * BODY.scale_in(*room) >= WELL_FILLED * desktop_height
+        ):
+            scale = BODY.scale_in(*room)
+    scale = max(1, min(scale, max(layout.scale_in(*room) for layout in layouts)))
+    layout = next((layout for layout in layouts if layout.scale_in(*room) >= scale), layouts[-1])
     return layout.width * scale, layout.height * scale
+
+
+def _candidates(arrangement: str | None) -> tuple[Layout, ...]:
+    """The layouts to choose from, the most wanted first. Unasked, no screen is hidden."""
+    return LAYOUTS[arrangement] if arrangement else (BODY, _BESIDE_BODY, BARE, _BESIDE_BARE)

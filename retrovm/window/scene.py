@@ -13,6 +13,7 @@ from retrovm.window.hotkeys import HOTKEYS
 from retrovm.window.keymap import Keymap, keys_for
 from retrovm.window.layout import Box, Layout
 from retrovm.window.lettering import GLYPH, shorten, write
+from retrovm.window.plastic import LIT, PRINT
 
 COLUMNS = 30
 LINE_HEIGHT = 10
@@ -39,8 +40,10 @@ class Scene(NamedTuple):
 
     def draw(self, pixels: Bytes) -> Image.Image:
         image = body.draw(self.layout, self.panel).copy()
-        image.paste(Image.fromarray(pixels[:HEIGHT]), self.layout.top[:2])
-        image.paste(Image.fromarray(pixels[HEIGHT:]), self.layout.bottom[:2])
+        if self.layout.arrangement != "bottom":
+            image.paste(Image.fromarray(pixels[:HEIGHT]), self.layout.top[:2])
+        if self.layout.arrangement != "top":
+            image.paste(Image.fromarray(pixels[HEIGHT:]), self.layout.bottom[:2])
         for card in self.cards:
             _draw_card(image, card)
         return image
@@ -62,11 +65,11 @@ def help_cards(layout: Layout, keymap: Keymap, last_key: str) -> list[Card]:
 
 
 def _draw_card(image: Image.Image, card: Card) -> None:
-    lines = [(card.heading, body.LIT), ("", body.LIT)] if card.heading else []
+    lines = [(card.heading, LIT), ("", LIT)] if card.heading else []
     for paragraph in card.text.split("\n"):
-        lines += [(line, body.PRINT) for line in textwrap.wrap(paragraph, COLUMNS) or [""]]
+        lines += [(line, PRINT) for line in textwrap.wrap(paragraph, COLUMNS) or [""]]
     if len(lines) > MAX_LINES:
-        lines[MAX_LINES - 1 :] = [("...", body.PRINT)]
+        lines[MAX_LINES - 1 :] = [("...", PRINT)]
     x, y, width, height = card.screen
     top = y if card.covers else y + height - len(lines) * LINE_HEIGHT - 12
     area = (x, top, x + width, y + height)

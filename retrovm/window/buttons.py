@@ -1,0 +1,62 @@
+"""Draws the buttons on the body, each with a tag that names its key."""
+
+from PIL import Image, ImageDraw
+
+from retrovm.input import BUTTON_BITS
+from retrovm.window.layout import Box, Layout
+from retrovm.window.lettering import GLYPH, write_centred
+from retrovm.window.plastic import HINGE, LIT, Plastic, mould
+
+BUTTON = Plastic("#ffffff", "#e6e0d0", "#a39d8e")
+HELD_BUTTON = Plastic("#d99a21", LIT, "#ffe29a")
+ARROWS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
+TAG_HEIGHT = 12
+TAGGED_ABOVE = ("up", "x")
+HEMMED_IN = ("left", "right", "y", "a")  # Their tags have another button beside them.
+
+
+def draw_buttons(image: Image.Image, layout: Layout, held: int) -> None:
+    pen = ImageDraw.Draw(image)
+    for name, box in layout.buttons:
+        pen.rounded_rectangle(box.grown(1).moved(0, 1).corners, _radius(name, box), HINGE.shade)
+    for name, box in layout.buttons:
+        if held & BUTTON_BITS[name]:
+            _draw_button(image, name, box.moved(0, 1), HELD_BUTTON)
+        else:
+            _draw_button(image, name, box, BUTTON)
+    up = dict(layout.buttons)["up"]
+    hub = up.moved(0, up.height)
+    pen.rectangle(hub.grown(2).corners, BUTTON.face)
+    pen.ellipse(hub.grown(-5).corners, "#cfc9b9")
+
+
+def draw_tags(image: Image.Image, layout: Layout, keys: dict[str, str], colour: str) -> None:
+    """A tag reaches under its button, so that nobody takes it for a neighbour's."""
+    if all(keys.get(name, "").lower() == name for name in ARROWS):
+        keys = {name: key for name, key in keys.items() if name not in ARROWS} | {"down": "Arrows"}
+    pen = ImageDraw.Draw(image)
+    for name, box in layout.buttons:
+        if label := keys.get(name, "")[: 3 if name in HEMMED_IN else 7]:
+            x, _ = box.centre
+            y = box.y - TAG_HEIGHT if name in TAGGED_ABOVE else box.y + box.height + 1
+            width = len(label) * GLYPH + 4
+            tag = Box(x - width // 2, y, width, TAG_HEIGHT)
+            pen.rounded_rectangle(tag.corners, 3, HINGE.shade)
+            pen.rectangle(Box(x - 6, (y + box.y) // 2, 12, TAG_HEIGHT + 3).corners, HINGE.shade)
+            write_centred(image, *tag.centre, label, colour)
+
+
+def _draw_button(image: Image.Image, name: str, box: Box, plastic: Plastic) -> None:
+    mould(image, box, _radius(name, box), plastic)
+    x, y = box.centre
+    if name in ARROWS:
+        across, along = ARROWS[name]
+        tip = (x + 3 * across, y + 3 * along)
+        base = [(x - across + side * along, y - along + side * across) for side in (-4, 4)]
+        ImageDraw.Draw(image).polygon([tip, *base], HINGE.face)
+    else:
+        write_centred(image, x + 1, y + 1, name.upper(), HINGE.face)
+
+
+def _radius(name: str, box: Box) -> int:
+    return 2 if name in ARROWS else box.height // 2
