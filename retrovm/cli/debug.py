@@ -7,15 +7,16 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterable
-from concurrent.futures import Future
-from contextlib import ExitStack
+from concurrent.futures import Future, wait
+from contextlib import ExitStack, closing
 from typing import TYPE_CHECKING
 
 from retrovm import window
+from retrovm.cli.coroutine import Coroutine
 from retrovm.cli.launch import HEADLESS_FRAMES, Launch
 from retrovm.cli.options import Parser, add_run_options
 from retrovm.cli.outputs import Outputs
-from retrovm.cli.terminal import INTERRUPTED, catching_interrupts, drawable, say
+from retrovm.cli.terminal import ENDING_SIGNALS, catching_interrupts, drawable, say
 from retrovm.debugger import prompt
 from retrovm.debugger.commands import Commands
 from retrovm.debugger.core import Debugger
@@ -28,7 +29,7 @@ from retrovm.running.session import Session
 if TYPE_CHECKING:
     from retrovm.window.console import Console
 
-PUMP_SECONDS = 0.015
+TURN_SECONDS = 0.015  # how long the debugger may keep the window waiting
 
 
 def debug(arguments: list[str]) -> int:
@@ -36,27 +37,34 @@ def debug(arguments: list[str]) -> int:
     add_run_options(parser)
     options = parser.parse_args(arguments)
     options.watch = False  # a new build would end the history
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(INTERRUPTED))  # so the files are written
     launch = Launch(options, default_limit=False)
     session = launch.session
-    with Outputs(options, session, launch.inputs) as outputs, ExitStack() as stack:
-        host = _Host(session)
-        if not launch.headless:
-            host.open_window(window.open_console(session, options.scale, options.keys))
-            stack.callback(host.close_window)
+    ending_signals = [number for number in ENDING_SIGNALS if number != signal.SIGINT]
+    with (
+        catching_interrupts(*ending_signals, then=prompt.end_input) as terminated,
+        Outputs(options, session, launch.inputs) as outputs,
+        ExitStack() as stack,
+    ):
+        host = _Host(session, terminated)
         if sys.stdin.isatty():
+            stack.enter_context(prompt.restoring_terminal())
             stack.enter_context(prompt.line_editing(host.commands))
         elif launch.headless and options.frames is None:
             host.patience = HEADLESS_FRAMES
-        host.converse()
+        if launch.headless:
+            host.converse()
+        else:
+            host.converse_beside(window.open_console(session, options.scale, options.keys))
         outputs.finish(session.machine.ending or "frames", show_screens=False)
+    if terminated.is_set():
+        raise KeyboardInterrupt
     return 0
 
 
 class _Host:
-    """Shares the one thread between the machine, the window and the prompt."""
+    """Lets the machine, the window and the prompt take turns."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, terminated: threading.Event) -> None:
         self.patience = NEVER  # frames after which a move gives up, where no one can press Ctrl-C
         self._session = session
         self._debugger = Debugger(session.machine, session.keep_history())
@@ -65,24 +73,36 @@ class _Host:
         colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
         self.commands = Commands(self._debugger, colour and os.environ.get("TERM") != "dumb")
         self._console: Console | None = None
+        self._conversation: Coroutine | None = None  # when a window has the main thread
         self._interrupted = threading.Event()
-        self._next_pump = 0.0
-
-    def open_window(self, console: "Console") -> None:
-        self._console = console
-        console.lend()
-
-    def close_window(self) -> None:
-        if self._console:
-            self._console.close()
-        self._console = None
+        self._terminated = terminated
+        self._next_turn = 0.0
 
     def converse(self) -> None:
         if isinstance(sys.stdin, io.TextIOWrapper):
             sys.stdin.reconfigure(errors="replace")
         self._obey(self._arrive)
         while not self.commands.has_quit and (line := self._read()) is not None:
+            if self._terminated.is_set():
+                return
             self._obey(lambda: self.commands.obey(line))
+
+    def converse_beside(self, console: "Console") -> None:
+        """The conversation runs between the window's turns, and outlives the window."""
+        self._console = console
+        self._conversation = conversation = Coroutine(self.converse)
+        console.lend()
+
+        def goes_on() -> bool:
+            conversation.resume()
+            return not conversation.is_done
+
+        with catching_interrupts(signal.SIGINT) as self._interrupted:
+            with closing(console):
+                console.run(goes_on)
+            self._console = None
+            while not conversation.is_done:
+                conversation.resume()
 
     def _arrive(self) -> Iterable[str]:
         """With --until, the debugger starts where a run would end."""
@@ -94,7 +114,11 @@ class _Host:
         return self.commands.show(stop)
 
     def _obey(self, command: Callable[[], Iterable[str]]) -> None:
-        with catching_interrupts(signal.SIGINT) as self._interrupted:
+        with ExitStack() as stack:
+            if self._conversation:
+                self._interrupted.clear()
+            else:
+                self._interrupted = stack.enter_context(catching_interrupts(signal.SIGINT))
             try:
                 for line in command():
                     print(drawable(line))
@@ -103,22 +127,27 @@ class _Host:
         sys.stdout.flush()
 
     def _read(self) -> str | None:
-        if not self._console:
+        if not self._conversation:
             return prompt.read_line()
+        self._interrupted.clear()
         line: Future[str | None] = Future()
 
         def read() -> None:
             try:
-                line.set_result(prompt.read_line())
+                line.set_result(prompt.read_line(self._interrupted))
             except OSError:
                 line.set_result(None)
 
         threading.Thread(target=read, daemon=True).start()
-        with catching_interrupts(signal.SIGINT):
-            while self._console and not line.done():
+        while not line.done():
+            if self._terminated.is_set():
+                return None
+            if self._console:
                 self._console.paused = True
-                self._pump()
-            return line.result()
+                self._give_the_window_a_turn()
+            else:
+                wait([line], TURN_SECONDS)
+        return line.result()
 
     def _last_frame(self) -> int:
         session, now = self._session, self._session.machine.frames
@@ -128,20 +157,20 @@ class _Host:
 
     def _attend(self, paced: bool) -> int:
         console = self._console
-        if self._interrupted.is_set():
+        if self._interrupted.is_set() or self._terminated.is_set():
             raise Interrupted
         if not console:
             return SLICE_FRAMES
-        if time.monotonic() > self._next_pump or (paced and not console.frames_due):
+        if time.monotonic() > self._next_turn or (paced and not console.frames_due):
             console.paused = not paced
-            self._pump()
+            self._give_the_window_a_turn()
             if not self._console or (paced and console.paused):
                 raise Interrupted
             if paced and console.has_input:
                 self._debugger.history.drop_future()
         return console.frames_due if paced else SLICE_FRAMES
 
-    def _pump(self) -> None:
-        if self._console and self._console.pump():
-            self.close_window()
-        self._next_pump = time.monotonic() + PUMP_SECONDS
+    def _give_the_window_a_turn(self) -> None:
+        assert self._conversation
+        self._conversation.pause()
+        self._next_turn = time.monotonic() + TURN_SECONDS

@@ -33,9 +33,13 @@ def run(arguments: list[str]) -> int:
         if launch.headless:
             status = _run_headless(launch, outputs, interrupted)
         else:
-            reload = launch.reload if options.watch else None
             status = window.play(
-                launch.session, interrupted, scale=options.scale, keys=options.keys, reload=reload
+                launch.session,
+                interrupted,
+                scale=options.scale,
+                keys=options.keys,
+                reload=launch.reload if options.watch else None,
+                on_fault=_tell_fault,
             )
         outputs.finish(status, show_screens=launch.headless and not options.watch)
     if interrupted.is_set():
@@ -64,9 +68,14 @@ def _run_headless(launch: Launch, outputs: Outputs, interrupted: threading.Event
     return status or "frames"
 
 
+def _tell_fault(error: str | None) -> None:
+    say(f"retrovm: {error}")
+
+
 def _conclude(machine: Machine, status: Status, options: Namespace, headless: bool) -> int:
     if status == "fault":
-        say(f"retrovm: {machine.error}")
+        if headless:  # A window has told of it already.
+            _tell_fault(machine.error)
         return 1
     is_cut_off = headless and options.frames is None and not options.replay
     if status == "frames" and is_cut_off and machine.busy:

@@ -5,7 +5,7 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from retrovm.errors import printable
@@ -40,15 +40,26 @@ def drawable(text: str) -> str:
 
 
 @contextmanager
-def catching_interrupts(*numbers: int) -> Iterator[threading.Event]:
-    """These signals set the event, so that the machine stops between instructions."""
+def catching_interrupts(
+    *numbers: int, then: Callable[[], None] | None = None
+) -> Iterator[threading.Event]:
+    """These signals set the event, so that the machine stops between instructions.
+
+    A handler must not raise: it may run inside a callback from native code, which would lose that.
+    """
     interrupted = threading.Event()
+
+    def note(*_: object) -> None:
+        interrupted.set()
+        if then:
+            then()
+
     heeded = [
         number
         for number in numbers
         if number == signal.SIGINT or signal.getsignal(number) != signal.SIG_IGN
     ]
-    previous = {number: signal.signal(number, lambda *_: interrupted.set()) for number in heeded}
+    previous = {number: signal.signal(number, note) for number in heeded}
     try:
         yield interrupted
     finally:

@@ -1,8 +1,11 @@
 """Reads commands from a terminal or a pipe, with history and completion where Python has them."""
 
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
+from threading import Event
 
 from retrovm import files
 from retrovm.debugger.commands import Commands
@@ -11,10 +14,11 @@ from retrovm.errors import RetroError
 PROMPT = "(retrovm) "
 HISTORY_FILE = "debugger-history"
 REMEMBERED_LINES = 500
+SIGNAL_SECONDS = 0.25  # for the main thread to notice Ctrl-C
 
 
-def read_line() -> str | None:
-    """None at the end of the input."""
+def read_line(interrupted: Event | None = None) -> str | None:
+    """None at the end of the input. Any thread but the main one passes the event of Ctrl-C."""
     if not sys.stdin.isatty():
         return sys.stdin.readline().removeprefix("\ufeff") or None
     while True:
@@ -24,7 +28,34 @@ def read_line() -> str | None:
             print()
         except EOFError:
             print()
-            return None
+            # On Windows, Ctrl-C looks like the end of the input to any thread but the main one.
+            if not (sys.platform == "win32" and interrupted and interrupted.wait(SIGNAL_SECONDS)):
+                return None
+            interrupted.clear()
+
+
+def end_input() -> None:
+    """For a signal handler: the read that the signal broke into then finds the input at its end."""
+    with suppress(OSError, ValueError), Path(os.devnull).open() as nothing:
+        os.dup2(nothing.fileno(), sys.stdin.fileno())
+
+
+@contextmanager
+def restoring_terminal() -> Iterator[None]:
+    """A prompt that is left in the middle of a line would leave the terminal without its echo."""
+    if sys.platform == "win32":
+        yield
+        return
+    import termios
+
+    terminal = os.dup(sys.stdin.fileno())
+    modes = termios.tcgetattr(terminal)
+    try:
+        yield
+    finally:
+        with suppress(termios.error):
+            termios.tcsetattr(terminal, termios.TCSANOW, modes)
+        os.close(terminal)
 
 
 @contextmanager

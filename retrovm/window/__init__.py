@@ -10,6 +10,7 @@ from threading import Event
 from typing import TYPE_CHECKING
 
 from retrovm.errors import RetroError
+from retrovm.window import cocoa
 
 if TYPE_CHECKING:
     from retrovm.machine import Status
@@ -31,23 +32,27 @@ def play(
     scale: int | None = None,
     keys: Path | None = None,
     reload: Callable[[], str | None] | None = None,
+    on_fault: Callable[[str], None] | None = None,
 ) -> "Status":
     """Show the session until its run is over, or the user closes the window or interrupts it.
 
     `reload` is polled. It gives None, or "" once it has restarted the session, or an error.
+    `on_fault` hears of each fault when it happens.
     """
     session.keep_history()
     with closing(open_console(session, scale, keys)) as console:
-        while not interrupted.is_set():
-            if status := console.pump():
-                return status
+        console.on_fault = on_fault
+
+        def goes_on() -> bool:
             if reload and (error := reload()) is not None:
                 console.rebuilt(error)
-    return session.machine.ending or "frames"
+            return not interrupted.is_set()
+
+        return console.run(goes_on)
 
 
 def open_console(session: "Session", scale: int | None, keys: Path | None) -> "Console":
-    """An open window that does nothing until it is pumped."""
+    """An open window that does nothing until it is run."""
     import pyglet
 
     from retrovm.window import keymap
@@ -55,10 +60,15 @@ def open_console(session: "Session", scale: int | None, keys: Path | None) -> "C
     bindings = keymap.load(keys)
     pyglet.options.shadow_window = False
     pyglet.options.debug_gl = False
+    # The window's size is then in the desktop's units, and the pointer's place in real pixels.
+    pyglet.options.dpi_scaling = "platform"  # type: ignore[assignment]
     try:
-        from retrovm.window.surface import Surface
+        with cocoa.keeping_signal_handlers():
+            import pyglet.app
 
-        surface = Surface(session.title, scale)
+            from retrovm.window.surface import Surface
+
+            surface = Surface(session.title, scale)
     except Exception as error:  # each platform and driver fails in its own way
         # pyglet calls the default display "None".
         cause = str(error).replace('"None"', f"DISPLAY={os.environ.get('DISPLAY', '')}")
@@ -73,4 +83,7 @@ def open_console(session: "Session", scale: int | None, keys: Path | None) -> "C
     # it for 5 ms each time. A full collection of all that is loaded would be a stutter too.
     sys.setswitchinterval(0.0002)
     gc.freeze()
-    return Console(session, surface, bindings)
+    console = Console(session, surface, bindings)
+    if sys.platform == "darwin":
+        cocoa.redirect_quit(console.quit)
+    return console

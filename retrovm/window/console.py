@@ -1,10 +1,8 @@
-"""One open window: each `pump` takes input, runs what is due, and shows what changed."""
+"""One open window: it takes input, runs the frames that are due, and shows what changed."""
 
 import time
 from collections.abc import Callable
 from contextlib import suppress
-
-import pyglet
 
 from retrovm.audio.synth import Synth
 from retrovm.display import VIDEO
@@ -12,6 +10,7 @@ from retrovm.errors import RetroError
 from retrovm.input import FRAME, TYPING_UNTIL
 from retrovm.machine import Machine, Status
 from retrovm.running.session import Session
+from retrovm.window import loop
 from retrovm.window.body import Panel
 from retrovm.window.events import Events
 from retrovm.window.gamepads import Gamepads
@@ -21,6 +20,7 @@ from retrovm.window.keyboard import Keyboard
 from retrovm.window.keymap import Keymap, keys_for
 from retrovm.window.latch import Latch
 from retrovm.window.layout import Layout, Viewport
+from retrovm.window.mishaps import quiet_device_threads
 from retrovm.window.runner import FAST_SPEED, Runner
 from retrovm.window.scene import MAROON, Card, Scene, help_cards
 from retrovm.window.speaker import Speaker
@@ -34,6 +34,8 @@ class Console:
     def __init__(self, session: Session, surface: Surface, keymap: Keymap) -> None:
         self.session = session
         self.paused = False
+        self.on_fault: Callable[[str], None] | None = None
+        self._reported_fault: str | None = None
         self._helping = self._muted = self._rewinding = False
         self._notice, self._notice_ends = "", 0.0
         self._build_error = ""
@@ -53,18 +55,25 @@ class Console:
         self._gamepads.watch()
         surface.window.push_handlers(self._events)
         surface.window.push_handlers(on_expose=self._repaint, on_resize=self._repaint)
-        pyglet.app.platform_event_loop.start()
         self._runner = Runner(session)
+        self._actions = self._hotkey_actions()
 
-    def pump(self) -> Status | None:
-        """One turn, which waits a sixtieth of a second at most. At the end, says how it ended."""
-        pyglet.app.platform_event_loop.step(self._runner.spare_seconds)
-        self._surface.window.dispatch_events()
-        if self._surface.window.has_exit:
-            return self.session.machine.ending or "frames"
-        self._run()
-        self._draw()
-        return self._runner.finished
+    def run(self, goes_on: Callable[[], bool]) -> Status:
+        """Until the run is over or the window is closed. `goes_on` is asked after every turn."""
+
+        def turn() -> float | None:
+            if self._surface.window.has_exit:
+                return None
+            self._advance()
+            self._report_fault()
+            self._draw()
+            if self._runner.finished or not goes_on():
+                return None
+            return self._runner.spare_seconds
+
+        with quiet_device_threads():
+            loop.run(turn, self._gamepads.excuse)
+        return self._runner.finished or self.session.machine.ending or "frames"
 
     def close(self) -> None:
         self.session.machine.player = None
@@ -73,7 +82,6 @@ class Console:
                 self._keepsakes.toggle_gif()
         self._speaker.close()
         self._surface.window.close()
-        pyglet.app.platform_event_loop.stop()
 
     def notify(self, text: str) -> None:
         self._notice, self._notice_ends = text, time.monotonic() + NOTICE_SECONDS
@@ -145,9 +153,24 @@ class Console:
     def quit(self) -> None:
         self._surface.window.has_exit = True
 
+    def _hotkey_actions(self) -> dict[str, Callable[[], None]]:
+        """The hotkeys that are not here work while they are held."""
+        return {
+            "help": self.toggle_help,
+            "pause": self.toggle_pause,
+            "typing": self.toggle_typing,
+            "reset": self.reset,
+            "save_state": self.save_state,
+            "load_state": self.load_state,
+            "gif": self.toggle_gif,
+            "mute": self.toggle_mute,
+            "screenshot": self.screenshot,
+            "quit": self.back_out,
+        }
+
     def _obey(self, hotkey: Hotkey) -> None:
-        if hotkey.action:
-            hotkey.action(self)
+        if action := self._actions.get(hotkey.name):
+            action()
 
     def _attempt(self, action: Callable[[], str]) -> bool:
         try:
@@ -171,7 +194,7 @@ class Console:
 
     # A turn
 
-    def _run(self) -> None:
+    def _advance(self) -> None:
         machine, runner = self.session.machine, self._runner
         machine.player = self._latch.sample
         self._rewinding = self._keyboard.holds("rewind") and self._may_jump()
@@ -189,6 +212,12 @@ class Console:
             samples = self._synth.frame(paused=not runner.speed or machine.ending == "fault")
             self._speaker.play(samples * 0 if self._muted else samples)
         self._keyboard.rom_wants_text = machine.memory.get(FRAME) < machine.memory.get(TYPING_UNTIL)
+
+    def _report_fault(self) -> None:
+        error = self.session.machine.error
+        if error and error != self._reported_fault and self.on_fault:
+            self.on_fault(error)
+        self._reported_fault = error
 
     def _draw(self) -> None:
         machine, viewport = self.session.machine, self._surface.viewport

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from retrovm.input import BUTTON_BITS
 from retrovm.window.latch import Latch
+from retrovm.window.mishaps import GAMEPAD_CODE, passed_through
 
 if TYPE_CHECKING:
     from pyglet.input import Controller, ControllerManager
@@ -29,11 +30,12 @@ class Gamepads:
     def __init__(self, latch: Latch) -> None:
         self._latch = latch
         self._manager: ControllerManager | None = None
+        self._pads: list[Controller] = []
 
     def watch(self) -> None:
         """Find the pads that are here, and those to come. A host may have no way to tell."""
         needed = (Path("/dev/input"), Path("/proc/bus/input/devices"))
-        with suppress(OSError, ImportError):
+        with suppress(Exception):  # Each platform fails in its own way, and the keyboard will do.
             if sys.platform != "linux" or all(path.exists() for path in needed):
                 import pyglet.input
 
@@ -42,13 +44,30 @@ class Gamepads:
                 for pad in self._manager.get_controllers():
                     self.on_connect(pad)
 
+    def excuse(self, error: Exception) -> bool:
+        """Whether the error came from pyglet's gamepad code. If so, the open pads are given up."""
+        if not passed_through(error, GAMEPAD_CODE):
+            return False
+        import pyglet.app
+
+        for pad in list(self._pads):
+            self.on_disconnect(pad)
+            with suppress(Exception):
+                pad.close()
+        # On Linux, a device that stayed among those polled would fail again at every turn.
+        polled: set[object] = getattr(pyglet.app.platform_event_loop, "select_devices", set())
+        polled -= {each for each in polled if type(each).__module__.startswith(GAMEPAD_CODE)}
+        return True
+
     def on_connect(self, pad: "Controller") -> None:
         with suppress(Exception):  # gone again, or not ours to read; each platform says it its way
             pad.open()
             pad.push_handlers(self)
+            self._pads.append(pad)
 
     def on_disconnect(self, pad: "Controller") -> None:
         pad.remove_handlers(self)
+        self._pads = [other for other in self._pads if other is not pad]
         for part in PARTS:
             self._latch.hold((pad, part), 0)
 

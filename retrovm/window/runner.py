@@ -20,6 +20,7 @@ class Runner:
         self._clock = clock
         self._last_beat = clock()
         self._owed = 0
+        self._idle_frames = 0  # that would have run, had the machine not ended
         self._seen_frames = session.machine.frames
 
     @property
@@ -41,8 +42,20 @@ class Runner:
         beats = int((now - self._last_beat) / BEAT_SECONDS)
         self._last_beat += beats * BEAT_SECONDS  # the remainder carries over, so nothing drifts
         self._owed = min(self.owed + beats * self.speed, MAX_BEATS * self.speed)
+        self._count_idle_frames(beats * self.speed)
         while self.owed and not self.is_lent and self._clock() - now < BEAT_SECONDS:
             if status := self._session.advance(self._owed):
                 self._owed = 0
-                self.finished = status if status in ("until", "frames") else None
+                if status in ("until", "frames"):
+                    self.finished = status
         return min(beats, MAX_BEATS)
+
+    def _count_idle_frames(self, frames: int) -> None:
+        """After a halt or a fault, the screens stay until the last frame would have come."""
+        machine = self._session.machine
+        if not machine.ending or self.is_lent:
+            self._idle_frames = 0
+            return
+        self._idle_frames += frames
+        if machine.frames + self._idle_frames >= self._session.last_frame:
+            self.finished = machine.ending

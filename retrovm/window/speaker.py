@@ -15,6 +15,7 @@ from retrovm.audio.synth import Samples
 # the rate, halves that delay.
 REPEAT = 2
 SLOW_FRAMES = 4  # of sound in hand, so that music plays on through a frame that takes about so long
+FOREVER_SECONDS = 1e9
 FORMAT = AudioFormat(channels=2, sample_size=16, sample_rate=RATE * REPEAT)
 FRAME_BYTES = FRAME_SAMPLES * REPEAT * FORMAT.bytes_per_frame
 
@@ -38,6 +39,10 @@ class Speaker:
         driver = media.get_audio_driver()  # type: ignore[no-untyped-call]
         if not isinstance(driver, SilentDriver):
             AbstractAudioPlayer.audio_buffer_length = 0  # as short as pyglet allows
+            # pyglet would keep the sound in step with the wall clock, and after a suspension ask
+            # for all that it missed in one piece. The backlog keeps it in step with the machine.
+            AbstractAudioPlayer.audio_desync_time_critical = FOREVER_SECONDS
+            AbstractAudioPlayer.audio_desync_time_minor = FOREVER_SECONDS
             with suppress(Exception):  # each driver has its own errors, and silence will do
                 self._player.queue(self._stream)
                 self._player.play()
@@ -47,4 +52,5 @@ class Speaker:
             self._stream.backlog.put(samples.repeat(REPEAT, axis=0).tobytes())
 
     def close(self) -> None:
-        self._player.delete()
+        with suppress(Exception):  # The sound server may have gone away.
+            self._player.delete()

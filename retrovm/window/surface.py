@@ -11,12 +11,22 @@ from retrovm.window.body import DESK
 from retrovm.window.layout import BARE, BODY, Viewport, opening_size
 
 
+class _Window(pyglet.window.Window):  # type: ignore[misc]
+    """Leaves it to us when to draw and when to close, which pyglet's loop would decide."""
+
+    def draw(self, dt: float) -> None:
+        pass
+
+    def on_close(self) -> None:
+        self.has_exit = True
+
+
 class Surface:
     def __init__(self, title: str, scale: int | None) -> None:
         desktop = pyglet.display.get_display().get_default_screen()
         width, height = opening_size(desktop.width, desktop.height, scale)
         # Without vsync, a slow monitor or a hidden window cannot hold the machine back.
-        self.window = pyglet.window.Window(
+        self.window = _Window(
             width, height, f"{printable(title)} - retrovm", resizable=True, vsync=False
         )
         if not gl.gl_info.have_version(3, 3):
