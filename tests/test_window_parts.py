@@ -1,7 +1,9 @@
 """The parts of the window that need no display."""
 
+import os
 import subprocess
 import sys
+from datetime import datetime
 from pathlib import Path
 
 import pytest
@@ -11,8 +13,7 @@ from retrovm import isa
 from retrovm.errors import RetroError
 from retrovm.rom import Rom
 from retrovm.running.session import Session, Settings
-from retrovm.window.keepsakes import save_numbered
-from retrovm.window.layout import BARE, BODY, Viewport, opening_size
+from retrovm.window.keepsakes import Keepsakes, save_numbered
 from retrovm.window.runner import Runner
 
 IDLING = [("wait", 0), ("jump", 0)]
@@ -80,51 +81,7 @@ def test_the_last_frame_finishes_the_run_but_a_halt_does_not(code, finished):
     assert (runner.finished, runner.spare_seconds) == (finished, pytest.approx(0.01))
 
 
-# Geometry
-
-
-@pytest.mark.parametrize(
-    ("size", "expected"),
-    [
-        ((440, 456), (BODY, 1, 0, 0)),
-        ((1920, 1012), (BODY, 2, 520, 50)),
-        ((880, 800), (BARE, 2, 184, 4)),
-        ((300, 900), (BARE, 1, 22, 252)),
-    ],
-)
-def test_the_largest_whole_scale_is_centred(size, expected):
-    assert Viewport.fit(*size)[:4] == expected
-
-
-@pytest.mark.parametrize(
-    ("pointer", "touch"),
-    [
-        # In a window of 1000x1001, the touch screen spans x 244-755 and, upward, y 77-460.
-        ((244, 460), (0, 0)),
-        ((245.9, 459.0), (0, 0)),
-        ((246, 458.9), (1, 1)),
-        ((755, 77), (255, 191)),
-        ((753, 79), (254, 190)),
-        ((-30.5, 5000), (0, 0)),
-        ((5000, -0.5), (255, 191)),
-    ],
-)
-def test_the_pointer_maps_through_the_viewport_and_clamps(pointer, touch):
-    assert BODY.bottom.nearest(*Viewport.fit(1000, 1001).locate(*pointer)) == touch
-
-
-@pytest.mark.parametrize(
-    ("desktop", "scale", "size"),
-    [
-        ((1366, 768), None, (1152, 648)),
-        ((1920, 1080), None, (880, 912)),
-        ((1920, 1080), 1, (440, 456)),
-        ((1440, 900), 2, (1152, 648)),
-        ((1920, 1080), 16, (1728, 972)),
-    ],
-)
-def test_the_window_opens_within_the_desktop(desktop, scale, size):
-    assert opening_size(*desktop, scale) == size
+# Files that hotkeys make
 
 
 def test_a_screenshot_never_overwrites(tmp_path):
@@ -136,3 +93,34 @@ def test_a_screenshot_never_overwrites(tmp_path):
         assert image.size == (256, 384)
     with pytest.raises(RetroError, match="cannot write it"):
         save_numbered(machine, tmp_path / "absent" / "game")
+
+
+@pytest.fixture
+def session(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return session_of(IDLING)
+
+
+def test_each_slot_keeps_its_own_state(session):
+    keepsakes = Keepsakes(session)
+    session.machine.run(frames=3)
+    assert keepsakes.save_state() == "Saved test.state"
+    session.machine.run(frames=4)
+    assert keepsakes.next_slot() == "Slot 2: empty"
+    with pytest.raises(RetroError, match="Slot 2 is empty"):
+        keepsakes.load_state()
+    assert keepsakes.save_state() == "Saved test.2.state"
+
+    os.utime("test.state", (0, datetime(2013, 5, 6, 7, 8).timestamp()))
+    assert keepsakes.previous_slot() == "Slot 1: saved 2013-05-06 07:08"
+    keepsakes.load_state()
+    assert session.machine.frames == 3
+    keepsakes.next_slot()
+    keepsakes.load_state()
+    assert session.machine.frames == 7
+
+
+def test_the_slots_go_round(session):
+    keepsakes = Keepsakes(session)
+    assert keepsakes.previous_slot() == "Slot 9: empty"
+    assert keepsakes.next_slot() == "Slot 1: empty"

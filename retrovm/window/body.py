@@ -86,7 +86,7 @@ def _clamshell(image: Image.Image, panel: Panel) -> None:
     _brand(image, 45, 200)
     write_centred(image, 220, 228, shorten(panel.title, 31), PRINT)
     _power_light(image, 409, 228, panel)
-    _lamps(image, [(45, y) for y in (380, 398, 416, 434)], panel)
+    _lamps(image, [Box(11, y, 68, 14) for y in (373, 391, 409, 427)], panel)
 
 
 def _book(image: Image.Image, panel: Panel) -> None:
@@ -99,8 +99,8 @@ def _book(image: Image.Image, panel: Panel) -> None:
     _brand(image, 408, 265)
     mould(image, Box(104, 256, 168, 16), 3, HINGE)
     write_centred(image, 188, 264, shorten(panel.title, 20), PRINT)
-    _power_light(image, 316, 289, panel)
-    _lamps(image, [(x, y) for y in (284, 302) for x in (150, 226)], panel)
+    _power_light(image, 320, 289, panel)
+    _lamps(image, [Box(x, y, 82, 14) for y in (278, 296) for x in (104, 190)], panel)
 
 
 def _slab(image: Image.Image, panel: Panel) -> None:
@@ -110,7 +110,7 @@ def _slab(image: Image.Image, panel: Panel) -> None:
     _brand(image, 45, 223)
     _speaker(image, 385, 223, 2, 0)
     _power_light(image, 419, 223, panel)
-    _lamps(image, [(45, y) for y in (148, 166, 184, 202)], panel)
+    _lamps(image, [Box(11, y, 68, 14) for y in (141, 159, 177, 195)], panel)
 
 
 _SHAPES = {"stacked": _clamshell, "beside": _book, "top": _slab, "bottom": _slab}
@@ -140,13 +140,13 @@ def _power_light(image: Image.Image, x: int, y: int, panel: Panel) -> None:
     pen.rounded_rectangle(light.corners, 1, LIT if panel.state else POWER)
 
 
-def _lamps(image: Image.Image, centres: list[tuple[int, int]], panel: Panel) -> None:
+def _lamps(image: Image.Image, boxes: list[Box], panel: Panel) -> None:
     lamps = [
         (panel.state, LIT) if panel.state else ("RUNNING", SHELL.shine),
         ("TYPING", LIT) if panel.typing else ("BUTTONS", SHELL.shine),
         (f"SLOT {panel.slot}", SHELL.shine),
         (panel.hint, PRINT),
     ]
-    for (x, y), (text, colour) in zip(centres, lamps, strict=True):
-        mould(image, Box(x - 34, y - 7, 68, 14), 3, RECESS)
-        write_centred(image, x, y, shorten(text, 8), colour)
+    for box, (text, colour) in zip(boxes, lamps, strict=True):
+        mould(image, box, 3, RECESS)
+        write_centred(image, *box.centre, shorten(text, 8), colour)

@@ -4,7 +4,7 @@ from PIL import Image, ImageDraw
 
 from retrovm.input import BUTTON_BITS
 from retrovm.window.layout import Box, Layout
-from retrovm.window.lettering import GLYPH, write_centred
+from retrovm.window.lettering import GLYPH, small_print, write_centred
 from retrovm.window.plastic import HINGE, LIT, Plastic, mould
 
 BUTTON = Plastic("#ffffff", "#e6e0d0", "#a39d8e")
@@ -12,7 +12,9 @@ HELD_BUTTON = Plastic("#d99a21", LIT, "#ffe29a")
 ARROWS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 TAG_HEIGHT = 12
 TAGGED_ABOVE = ("up", "x")
-HEMMED_IN = ("left", "right", "y", "a")  # Their tags have another button beside them.
+# These tags have another button on one side, so they are narrow and grow the other way.
+OUTWARD = {"left": -1, "y": -1, "right": 1, "a": 1}
+NARROW_TAG, WIDE_TAG = 24, 56  # the room for a label, in pixels
 
 
 def draw_buttons(image: Image.Image, layout: Layout, held: int) -> None:
@@ -34,16 +36,28 @@ def draw_tags(image: Image.Image, layout: Layout, keys: dict[str, str], colour: 
     """A tag reaches under its button, so that nobody takes it for a neighbour's."""
     if all(keys.get(name, "").lower() == name for name in ARROWS):
         keys = {name: key for name, key in keys.items() if name not in ARROWS} | {"down": "Arrows"}
-    pen = ImageDraw.Draw(image)
     for name, box in layout.buttons:
-        if label := keys.get(name, "")[: 3 if name in HEMMED_IN else 7]:
-            x, _ = box.centre
-            y = box.y - TAG_HEIGHT if name in TAGGED_ABOVE else box.y + box.height + 1
-            width = len(label) * GLYPH + 4
-            tag = Box(x - width // 2, y, width, TAG_HEIGHT)
-            pen.rounded_rectangle(tag.corners, 3, HINGE.shade)
-            pen.rectangle(Box(x - 6, (y + box.y) // 2, 12, TAG_HEIGHT + 3).corners, HINGE.shade)
-            write_centred(image, *tag.centre, label, colour)
+        if keys.get(name):
+            _draw_tag(image, name, box, keys[name], colour)
+
+
+def _draw_tag(image: Image.Image, name: str, button: Box, label: str, colour: str) -> None:
+    room = NARROW_TAG if name in OUTWARD else WIDE_TAG
+    is_small = len(label) * GLYPH > room or (name in OUTWARD and len(label) > 1)
+    small = small_print(label, room)
+    width = (small.width if is_small else len(label) * GLYPH) + 4
+    x, _ = button.centre
+    y = button.y - TAG_HEIGHT if name in TAGGED_ABOVE else button.y + button.height + 1
+    overhang = max(0, width - button.width + 3) // 2
+    tag = Box(x - width // 2 + OUTWARD.get(name, 0) * overhang, y, width, TAG_HEIGHT)
+    neck = Box(x - 6, (y + button.y) // 2, 12, TAG_HEIGHT + 3)
+    pen = ImageDraw.Draw(image)
+    pen.rounded_rectangle(tag.corners, 3, HINGE.shade)
+    pen.rectangle(neck.corners, HINGE.shade)
+    if is_small:
+        image.paste(colour, (tag.x + 2, tag.y + 4), small)
+    else:
+        write_centred(image, *tag.centre, label, colour)
 
 
 def _draw_button(image: Image.Image, name: str, box: Box, plastic: Plastic) -> None:

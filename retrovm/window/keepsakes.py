@@ -1,6 +1,7 @@
 """The files that hotkeys make, in the current folder. Each method says what it did."""
 
 import itertools
+import os
 from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
@@ -44,6 +45,8 @@ class Keepsakes:
         return f"Saved {self._state}"
 
     def load_state(self) -> str:
+        if not os.path.lexists(self._state):
+            raise RetroError(f"Slot {self.slot} is empty: there is no {self._state}")
         self._session.resume(saving.read_state(self._state, self._session.machine.rom))
         return f"Loaded {self._state}"
 

@@ -5,7 +5,13 @@ from typing import NamedTuple
 
 from retrovm.display import HEIGHT, WIDTH
 
-ARRANGEMENTS = ("stacked", "beside", "top", "bottom")
+DESCRIPTIONS = {
+    "stacked": "One screen above the other",
+    "beside": "Screens side by side",
+    "top": "The upper screen alone",
+    "bottom": "The touch screen alone",
+}
+ARRANGEMENTS = tuple(DESCRIPTIONS)
 DESKTOP_SHARE = 0.9  # The rest is for the title bar and the task bar.
 WELL_FILLED = 0.8  # A window this tall, as a share of the desktop, needs no other arrangement.
 BARE_GAIN = 1.2  # The body is given up only for screens more than this many times as large.
@@ -193,11 +199,9 @@ def opening_size(
     if scale is None:
         scale = max(body.scale_in(*room) for body in bodies)
         # Programs are drawn for stacked screens, so those win wherever they fill the desktop well.
-        if (
-            arrangement is None
-            and BODY.height * BODY.scale_in(*room) >= WELL_FILLED * desktop_height
-        ):
-            scale = BODY.scale_in(*room)
+        stacked_scale = BODY.scale_in(*room)
+        if arrangement is None and BODY.height * stacked_scale >= WELL_FILLED * desktop_height:
+            scale = stacked_scale
     scale = max(1, min(scale, max(layout.scale_in(*room) for layout in layouts)))
     layout = next((layout for layout in layouts if layout.scale_in(*room) >= scale), layouts[-1])
     return layout.width * scale, layout.height * scale
