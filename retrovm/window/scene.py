@@ -1,21 +1,20 @@
 """The window's whole picture: the body, the two screens, and what is written over them."""
 
 import textwrap
+from collections import Counter
 from typing import NamedTuple
 
 from PIL import Image
 
 from retrovm.display import HEIGHT
-from retrovm.input import BUTTON_NAMES
 from retrovm.picture import Bytes
 from retrovm.window import body
-from retrovm.window.hotkeys import HOTKEYS
-from retrovm.window.keymap import Keymap, keys_for
+from retrovm.window.help import COLUMNS, Row, buttons_page, hotkeys_page, single_page
+from retrovm.window.keymap import Keymap
 from retrovm.window.layout import Box, Layout
-from retrovm.window.lettering import GLYPH, shorten, write
+from retrovm.window.lettering import GLYPH, write
 from retrovm.window.plastic import LIT, PRINT
 
-COLUMNS = 30
 LINE_HEIGHT = 10
 MAX_LINES = 18
 NAVY, MAROON = "#101c30", "#4a0d16"
@@ -29,6 +28,7 @@ class Card(NamedTuple):
     text: str
     colour: str = NAVY
     covers: bool = False
+    keys: str = ""  # lines to write over the text's own, in another colour
 
 
 class Scene(NamedTuple):
@@ -44,36 +44,44 @@ class Scene(NamedTuple):
             image.paste(Image.fromarray(pixels[:HEIGHT]), self.layout.top[:2])
         if self.layout.arrangement != "top":
             image.paste(Image.fromarray(pixels[HEIGHT:]), self.layout.bottom[:2])
+        taken: Counter[Box] = Counter()
         for card in self.cards:
-            _draw_card(image, card)
+            height = _draw_card(image, card, taken[card.screen])
+            if not card.covers:
+                taken[card.screen] += height
         return image
 
 
 def help_cards(layout: Layout, keymap: Keymap, last_key: str) -> list[Card]:
-    def row(label: str, action: str) -> str:
-        keys = ", ".join(keys_for(keymap, action)).upper() or "-"
-        return shorten(f"{label:<15}{keys}", COLUMNS)
-
-    buttons = [row(name.capitalize(), name) for name in BUTTON_NAMES]
-    buttons += ["", "The mouse is the stylus.", "A gamepad works too."]
-    hotkeys = [row(hotkey.help, name) for name, hotkey in HOTKEYS.items()]
-    hotkeys += ["", "Change keys with --keys FILE.", f"You last pressed: {last_key}"]
+    if layout.top == layout.bottom:
+        return [_page(layout.top, "", single_page(keymap, last_key))]
     return [
-        Card(layout.top, "BUTTONS", "\n".join(buttons), covers=True),
-        Card(layout.bottom, "HOTKEYS", "\n".join(hotkeys), covers=True),
+        _page(layout.top, "BUTTONS", buttons_page(keymap, last_key)),
+        _page(layout.bottom, "HOTKEYS", hotkeys_page(keymap)),
     ]
 
 
-def _draw_card(image: Image.Image, card: Card) -> None:
+def _page(screen: Box, heading: str, rows: list[Row]) -> Card:
+    text, keys = ("\n".join(layer) for layer in zip(*rows, strict=True))
+    return Card(screen, heading, text, covers=True, keys=keys)
+
+
+def _draw_card(image: Image.Image, card: Card, taken: int) -> int:
+    """Draw it above the rows that earlier cards have `taken`, and return its height."""
     lines = [(card.heading, LIT), ("", LIT)] if card.heading else []
+    key_lines = enumerate(card.keys.split("\n"), start=len(lines))
     for paragraph in card.text.split("\n"):
         lines += [(line, PRINT) for line in textwrap.wrap(paragraph, COLUMNS) or [""]]
     if len(lines) > MAX_LINES:
         lines[MAX_LINES - 1 :] = [("...", PRINT)]
-    x, y, width, height = card.screen
-    top = y if card.covers else y + height - len(lines) * LINE_HEIGHT - 12
-    area = (x, top, x + width, y + height)
+    screen = card.screen
+    height = screen.height if card.covers else len(lines) * LINE_HEIGHT + 12
+    top = screen.y + max(0, screen.height - taken - height)
+    area = (screen.x, top, screen.x + screen.width, top + height)
     behind = image.crop(area)
     image.paste(Image.blend(behind, Image.new("RGB", behind.size, card.colour), 0.94), area)
     for row, (line, colour) in enumerate(lines):
-        write(image, x + GLYPH, top + 7 + row * LINE_HEIGHT, line, colour)
+        write(image, screen.x + GLYPH, top + 7 + row * LINE_HEIGHT, line, colour)
+    for row, line in key_lines:
+        write(image, screen.x + GLYPH, top + 7 + row * LINE_HEIGHT, line, LIT)
+    return height
