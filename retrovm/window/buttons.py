@@ -35,10 +35,10 @@ def draw_buttons(image: Image.Image, layout: Layout, held: int) -> None:
 def draw_tags(image: Image.Image, layout: Layout, keys: dict[str, str], colour: str) -> None:
     """A tag reaches under its button, so that nobody takes it for a neighbour's."""
     if all(keys.get(name, "").lower() == name for name in ARROWS):
-        keys = {name: key for name, key in keys.items() if name not in ARROWS} | {"down": "Arrows"}
+        keys = {name: key for name, key in keys.items() if name not in ARROWS} | {"down": "ARROWS"}
     for name, box in layout.buttons:
-        if keys.get(name):
-            _draw_tag(image, name, box, keys[name], colour)
+        if label := keys.get(name):
+            _draw_tag(image, name, box, label.replace("_", " "), colour)
 
 
 def _draw_tag(image: Image.Image, name: str, button: Box, label: str, colour: str) -> None:

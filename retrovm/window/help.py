@@ -23,8 +23,7 @@ class Row(NamedTuple):
 
 def buttons_page(keymap: Keymap, last_key: str) -> list[Row]:
     rows = [_wide(name.capitalize(), keys_for(keymap, name)) for name in BUTTON_NAMES]
-    notes = [Row("The mouse is the stylus."), Row("Change keys with --keys FILE.")]
-    return [*rows, Row(), *notes, _last_pressed(last_key)]
+    return [*rows, _wide("Stylus", ["mouse"]), Row(), *_last_pressed(last_key)]
 
 
 def hotkeys_page(keymap: Keymap) -> list[Row]:
@@ -40,11 +39,12 @@ def single_page(keymap: Keymap, last_key: str) -> list[Row]:
     buttons = [
         _narrow(name.capitalize(), keys_for(keymap, name), BUTTON_COLUMNS) for name in BUTTON_NAMES
     ]
+    buttons.append(_narrow("Stylus", ["mouse"], BUTTON_COLUMNS))
     rows = [
         Row(f"{left.text} {right.text}", f"{left.keys} {right.keys}")
         for left, right in zip_longest(hotkeys, buttons, fillvalue=Row())
     ]
-    return [*rows, Row(), _last_pressed(last_key)]
+    return [*rows, *_last_pressed(last_key)]
 
 
 def _wide(label: str, keys: list[str]) -> Row:
@@ -59,6 +59,5 @@ def _narrow(label: str, keys: list[str], columns: int) -> Row:
     return Row(label[: columns - len(key) - 1].ljust(columns), key.rjust(columns))
 
 
-def _last_pressed(key: str) -> Row:
-    label = "You last pressed: "
-    return Row(label, shorten(" " * len(label) + key, COLUMNS))
+def _last_pressed(key: str) -> list[Row]:
+    return [Row("Last key, as --keys names it:"), Row(keys=shorten(key, COLUMNS))]

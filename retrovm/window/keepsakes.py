@@ -19,7 +19,6 @@ SLOTS = 9
 class Keepsakes:
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._stem = Path(session.settings.path.stem)
         self.slot = 1
         self._film: Film | None = None
         session.attach(self._follow)
@@ -27,6 +26,10 @@ class Keepsakes:
     @property
     def is_filming(self) -> bool:
         return self._film is not None
+
+    @property
+    def _stem(self) -> Path:
+        return Path(self._session.settings.path.stem)
 
     @property
     def _state(self) -> Path:

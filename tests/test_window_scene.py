@@ -1,0 +1,121 @@
+"""What the window's picture shows, in every layout."""
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from retrovm.input import BUTTON_BITS, BUTTON_NAMES
+from retrovm.window.body import Panel
+from retrovm.window.hotkeys import HOTKEYS
+from retrovm.window.keymap import keys_for, parse
+from retrovm.window.layout import ARRANGEMENTS, LAYOUTS, Box
+from retrovm.window.lettering import small_print, write
+from retrovm.window.plastic import LIT, PRINT
+from retrovm.window.scene import MAROON, Card, Scene, help_cards
+
+RED, BLUE = (255, 0, 0), (0, 0, 255)
+PIXELS = np.array([[RED] * 256] * 192 + [[BLUE] * 256] * 192, np.uint8)
+PANEL = Panel("Game", "F1 help", 0, False, "")
+EVERY_LAYOUT = pytest.mark.parametrize(
+    "layout",
+    [layout for pair in LAYOUTS.values() for layout in pair],
+    ids=lambda layout: f"{layout.arrangement} {layout.width}",
+)
+
+
+def picture(layout, *cards, **panel):
+    return Scene(layout, PANEL._replace(**panel), cards).draw(PIXELS)
+
+
+def where(image, colour):
+    return (np.array(image) == Image.new("RGB", (1, 1), colour).getpixel((0, 0))).all(axis=2)
+
+
+def reads(image, text, colour, within=None):
+    """Whether the text is written whole, in that colour."""
+    if within:
+        image = image.crop((within.x, within.y, within.x + within.width, within.y + within.height))
+    sample = Image.new("RGB", (8 * len(text), 8))
+    write(sample, 0, 0, text, colour)
+    wanted = ["".join(map(str, row)) for row in where(sample, colour).astype(int)]
+    rows = [(row.astype(np.uint8) + ord("0")).tobytes().decode() for row in where(image, colour)]
+    busiest = max(range(8), key=lambda row: wanted[row].count("1"))
+    for y in range(len(rows) - 7):
+        x = -1
+        while (x := rows[y + busiest].find(wanted[busiest], x + 1)) >= 0:
+            if all(rows[y + row].startswith(wanted[row], x) for row in range(8)):
+                return True
+    return False
+
+
+@EVERY_LAYOUT
+def test_each_screen_is_shown_whole_or_not_at_all(layout):
+    image = picture(layout)
+    expected = {"top": (1, 0), "bottom": (0, 1)}.get(layout.arrangement, (1, 1))
+    assert tuple(where(image, colour).sum() / (256 * 192) for colour in (RED, BLUE)) == expected
+
+
+@pytest.mark.parametrize("arrangement", ARRANGEMENTS)
+def test_a_key_is_printed_beside_its_own_button(arrangement):
+    body, _ = LAYOUTS[arrangement]
+    labels = dict(zip(BUTTON_NAMES, "123456789JKM", strict=True))
+    image = picture(body, keys=tuple(labels.items()))
+    for name, button in body.buttons:
+        column = Box(button.centre[0] - 6, button.y - 12, 12, button.height + 26)
+        assert reads(image, labels[name], LIT, column), name
+
+
+@EVERY_LAYOUT
+def test_a_newcomer_can_see_that_a_is_z_unless_keys_type(layout):
+    keys = (("a", "Z"), ("b", "X"), ("x", "A"), ("y", "S"), ("l", "Q"), ("r", "W"))
+    image = picture(layout, keys=keys)
+    assert all(reads(image, key, LIT) for _, key in keys)
+    assert reads(image, "F1 help", PRINT)
+    assert not reads(picture(layout, keys=keys, typing=True), "Z", LIT)
+
+
+@EVERY_LAYOUT
+def test_long_key_names_leave_the_lamps_readable(layout):
+    keys = tuple((name, "NUM_SUBTRACT") for name in BUTTON_NAMES)
+    assert reads(picture(layout, keys=keys, state="PAUSED"), "PAUSED", LIT)
+
+
+def test_small_print_stops_at_a_whole_letter():
+    mask = np.array(small_print("lift", 10))
+    rows = ["".join(".#"[bool(pixel)] for pixel in row) for row in mask]
+    assert rows == ["#...###", "#....#.", "#....#.", "#....#.", "###.###"]
+
+
+@pytest.mark.parametrize("arrangement", ARRANGEMENTS)
+def test_a_held_button_lights_up_and_the_slot_is_shown(arrangement):
+    body, _ = LAYOUTS[arrangement]
+    image = picture(body, held=BUTTON_BITS["y"], slot=7)
+    lit = where(image, LIT)
+    assert [name for name, box in body.buttons if lit[box.y + 3, box.centre[0]]] == ["y"]
+    assert reads(image, "SLOT 7", "#58a7a6")
+
+
+@EVERY_LAYOUT
+def test_the_help_shows_every_hotkey_and_button(layout):
+    last_key = "apostrophe (place:minus)"
+    image = picture(layout, *help_cards(layout, parse('b = "j"', "keys.toml"), last_key))
+    for label in [hotkey.help for hotkey in HOTKEYS.values()] + ["Select", "Stylus"]:
+        assert reads(image, label, PRINT), label
+    for key in ("F7", "F11", "TAB", "RSHIFT", "J", last_key):
+        assert reads(image, key, LIT), key
+
+
+@EVERY_LAYOUT
+def test_a_notice_does_not_hide_a_fault(layout):
+    fault = Card(layout.bottom, "FAULT", "division by zero\n\nF4 reset", MAROON)
+    image = picture(layout, fault, Card(layout.top, "", "Saved game.state"))
+    for text in ("division by zero", "F4 reset", "Saved game.state"):
+        assert reads(image, text, PRINT), text
+
+
+def test_a_key_map_keeps_the_keys_that_newer_hotkeys_have_by_default():
+    keymap = parse('l = "pageup"\nr = "pagedown"\nmute = "f7"\nstart = "f11"', "keys.toml")
+    mine = [keys_for(keymap, action) for action in ("l", "r", "mute", "start")]
+    assert mine == [["pageup"], ["pagedown"], ["f7"], ["f11"]]
+    for hotkey in ("previous_slot", "next_slot", "layout", "full_screen"):
+        assert keys_for(keymap, hotkey) == []
