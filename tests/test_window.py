@@ -16,7 +16,7 @@ from support import cli
 
 MAZE = Path(__file__).parents[1] / "roms" / "maze.rom"
 LEFT, TOP, BOTTOM = 184, 32, 496  # where the screens start in the window
-A_BUTTON = (828, 626)
+A_BUTTON = (828, 640)
 LIT = (255, 201, 77)
 
 # Shows the typed keys on the first row, and whether a button is held at the start of the second.
@@ -139,15 +139,6 @@ def test_a_fault_is_shown_until_the_window_closes(echo):
 def test_the_window_closes_at_the_label(launch):
     arguments = ("--seed", 1, "--until", "done", "--clock", 10**9)
     assert launch("-m", "retrovm", MAZE, *arguments).finish() == (0, "", "")
-
-
-def test_every_key_name_is_one_that_pyglet_reports(launch):
-    script = """if True:
-        from pyglet.window import key
-        from retrovm.window import events, keymap
-        names = {events.key_name(value) for value in vars(key).values() if type(value) is int}
-        print(sorted(keymap.KEYS - names), events.key_name(key.user_key(52)))"""
-    assert launch("-c", script).finish() == (0, "[] key52\n", "")
 
 
 def test_an_old_driver_is_explained(launch):

@@ -28,12 +28,18 @@ def display():
 
 
 @pytest.fixture
-def launch(display, tmp_path):
+def python():
+    """The command that starts Python."""
+    return [sys.executable]
+
+
+@pytest.fixture
+def launch(display, python, tmp_path):
     """Starts Python with some arguments in `tmp_path`, and returns its `App`."""
     apps = []
 
     def start(*arguments, **environment):
-        apps.append(App(display, tmp_path, arguments, environment))
+        apps.append(App(display, tmp_path, [*python, *arguments], environment))
         return apps[-1]
 
     yield start
@@ -43,11 +49,11 @@ def launch(display, tmp_path):
 
 
 class App:
-    def __init__(self, display, folder, arguments, environment):
+    def __init__(self, display, folder, command, environment):
         self._display = display
         self._environment = os.environ | {"DISPLAY": display, "RETROVM_HEADLESS": ""}
         self.process = subprocess.Popen(
-            [sys.executable, *map(str, arguments)],
+            [str(word) for word in command],
             cwd=folder,
             env=self._environment | environment,
             stdin=subprocess.PIPE,

@@ -54,7 +54,8 @@ def debug(arguments: list[str]) -> int:
         if launch.headless:
             host.converse()
         else:
-            host.converse_beside(window.open_console(session, options.scale, options.keys))
+            console = window.open_console(session, options.scale, options.keys, options.layout)
+            host.converse_beside(console)
         outputs.finish(session.machine.ending or "frames", show_screens=False)
     if terminated.is_set():
         raise KeyboardInterrupt

@@ -39,6 +39,7 @@ def run(arguments: list[str]) -> int:
                 scale=options.scale,
                 keys=options.keys,
                 reload=launch.reload if options.watch else None,
+                layout=options.layout,
                 on_fault=_tell_fault,
             )
         outputs.finish(status, show_screens=launch.headless and not options.watch)

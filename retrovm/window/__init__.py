@@ -32,16 +32,19 @@ def play(
     scale: int | None = None,
     keys: Path | None = None,
     reload: Callable[[], str | None] | None = None,
+    layout: str | None = None,
     on_fault: Callable[[str], None] | None = None,
+    on_drop: Callable[[Path], None] | None = None,
 ) -> "Status":
     """Show the session until its run is over, or the user closes the window or interrupts it.
 
     `reload` is polled. It gives None, or "" once it has restarted the session, or an error.
-    `on_fault` hears of each fault when it happens.
+    `on_fault` hears of each fault when it happens. `on_drop` switches the session to a file that
+    was dropped on the window, or raises a RetroError.
     """
     session.keep_history()
-    with closing(open_console(session, scale, keys)) as console:
-        console.on_fault = on_fault
+    with closing(open_console(session, scale, keys, layout)) as console:
+        console.on_fault, console.on_drop = on_fault, on_drop
 
         def goes_on() -> bool:
             if reload and (error := reload()) is not None:
@@ -51,7 +54,9 @@ def play(
         return console.run(goes_on)
 
 
-def open_console(session: "Session", scale: int | None, keys: Path | None) -> "Console":
+def open_console(
+    session: "Session", scale: int | None, keys: Path | None, layout: str | None = None
+) -> "Console":
     """An open window that does nothing until it is run."""
     import pyglet
 
@@ -68,7 +73,7 @@ def open_console(session: "Session", scale: int | None, keys: Path | None) -> "C
 
             from retrovm.window.surface import Surface
 
-            surface = Surface(session.title, scale)
+            surface = Surface(scale, layout)
     except Exception as error:  # each platform and driver fails in its own way
         # pyglet calls the default display "None".
         cause = str(error).replace('"None"', f"DISPLAY={os.environ.get('DISPLAY', '')}")

@@ -3,6 +3,8 @@
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
+from pathlib import Path
 
 from retrovm.audio.synth import Synth
 from retrovm.display import VIDEO
@@ -19,7 +21,7 @@ from retrovm.window.keepsakes import Keepsakes
 from retrovm.window.keyboard import Keyboard
 from retrovm.window.keymap import Keymap, keys_for
 from retrovm.window.latch import Latch
-from retrovm.window.layout import Layout, Viewport
+from retrovm.window.layout import DESCRIPTIONS, Layout, Viewport, next_arrangement
 from retrovm.window.mishaps import quiet_device_threads
 from retrovm.window.runner import FAST_SPEED, Runner
 from retrovm.window.scene import MAROON, Card, Scene, help_cards
@@ -35,6 +37,8 @@ class Console:
         self.session = session
         self.paused = False
         self.on_fault: Callable[[str], None] | None = None
+        self.on_drop: Callable[[Path], None] | None = None
+        self._dropped: list[str] = []
         self._reported_fault: str | None = None
         self._helping = self._muted = self._rewinding = False
         self._notice, self._notice_ends = "", 0.0
@@ -42,6 +46,7 @@ class Console:
         self._keepsakes = Keepsakes(session)
         session.attach(_never_wait_for_translations)
         self._surface = surface
+        session.attach(lambda _: surface.set_title(session.title))
         self._shown: tuple[Scene, Viewport] | None = None
         self._shown_video = bytearray()
         self._speaker = Speaker()
@@ -55,6 +60,7 @@ class Console:
         self._gamepads.watch()
         surface.window.push_handlers(self._events)
         surface.window.push_handlers(on_expose=self._repaint, on_resize=self._repaint)
+        surface.window.push_handlers(on_file_drop=self._note_drop)
         self._runner = Runner(session)
         self._actions = self._hotkey_actions()
 
@@ -64,6 +70,8 @@ class Console:
         def turn() -> float | None:
             if self._surface.window.has_exit:
                 return None
+            if self._dropped:
+                self._open_dropped()
             self._advance()
             self._report_fault()
             self._draw()
@@ -131,18 +139,19 @@ class Console:
             self.session.reset()
             self._restarted()
 
-    def save_state(self) -> None:
-        self._attempt(self._keepsakes.save_state)
-
     def load_state(self) -> None:
         if self._may_jump() and self._attempt(self._keepsakes.load_state):
             self._restarted()
 
-    def screenshot(self) -> None:
-        self._attempt(self._keepsakes.screenshot)
+    def next_layout(self) -> None:
+        arrangement = next_arrangement(self._surface.arrangement)
+        self._surface.arrange(arrangement)
+        self.notify(DESCRIPTIONS[arrangement])
 
-    def toggle_gif(self) -> None:
-        self._attempt(self._keepsakes.toggle_gif)
+    def toggle_full_screen(self) -> None:
+        self._surface.toggle_full_screen()
+        self._events.on_deactivate()  # The window may be a new one, which no key's release reaches.
+        self._repaint()
 
     def back_out(self) -> None:
         if self._helping:
@@ -153,18 +162,22 @@ class Console:
     def quit(self) -> None:
         self._surface.window.has_exit = True
 
-    def _hotkey_actions(self) -> dict[str, Callable[[], None]]:
+    def _hotkey_actions(self) -> dict[str, Callable[[], object]]:
         """The hotkeys that are not here work while they are held."""
         return {
             "help": self.toggle_help,
             "pause": self.toggle_pause,
             "typing": self.toggle_typing,
             "reset": self.reset,
-            "save_state": self.save_state,
+            "save_state": partial(self._attempt, self._keepsakes.save_state),
             "load_state": self.load_state,
-            "gif": self.toggle_gif,
+            "gif": partial(self._attempt, self._keepsakes.toggle_gif),
             "mute": self.toggle_mute,
-            "screenshot": self.screenshot,
+            "screenshot": partial(self._attempt, self._keepsakes.screenshot),
+            "next_slot": partial(self._attempt, self._keepsakes.next_slot),
+            "previous_slot": partial(self._attempt, self._keepsakes.previous_slot),
+            "layout": self.next_layout,
+            "full_screen": self.toggle_full_screen,
             "quit": self.back_out,
         }
 
@@ -191,6 +204,28 @@ class Console:
     def _restarted(self) -> None:
         self._latch.forget_taps()
         self.paused = self._helping = False
+
+    # Dropped files
+
+    def _note_drop(self, x: float, y: float, paths: list[str]) -> None:
+        """The program that the file came from waits for this to return, so it is opened later."""
+        self._dropped = paths
+
+    def _open_dropped(self) -> None:
+        paths, self._dropped = self._dropped, []
+        if len(paths) > 1:
+            self.notify("Drop one file at a time")
+        elif self.session.settings.recording:
+            self.notify("Not opened, because this run's --record would be lost")
+        elif self._may_jump() and self._attempt(partial(self._open, Path(paths[0]))):
+            self._build_error = ""
+            self._restarted()
+
+    def _open(self, path: Path) -> str:
+        if not self.on_drop:
+            raise RetroError("This window cannot open another file")
+        self.on_drop(path)
+        return f"Opened {path.name}"
 
     # A turn
 
@@ -242,8 +277,14 @@ class Console:
             "MUTED": self._muted,
         }
         state = next((name for name, applies in states.items() if applies), "")
-        hint = self._hint("help")
-        return Panel(self.session.title, hint, self._latch.held, self._keyboard.typing, state)
+        return Panel(
+            self.session.title,
+            self._hint("help"),
+            self._latch.held,
+            self._keyboard.typing,
+            state,
+            slot=self._keepsakes.slot,
+        )
 
     def _cards(self, layout: Layout) -> tuple[Card, ...]:
         cards = []

@@ -8,7 +8,7 @@ from pyglet.image.buffer import Framebuffer
 
 from retrovm.errors import RetroError, printable
 from retrovm.window.body import DESK
-from retrovm.window.layout import BARE, BODY, Viewport, opening_size
+from retrovm.window.layout import LARGEST, SMALLEST, Viewport, opening_size
 
 
 class _Window(pyglet.window.Window):  # type: ignore[misc]
@@ -22,25 +22,61 @@ class _Window(pyglet.window.Window):  # type: ignore[misc]
 
 
 class Surface:
-    def __init__(self, title: str, scale: int | None) -> None:
+    def __init__(self, scale: int | None, arrangement: str | None) -> None:
+        self._scale = scale
+        self._arrangement = arrangement  # None is whichever fills the window best
+        self._needs_fitting = False
         desktop = pyglet.display.get_display().get_default_screen()
-        width, height = opening_size(desktop.width, desktop.height, scale)
+        width, height = opening_size(desktop.width, desktop.height, scale, arrangement)
         # Without vsync, a slow monitor or a hidden window cannot hold the machine back.
         self.window = _Window(
-            width, height, f"{printable(title)} - retrovm", resizable=True, vsync=False
+            width, height, "retrovm", resizable=True, vsync=False, file_drops=True
         )
         if not gl.gl_info.have_version(3, 3):
             self.window.close()
             raise RetroError("the graphics driver is too old")
-        self.window.set_minimum_size(BARE.width, BARE.height)
-        self._texture = Texture.create(BODY.width, BODY.height)
+        self.window.set_minimum_size(*SMALLEST)
+        self._texture = Texture.create(*LARGEST)
         self._framebuffer = Framebuffer()
         self._framebuffer.attach_texture(self._texture)
 
     @property
     def viewport(self) -> Viewport:
         """In real pixels, which is also how pyglet reports the pointer on a HiDPI screen."""
-        return Viewport.fit(*self.window.get_framebuffer_size())
+        width, height = self.window.get_framebuffer_size()
+        return Viewport.fit(width, height, self._arrangement)
+
+    @property
+    def arrangement(self) -> str:
+        return self._arrangement or self.viewport.layout.arrangement
+
+    def arrange(self, arrangement: str) -> None:
+        self._arrangement, self._needs_fitting = arrangement, True
+        if not self.window.fullscreen:
+            self._fit_window()
+
+    def toggle_full_screen(self) -> None:
+        self.window.set_fullscreen(not self.window.fullscreen)
+        if not self.window.fullscreen:
+            self.window.set_minimum_size(*SMALLEST)  # On X11 it is a new window.
+            if self._needs_fitting:
+                self._fit_window()
+
+    def set_title(self, title: str) -> None:
+        self.window.set_caption(f"{printable(title)} - retrovm")
+
+    def _fit_window(self) -> None:
+        """Size the window for the arrangement, and move it only if it would leave the desktop."""
+        self._needs_fitting = False
+        desktop = self.window.screen
+        width, height = opening_size(desktop.width, desktop.height, self._scale, self._arrangement)
+        x, y = self.window.get_location()
+        self.window.set_size(width, height)
+        spare_x, spare_y = desktop.width - width, desktop.height - height
+        left, top = x - desktop.x, y - desktop.y
+        is_on_this_monitor = left < desktop.width and top < desktop.height
+        if is_on_this_monitor and (left > spare_x or top > spare_y):
+            self.window.set_location(desktop.x + spare_x // 2, desktop.y + spare_y // 2)
 
     def show(self, image: Image.Image, viewport: Viewport) -> None:
         self.window.switch_to()

@@ -1,0 +1,112 @@
+"""The window on Windows CPython under Wine. Only .ci/windows runs these, once it has set that up."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from retrovm import load
+
+from support import cli
+from test_window import BOTTOM, COUNTER, LEFT, MAZE, shows, wait_for
+
+CACHE = Path(os.environ["RETROVM_WINE_CACHE"])
+
+# Keeps the place of each tap as two character codes on the second row, and counts the taps.
+TAPS = """
+main: touches if
+          touch_x  touches 2 mul [top_text + 30] add storeb
+          touch_y  touches 2 mul [top_text + 31] add storeb
+      endif
+      touches '0' add top_text storeb  wait  jump main
+"""
+
+
+def windows_path(path):
+    return "Z:" + str(path).replace("/", "\\")
+
+
+@pytest.fixture
+def python(monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", windows_path(CACHE / "packages"))
+    monkeypatch.setenv("RETROVM_HOME", windows_path(os.environ["RETROVM_HOME"]))
+    return ["wine", CACHE / "python" / "python.exe"]
+
+
+@pytest.fixture(scope="module", autouse=True)
+def wine_ends_before_its_display(display):
+    yield
+    subprocess.run(["wineserver", "--kill"])  # only the one of our own WINEPREFIX
+
+
+def finish_cleanly(app):
+    """Wine has complaints of its own, such as that there is no sound card."""
+    status, output, errors = app.finish()
+    assert status == 0 and "Traceback" not in errors and "retrovm:" not in errors, errors
+    return output
+
+
+def test_this_is_windows(launch):
+    app = launch("-c", "import sys; print(sys.platform)")
+    assert finish_cleanly(app) == "win32\n"
+
+
+def test_the_maze_obeys_keys_and_the_stylus_and_leaves_its_recording(launch, tmp_path):
+    settings = ("--seed", 5, "--set", "ymax=7", "--clock", 10**8, "--record", "run.rec")
+    app = launch("-m", "retrovm", "maze", *settings).opened()
+    twin = load(MAZE, seed=5, parameters={"ymax": 7}, clock=10**8)
+
+    def same_maze():
+        twin.run(until="done")
+        twin.run(2)
+        wait_for(app, twin)
+        return twin.text()
+
+    first = same_maze()
+    app.xdotool("key", "z")
+    twin.press("a")
+    assert same_maze() != first
+    app.xdotool("mousemove", LEFT + 2 * 212, BOTTOM + 2 * 68, "click", 1)
+    twin.touch(212, 68)
+    same_maze()
+    assert twin["link"] == 128
+    app.xdotool("key", "Escape")
+    finish_cleanly(app)
+    assert cli(MAZE, "--json", "--replay", tmp_path / "run.rec").json["top"] == twin.codes("top")
+
+
+def test_the_stylus_lands_on_the_exact_pixel(launch, tmp_path):
+    (tmp_path / "taps.asm").write_text(TAPS)
+    app = launch("-m", "retrovm", "taps.asm", "--seed", 1, "--save-state", "end.state").opened()
+    # At scale 2, each of the console's pixels is four of the window's.
+    for taps, (x, y) in enumerate([(200, 100), (201, 101), (0, 0), (511, 383)], 1):
+        app.xdotool("mousemove", LEFT + x, BOTTOM + y, "click", 1)
+        shows(app, taps)
+    app.xdotool("key", "Escape")
+    finish_cleanly(app)
+    state = ("--load-state", tmp_path / "end.state", "--frames", 1)
+    places = cli(tmp_path / "taps.asm", "--json", *state).json["top"][1][:8]
+    assert places == [100, 50, 100, 50, 0, 0, 255, 191]
+
+
+def test_full_screen_and_back(launch, tmp_path):
+    (tmp_path / "count.asm").write_text(COUNTER)
+    app = launch("-m", "retrovm", "count.asm", "--seed", 1).opened()
+    app.xdotool("key", "F11")
+    app.wait(lambda: app.pixels()[-1, -1].any())
+    app.xdotool("key", "F11")
+    app.wait(lambda: not app.pixels()[-1, -1].any())
+    app.xdotool("key", "Escape")
+    finish_cleanly(app)
+
+
+def test_the_window_is_live_beside_the_debugger(launch, tmp_path):
+    (tmp_path / "count.asm").write_text(COUNTER)
+    app = launch("-m", "retrovm", "debug", "count.asm", "--seed", 1).opened()
+    print("watch count\ncontinue", file=app.process.stdin, flush=True)
+    shows(app, 0)
+    app.xdotool("key", "z")
+    print("frame", file=app.process.stdin, flush=True)
+    shows(app, 1)
+    assert "count goes from 0 to 1" in finish_cleanly(app)
