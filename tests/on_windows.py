@@ -1,4 +1,4 @@
-"""The window on Windows CPython under Wine. Only .ci/windows runs these, once it has set that up."""
+"""The window on Windows CPython under Wine. Only .ci/windows runs these, after its set-up."""
 
 import os
 import subprocess
