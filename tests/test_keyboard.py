@@ -1,5 +1,6 @@
 """Keys, gamepads and the latch that keeps their presses, with no display."""
 
+import random
 from unittest.mock import Mock
 
 import pytest
@@ -10,8 +11,9 @@ from retrovm.window.gamepads import Gamepads
 from retrovm.window.keyboard import Keyboard
 from retrovm.window.keymap import parse
 from retrovm.window.latch import Latch
+from retrovm.window.places import Key
 
-UP, LEFT, A, B, L, SELECT = 1, 4, 16, 32, 256, 2048
+UP, DOWN, LEFT, RIGHT, A, B, L = 1, 2, 4, 8, 16, 32, 256
 
 # Latching
 
@@ -49,6 +51,31 @@ def test_a_button_is_held_until_its_last_source_lets_go(latch):
     assert buttons(latch, 1) == [0]
 
 
+@pytest.mark.parametrize(("first", "second"), [(LEFT, RIGHT), (RIGHT, LEFT), (UP, DOWN)])
+def test_the_later_of_two_opposites_wins_until_it_is_let_go(latch, first, second):
+    latch.hold("key", first)
+    assert buttons(latch, 1) == [first]
+    latch.hold("pad", second)
+    latch.hold("key", first | A)
+    assert (latch.held, buttons(latch, 2)) == (second | A, [second | A] * 2)
+    latch.hold("pad", 0)
+    assert buttons(latch, 1) == [first | A]
+
+
+def test_opposite_taps_within_a_frame_take_turns(latch):
+    for source, held in [("key", LEFT | UP), ("mouse", RIGHT), ("mouse", 0), ("key", 0)]:
+        latch.hold(source, held)
+    assert buttons(latch, 3) == [LEFT | UP, RIGHT, 0]
+
+
+def test_no_frame_ever_sees_opposites(latch):
+    chance, seen = random.Random(1), set()
+    for _ in range(2000):
+        latch.hold(chance.randrange(3), chance.randrange(16) & chance.randrange(16))
+        seen.update(buttons(latch, chance.randrange(3)))
+    assert seen == {tilt | lean for tilt in (0, UP, DOWN) for lean in (0, LEFT, RIGHT)}
+
+
 def test_a_touch_lands_where_it_began_and_then_follows(latch):
     for point in [(0, 0), (5, 6), None, (7, 8), (9, 9)]:
         latch.stylus.set(point)
@@ -71,10 +98,13 @@ def keyboard(latch):
     return Keyboard(parse('l = "comma"', "keys.toml"), latch)
 
 
+Z, ARROW, RSHIFT = Key(52, "z", "z"), Key(111, "up"), Key(62, "rshift")
+
+
 def tap(keyboard, key, text=""):
     keyboard.press(key)
-    keyboard.text(text)
-    keyboard.release(key)
+    keyboard.text(text, key.code)
+    keyboard.release(key.code)
 
 
 @pytest.mark.parametrize(
@@ -88,34 +118,35 @@ def tap(keyboard, key, text=""):
 )
 def test_a_letter_is_a_button_or_text_never_both(keyboard, latch, wanted, override, expected):
     keyboard.rom_wants_text, keyboard.override = wanted, override
-    tap(keyboard, "z", "z")
-    tap(keyboard, "up")
+    tap(keyboard, Z, "z")
+    tap(keyboard, ARROW)
     assert latch.sample() == expected
 
 
 def test_what_is_typed(keyboard, latch):
     keyboard.rom_wants_text = True
-    for key, text in [("1", "1"), ("key47", "é"), ("key20", "ß"), ("enter", "\r")]:
-        tap(keyboard, key, text)
-    keyboard.press("rshift")
-    tap(keyboard, "z", "Z")
-    tap(keyboard, "backspace", "\b")
+    for name, text in [("1", "1"), ("key47", "é"), ("key20", "ß"), ("enter", "\r")]:
+        tap(keyboard, Key(1, name), text)
+    keyboard.press(RSHIFT)
+    tap(keyboard, Z, "Z")
+    tap(keyboard, Key(22, "backspace"), "\b")
     assert latch.sample() == Controls(typed=(49, 13, 122, 256))
 
 
 def test_the_key_that_opened_a_prompt_does_not_type_into_it(keyboard, latch):
-    keyboard.press("z")
+    keyboard.press(Z)
     keyboard.rom_wants_text = True
-    keyboard.text("z")
-    keyboard.release("z")
+    keyboard.text("z", Z.code)
+    keyboard.release(Z.code)
     assert [latch.sample(), latch.sample()] == [Controls(A), Controls()]
 
 
-def test_a_key_that_shift_renames_does_not_stick(keyboard, latch):
-    keyboard.press("comma")
-    keyboard.press("rshift")
-    keyboard.release("less")
-    assert buttons(latch, 2) == [L | SELECT, SELECT]
+def test_a_key_that_is_renamed_while_held_stays_what_it_was(keyboard, latch):
+    keyboard.press(Key(59, "comma", "comma"))
+    keyboard.press(Key(59, "up"))
+    assert buttons(latch, 2) == [L, L]
+    keyboard.release(59)
+    assert buttons(latch, 1) == [0]
 
 
 def test_a_gamepad_comes_plays_and_goes(latch):

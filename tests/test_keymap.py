@@ -1,18 +1,21 @@
 import re
-from pathlib import Path
 
 import pytest
 
 from retrovm.errors import RetroError
+from retrovm.input import BUTTON_NAMES
 from retrovm.window import keymap
 from retrovm.window.keymap import keys_for, parse
+from retrovm.window.places import Key
 
-DOCS = (Path(__file__).parents[1] / "docs" / "window.md").read_text(encoding="utf-8")
+from support import ROOT
+
+DOCS = (ROOT / "docs" / "keys.md").read_text(encoding="utf-8")
 
 
 def test_defaults():
-    keys = parse("", "keys.toml")
-    assert [keys[key] for key in ("z", "x", "up", "f1")] == ["a", "b", "up", "help"]
+    keys = parse("", "keys.toml").actions
+    assert [keys[key] for key in ("place:z", "place:x", "up", "f1")] == ["a", "b", "up", "help"]
     assert len(keys) == sum(map(len, keymap.DEFAULTS.values()))
     assert not any(map(keymap.types_text, (key for key in keys if keys[key] in keymap.HOTKEYS)))
 
@@ -24,12 +27,39 @@ def test_a_file_replaces_what_it_names_and_takes_keys_from_the_rest():
     assert keys_for(keys, "start") == ["enter"]
 
 
+def test_a_letter_follows_the_layout_and_a_place_does_not():
+    keys = parse('start = "z"\nselect = "Place:M"\nl = "1"', "keys.toml")
+    french = [
+        Key(25, "z", "w"),
+        Key(52, "w", "z"),
+        Key(58, "comma", "m"),
+        Key(47, "m", "semicolon"),
+    ]
+    assert [keys.action_of(key) for key in french] == ["start", "a", "select", None]
+    assert keys.action_of(Key(10, "ampersand", "1")) is None
+    assert keys.action_of(Key(10, "ampersand", "1", shifted_name="1")) == "l"
+
+
+@pytest.mark.parametrize(
+    ("name", "labels"),
+    [
+        ("w", ["w", "space"]),
+        ("semicolon", [";", "space"]),
+        ("key52", ["z", "space"]),
+        ("k", ["space"]),
+    ],
+)
+def test_a_place_is_labelled_as_the_layout_prints_it(name, labels):
+    assert keys_for(parse('b = "k"', "keys.toml").on_layout({"z": name}), "a") == labels
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
         ("a = z", "line 1, column 5"),
         ('strat = "p"', "no button or hotkey 'strat'; did you mean 'start'?"),
         ('a = "spcae"', "a: there is no key 'spcae'; did you mean 'space'?"),
+        ('a = "place:up"', "a: there is no 'place:up'; a place is named after a letter"),
         ("a = 1", "'a' needs a key's name in quotes"),
         ('a = [["z"]]', "'a' needs a key's name in quotes"),
         ('[buttons]\na = "z"', "no button or hotkey 'buttons'; try up, down"),
@@ -46,15 +76,18 @@ def test_mistakes(text, message):
 
 def test_the_users_file_is_optional_and_a_named_one_is_not(tmp_path, monkeypatch):
     monkeypatch.setattr(keymap, "user_folder", lambda _: tmp_path)
-    assert keymap.load(None)["z"] == "a"
+    assert keymap.load(None).action_of(Key(52, "z", "z")) == "a"
     (tmp_path / "keys.toml").write_text('b = "z"\r\n', encoding="utf-16")
-    assert keymap.load(None)["z"] == "b"
+    assert keymap.load(None).action_of(Key(52, "z", "z")) == "b"
     with pytest.raises(RetroError, match=r"absent\.toml: cannot read it"):
         keymap.load(tmp_path / "absent.toml")
 
 
 def test_the_documented_example_and_defaults():
-    keys = parse(re.search(r"```toml\n(.*?)```", DOCS, re.DOTALL)[1], "window.md")
-    assert (keys["y"], keys["j"], keys["x"], "escape" in keys) == ("a", "left", "b", False)
+    keys = parse(re.search(r"```toml\n(.*?)```", DOCS, re.DOTALL)[1], "keys.md")
+    labels = [keys_for(keys, action) for action in ("a", "b", "left", "x", "quit")]
+    assert labels == [["k"], ["l"], ["left", "j"], ["a"], []]
+    window = (ROOT / "docs" / "window.md").read_text(encoding="utf-8")
     for action, defaults in keymap.DEFAULTS.items():
-        assert f"| `{action}` | {', '.join(f'`{key}`' for key in defaults)} |" in DOCS
+        row = f"| `{action}` | {', '.join(f'`{key}`' for key in defaults)} |"
+        assert row in (DOCS if action in BUTTON_NAMES else window)

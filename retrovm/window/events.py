@@ -1,67 +1,74 @@
 """Passes pyglet's keyboard and mouse events on, in the console's terms."""
 
+import sys
+import time
 from collections.abc import Callable
 
-from pyglet.window import key, mouse
+from pyglet.window import mouse
 
-from retrovm.input import BUTTON_BITS
+from retrovm.input import BUTTON_BITS, BUTTON_NAMES
 from retrovm.window.hotkeys import Hotkey
+from retrovm.window.key_source import key_name as key_name
 from retrovm.window.keyboard import Keyboard
+from retrovm.window.keymap import keys_for
 from retrovm.window.latch import Latch
 from retrovm.window.surface import Surface
 
-ALTS = (key.LALT, key.RALT)
+if sys.platform == "win32":
+    from retrovm.window.keys_windows import WindowsKeys as HostKeys
+elif sys.platform == "darwin":
+    from retrovm.window.keys_macos import MacKeys as HostKeys
+else:
+    from retrovm.window.keys_x11 import X11Keys as HostKeys
 
-
-def key_name(symbol: int) -> str:
-    name = key.symbol_string(symbol).lower().removeprefix("_")
-    return f"key{symbol >> 32 or symbol}" if name == str(symbol) or "(" in name else name
+# pyglet numbers the lowest row of pixels 1 on Windows, and 0 elsewhere.
+LOWEST_ROW = 1 if sys.platform == "win32" else 0
+# pyglet has no event for a change of keyboard layout, so we ask this often.
+LAYOUT_CHECK_SECONDS = 0.5
 
 
 class Events:
     def __init__(
         self, surface: Surface, keyboard: Keyboard, latch: Latch, obey: Callable[[Hotkey], None]
     ) -> None:
-        self._surface, self._keyboard, self._latch, self._obey = surface, keyboard, latch, obey
+        self._surface, self._keyboard, self._latch = surface, keyboard, latch
+        self._keys = HostKeys(surface.window, keyboard, obey)
+        self._read_layout()
 
-    def on_key_press(self, symbol: int, modifiers: int) -> bool:
-        hotkey = self._keyboard.press(key_name(symbol))
-        if hotkey and (symbol in ALTS or not modifiers & key.MOD_ALT):  # Alt-F4 is no reset
-            self._obey(hotkey)
-        return True  # or pyglet would close the window on Escape
-
-    def on_key_release(self, symbol: int, modifiers: int) -> None:
-        self._keyboard.release(key_name(symbol))
-
-    def on_text(self, text: str) -> None:
-        self._keyboard.text(text)
-
-    def on_text_motion(self, motion: int) -> None:
-        if motion == key.MOTION_BACKSPACE:
-            self._keyboard.text("\b")
-
-    on_text_motion_select = on_text_motion
+    def captions(self) -> tuple[tuple[str, str], ...]:
+        """Each button that has a key, with the label of its first. This follows the layout."""
+        if time.monotonic() >= self._next_layout_check:
+            self._read_layout()
+        return self._captions
 
     def on_deactivate(self) -> None:
         self._keyboard.release_all()
         self._latch.release_all()
-        # On X11 pyglet would take the next press of a key that left while down for a repeat.
-        getattr(self._surface.window, "pressed_keys", set()).clear()
 
     def on_mouse_press(self, x: float, y: float, button: int, modifiers: int) -> None:
-        viewport = self._surface.viewport
-        point = viewport.locate(x, y)
-        if button == mouse.LEFT and viewport.layout.bottom.holds(*point):
-            self._latch.stylus.set(viewport.layout.bottom.nearest(*point))
-        elif button == mouse.LEFT and (name := viewport.layout.button_at(*point)):
+        if button != mouse.LEFT:
+            return
+        layout, point = self._surface.viewport.layout, self._locate(x, y)
+        if touch := layout.touch_at(*point):
+            self._latch.stylus.set(touch)
+        elif name := layout.button_at(*point):
             self._latch.hold(mouse, BUTTON_BITS[name])
 
     def on_mouse_drag(self, x: float, y: float, *_: int) -> None:
         if self._latch.stylus.now:
-            viewport = self._surface.viewport
-            self._latch.stylus.set(viewport.layout.bottom.nearest(*viewport.locate(x, y)))
+            screen = self._surface.viewport.layout.bottom
+            self._latch.stylus.set(screen.nearest(*self._locate(x, y)))
 
     def on_mouse_release(self, x: float, y: float, button: int, modifiers: int) -> None:
         if button == mouse.LEFT:
             self._latch.stylus.set(None)
             self._latch.hold(mouse, 0)
+
+    def _locate(self, x: float, y: float) -> tuple[int, int]:
+        return self._surface.viewport.locate(x, y - LOWEST_ROW)
+
+    def _read_layout(self) -> None:
+        keymap = self._keyboard.keymap = self._keyboard.keymap.on_layout(self._keys.layout())
+        labels = {name: keys_for(keymap, name) for name in BUTTON_NAMES}
+        self._captions = tuple((name, keys[0].upper()) for name, keys in labels.items() if keys)
+        self._next_layout_check = time.monotonic() + LAYOUT_CHECK_SECONDS
