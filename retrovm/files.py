@@ -4,6 +4,7 @@ import codecs
 import os
 import re
 import stat
+import sys
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -14,6 +15,12 @@ from retrovm.errors import RetroError
 MAX_FILE_BYTES = 16 << 20
 ABANDONED_SECONDS = 600
 SOURCE_SUFFIXES = (".asm", ".bas")
+BINARY_MAGIC = b"RVM\x1a"  # how a ROM, a save state and a recording begin
+ON_WINDOWS = sys.platform == "win32"
+# Windows takes these for devices, in any folder and with any suffix.
+_DEVICE = re.compile(
+    r"(?:CON|PRN|AUX|NUL|CONIN\$|CONOUT\$|(?:COM|LPT)[0-9¹²³])(?= *(?:[.:]|$))", re.IGNORECASE
+)
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -71,7 +78,7 @@ def decode_text(data: bytes, name: str) -> str:
         text = data.decode("utf-8-sig", "surrogateescape")
         # A lone A0 is the no-break space of the Western legacy encodings.
         text = re.sub("[\udc80-\udcff]", "\ufffd", text.replace("\udca0", " "))
-    if data.startswith(b"RVM\x1a"):
+    if data.startswith(BINARY_MAGIC):
         raise RetroError(f"{name}: this is a ROM, a save state or a recording, and not a source")
     if "\0" in text:
         raise RetroError(f"{name}: this is not text; if it should be, save it as UTF-8")
@@ -88,27 +95,51 @@ def split_lines(text: str) -> list[str]:
     return lines[:-1] if lines[-1] == "" else lines
 
 
+def portable_name(name: str) -> str:
+    """A name that we make up must hold a file on every system, so AUX.PTC becomes AUX_.PTC."""
+    device = _DEVICE.match(name)
+    return f"{device[0]}_{name[device.end() :]}" if device else name
+
+
+def check_name(path: Path) -> None:
+    """Refuse a path where Windows would take what is written, and show no file for it."""
+    if not ON_WINDOWS:
+        return
+    for part in path.parts[1:] if path.anchor else path.parts:
+        if device := _DEVICE.match(part):
+            raise RetroError(
+                f"{path}: {device[0].upper()} is a device on Windows; choose another name"
+            )
+        if ":" in part:  # it would name a hidden stream of another file
+            raise RetroError(f"{path}: a name has no ':' on Windows; choose another name")
+
+
 def write_whole(path: Path, data: bytes) -> None:
     """Write a file completely, or leave what was there."""
+    check_name(path)
     try:
         if path.exists() and not path.is_file():
             path.write_bytes(data)  # such as the null device, which must not be replaced
-            return
-        target = Path(os.path.realpath(path))
-        partial = target.with_name(f".retrovm-{os.urandom(6).hex()}.part")
-        try:
-            with partial.open("xb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            with suppress(OSError):
-                partial.chmod(stat.S_IMODE(target.stat().st_mode))
-            partial.replace(target)
-        finally:
-            with suppress(OSError):
-                partial.unlink()
+        else:
+            replace(Path(os.path.realpath(path)), data)
     except (OSError, ValueError) as error:
         raise RetroError(f"{path}: cannot write it: {reason(error)}") from None
+
+
+def replace(target: Path, data: bytes) -> None:
+    """Put a whole file in the place of whatever has its name, even a link. Raises OSError."""
+    partial = target.with_name(f".retrovm-{os.urandom(6).hex()}.part")
+    try:
+        with partial.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        with suppress(OSError):
+            partial.chmod(stat.S_IMODE(target.stat().st_mode))
+        partial.replace(target)
+    finally:
+        with suppress(OSError):
+            partial.unlink()
 
 
 def sweep(folder: Path) -> None:
@@ -122,6 +153,7 @@ def sweep(folder: Path) -> None:
 def check_outputs(outputs: list[Path], inputs: list[Path], are_text: bool = False) -> None:
     """Refuse, before any work is done, outputs that would destroy something or go nowhere."""
     for index, output in enumerate(outputs):
+        check_name(output)
         if any(_same_file(output, source) for source in inputs):
             raise RetroError(f"{output}: this is an input; choose another name for the output")
         if not are_text and output.suffix.lower() in SOURCE_SUFFIXES and os.path.lexists(output):

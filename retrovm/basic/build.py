@@ -10,7 +10,7 @@ import construct as c
 from retrovm import files
 from retrovm.basic.sources import Listing
 from retrovm.container import MAX_BODY_BYTES, Format, blob, text
-from retrovm.errors import Diagnostic, RetroError, SourceError, Warn
+from retrovm.errors import Diagnostic, RetroError, SourceError, Warn, printable
 from retrovm.rom import Rom
 
 CACHED_PROGRAMS = 200
@@ -26,6 +26,8 @@ ENTRY = Format(
 def assembly(listings: Sequence[Listing], warn: Warn, strict: bool) -> str:
     from retrovm.basic.compiler import translate
 
+    if notes := listings[0].notes[:MAX_WARNINGS_SHOWN]:
+        warn("\n".join(f"retrovm: {printable(note)}" for note in notes))
     code, warnings = translate(listings)
     if strict and warnings:
         raise SourceError([w._replace(severity="error") for w in warnings[:MAX_WARNINGS_SHOWN]])
@@ -55,7 +57,8 @@ def rom(listings: Sequence[Listing], warn: Warn, strict: bool) -> Rom:
     with suppress(OSError, RetroError):
         path = files.user_folder("cache") / name
         path.parent.mkdir(parents=True, exist_ok=True)
-        files.write_whole(path, ENTRY.build({"warnings": "".join(said), "rom": built.to_bytes()}))
+        content = ENTRY.build({"warnings": "\n".join(said), "rom": built.to_bytes()})
+        files.write_whole(path, content)
         entries = sorted(path.parent.glob("*.compiled"), key=lambda entry: -entry.stat().st_mtime)
         for old in entries[CACHED_PROGRAMS:]:
             old.unlink()

@@ -1,13 +1,14 @@
 """Gets a program's text from wherever it has survived: a text file, a .PTC file or QR codes."""
 
 import re
-from contextlib import suppress
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from retrovm import charset, files
 from retrovm.errors import Diagnostic, RetroError, SourceError
-from retrovm.ptc import formats, qr
+from retrovm.ptc import formats, naming, qr
+from retrovm.ptc.naming import Candidate, Fit
 from retrovm.ptc.shelf import Shelf
 
 SUFFIXES = (".bas", ".txt", ".ptc")
@@ -30,6 +31,7 @@ class Listing(NamedTuple):
     lines: list[str]
     package: dict[str, bytes]
     mask: int = 0
+    notes: tuple[str, ...] = ()  # for the user, about the programs that its EXECs name
 
 
 def is_basic(path: Path, data: bytes) -> bool:
@@ -41,33 +43,90 @@ def read(paths: list[Path], inputs: list[Path]) -> list[Listing]:
     """A program, and then those that it can reach by EXEC. Several paths are its QR images."""
     inputs += paths
     listings = [_read_one(paths)]
-    shelf, tried, room = None, {listings[0].name}, MAX_CHAINED_CHARACTERS
+    if not _chained_names(listings[0]):
+        return listings
+    notes: list[str] = []
+    programs = _programs_around(paths)
+    own_name, tried, room = listings[0].name, set[str](), MAX_CHAINED_CHARACTERS
     for listing in listings:
-        wanted = _chained_names(listing)
-        if not wanted:
-            continue
-        shelf = shelf or Shelf.around(paths, lambda _: None)
-        beside = files.children(paths[0].parent)
-        texts = {
-            formats.name_for(str(path)): path for path in beside if path.suffix.lower() == ".bas"
-        }
-        if "" in wanted:
-            wanted = {name for kind, name in shelf.names if kind == "PRG"} | texts.keys()
-        for name in sorted(wanted - tried):
+        for name, is_written_out in _reachable_names(listing, programs):
+            if name in tried:
+                continue
             tried.add(name)
-            with suppress(RetroError):  # then the EXEC fails, as for a file that is not there
-                if name in texts:
-                    inputs.append(texts[name])
-                    other = _read_one([texts[name]])
-                elif file := shelf.get("PRG", name):
-                    other = _from_file(file, paths[0].with_name(f"{name}.PTC"))._replace(name=name)
-                else:
+            candidates = programs.candidates.get(("PRG", name), [])
+            if name == own_name:
+                if not (full_name := _name_that_makes_way(paths[0], name, candidates)):
                     continue
-                if (size := sum(map(len, other.lines))) <= room:
-                    listings.append(other)
-                    room -= size
-    inputs += shelf.paths if shelf else []
+                listings[0] = listings[0]._replace(name=full_name)
+                tried.add(full_name)
+            if not candidates:
+                continue
+            inputs += (candidate.path for candidate in candidates)
+            try:
+                other = _chained(name, candidates, notes)
+            except RetroError as error:  # the EXEC fails, as for a file that is not there
+                notes.append(f"EXEC cannot reach {name}: {str(error).splitlines()[0]}")
+                continue
+            if (size := sum(map(len, other.lines))) <= room:
+                listings.append(other)
+                room -= size
+            elif is_written_out:
+                limit = f"{MAX_CHAINED_CHARACTERS:,} characters"
+                notes.append(f"EXEC cannot reach {name}: it reaches at most {limit} in all")
+    listings[0] = listings[0]._replace(notes=tuple(notes))
     return listings
+
+
+def _programs_around(paths: list[Path]) -> Shelf:
+    programs = Shelf.around(paths, lambda _: None)
+    for path in files.children(paths[0].parent):
+        if path.suffix.lower() == ".bas" and not files.is_folder(path):
+            programs.offer("PRG", naming.names_of(path, "PRG", None), path)
+            programs.names.add(("PRG", formats.name_for(str(path))))
+    return programs
+
+
+def _reachable_names(listing: Listing, programs: Shelf) -> Iterator[tuple[str, bool]]:
+    """Each name that an EXEC may ask for, and whether the listing has it written out."""
+    names = _chained_names(listing)
+    yield from ((name, True) for name in sorted(names) if name)
+    if "" in names:
+        listed = {name for kind, name in programs.names if kind == "PRG"}
+        on_disk = {
+            name
+            for kind, name in programs.candidates
+            if kind == "PRG" and re.fullmatch("[A-Z0-9_]+", name)
+            if programs.fit(kind, name) in (Fit.EXACT, Fit.RENAMED)
+        }
+        yield from ((name, False) for name in sorted(listed) + sorted(on_disk - listed))
+
+
+def _name_that_makes_way(path: Path, name: str, candidates: list[Candidate]) -> str | None:
+    """A program's own name means itself, unless that is exactly the name of another file.
+
+    So chapter10.bas, which would be CHAPTER1, goes by its full name beside chapter1.bas."""
+    full_name = re.sub("[^ -~]", "?", path.stem.upper())
+    is_taken = any(candidate.fit == Fit.EXACT for candidate in candidates)
+    is_from_codes = any(candidate.fit == Fit.GIVEN for candidate in candidates)
+    if is_taken and full_name != name and not is_from_codes and not files.is_folder(path):
+        return full_name
+    return None
+
+
+def _chained(name: str, candidates: list[Candidate], notes: list[str]) -> Listing:
+    def read_candidate(candidate: Candidate) -> Listing:
+        if candidate.file:
+            listing = _from_file(candidate.file, candidate.path.with_name(f"{name}.PTC"))
+        else:
+            listing = _read_one([candidate.path])
+        return listing._replace(name=name)
+
+    def content(candidate: Candidate) -> tuple[list[str], dict[str, bytes]]:
+        listing = read_candidate(candidate)
+        return listing.lines, listing.package
+
+    chosen, _ = naming.choose(name, candidates, content, lambda note: notes.append(f"EXEC: {note}"))
+    return read_candidate(chosen)
 
 
 def _chained_names(listing: Listing) -> set[str]:

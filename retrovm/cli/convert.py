@@ -30,6 +30,7 @@ Outputs = dict[Path, bytes]
 
 def convert(arguments: list[str]) -> int:
     options = _parse(arguments)
+    files.check_name(options.output)
     inputs: list[Path] = []
     found = _read(options, inputs)
     if len(found) > 1 and (options.name or not options.folder):
@@ -37,6 +38,7 @@ def convert(arguments: list[str]) -> int:
         mend = "--name is for one" if options.name else f"try -o FOLDER --to {options.to}"
         raise RetroError(f"there are {len(found)} files here ({names}); {mend}")
     outputs: Outputs = {}
+    taken: set[str] = set()
     report = []
     for file in found:
         file = file._replace(name=options.name or file.name)
@@ -44,8 +46,10 @@ def convert(arguments: list[str]) -> int:
         if options.folder:
             path /= _stem(file) + SUFFIX_BY_FORM[options.to]
         made = _render(file, path, options)
-        if clash := sorted(outputs.keys() & made.keys()):
+        # On Windows, macOS and an SD card, letter case does not tell two files apart.
+        if clash := [path for path in made if str(path).lower() in taken]:
             raise RetroError(f"{clash[0]}: two different inputs are called {file.name}")
+        taken.update(str(path).lower() for path in made)
         outputs |= made
         first, *others = made
         more = f" and {len(others)} more" if others else ""
@@ -169,7 +173,7 @@ def _parts(path: Path) -> dict[str, Path]:
 def _stem(file: File) -> str:
     """A safe name in a folder. Files of different kinds may share a name."""
     name = re.sub("[^A-Za-z0-9_]", "_", file.name) or "_"
-    return name if file.kind == "PRG" else f"{name}-{file.kind}"
+    return files.portable_name(name) if file.kind == "PRG" else f"{name}-{file.kind}"
 
 
 def _render(file: File, path: Path, options: argparse.Namespace) -> Outputs:

@@ -1,5 +1,6 @@
 """The entry points. Whatever goes wrong ends here, as a message and an exit status."""
 
+import errno
 import io
 import os
 import sys
@@ -8,6 +9,7 @@ from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
+from retrovm import files
 from retrovm.cli.terminal import BROKEN_PIPE, INTERRUPTED, say
 from retrovm.errors import RetroError, SourceError, suggestion
 
@@ -79,7 +81,14 @@ def _guard(module: str, function: str, arguments: list[str]) -> int:
         # Whatever is still waiting to be written would fail again when Python exits.
         with suppress(OSError, ValueError):
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):
+        if _is_closed_pipe(error):
             return BROKEN_PIPE
         say(f"retrovm: {error.filename or 'cannot write the output'}: {error.strerror}")
         return 2
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows calls it an invalid argument, as it does a bad name for a file."""
+    if files.ON_WINDOWS and error.errno == errno.EINVAL:
+        return error.filename is None
+    return isinstance(error, BrokenPipeError)

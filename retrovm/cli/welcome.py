@@ -1,11 +1,13 @@
 """`retrovm` alone, and `retrovm new`: the first steps."""
 
 import os
+import re
+import shlex
 from pathlib import Path
 
 from retrovm import files
 from retrovm.cli.options import Parser
-from retrovm.errors import RetroError
+from retrovm.errors import RetroError, printable
 from retrovm.running import loader
 
 STARTERS = Path(__file__).parent.parent / "starters"
@@ -32,9 +34,19 @@ def new(arguments: list[str]) -> int:
     if not name.strip(" ./\\") or name.endswith(("/", os.sep)):
         parser.error("give it a name, as in 'retrovm new hello'")
     path = Path(name if name.lower().endswith((".asm", ".bas")) else f"{name}.asm")
+    files.check_name(path)
     if os.path.lexists(path):
         raise RetroError(f"{path}: this exists already; choose another name")
     files.write_whole(path, (STARTERS / f"starter{path.name[-4:].lower()}").read_bytes())
-    print(f"Wrote {path}. Run it, and edit it while it runs:")
-    print(f'  retrovm "{path}" --watch' if " " in str(path) else f"  retrovm {path} --watch")
+    print(printable(f"Wrote {path}. Run it, and edit it while it runs:"))
+    print(printable(f"  retrovm {_quoted(str(path))} --watch"))
     return 0
+
+
+def _quoted(name: str) -> str:
+    """A name as it must be typed. Double quotes work in every shell, for most names."""
+    if re.fullmatch(r"[\w./:+-]+", name):
+        return name
+    return (
+        f'"{name}"' if files.ON_WINDOWS or not re.search(r'["$`!\\]', name) else shlex.quote(name)
+    )

@@ -23,6 +23,7 @@ TAGS = {
 }
 KINDS = list(TAGS)
 TAG_BYTES = 12
+SD_MAGIC = b"PX01"
 PAYLOAD_BYTES = {"MEM": 516, "GRP": 49152, "CHR": 8192, "SCR": 8192, "COL": 512}
 MAX_MEM_CHARACTERS = 256
 MAX_TEXT_BYTES = 2 << 20  # four times what a handheld holds
@@ -56,7 +57,7 @@ NAME = c.ExprAdapter(
     lambda name, _: charset.encode(name).ljust(8, b"\0"),
 )
 SD_FILE = c.Struct(
-    c.Const(b"PX01"),
+    c.Const(SD_MAGIC),
     "length" / c.Int32ul,
     "type" / c.Int32ul,
     "name" / NAME,
@@ -112,12 +113,12 @@ def name_for(path_name: str) -> str:
 
 def is_ptc(data: bytes) -> bool:
     # A listing may begin with PX01 too, but has no zero byte.
-    return bool(_ANY_TAG.match(data)) or (data.startswith(b"PX01") and 0 in data[4:12])
+    return bool(_ANY_TAG.match(data)) or (data.startswith(SD_MAGIC) and 0 in data[4:12])
 
 
 def peek(head: bytes, path_name: str) -> tuple[str, str] | None:
     """The kind and name of a file, from its first 48 bytes."""
-    if head.startswith(b"PX01") and len(head) >= SD_HEADER_BYTES:
+    if head.startswith(SD_MAGIC) and len(head) >= SD_HEADER_BYTES:
         sd = SD_FILE.parse(head)
         body, name = sd.body, sd.name
     else:
@@ -130,7 +131,7 @@ def parse(data: bytes, path_name: str, force: bool = False) -> File:
     """An SD file or a bare body. `force` overlooks an SD header that does not fit its body."""
     if not is_ptc(data):
         raise RetroError(f"{path_name}: not a Petit Computer file")
-    if not data.startswith(b"PX01"):
+    if not data.startswith(SD_MAGIC):
         return from_body(name_for(path_name), data, path_name)
     if len(data) < SD_HEADER_BYTES + TAG_BYTES:
         raise _damaged(path_name, "it is cut short")

@@ -69,13 +69,18 @@ def read_images(paths: list[Path], warn: Callable[[str], None] | None = None) ->
     if warn:
         for stray in strays:
             warn(stray)
-    return found
+    return list(found)
 
 
 def scan(paths: list[Path]) -> tuple[list[File], list[str]]:
     """The files that are complete, and a complaint about everything else."""
     found, complaints, strays = _scan(paths)
-    return found, complaints + strays
+    return list(found), complaints + strays
+
+
+def first_images(paths: list[Path]) -> dict[File, Path]:
+    """The files that are complete, each with the first image that has one of its codes."""
+    return _scan(paths)[0]
 
 
 def to_chunks(file: File) -> list[bytes]:
@@ -118,7 +123,7 @@ def _labelled(file: File) -> list[tuple[bytes, str]]:
     ]
 
 
-def _scan(paths: list[Path]) -> tuple[list[File], list[str], list[str]]:
+def _scan(paths: list[Path]) -> tuple[dict[File, Path], list[str], list[str]]:
     """Files, complaints, and complaints about pictures that only happen to be in a folder."""
     complaints: list[str] = []
     strays: list[str] = []
@@ -141,13 +146,14 @@ def _scan(paths: list[Path]) -> tuple[list[File], list[str], list[str]]:
                     streams.setdefault(key, (image, []))[1].append(chunk)
             except RetroError as error:
                 (strays if is_folder else complaints).append(str(error))
-    found, incomplete = [], []
+    found: dict[File, Path] = {}
+    incomplete = []
     for image, chunks in streams.values():
         try:
-            found.append(join(chunks, str(image)))
+            found.setdefault(join(chunks, str(image)), image)
         except RetroError as error:
             incomplete.append(str(error))
-    return list(dict.fromkeys(found)), incomplete + complaints, strays
+    return found, incomplete + complaints, strays
 
 
 def chunks_in(symbols: list[bytes], image: Path) -> list[Any]:

@@ -1,6 +1,6 @@
 """The user's own computer as a machine's host. Only the save folder is ever written to."""
 
-import re
+import os
 from collections.abc import Collection, Mapping
 from datetime import datetime
 from functools import cached_property
@@ -8,15 +8,16 @@ from pathlib import Path
 
 from retrovm import files
 from retrovm.devices.resources import RESOURCES
-from retrovm.errors import RetroError, Warn
+from retrovm.errors import RetroError, Warn, printable
 from retrovm.host import FileName, Host
 from retrovm.ptc import formats, qr
+from retrovm.ptc.naming import Fit
 from retrovm.ptc.shelf import Shelf
 from retrovm.rom import FORMAT
+from retrovm.running import save_folders
 
-MAX_SAVED_FILES = 1000
 MAX_WARNINGS = 100
-_SAVED = re.compile(r"([A-Z]{3})_([A-Z0-9_]{1,8})\.PTC")
+PROGRAM_SUFFIXES = (".asm", ".bas", ".txt", ".ptc")
 ART_KINDS = ("CHR", "COL", "SCR")  # a GRP or a MEM that is missing is only a game not yet saved
 
 
@@ -28,6 +29,8 @@ class Visitor(Host):
     ) -> None:
         super().__init__()
         self._program = program
+        self._head = files.read_head(program, 12)
+        self._is_stranger = self._head.startswith(files.BINARY_MAGIC)
         self._warn, self._warned = warn, set[str]()
         self._assets = Shelf.of_folder(assets, self._say) if assets else Shelf()
 
@@ -48,8 +51,9 @@ class Visitor(Host):
         return {*self._saved_files(), *self._beside.names, *self._assets.names}
 
     def read(self, kind: str, name: str, resource: str = "") -> bytes | None:
-        if (kind, name) in self._saved_files():
-            return self._read_saved(kind, name)
+        saved = self._read_saved(kind, name)
+        if saved is not None or (kind, name) in self._saved_files():
+            return saved
         if file := self._original(kind, name):
             return formats.to_memory(kind, file.payload)
         if kind in ART_KINDS:
@@ -68,17 +72,20 @@ class Visitor(Host):
 
     @cached_property
     def _beside(self) -> Shelf:
-        """A ROM is a stranger's file, and sees nothing around it."""
-        is_rom = files.read_head(self._program, len(FORMAT.magic)) == FORMAT.magic
-        return Shelf() if is_rom else Shelf.around([self._program], self._say)
+        """A ROM, a state or a recording is a stranger's file, and sees nothing around it."""
+        return Shelf() if self._is_stranger else Shelf.around([self._program], self._say)
 
     def _original(self, kind: str, name: str) -> formats.File | None:
-        return self._beside.get(kind, name) or self._assets.get(kind, name)
+        """The program's own folder comes first, unless a name fits there only when shortened."""
+        beside, among_assets = self._beside.fit(kind, name), self._assets.fit(kind, name)
+        if beside is None or (beside == Fit.SHORTENED and among_assets not in (None, beside)):
+            return self._assets.get(kind, name)
+        return self._beside.get(kind, name)
 
     def _say(self, message: str) -> None:
         if message not in self._warned and len(self._warned) < MAX_WARNINGS:
             self._warned.add(message)
-            self._warn(f"retrovm: {message}")
+            self._warn(f"retrovm: {printable(message)}")
 
 
 class Desktop(Visitor):
@@ -93,44 +100,42 @@ class Desktop(Visitor):
         warn: Warn = lambda _: None,
     ) -> None:
         super().__init__(program, assets, warn)
+        if saves:
+            files.check_name(saves)
         self._chosen_saves, self._set_date = saves, date
 
     def now(self) -> datetime:
         return self._set_date or datetime.now()
 
+    @property
+    def save_folder(self) -> Path:
+        """Where saves go, unless it is read-only. It may not exist yet."""
+        return self._saves.path
+
     def write(self, kind: str, name: str, content: bytes) -> bool:
-        saved = self._saved_files()
         try:
-            if len(saved) >= MAX_SAVED_FILES and (kind, name) not in saved:
-                raise RetroError(f"{self._saves}: a program may save {MAX_SAVED_FILES} files")
-            self._saves.mkdir(parents=True, exist_ok=True)
-            files.sweep(self._saves)
             file = formats.File(name, kind, formats.from_memory(kind, content))
-            files.write_whole(self._path(kind, name), formats.to_sd(file))
-        except OSError as error:
-            self._say(f"{self._saves}: cannot save there: {files.reason(error)}")
+            self._saves.write((kind, name), formats.to_sd(file))
         except RetroError as error:
             self._say(str(error))
-        else:
-            return True
-        return False
-
-    def delete(self, kind: str, name: str) -> bool:
-        try:
-            self._path(kind, name).unlink()
-        except (OSError, RetroError):
             return False
         return True
 
-    def _saved_files(self) -> Collection[FileName]:
+    def delete(self, kind: str, name: str) -> bool:
+        if (kind, name) not in self._saved_files():
+            return False
         try:
-            matches = (_SAVED.fullmatch(path.name) for path in files.children(self._saves))
-        except RetroError:  # there is no home, which a save will say
-            return set()
-        return {(match[1], match[2]) for match in matches if match}
+            self._saves.delete((kind, name))
+        except RetroError as error:
+            self._say(str(error))
+        return (kind, name) not in self._saved_files()
+
+    def _saved_files(self) -> Collection[FileName]:
+        return self._saves.paths().keys()
 
     def _read_saved(self, kind: str, name: str) -> bytes | None:
-        path = self._path(kind, name)
+        if not (path := self._saves.find((kind, name))):
+            return None
         try:
             file = formats.parse(files.read_bytes(path), str(path))
         except RetroError as error:
@@ -139,12 +144,29 @@ class Desktop(Visitor):
         return formats.to_memory(kind, file.payload) if file.kind == kind else None
 
     @cached_property
-    def _saves(self) -> Path:
-        # Folders and images of QR codes tend to have names that say nothing.
-        is_qr = self._program.is_dir() or qr.is_image(files.read_head(self._program, 12))
-        program = self._beside.program if is_qr else None
-        name = re.sub(r"[^\w-]", "_", (program.name if program else self._program.stem).lower())
-        return self._chosen_saves or files.user_folder("data") / "saves" / name
+    def _saves(self) -> save_folders.SaveFolder:
+        if self._chosen_saves:
+            return save_folders.SaveFolder([self._chosen_saves])
+        program = self._program
+        old_name = save_folders.old_name_for(program.stem)
+        if _is_bundled(program):
+            return save_folders.of_bundled(old_name)
+        if self._is_stranger:
+            # The first release ran no state or recording by itself, so those have no old saves.
+            is_rom = self._head.startswith(FORMAT.magic)
+            return save_folders.of_stranger(program, old_name if is_rom else None, self._say)
+        folder = program if files.is_folder(program) else program.parent
+        stems = [p.stem for p in files.children(folder) if p.suffix.lower() in PROGRAM_SUFFIXES]
+        if folder == program or qr.is_image(self._head):
+            # The old saves of QR codes go by the name in them.
+            stems += [name for kind, name in self._beside.names if kind == "PRG"]
+            if self._beside.program:
+                old_name = save_folders.old_name_for(self._beside.program.name)
+        neighbours = map(save_folders.old_name_for, stems)
+        return save_folders.SharedSaves(folder, old_name, neighbours, self._say)
 
-    def _path(self, kind: str, name: str) -> Path:
-        return self._saves / f"{kind}_{name}.PTC"
+
+def _is_bundled(program: Path) -> bool:
+    """A wheel carries the ROMs inside the package; a checkout has them alongside."""
+    package = Path(__file__).resolve().parent.parent
+    return Path(os.path.realpath(program.parent)) in (package / "roms", package.parent / "roms")
