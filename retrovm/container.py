@@ -63,26 +63,36 @@ def inflate(packed: bytes, size: int) -> bytes:
 
 
 class Format(NamedTuple):
+    """Files are written in the latest version, and read in every version there has been."""
+
     noun: str
     magic: bytes
     version: int
     body: Any
+    earlier_bodies: tuple[Any, ...] = ()  # from version 1 up
+    limit: int = MAX_BODY_BYTES
 
     def build(self, fields: dict[str, Any]) -> bytes:
-        return self.seal(self.body.build(fields))
+        try:
+            body = self.body.build(fields)
+        except c.ValidationError:  # whose message would quote all that did not fit
+            raise RetroError(f"a part of the {self.noun} is too large for its format") from None
+        return self.seal(body)
 
     def seal(self, body: bytes) -> bytes:
-        if len(body) > MAX_BODY_BYTES:
-            raise RetroError(f"the {self.noun} would pass the limit of {MAX_BODY_BYTES >> 20} MiB")
+        if len(body) > self.limit:
+            raise RetroError(f"the {self.noun} would pass the limit of {self.limit >> 20} MiB")
         head = {"magic": self.magic, "version": self.version, "size": len(body)}
         return bytes(
             ENVELOPE.build(head | {"checksum": zlib.crc32(body), "packed": zlib.compress(body)})
         )
 
     def parse(self, data: bytes, name: str) -> Any:
+        """The fields that the file's own version has."""
         body = self.unseal(data, name)
+        reader = (*self.earlier_bodies, self.body)[ENVELOPE.parse(data).version - 1]
         try:
-            return self.body.parse(body)
+            return reader.parse(body)
         except (c.ConstructError, struct.error, ValueError):
             raise self.damaged(name, "its fields do not fit together") from None
 
@@ -93,13 +103,13 @@ class Format(NamedTuple):
             envelope = ENVELOPE.parse(data)
         except c.ConstructError:
             raise self.damaged(name, "it is cut short") from None
-        if envelope.version != self.version:
+        if not 1 <= envelope.version <= self.version:
             raise RetroError(
                 f"{name}: this {self.noun} has format version {envelope.version}, and this retrovm "
-                f"reads version {self.version}; try a newer retrovm"
+                f"reads up to version {self.version}; try a newer retrovm"
             )
-        if envelope.size > MAX_BODY_BYTES:
-            raise self.damaged(name, f"it claims more than the limit of {MAX_BODY_BYTES >> 20} MiB")
+        if envelope.size > self.limit:
+            raise self.damaged(name, f"it claims more than the limit of {self.limit >> 20} MiB")
         try:
             body = inflate(envelope.packed, envelope.size)
         except ValueError as error:

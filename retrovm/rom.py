@@ -87,7 +87,10 @@ class Rom:
 
     @cached_property
     def identity(self) -> bytes:
-        """A digest of all that decides how it runs. Comments and names are no part of it."""
+        """A digest of all that decides how it runs. Comments and names are no part of it.
+
+        Version 1 states and recordings know their ROM by this alone, so it must never change.
+        """
         rest = repr((self.length, self.memory_size, self.entry, self.targets, self.services))
         return hashlib.sha256(rest.encode() + self.code + self.data).digest()[:16]
 

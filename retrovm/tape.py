@@ -1,11 +1,19 @@
 """All that has reached a machine from outside, so that a stretch of its run can be repeated."""
 
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Iterable
+from itertools import takewhile
 
 from retrovm.input import IDLE, Controls
 
 Change = tuple[int, Controls]  # from this frame on
+
+# A full tape is the most that a recording holds.
+MAX_INPUT_CELLS = 5_000_000  # a change takes four, and one more for each typed key
+MAX_QUESTIONS = 1_000_000
+MAX_DISTINCT_ANSWERS = 100_000
+MAX_ANSWER_BYTES = 96 << 20
 
 
 class Tape:
@@ -16,15 +24,34 @@ class Tape:
     ) -> None:
         self.end = end
         self.changes: list[Change] = list(changes)
-        self.answers = dict(answers)  # the host's, by the number of the question
+        self.answers: dict[int, bytes] = {}  # the host's, by the number of the question
+        self._input_cells = _cells(self.changes)
         self._distinct: dict[bytes, bytes] = {}
+        self._uses = Counter[bytes]()
+        self._answer_bytes = 0
+        for question, answer in dict(answers).items():
+            self.keep_answer(question, answer)
+
+    @property
+    def fullness(self) -> float:
+        """Above 1, the tape has passed a limit, and whoever runs the machine must shorten it."""
+        return max(
+            self._input_cells / MAX_INPUT_CELLS,
+            len(self.answers) / MAX_QUESTIONS,
+            len(self._distinct) / MAX_DISTINCT_ANSWERS,
+            self._answer_bytes / MAX_ANSWER_BYTES,
+        )
 
     def copy(self) -> "Tape":
         return Tape(self.end, self.changes, self.answers.items())
 
     def keep_answer(self, question: int, answer: bytes) -> None:
         """A file that is loaded again and again is kept once."""
-        self.answers[question] = self._distinct.setdefault(answer, answer)
+        if answer not in self._distinct:
+            self._distinct[answer] = answer
+            self._answer_bytes += len(answer)
+        self.answers[question] = self._distinct[answer]
+        self._uses[answer] += 1
 
     def controls(self, frame: int) -> Controls:
         index = bisect_right(self.changes, frame, key=_frame)
@@ -33,14 +60,32 @@ class Tape:
     def append(self, controls: Controls) -> None:
         if controls != (self.changes[-1][1] if self.changes else IDLE):
             self.changes.append((self.end, controls))
+            self._input_cells += _cells(self.changes[-1:])
         self.end += 1
 
     def cut(self, frame: int, question: int) -> None:
         """Forget that frame and that question, and all later ones."""
         while self.answers and next(reversed(self.answers)) >= question:
-            self.answers.popitem()
+            self._release(self.answers.popitem()[1])
         self.end = min(self.end, frame)
-        del self.changes[bisect_left(self.changes, frame, key=_frame) :]
+        self._drop_changes(slice(bisect_left(self.changes, frame, key=_frame), None))
+
+    def forget_before(self, frame: int, question: int) -> None:
+        """Keep only what it takes to run on from that frame and that question."""
+        for early in list(takewhile(lambda number: number < question, self.answers)):
+            self._release(self.answers.pop(early))
+        in_force = bisect_right(self.changes, frame, key=_frame) - 1
+        self._drop_changes(slice(max(0, in_force)))
+
+    def _release(self, answer: bytes) -> None:
+        self._uses[answer] -= 1
+        if not self._uses[answer]:
+            del self._uses[answer], self._distinct[answer]
+            self._answer_bytes -= len(answer)
+
+    def _drop_changes(self, part: slice) -> None:
+        self._input_cells -= _cells(self.changes[part])
+        del self.changes[part]
 
     @property
     def last_press(self) -> int:
@@ -51,6 +96,10 @@ class Tape:
                 last = frame
             before = now
         return last
+
+
+def _cells(changes: list[Change]) -> int:
+    return sum(4 + len(controls.typed) for _, controls in changes)
 
 
 def _frame(change: Change) -> int:

@@ -92,7 +92,7 @@ def test_replay(tmp_path, end):
     )
     assert cli("maze", "--json", "--replay", file).json == first.json
     assert cli("maze", "--json", "--replay", file, *end).json == first.json
-    assert file.stat().st_size < 200
+    assert file.stat().st_size < bundled_roms()["maze"].stat().st_size + 200
 
 
 @pytest.mark.parametrize("source", ["wait wait 1 2", "wait 1 0 div"])
@@ -106,7 +106,7 @@ def test_replay_ends_as_the_run_did(tmp_path, source):
 def test_files_of_other_roms_and_damaged_ones(tmp_path, options):
     write, read = options
     cli(*SMALL_MAZE, "--json", "--frames", 2, write, file := tmp_path / "f")
-    assert "belongs to another ROM: 'Maze'" in cli("mazer", "--json", read, file).err
+    assert "runs its own ROM" in cli("mazer", "--json", read, file).err
     assert "--seed cannot change" in cli("maze", "--json", read, file, "--seed", 4).err
     assert "this is an input" in cli("maze", "--json", read, file, write, file).err
     file.write_bytes(file.read_bytes()[:-3])

@@ -171,7 +171,6 @@ def test_without_standard_streams(command, monkeypatch):
         (main.retrovm, "run a.asm", "try 'retrovm FILE'"),
         (main.retrovm, "debgu maze", "did you mean 'debug'"),
         (main.retrovm, "game", "did you mean 'game.bas'"),
-        (main.retrovm, "s", "then --load-state s"),
         (main.retrovm, "maze --record a.asm", "looks like a source"),
         (main.retrovm_asm, "a.asm -o game.bas", "looks like a source"),
         (main.retrovm_asm, "game.bas", "use retrovm-basic"),

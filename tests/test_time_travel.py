@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from retrovm import Debugger, Machine, assemble
 from retrovm.input import BUTTON_NAMES, Controls
 from retrovm.running import history, saving
+from retrovm.running.saving import SavedFile
 from retrovm.running.session import Session, Settings
 from retrovm.script import Hold, pressing
 
@@ -82,7 +83,7 @@ def test_a_state_file_from_mid_frame(settings, first, then):
     settings.holds.append(Hold(0, 500, pressing("a")))
     data = saving.state_to_bytes(stepped(settings, first), ROM)
     machine = Machine(ROM)
-    machine.restore(saving.state_from_bytes(data, ROM))
+    machine.restore(SavedFile(saving.STATE, data, "state").unpack(ROM))
     machine.step(then)
     assert machine.snapshot() == stepped(settings, first + then)
 
@@ -95,7 +96,7 @@ def test_a_replay_of_live_play(settings, count, played):
     session.machine.step(count)
     data = saving.recording_to_bytes(session.recording("frames"), ROM)
 
-    recording = saving.recording_from_bytes(data, ROM)
+    recording = SavedFile(saving.RECORDING, data, "recording").unpack(ROM)
     replay = Session(ROM, Settings(None, 0, replay=recording, ends_with_replay=True))
     while not replay.advance():
         pass

@@ -30,6 +30,8 @@ from retrovm.native import engine
 from retrovm.ptc import formats, listing, qr
 from retrovm.rom import FORMAT
 from retrovm.running import saving
+from retrovm.running.loader import Program, open_saved
+from retrovm.running.saving import SavedFile
 from retrovm.running.session import Session, Settings
 from retrovm.window import keymap
 
@@ -216,11 +218,15 @@ def state() -> Attempt:
     data = saving.state_to_bytes(machine.snapshot(), machine.rom)
 
     def attempt(random: Random) -> None:
-        machine.restore(saving.state_from_bytes(behind(saving.STATE, data, random), machine.rom))
-        exercise(machine)
+        file = SavedFile(saving.STATE, behind(saving.STATE, data, random), "fuzz")
+        program, state, _ = open_saved(file, Program(machine.rom, Path()))
+        assert state
+        restored = machine if program.rom is machine.rom else Machine(program.rom)
+        restored.restore(state)
+        exercise(restored)
         if random.random() < 0.1:
-            machine.pixels()
-            saving.state_to_bytes(machine.snapshot(), machine.rom)
+            restored.pixels()
+            saving.state_to_bytes(restored.snapshot(), restored.rom)
 
     return attempt
 
@@ -231,8 +237,9 @@ def recording() -> Attempt:
     data = saving.recording_to_bytes(played.recording("frames"), rom)
 
     def attempt(random: Random) -> None:
-        replay = saving.recording_from_bytes(behind(saving.RECORDING, data, random), rom)
-        Session(rom, Settings(Path(), 0, replay=replay, ends_with_replay=True)).advance(5)
+        file = SavedFile(saving.RECORDING, behind(saving.RECORDING, data, random), "fuzz")
+        program, _, replay = open_saved(file)
+        Session(program.rom, Settings(Path(), 0, replay=replay, ends_with_replay=True)).advance(5)
 
     return attempt
 

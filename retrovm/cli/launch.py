@@ -3,6 +3,7 @@
 import os
 import time
 from argparse import Namespace
+from contextlib import suppress
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -12,11 +13,16 @@ from retrovm.cli.terminal import say
 from retrovm.errors import RetroError, SourceError
 from retrovm.rom import Rom
 from retrovm.running import loader, saving
-from retrovm.running.desktop import Desktop
+from retrovm.running.hosts import Hosts
+from retrovm.running.loader import Program, SavedRun
 from retrovm.running.rebuild import POLL_SECONDS, Rebuilder
+from retrovm.running.saving import SavedFile
 from retrovm.running.session import Session, Settings
 
 HEADLESS_FRAMES = 3600
+# These options are about the program on the command line, and not about one that is opened later.
+PROGRAM_OPTIONS = ("seed", "set", "clock", "holds", "until", "load_state", "replay", "saves")
+OUTPUT_OPTIONS = ("save_state", "record", "screenshot", "gif", "wav")
 
 
 class Launch:
@@ -24,14 +30,14 @@ class Launch:
         self.options = options
         self.headless = options.headless or options.json or not window.has_display()
         path = loader.locate(options.file)
-        self._rebuilder = Rebuilder(path, partial(loader.load_rom, warn=say, strict=options.strict))
-        rom = self._first_build()
-        settings = self._settings(path, rom)
+        self._rebuilder, self._saves = _rebuilder(path, options), options.saves
+        program = Program(self._first_build(path), path)
+        settings = _settings(options, program, _saved_runs(options, program))
         if self.headless and default_limit and options.frames is None:
             last_input = max((hold.end for hold in settings.holds), default=0)
             settings.frames = 0 if settings.replay else last_input + HEADLESS_FRAMES
             settings.ends_with_replay = True
-        self.session = Session(rom, settings)
+        self.session = Session(program.rom, settings)
 
         if self.headless and default_limit and not (options.headless or options.json):
             say("retrovm: there is no display, so the screens will be printed as text")
@@ -45,49 +51,122 @@ class Launch:
         named = (self.options.keys, self.options.load_state, self.options.replay)
         return self._rebuilder.inputs + [path for path in named if path]
 
+    def open(self, path: Path) -> None:
+        """Switch to another program, state or recording. After a RetroError nothing has changed."""
+        outputs = [getattr(self.options, name) for name in OUTPUT_OPTIONS]
+        options = Namespace(**vars(self.options) | dict.fromkeys(PROGRAM_OPTIONS))
+        if path == self.session.program.origin:
+            options.saves = self._saves
+        if run := self._of_this_program(path):
+            files.check_outputs([output for output in outputs if output], [path])
+            program, rebuilder, runs = self.session.program, self._rebuilder, [run]
+            options.saves = self._saves
+        else:
+            rebuilder = _rebuilder(path, options)
+            program = Program(rebuilder.build(), path)
+            files.check_outputs([output for output in outputs if output], rebuilder.inputs)
+            runs = _saved_runs(options, program)
+        self.session.open(program.rom, _settings(options, program, runs))
+        self._rebuilder, self._saves = rebuilder, options.saves
+
     def reload(self) -> str | None:
         """None if no file has been saved. Else it restarts, or says why it cannot."""
         if not self._rebuilder.changed():
             return None
+        path = self.session.program.origin
         try:
-            self.session.reload(self._rebuilder.build())
+            rom = self._rebuilder.build()
+            if saving.format_of(path):
+                self.open(path)  # it may hold another ROM now, which must not get this one's saves
+            else:
+                self.session.reload(rom)
         except RetroError as error:
             say(str(error))
             return str(error)
-        say(f"retrovm: rebuilt {self.options.file}")
+        say(f"retrovm: rebuilt {path}")
         return ""
 
-    def _first_build(self) -> Rom:
+    def _first_build(self, path: Path) -> Rom:
         while True:
             try:
                 return self._rebuilder.build()
-            except SourceError as error:
-                if not self.options.watch:
+            except RetroError as error:
+                if rom := self._as_first_released(path):
+                    say(f"{error}\nretrovm: {path} runs as retrovm 0.1 built it")
+                    return rom
+                if not (self.options.watch and isinstance(error, SourceError)):
                     raise
                 say(f"{error}\nretrovm: waiting for the next save")
             while not self._rebuilder.changed():
                 time.sleep(POLL_SECONDS)
 
-    def _settings(self, path: Path, rom: Rom) -> Settings:
-        options = self.options
-        if options.assets and not files.is_folder(options.assets):
-            raise RetroError(f"{options.assets}: there is no such folder")
-        settings = Settings(
-            path=path,
-            seed=int.from_bytes(os.urandom(4)) if options.seed is None else options.seed,
-            parameters=dict(options.set or []),
-            clock=options.clock,
-            holds=options.holds or [],
-            frames=options.frames or 0,
-            until=options.until,
-            state=options.load_state and saving.read_state(options.load_state, rom),
-            replay=options.replay and saving.read_recording(options.replay, rom),
-            engine=options.engine,
-            host=Desktop(path, options.saves, options.assets, options.date, say),
-            recording=bool(options.record),
-        )
-        _refuse_conflicts(settings, options.seed)
-        return settings
+    def _as_first_released(self, source: Path) -> Rom | None:
+        """A version 1 file must open even if its source is one that no longer builds."""
+        path = self.options.replay or self.options.load_state
+        if path and not self.options.strict and (format := saving.format_of(path)):
+            return loader.first_release_build(SavedFile.read(format, path), source)
+        return None
+
+    def _of_this_program(self, path: Path) -> SavedRun | None:
+        """The file's run, if it is a state or a recording of the program that is open."""
+        program = self.session.program
+        if (format := saving.format_of(path)) and path != program.origin:
+            with suppress(RetroError):  # opening the file by itself will say what is wrong
+                run = loader.open_saved(SavedFile.read(format, path), program)
+                if run.program.origin == program.origin:
+                    return run
+        return None
+
+
+def _rebuilder(path: Path, options: Namespace) -> Rebuilder:
+    return Rebuilder(path, partial(loader.load_rom, warn=say, strict=options.strict))
+
+
+def _saved_runs(options: Namespace, program: Program) -> list[SavedRun]:
+    """Those that the options name, or else the program's file if it is one itself."""
+    named = [(saving.STATE, options.load_state), (saving.RECORDING, options.replay)]
+    runs = []
+    for format, path in named:
+        if path:
+            runs.append(loader.open_saved(SavedFile.read(format, path), program))
+            if runs[-1].program.rom is not program.rom:
+                say(_own_rom_notice(path, runs[-1].program, program))
+    if not runs and (own_format := saving.format_of(program.origin)):
+        runs.append(loader.open_saved(SavedFile.read(own_format, program.origin), program))
+    return runs
+
+
+def _own_rom_notice(path: Path, own: Program, named: Program) -> str:
+    notice = f"retrovm: {path} runs its own ROM, which differs from that of {named.origin}"
+    if own.origin == path:
+        notice += "; it sees no files but its saves, unless --assets DIR names a folder"
+    return notice
+
+
+def _settings(options: Namespace, program: Program, runs: list[SavedRun]) -> Settings:
+    if options.assets and not files.is_folder(options.assets):
+        raise RetroError(f"{options.assets}: there is no such folder")
+    hosts = Hosts(options.saves, options.assets, options.date, say)
+    settings = Settings(
+        path=program.origin,
+        seed=int.from_bytes(os.urandom(4)) if options.seed is None else options.seed,
+        parameters=dict(options.set or []),
+        clock=options.clock,
+        holds=options.holds or [],
+        frames=options.frames or 0,
+        until=options.until,
+        engine=options.engine,
+        host=hosts.for_rom(*program),
+        hosts=hosts,
+        recording=bool(options.record),
+        warn=say,
+    )
+    for run in runs:
+        settings.substitute = run.program
+        settings.state = run.state or settings.state
+        settings.replay = run.replay
+    _refuse_conflicts(settings, options.seed)
+    return settings
 
 
 def _refuse_conflicts(settings: Settings, seed: int | None) -> None:

@@ -80,7 +80,7 @@ def _typing(text: str) -> Controls:
 
 def add_run_options(parser: Parser) -> None:
     add = parser.add_argument
-    add("file", metavar="FILE", help="a .rom, an .asm, a BASIC program, or a bundled ROM's name")
+    add("file", metavar="FILE", help="a .rom, .asm, BASIC program, state, recording or bundled ROM")
     add("--headless", action="store_true", help="no window, full speed; print the screens")
     add("--json", action="store_true", help="headless, and print the result as one JSON object")
     add("--frames", metavar="N", type=_integer(0, MAX_FRAME), help="stop after N; 0 is no limit")

@@ -11,7 +11,6 @@ from retrovm import files
 from retrovm.cli.terminal import drawable, say
 from retrovm.errors import RetroError
 from retrovm.machine import Machine, Status
-from retrovm.running import saving
 from retrovm.running.session import Session
 
 if TYPE_CHECKING:
@@ -25,7 +24,7 @@ class Outputs:
         self._status: Status = "frames"
         self._profiler: Profiler | None = None
         writers: list[tuple[Path | None, Callable[[Path], None]]] = [
-            (options.save_state, self._write_state),
+            (options.save_state, session.save_state),
             (options.record, self._write_recording),
             (options.screenshot, self._write_screenshot),
             (options.gif, self._write_gif),
@@ -97,13 +96,8 @@ class Outputs:
         if self._options.trace:
             Tracer(machine, self._report)
 
-    def _write_state(self, path: Path) -> None:
-        machine = self._session.machine
-        files.write_whole(path, saving.state_to_bytes(machine.snapshot(), machine.rom))
-
     def _write_recording(self, path: Path) -> None:
-        recording = self._session.recording(self._status)
-        files.write_whole(path, saving.recording_to_bytes(recording, self._session.machine.rom))
+        self._session.save_recording(path, self._status)
 
     def _write_screenshot(self, path: Path) -> None:
         from retrovm.running.capture import save_screenshot

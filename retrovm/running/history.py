@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from itertools import accumulate
+from typing import NamedTuple
 
 from retrovm.machine import NEVER, Machine, Status
 from retrovm.running.pacing import SLICE_FRAMES, Slicer
@@ -22,6 +23,19 @@ NEAR_SECONDS = 30
 FAR_WEIGHT = 8
 
 
+class Position(NamedTuple):
+    """How far a machine has run, and how much of its tape that took."""
+
+    frames: int
+    cycles: int
+    next_frame: int
+    questions: int
+
+    @classmethod
+    def of(cls, machine: Machine) -> "Position":
+        return cls(machine.frames, machine.cycles, machine.next_frame, machine.questions)
+
+
 @dataclass(eq=False)
 class Checkpoint:
     state: Snapshot  # without its memory
@@ -35,8 +49,11 @@ class Checkpoint:
 class History:
     """Host time decides where checkpoints fall, which changes nothing that a ROM can see."""
 
-    def __init__(self, machine: Machine) -> None:
-        self._machine = machine
+    def __init__(
+        self, machine: Machine, on_full_tape: Callable[[Position], None] = lambda _: None
+    ) -> None:
+        """`on_full_tape` is told the last position that fitted, before the oldest past is lost."""
+        self._machine, self._on_full_tape = machine, on_full_tape
         self._tape = machine.tape = machine.tape or Tape(machine.next_frame)
         self._slicer = Slicer()
         self._checkpoints: list[Checkpoint] = []
@@ -64,7 +81,7 @@ class History:
         machine, pins = self._machine, self._pins
         ahead = bisect_right(pins, machine.cycles, key=_cycles)
         edit_at = _cycles(pins[ahead]) if ahead < len(pins) else NEVER
-        behind, began = self._behind(), time.perf_counter()
+        before, behind, began = Position.of(machine), self._behind(), time.perf_counter()
         status = self._slicer.run(
             machine, frames, until=until, cycles=min(cycles, edit_at - machine.cycles)
         )
@@ -76,6 +93,9 @@ class History:
             self._seconds = 0
         elif self._seconds > self._interval and machine.cycles > _cycles(behind):
             self._add(pinned=False)
+        if self._tape.fullness > 1:
+            self._on_full_tape(before)
+            self._forget_oldest()
         return status
 
     def seek(self, cycles: int, attend: Callable[[], object] = lambda: None) -> None:
@@ -123,6 +143,20 @@ class History:
         now = (machine.cycles, machine.next_frame)
         while len(self._checkpoints) > 1 and _moment(self._checkpoints[-1]) > now:
             self._remove(len(self._checkpoints) - 1)
+
+    def _forget_oldest(self) -> None:
+        """Move the start of the history forward, until half of the tape is free."""
+        checkpoints = self._checkpoints
+        if self._machine.cycles > _cycles(self._behind()):
+            self._add(pinned=False)
+        while self._tape.fullness > 0.5 and (past := checkpoints.index(self._behind())):
+            for _ in range(1 + past // 8):
+                self._remove(0)
+            first = checkpoints[0]
+            if not first.pinned:
+                first.pinned = True
+                self._pins.insert(0, first)
+            self._tape.forget_before(first.state.frames, first.state.questions)
 
     def _behind(self) -> Checkpoint:
         index = bisect_right(self._checkpoints, self._machine.cycles, key=_cycles)

@@ -1,5 +1,7 @@
 """Save states and recordings as files."""
 
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple, get_args
 
@@ -15,18 +17,18 @@ from retrovm.memory import MAX_MEMORY
 from retrovm.rom import MAX_CLOCK, MAX_NAME, MAX_PARAMETERS, MAX_TEXT, Rom
 from retrovm.script import MAX_FRAME, Hold
 from retrovm.state import Snapshot
-from retrovm.tape import Change, Tape
+from retrovm.symbols import SourceMap
+from retrovm.tape import MAX_DISTINCT_ANSWERS, MAX_INPUT_CELLS, MAX_QUESTIONS, Change, Tape
 
 MAX_CYCLES = 2**60
-MAX_CHANGES = 1_000_000
-MAX_ANSWERS = 100_000
+MAX_HOLDS = 1_000_000
+MAX_BYTES = 320 << 20  # room for the largest ROM, the largest memory and a full tape together
 ENDINGS = (None, "halted", "fault")
 STATUSES = get_args(Status)
 
 # Changes of the controls are cells: frames since the change before, buttons, the stylus as
 # 1 + x + 256 y or 0, the number of typed keys, and those keys.
-_CHANGES = cells(5 * MAX_CHANGES)
-_OWNER = ("rom" / c.Bytes(16), "title" / text(4 * MAX_TEXT))
+_CHANGES = cells(MAX_INPUT_CELLS)
 _SNAPSHOT = c.Struct(
     "seed" / c.Int32ul,
     "clock" / c.Int32ul,
@@ -42,32 +44,33 @@ _SNAPSHOT = c.Struct(
     "cause" / text(4 * MAX_TEXT),
     "stack" / cells(isa.STACK_CELLS),
     "returns" / cells(isa.RETURN_CELLS),
-    "holds" / several(c.Sequence(c.Int64ul, c.Int64ul, _CHANGES), 10_000),
+    "holds" / several(c.Sequence(c.Int64ul, c.Int64ul, _CHANGES), MAX_HOLDS),
     "memory" / blob(MAX_MEMORY),
 )
-STATE = Format(
-    "save state", b"RVM\x1aSTA\n", 1, c.Struct(*_OWNER, "state" / _SNAPSHOT, c.Terminated)
+_RUN = (
+    "seed" / c.Int32ul,
+    "clock" / c.Int32ul,
+    "parameters" / several(c.Sequence(text(MAX_NAME), c.Int32sl), MAX_PARAMETERS),
+    "states" / several(_SNAPSHOT, 1),
+    "changes" / _CHANGES,
+    "answers" / several(blob(MAX_MEMORY), MAX_DISTINCT_ANSWERS),
+    "answered" / rows("QI", MAX_QUESTIONS),
+    "tape_end" / c.Int64ul,
+    "frames" / c.Int64ul,
+    "cycles" / c.Int64ul,
+    "status" / c.Int8ul,
 )
-RECORDING = Format(
-    "recording",
-    b"RVM\x1aREC\n",
-    1,
-    c.Struct(
-        *_OWNER,
-        "seed" / c.Int32ul,
-        "clock" / c.Int32ul,
-        "parameters" / several(c.Sequence(text(MAX_NAME), c.Int32sl), MAX_PARAMETERS),
-        "states" / several(_SNAPSHOT, 1),
-        "changes" / _CHANGES,
-        "answers" / several(blob(MAX_MEMORY), MAX_ANSWERS),
-        "answered" / rows("QI", MAX_CHANGES),
-        "tape_end" / c.Int64ul,
-        "frames" / c.Int64ul,
-        "cycles" / c.Int64ul,
-        "status" / c.Int8ul,
-        c.Terminated,
-    ),
-)
+
+
+def _format(noun: str, magic: bytes, *fields: Any) -> Format:
+    """Version 1 names its ROM, and version 2 holds it."""
+    first = c.Struct("identity" / c.Bytes(16), "title" / text(4 * MAX_TEXT), *fields, c.Terminated)
+    second = c.Struct(*fields, "rom" / blob(MAX_BODY_BYTES), c.Terminated)
+    return Format(noun, magic, 2, second, earlier_bodies=(first,), limit=MAX_BYTES)
+
+
+STATE = _format("save state", b"RVM\x1aSTA\n", "state" / _SNAPSHOT)
+RECORDING = _format("recording", b"RVM\x1aREC\n", *_RUN)
 
 
 class Recording(NamedTuple):
@@ -81,16 +84,43 @@ class Recording(NamedTuple):
     status: Status
 
 
+class SavedFile:
+    """A state or a recording that has been parsed. Unpacking it takes its ROM."""
+
+    def __init__(self, format: Format, data: bytes, name: str) -> None:
+        self.format, self.name = format, name
+        self._raw = raw = format.parse(data, name)
+        self.rom = Rom.from_bytes(raw.rom, name) if "rom" in raw else None
+        self.identity: bytes = self.rom.identity if self.rom else raw.identity
+        self.title: str = self.rom.title if self.rom else printable(raw.title)
+
+    @classmethod
+    def read(cls, format: Format, path: Path) -> "SavedFile":
+        return cls(format, files.read_bytes(path, MAX_BYTES), str(path))
+
+    def suits(self, rom: Rom) -> bool:
+        """Whether that ROM runs just as the file's own does."""
+        if self.rom and self.format is RECORDING and _settable(rom) != _settable(self.rom):
+            return False
+        return rom.identity == self.identity
+
+    def unpack(self, rom: Rom) -> Snapshot | Recording:
+        try:
+            if self.format is STATE:
+                return _unpack_state(self._raw.state, rom)
+            return _unpack_recording(self._raw, rom)
+        except ValueError as error:
+            raise self.format.damaged(self.name, str(error)) from None
+
+
+def format_of(path: Path) -> Format | None:
+    """STATE or RECORDING, if the file is one."""
+    magic = files.read_head(path, len(STATE.magic))
+    return {STATE.magic: STATE, RECORDING.magic: RECORDING}.get(magic)
+
+
 def state_to_bytes(state: Snapshot, rom: Rom) -> bytes:
-    return STATE.build({"rom": rom.identity, "title": rom.title, "state": _pack_state(state)})
-
-
-def state_from_bytes(data: bytes, rom: Rom, name: str = "state") -> Snapshot:
-    raw = _parse(STATE, data, rom, name)
-    try:
-        return _unpack_state(raw.state, rom)
-    except ValueError as error:
-        raise STATE.damaged(name, str(error)) from None
+    return STATE.build({"state": _pack_state(state), "rom": _pack_rom(rom)})
 
 
 def recording_to_bytes(recording: Recording, rom: Rom) -> bytes:
@@ -99,8 +129,7 @@ def recording_to_bytes(recording: Recording, rom: Rom) -> bytes:
     return RECORDING.build(
         recording._asdict()
         | {
-            "rom": rom.identity,
-            "title": rom.title,
+            "rom": _pack_rom(rom),
             "parameters": list(recording.parameters.items()),
             "states": [_pack_state(recording.state)] if recording.state else [],
             "changes": _pack_changes(recording.tape.changes),
@@ -112,48 +141,48 @@ def recording_to_bytes(recording: Recording, rom: Rom) -> bytes:
     )
 
 
-def recording_from_bytes(data: bytes, rom: Rom, name: str = "recording") -> Recording:
-    raw = _parse(RECORDING, data, rom, name)
-    try:
-        state = _unpack_state(raw.states[0], rom) if raw.states else None
-        _require(all(index < len(raw.answers) for _, index in raw.answered), "answer")
-        answers = [(question, raw.answers[index]) for question, index in sorted(raw.answered)]
-        tape = Tape(raw.tape_end, _unpack_changes(raw.changes), answers)
-        _require(raw.status < len(STATUSES) and 1 <= raw.clock <= MAX_CLOCK, "header")
-        _require(
-            (state.frames + state.latched if state else 0) <= tape.end <= raw.frames + 1
-            and all(frame < tape.end for frame, _ in tape.changes[-1:])
-            and raw.frames <= MAX_FRAME
-            and raw.cycles <= MAX_CYCLES,
-            "length",
-        )
-    except ValueError as error:
-        raise RECORDING.damaged(name, str(error)) from None
+def read_state(path: Path, rom: Rom) -> Snapshot:
+    file = SavedFile.read(STATE, path)
+    state = file.unpack(file.rom or rom)
+    assert isinstance(state, Snapshot)
+    return state
+
+
+def _settable(rom: Rom) -> list[tuple[str, int, int, int]]:
+    """A recording sets parameters by name, and names are no part of a ROM's identity."""
+    return [(p.name.lower(), p.address, p.low, p.high) for p in rom.parameters]
+
+
+def _pack_rom(rom: Rom) -> bytes:
+    """A ROM that is too large for a file with its sources always fits without them."""
+    with suppress(RetroError):
+        return rom.to_bytes()
+    return replace(rom, map=SourceMap()).to_bytes()
+
+
+def _unpack_recording(raw: Any, rom: Rom) -> Recording:
+    state = _unpack_state(raw.states[0], rom) if raw.states else None
+    _require(all(index < len(raw.answers) for _, index in raw.answered), "answer")
+    answers = [(question, raw.answers[index]) for question, index in sorted(raw.answered)]
+    tape = Tape(raw.tape_end, _unpack_changes(raw.changes), answers)
+    _require(raw.status < len(STATUSES) and 1 <= raw.clock <= MAX_CLOCK, "header")
+    _require(
+        (state.frames + state.latched if state else 0) <= tape.end <= raw.frames + 1
+        and all(frame < tape.end for frame, _ in tape.changes[-1:])
+        and tape.fullness <= 1
+        and raw.frames <= MAX_FRAME
+        and raw.cycles <= MAX_CYCLES,
+        "length",
+    )
     parameters = {printable(key): value for key, value in raw.parameters}
     end = raw.frames, raw.cycles, STATUSES[raw.status]
     return Recording(raw.seed, raw.clock, parameters, state, tape, *end)
 
 
-def read_state(path: Path, rom: Rom) -> Snapshot:
-    return state_from_bytes(files.read_bytes(path, MAX_BODY_BYTES), rom, str(path))
-
-
-def read_recording(path: Path, rom: Rom) -> Recording:
-    return recording_from_bytes(files.read_bytes(path, MAX_BODY_BYTES), rom, str(path))
-
-
-def _parse(format: Format, data: bytes, rom: Rom, name: str) -> Any:
-    raw = format.parse(data, name)
-    if raw.rom != rom.identity:
-        which = "another build of this one" if raw.title == rom.title else f"'{raw.title[:80]}'"
-        which = f": {printable(which)}" if raw.title else ""
-        raise RetroError(f"{name}: this {format.noun} belongs to another ROM{which}")
-    return raw
-
-
 def _pack_state(state: Snapshot) -> dict[str, Any]:
     holds = [(start, end, _pack_changes([(0, controls)])) for start, end, controls in state.holds]
-    return vars(state) | {"ending": ENDINGS.index(state.ending), "holds": holds}
+    ending, cause = ENDINGS.index(state.ending), state.cause[:MAX_TEXT]
+    return vars(state) | {"ending": ending, "cause": cause, "holds": holds}
 
 
 def _unpack_state(raw: Any, rom: Rom) -> Snapshot:

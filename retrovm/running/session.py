@@ -1,16 +1,20 @@
 """One run of one program, as the user asked for it. The window and the terminal both drive it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
-from functools import partial
 from pathlib import Path
 
+from retrovm import files
+from retrovm.errors import Warn
 from retrovm.host import Host
 from retrovm.machine import NEVER, Machine, Status
 from retrovm.rom import Rom
-from retrovm.running.history import History
+from retrovm.running import loader, saving
+from retrovm.running.history import History, Position
+from retrovm.running.hosts import Hosts
+from retrovm.running.loader import Program
 from retrovm.running.pacing import SLICE_FRAMES, Slicer
-from retrovm.running.saving import Recording
+from retrovm.running.saving import Recording, SavedFile
 from retrovm.script import Hold
 from retrovm.state import Snapshot
 from retrovm.tape import Tape
@@ -33,15 +37,19 @@ class Settings:
     recording: bool = False
     host: Host | None = None
     engine: str = "auto"
+    # What runs in the program's place, when the state or the replay was made with another ROM.
+    substitute: Program | None = None
+    hosts: Hosts | None = None  # gives a substitute its host; without it, that has no files
+    warn: Warn = lambda _: None
 
 
 class Session:
     def __init__(self, rom: Rom, settings: Settings) -> None:
         self.history: History | None = None
         self._attachments: list[Callable[[Machine], None]] = []
-        self._asked = settings
-        self._run: Callable[..., Status]
-        self._start(rom, settings)
+        self._has_filled_tape = False
+        self._full_recording: Recording | None = None  # as it was when the tape filled
+        self.open(rom, settings)
 
     @property
     def title(self) -> str:
@@ -53,25 +61,53 @@ class Session:
         attachment(self.machine)
 
     def keep_history(self) -> History:
-        self.history = self.history or History(self.machine)
-        self._run = self.history.run
+        self.history = self.history or History(self.machine, self._tape_is_full)
         return self.history
+
+    def open(self, rom: Rom, settings: Settings) -> None:
+        """Start on a program. If the settings do not suit it, the run goes on as it was."""
+        self._start(rom, settings)
+        self.program, self._asked = Program(rom, settings.path), settings
 
     def reset(self) -> None:
         """Start again, with the same seed and parameters."""
-        self._start(self.machine.rom, self._asked)
+        self._start(self.program.rom, self._asked)
 
     def reload(self, rom: Rom) -> None:
         """Start again with a new build. If the settings do not suit it, the old one stays."""
-        same = rom.identity == self.machine.rom.identity
-        self._start(rom, self._asked if same else replace(self._asked, state=None, replay=None))
+        settings = self._asked
+        if rom.identity != self.program.rom.identity:
+            settings = replace(settings, state=None, replay=None, substitute=None)
+        elif settings.substitute == self.program:
+            settings = replace(settings, substitute=None)  # so that the new names and comments show
+        self.open(rom, settings)
 
-    def resume(self, state: Snapshot) -> None:
-        """Go on from a saved state. A reset still goes back to the start."""
-        asked = self._asked
-        settings = replace(asked, state=state, replay=None, holds=[], clock=None)
-        self._start(self.machine.rom, settings)
-        self._asked = asked
+    def resume(self, state: Snapshot, rom: Rom | None = None, origin: Path | None = None) -> None:
+        """Go on from a state of the running ROM, or of `rom`. A reset still goes back to the start.
+
+        Another ROM gets the files that its `origin` allows, and none without one.
+        """
+        settings = replace(self.settings, state=state, replay=None, holds=[], clock=None)
+        settings.parameters = {}  # their values are in the state, and its ROM may have others
+        if rom and origin:
+            settings.substitute, settings.hosts = Program(rom, origin), self._asked.hosts
+        elif rom and rom.identity != self.machine.rom.identity:
+            settings.substitute = Program(rom, settings.path)
+            settings.hosts = None
+        self._start(self.program.rom, settings)
+
+    def load_state(self, path: Path) -> str:
+        """Go on from a state file. Gives a notice for the user, if one is due."""
+        program, state, _ = loader.open_saved(SavedFile.read(saving.STATE, path), self.program)
+        assert state
+        self.resume(state, *program)
+        return "" if program == self.program else "It runs its own ROM, since the program differs"
+
+    def save_state(self, path: Path) -> None:
+        self._write(path, saving.state_to_bytes(self.machine.snapshot(), self.machine.rom))
+
+    def save_recording(self, path: Path, status: Status) -> None:
+        self._write(path, saving.recording_to_bytes(self.recording(status), self.machine.rom))
 
     def advance(self, frames: int = SLICE_FRAMES) -> Status | None:
         """Run up to that many frames, in about 10 ms at most. Once the run is over, says why."""
@@ -92,30 +128,65 @@ class Session:
         return "frames" if machine.frames >= self.last_frame else None
 
     def recording(self, status: Status) -> Recording:
-        """The run up to now, since the latest restart or change made by hand."""
+        """The run since the latest restart or change made by hand, as far as it fits."""
+        return self._full_recording or self._recording_up_to(Position.of(self.machine), status)
+
+    def _recording_up_to(self, end: Position, status: Status) -> Recording:
         machine, settings = self.machine, self.settings
         assert machine.tape
         tape = machine.tape.copy()
-        tape.cut(machine.next_frame, machine.questions)
+        tape.cut(end.next_frame, end.questions)
         state = (self.history and self.history.last_edit) or settings.state
         start = machine.seed, machine.clock, settings.parameters, state
-        return Recording(*start, tape, machine.frames, machine.cycles, status)
+        return Recording(*start, tape, end.frames, end.cycles, status)
+
+    def _write(self, path: Path, data: bytes) -> None:
+        files.write_whole(path, data)
+        if hosts := self.settings.hosts:
+            hosts.remember(self.machine.rom, self.machine.host)
+
+    def _run(self, frames: int, until: Iterable[int], cycles: int) -> Status:
+        if self.history:
+            return self.history.run(frames, until=until, cycles=cycles)
+        machine, before = self.machine, Position.of(self.machine)
+        status = self._slicer.run(machine, frames, until=until, cycles=cycles)
+        if machine.tape and machine.tape.fullness > 1:
+            self._tape_is_full(before)
+            machine.tape.forget_before(machine.frames, machine.questions)
+        return status
+
+    def _tape_is_full(self, last_fit: Position) -> None:
+        """The start of the tape is about to be lost, so a recording must end here."""
+        if self._has_filled_tape:
+            return
+        self._has_filled_tape = True
+        cause = f"retrovm: by frame {last_fit.frames} there is too much input and file data to keep"
+        if self.settings.recording:
+            self._full_recording = self._recording_up_to(last_fit, "frames")
+            self.settings.warn(f"{cause}; the recording ends there, and the run goes on")
+        if self.history:
+            self.settings.warn(f"{cause}; going back will no longer reach the start")
 
     def _start(self, rom: Rom, settings: Settings) -> None:
-        asked = settings
         if replay := settings.replay:
             settings = replace(settings, seed=replay.seed, parameters=replay.parameters)
             settings = replace(settings, clock=replay.clock, state=replay.state)
-        machine = _boot(rom, settings)
+        host = settings.host
+        if settings.substitute and settings.substitute != Program(rom, settings.path):
+            rom, origin = settings.substitute
+            host = settings.hosts.for_rom(rom, origin) if settings.hosts else None
+        machine = _boot(rom, settings, host)
         self._stops = frozenset([] if settings.until is None else [rom.map.label(settings.until)])
-        self.machine, self.settings, self._asked = machine, settings, asked
+        self.machine, self.settings = machine, settings
+        self._has_filled_tape = False
+        self._full_recording = None
 
         starts = [machine.next_frame + hold.start for hold in settings.holds if hold.start]
         self.stops_count_from = max([*starts, replay.tape.last_press if replay else 0])
         self.first_frame = machine.frames
         self.last_frame = machine.frames + settings.frames if settings.frames else NEVER
         self._replay_end = replay if settings.ends_with_replay else None
-        self._run = partial(Slicer().run, machine)
+        self._slicer = Slicer()
         if self.history:
             self.history = None
             self.keep_history()
@@ -123,13 +194,13 @@ class Session:
             attachment(machine)
 
 
-def _boot(rom: Rom, settings: Settings) -> Machine:
+def _boot(rom: Rom, settings: Settings, host: Host | None) -> Machine:
     machine = Machine(
         rom,
         seed=settings.seed,
         parameters=settings.parameters,
         clock=settings.clock,
-        host=settings.host,
+        host=host,
         engine=settings.engine,
     )
     if state := settings.state:
