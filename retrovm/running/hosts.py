@@ -29,28 +29,38 @@ class Hosts:
         """`origin` is the program that the ROM was built from, or the file that brought it."""
         saves = self.saves
         if not saves and saving.format_of(origin):
-            with suppress(RetroError):  # there is no home, which a save will say
-                saves = _save_folder(rom)
+            with suppress(RetroError):  # there is no home, and so no note
+                if program := _noted_program(rom):
+                    return _WithSavesOf(program, origin, self)
+                saves = _note(rom).with_name("saves")
         return Desktop(origin, saves, self.assets, self.date, self.warn)
 
-    def remember(self, rom: Rom, host: Host) -> None:
-        """Note where a ROM saves, so that it goes on saving there once a file has brought it."""
-        if self.saves or not isinstance(host, Desktop):
-            return
-        with suppress(OSError, RetroError):  # without the note, it gets a folder of its own
-            if host.save_folder != _save_folder(rom):
-                _note(rom).parent.mkdir(parents=True, exist_ok=True)
-                files.write_whole(_note(rom), os.fsencode(host.save_folder.absolute()))
+
+class _WithSavesOf(Desktop):
+    """For a ROM that a file brought: it has the saves of its program, but not its other files."""
+
+    def __init__(self, program: Path, file: Path, hosts: Hosts) -> None:
+        super().__init__(file, None, hosts.assets, hosts.date, hosts.warn)
+        self._saves = Desktop(program, warn=hosts.warn)._saves
+
+
+def note_program(rom: Rom, origin: Path) -> None:
+    """Note which program a ROM is, so that it keeps its saves when a file brings it back."""
+    if saving.format_of(origin):
+        return
+    with suppress(OSError, RetroError):  # without the note, it gets a save folder of its own
+        _note(rom).parent.mkdir(parents=True, exist_ok=True)
+        files.write_whole(_note(rom), os.fsencode(origin.absolute()))
+
+
+def _noted_program(rom: Rom) -> Path | None:
+    """The program may have been renamed since, but its folder must still be there."""
+    with suppress(RetroError, ValueError):
+        program = Path(os.fsdecode(files.read_bytes(_note(rom))))
+        if program.is_absolute() and files.is_folder(program.parent):
+            return program
+    return None
 
 
 def _note(rom: Rom) -> Path:
-    return files.user_folder("data") / "roms" / rom.identity.hex() / "save-folder.txt"
-
-
-def _save_folder(rom: Rom) -> Path:
-    note = _note(rom)
-    with suppress(RetroError, ValueError):
-        folder = Path(os.fsdecode(files.read_bytes(note)))
-        if folder.is_absolute():
-            return folder
-    return note.with_name("saves")
+    return files.user_folder("data") / "roms" / rom.identity.hex() / "program.txt"

@@ -11,7 +11,7 @@ from retrovm.machine import NEVER, Machine, Status
 from retrovm.rom import Rom
 from retrovm.running import loader, saving
 from retrovm.running.history import History, Position
-from retrovm.running.hosts import Hosts
+from retrovm.running.hosts import Hosts, note_program
 from retrovm.running.loader import Program
 from retrovm.running.pacing import SLICE_FRAMES, Slicer
 from retrovm.running.saving import Recording, SavedFile
@@ -142,8 +142,8 @@ class Session:
 
     def _write(self, path: Path, data: bytes) -> None:
         files.write_whole(path, data)
-        if hosts := self.settings.hosts:
-            hosts.remember(self.machine.rom, self.machine.host)
+        if self.settings.hosts:
+            note_program(*self.settings.substitute or self.program)
 
     def _run(self, frames: int, until: Iterable[int], cycles: int) -> Status:
         if self.history:
