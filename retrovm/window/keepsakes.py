@@ -7,9 +7,8 @@ from datetime import datetime
 from pathlib import Path
 
 from retrovm.errors import RetroError
-from retrovm.files import reason, write_whole
+from retrovm.files import reason
 from retrovm.machine import Machine
-from retrovm.running import saving
 from retrovm.running.capture import Film, save_screenshot
 from retrovm.running.session import Session
 
@@ -43,15 +42,14 @@ class Keepsakes:
         return self._choose_slot(self.slot - 1)
 
     def save_state(self) -> str:
-        machine = self._session.machine
-        write_whole(self._state, saving.state_to_bytes(machine.snapshot(), machine.rom))
+        self._session.save_state(self._state)
         return f"Saved {self._state}"
 
     def load_state(self) -> str:
         if not os.path.lexists(self._state):
             raise RetroError(f"Slot {self.slot} is empty: there is no {self._state}")
-        self._session.resume(saving.read_state(self._state, self._session.machine.rom))
-        return f"Loaded {self._state}"
+        notice = self._session.load_state(self._state)
+        return f"Loaded {self._state}\n{notice}".rstrip()
 
     def screenshot(self) -> str:
         return f"Saved {save_numbered(self._session.machine, self._stem)}"
