@@ -22,7 +22,6 @@ latch, hotkeys = Latch(), []
 keyboard = Keyboard(keymap.parse("", ""), latch)
 handlers = events.Events(SimpleNamespace(window=window), keyboard, latch, hotkeys.append)
 window.push_handlers(handlers)
-window.activate()
 
 for line in sys.stdin:
     settings = json.loads(line)
@@ -45,5 +44,7 @@ for line in sys.stdin:
     print(json.dumps(answer), flush=True)
     hotkeys.clear()
     if "keys" in settings:
+        window.activate()
+        xlib.XSync(window._x_display, False)
         keyboard.keymap = keymap.parse(settings["keys"], "keys.toml")
         keyboard.rom_wants_text = settings["typing"]

@@ -10,10 +10,14 @@ from types import SimpleNamespace
 
 import pytest
 
+from retrovm.input import BUTTON_BITS
+
+from support import cli
+
 # X11's codes for these keys of a US keyboard.
 Z, X, A, S, Q, W, Y, B, E = 52, 53, 38, 39, 24, 25, 29, 56, 26
 ONE, COMMA, APOSTROPHE, SPACE, TAB, ENTER = 10, 59, 48, 65, 23, 36
-LSHIFT, RSHIFT, LALT, F4, LEFT, RIGHT = 50, 62, 64, 70, 113, 114
+LSHIFT, RSHIFT, LALT, F3, F4, LEFT, RIGHT = 50, 62, 64, 69, 70, 113, 114
 
 BUTTONS = {Z: "a", X: "b", A: "x", S: "y", Q: "l", W: "r"}
 # What is printed on those six keys. The console's font has no Cyrillic.
@@ -25,6 +29,18 @@ LAYOUTS = {
     "us(dvorak)": ";QAO',",
     "us(intl)": "ZXASQW",
 }
+
+# Shows the first two keys that are typed, and then which of A, B, X and Y were pressed, as a byte.
+ECHO = """
+main:
+    wait
+    [top_text + 2] loadb  pressed or  [top_text + 2] storeb
+    keys_typed 2 lt if  jump main  endif
+    key_queue loadb  top_text storeb
+    [key_queue + 2] loadb  [top_text + 1] storeb
+done:
+    halt
+"""
 
 
 class Typist:
@@ -73,7 +89,7 @@ def typist(display):
         text=True,
     ) as probe:
         typist = Typist(display, probe)
-        typist.look()
+        typist.setup("us")
         typist.tap(LSHIFT)  # Xvfb takes a layout for good only once a key has been pressed.
         yield typist
 
@@ -153,6 +169,30 @@ def test_text_follows_the_layout(typist, layout, codes, text):
     typist.setup(layout, typing=True)
     answer = typist.tap(*codes)
     assert (answer.typed, answer.buttons) == (text, "")
+
+
+@pytest.mark.parametrize(
+    ("layout", "locale", "codes", "text"),
+    [
+        ("ru", "C.UTF-8", [ONE, Z, SPACE], "1 "),
+        ("fr", "C.UTF-8", [Z, Q], "WA"),
+        ("de", "C.UTF-8", [Z, Y], "YZ"),
+        ("us(dvorak)", "C.UTF-8", [Z, S], ";O"),
+        ("us(intl)", "C.UTF-8", [APOSTROPHE, SPACE, Z], "'Z"),
+        ("us(intl)", "C", [APOSTROPHE, SPACE, Z], "'Z"),
+    ],
+)
+def test_a_rom_gets_buttons_and_text(typist, launch, tmp_path, layout, locale, codes, text):
+    typist.layout(layout)
+    (tmp_path / "echo.asm").write_text(ECHO, encoding="utf-8")
+    options = ("--seed", 1, "--until", "done", "--save-state", "end.state")
+    app = launch("-m", "retrovm", "echo.asm", *options, LC_ALL=locale).opened()
+    # With the pointer over the window, keys go to an inner window of pyglet's.
+    app.xdotool("mousemove", 200, 200, "key", Z, A, F3, *codes)
+    assert app.finish() == (0, "", "")
+    state = ("--load-state", tmp_path / "end.state", "--frames", 1)
+    shown = cli(tmp_path / "echo.asm", "--json", *state).json["top"][0][:3]
+    assert shown == [*text.encode(), BUTTON_BITS["a"] | BUTTON_BITS["x"]]
 
 
 def test_every_key_name_is_one_that_pyglet_reports(launch):

@@ -1,10 +1,12 @@
 """Reads the keyboard on X11.
 
 This takes the place of pyglet's handler, which loses a press or a release when a key has been
-renamed, and raises an error when one key types two characters.
+renamed, loses a dead key when the pointer is over the window, and raises an error when one key
+types two characters.
 """
 
-from ctypes import byref, c_int, c_ubyte, c_uint, c_ulong, cdll, create_string_buffer
+from ctypes import byref, c_int, c_long, c_ubyte, c_uint, c_ulong, cdll, create_string_buffer
+from typing import Any
 
 from pyglet.libs.x11 import xlib
 
@@ -18,6 +20,7 @@ STATE_RECORD_BYTES = 18  # Xkb's state record, which starts with that number.
 MAX_TEXT_BYTES = 64
 
 _libx11 = cdll.LoadLibrary(xlib._lib._name)  # pyglet has no bindings for the Xkb functions.
+_libx11.XCreateIC.restype = xlib.XIC
 
 
 class X11Keys(KeySource):
@@ -28,14 +31,17 @@ class X11Keys(KeySource):
         return {place: self._name(code + CODE_OFFSET, state) for code, place in PC_PLACES.items()}
 
     def _listen(self) -> None:
+        # pyglet's windows come and go with full screen, so the composer belongs to the root window.
+        self._root = xlib.XDefaultRootWindow(self._window._x_display)
+        self._composer = _open_composer(self._window._x_display, self._root)
         for handlers in (self._window._event_handlers, self._window._view_event_handlers):
             handlers[xlib.KeyPress] = self._on_press
             handlers[xlib.KeyRelease] = self._on_release
 
     def _on_press(self, event: xlib.XEvent) -> None:
         code, state = event.xkey.keycode, event.xkey.state
-        # The input method keeps dead keys, and sends what they compose as a press of key 0.
-        is_kept = xlib.XFilterEvent(event, event.xany.window)
+        # The composer keeps dead keys, and sends what they compose as a press of key 0.
+        is_kept = xlib.XFilterEvent(event, self._root)
         text = "" if is_kept else self._text(event)
         if code:
             name = self._name(code, state & ~xlib.ShiftMask)
@@ -46,7 +52,7 @@ class X11Keys(KeySource):
 
     def _on_release(self, event: xlib.XEvent) -> None:
         self._keyboard.release(event.xkey.keycode)
-        xlib.XFilterEvent(event, event.xany.window)
+        xlib.XFilterEvent(event, self._root)
 
     def _name(self, code: int, state: int) -> str:
         symbol, used = c_ulong(), c_uint()
@@ -56,8 +62,23 @@ class X11Keys(KeySource):
     def _text(self, event: xlib.XEvent) -> str:
         buffer = create_string_buffer(MAX_TEXT_BYTES)
         room = MAX_TEXT_BYTES - 1
-        if context := self._window._x_ic:
-            xlib.Xutf8LookupString(context, event.xkey, buffer, room, None, byref(c_int()))
+        if self._composer:
+            xlib.Xutf8LookupString(self._composer, event.xkey, buffer, room, None, byref(c_int()))
         else:
             xlib.XLookupString(event.xkey, buffer, room, None, None)
         return buffer.value.decode(errors="ignore")
+
+
+def _open_composer(display: Any, window: int) -> Any:
+    """An input context, which joins a dead key to the next key. None if the locale has no rules."""
+    xlib.XSetLocaleModifiers(b"@im=none")
+    method = xlib.XOpenIM(display, None, None, None)
+    if not method:
+        return None
+    style = c_long(xlib.XIMPreeditNothing | xlib.XIMStatusNothing)
+    owner = c_ulong(window)
+    settings = (b"inputStyle", style, b"clientWindow", owner, b"focusWindow", owner, None)
+    context = _libx11.XCreateIC(method, *settings)
+    if context:
+        xlib.XSetICFocus(context)
+    return context
