@@ -81,6 +81,7 @@ path: ( -- )
     1 begin  dup trail_length lt while              ( -- index )
         letters 4  pick 2 trail add 1  find         ( -- index direction )
         dup advance dig  advance dig
+        pressed if  note_press  endif               ; a long trail takes more than a frame
         1 add
     repeat
     drop ret
@@ -160,7 +161,7 @@ is_wall: ( address -- flag )
     loadb WALL eq  ret
 
 
-; The touch screen. None of this is in the listing, and none of it takes a random draw.
+; The controls. None of this is in the listing, and none of it takes a random draw.
 
 .const LINK_ROW = 7, ROOM_ROW = 12, NEW_ROW = 17
 .const LESS_X = 12, MORE_X = 24, NEW_X = 8
@@ -189,10 +190,23 @@ draw_settings: ( -- )
     room if  "on "  else  "off"  endif  19 [ROOM_ROW + 1] print_at
     jump use_top
 
-; Obey the stylus. A tap on any control asks for a new maze.
+; A press lasts for a frame, however often it is seen, so it is known by its frame.
+.var press_frame
+
+note_press: ( -- )
+    frame set press_frame  ret
+
+; Has a button gone down since the last time that this was asked?
+new_press: ( -- flag )
+    .var .seen
+    pressed if  note_press  endif
+    press_frame .seen ne  press_frame set .seen  ret
+
+; Obey the player. Any button, or a tap on any control, asks for a new maze.
 controls: ( -- flag )
-    new_tap not  if  0 ret  endif
-    LESS_X LINK_ROW 5 3 stylus_in   dup if  lower_link  endif
+    new_press
+    new_tap not  if  ret  endif
+    LESS_X LINK_ROW 5 3 stylus_in   dup if  lower_link  endif  or
     MORE_X LINK_ROW 5 3 stylus_in   dup if  raise_link  endif  or
     LESS_X ROOM_ROW 17 3 stylus_in  dup if  room not set room  endif  or
     NEW_X NEW_ROW 16 3 stylus_in  or

@@ -2,6 +2,7 @@
 
 import json
 
+import maze_model
 import pytest
 
 from retrovm import load
@@ -22,6 +23,17 @@ def test_reference_mazes(shared, index):
     common += ["--set", f"link={case['link']}"]
     assert walls(cli(*common).json["top"]) == case["maze"]
     assert walls(cli(*common, "--set", "room=1").json["top"]) == case["with_rooms"]
+    assert maze_model.drawing(maze_model.dig(case["seed"], case["link"])) == case["maze"]
+
+
+@pytest.mark.parametrize(
+    ("seed", "link", "xmax", "ymax"),
+    [(1, 88, 29, 21), (2, 0, 29, 21), (3, 8, 29, 21), (2**32 - 1, 24, 15, 9), (5, 7, 3, 21)],
+)
+def test_the_exact_maze_is_the_models(seed, link, xmax, ymax):
+    machine = finished(seed, link=link, xmax=xmax, ymax=ymax)
+    expected = maze_model.drawing(maze_model.dig(seed, link, xmax, ymax), ymax)
+    assert walls(machine.codes(), height=ymax + 2) == expected
 
 
 def test_link_0_digs_a_perfect_maze_and_rooms_change_nothing():
@@ -47,7 +59,7 @@ def test_the_cost_of_advance_by_hand():
     assert machine.cycles - before == 4 + 5 + 5 + 4 + 5 + 3
 
 
-@pytest.mark.parametrize(("seed", "cycles"), [(1, 4608589), (2, 5047451), (3, 5209823)])
+@pytest.mark.parametrize(("seed", "cycles"), [(1, 4692849), (2, 5143607), (3, 5309331)])
 def test_pinned_totals_and_pace(seed, cycles):
     machine = finished(seed)
     assert machine.cycles == cycles
@@ -62,6 +74,25 @@ def test_done_is_passed_once_and_a_button_makes_another_maze():
     machine.press("y")
     assert machine.run(200, until="done") == "until"
     assert machine.text() != first
+
+
+def test_a_press_of_one_frame_starts_again_while_it_digs():
+    machine = load("maze", seed=3, clock=8000)  # so that a pass takes more than a frame
+    machine.run(200)
+    assert machine["trail_length"] > 60
+    digging = machine.snapshot()
+    for delay in range(8):
+        machine.restore(digging)
+        machine.press("b", after=delay)
+        assert machine.run(delay + 10, until="init") == "until"
+
+
+def test_one_press_starts_again_once_however_fast_the_clock():
+    machine = load("maze", parameters={"link": 8}, clock=300_000)
+    machine.run(2)
+    machine.press("a", 3)
+    assert machine.run(2, until="init") == "until"
+    assert machine.run(5, until="init") == "frames"
 
 
 def test_touch_controls_step_over_the_links_that_never_finish():
