@@ -95,6 +95,26 @@ def test_instruction(source, stack, cycles):
     assert (machine.error, machine.stack, machine.cycles - before) == (None, stack, cycles)
 
 
+# What each gives for these pairs: less, equal, greater, and then with signs that differ.
+PAIRS = ["2 3", "3 3", "4 3", "-1 3", "3 -1"]
+ANSWERS = {
+    "eq": [0, 1, 0, 0, 0],
+    "ne": [1, 0, 1, 1, 1],
+    "lt": [1, 0, 0, 1, 0],
+    "le": [1, 1, 0, 1, 0],
+    "gt": [0, 0, 1, 0, 1],
+    "ge": [0, 1, 1, 0, 1],
+    "ltu": [1, 0, 0, 0, 1],
+    "min": [2, 3, 3, -1, -1],
+    "max": [3, 3, 4, 3, 3],
+}
+
+
+@pytest.mark.parametrize("mnemonic", ANSWERS)
+def test_comparison_both_ways(mnemonic):
+    assert run(" ".join(f"{pair} {mnemonic}" for pair in PAIRS)).stack == ANSWERS[mnemonic]
+
+
 def test_every_instruction_has_a_case():
     words = {word for source, _, _ in CASES for word in source.split()}
     assert set(isa.BY_MNEMONIC) - words == {"push", "fail"}
@@ -112,6 +132,23 @@ def test_every_instruction_has_a_case():
         ("1 0 jz next 2", [1]),
         ("1 5 jz next 2", [1, 2]),
         ("1 5 jnz next 2", [1]),
+        ("1 0 jnz next 2", [1, 2]),
+        ("1 jump next 2", [1]),
+        ("1 &next jumpi 2", [1]),
+        ("&sub_ calli 2 halt\nsub_: 1 ret", [1, 2]),
+        ("&sub_ jumpi\nsub_: 1", [1]),
+        ("0 not  1 not  -1 not", [1, 0, 0]),
+        (f"5 abs  -5 neg  {MIN} neg", [5, 5, MIN]),
+        (f"{MIN} -1 add  {MIN} 1 sub  {MAX} -1 sub", [MAX, MAX, MIN]),
+        ("7 2 div  7 -2 div  -7 -2 div  0 -2 div", [3, -3, 3, 0]),
+        ("-8 33 shr  -8 33 sar  8 2 sar", [MAX - 3, -4, 2]),
+        ("5 3 addv  5 3 subv", [8, 2]),
+        ("-1 &v storeh  &v loadh  -1 &v storeb  &v loadb", [65535, 255]),
+        ('"ants" "ant" compare  "a" "b" compare', [1, -1]),
+        # The first and the last places of memory.
+        ("7 0 store  0 load  8 0 storeb  0 loadb  9 0 storeh  0 loadh", [7, 8, 9]),
+        ("7 [b + 60] store  [b + 60] load  8 [b + 63] storeb  [b + 63] loadb", [7, 8]),
+        ("9 [b + 62] storeh  [b + 62] loadh", [9]),
     ],
 )
 def test_effect(source, stack):
@@ -144,6 +181,17 @@ def test_effect(source, stack):
         ("-1 loadb", "Bad address 0xffffffff", [-1]),
         ("[b + 61] load", "Bad address 0x100041", [0x100041]),
         ("1 [b + 63] storeh", "Bad address 0x100043", [1, 0x100043]),
+        ("-1 load", "Bad address 0xffffffff", [-1]),
+        ("1 -1 store", "Bad address 0xffffffff", [1, -1]),
+        ("1 -1 storeb", "Bad address 0xffffffff", [1, -1]),
+        ("1 [b + 61] store", "Bad address 0x100041", [1, 0x100041]),
+        ("[b + 63] loadh", "Bad address 0x100043", [0x100043]),
+        ("[b + 64] loadb", "Bad address 0x100044", [0x100044]),
+        ("1 [b + 64] storeb", "Bad address 0x100044", [1, 0x100044]),
+        ("b 65 0 copy", "Bad address 0x100004", [0x100004, 65, 0]),
+        ("0 1 b 65 compare", "Bad address 0x100004", [0, 1, 0x100004, 65]),
+        ("begin 0 sys sin repeat", "Stack overflow", [0] * 256),
+        ("0 calli", "Bad jump to 0", [0]),
         ("b -1 0 fill", "Bad length -1", [0x100004, -1, 0]),
         ("0 65 b copy", "Bad address 0x100004", [0, 65, 0x100004]),
         ("0 jumpi", "Bad jump to 0", [0]),
