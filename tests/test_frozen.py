@@ -1,0 +1,72 @@
+"""What ROMs and states rely on never moves. The first release made the files that these read."""
+
+import hashlib
+import itertools
+
+import freeze
+import numpy as np
+import pytest
+from PIL import Image
+
+from retrovm import Rom
+from retrovm.hardware import FIELDS
+from retrovm.machine import ENGINES
+from retrovm.memory import RAM_START
+from retrovm.running.saving import read_state
+
+from support import ROOT, cli
+
+# For each release, how many lines the list had, and their digest.
+RELEASES = {375: "c8763f13c53b14964216addc980ebfe38962c81e4b7f4a81620276bc0f702a8b"}
+
+FOLDER = ROOT / "tests" / "formats" / "devices"
+ROM = FOLDER / "every-1.rom"  # from every.asm
+RUN = "--seed 5 --press 3:a:40 --press 60:left:9 --touch 10:40,80:45 --touch 70:60,5 --type 65:HI"
+DATE = ("--date", "2013-04-01T12:00")
+
+
+def test_nothing_that_is_frozen_has_changed():
+    assert set(freeze.frozen()) - set(freeze.facts()) == set()
+
+
+def test_all_that_is_new_is_frozen():
+    assert set(freeze.facts()) - set(freeze.frozen()) == set(), "run tools/freeze.py"
+
+
+@pytest.mark.parametrize(("length", "digest"), RELEASES.items())
+def test_the_list_has_only_grown(length, digest):
+    released = "".join(line + "\n" for line in freeze.frozen()[:length])
+    assert hashlib.sha256(released.encode()).hexdigest() == digest
+
+
+def test_no_two_places_overlap():
+    places = sorted((f.value, f.value + f.size, f.name) for f in FIELDS if f.kind != "constant")
+    assert [(a, b) for a, b in itertools.pairwise(places) if a[1] > b[0]] == []
+    assert places[-1][1] <= RAM_START
+
+
+def test_the_fixture_calls_every_released_service():
+    released = freeze.frozen()[: min(RELEASES)]
+    names = {line.split()[1] for line in released if line.startswith("service ")}
+    assert set(Rom.from_bytes(ROM.read_bytes()).services) == names
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize(
+    "start",
+    [
+        (*RUN.split(), *DATE),
+        ("--load-state", FOLDER / "frame-30-1.state", *DATE),
+        ("--replay", FOLDER / "whole-1.rec"),
+    ],
+    ids=["rom", "state", "recording"],
+)
+def test_every_device_ends_as_it_did(start, engine, tmp_path):
+    outputs = ("--save-state", tmp_path / "end.state", "--screenshot", tmp_path / "end.png")
+    result = cli(ROM, "--json", "--engine", engine, "--saves", tmp_path / "saves", *start, *outputs)
+    assert (result.err, result.json["status"]) == ("", "halted")
+
+    rom = Rom.from_bytes(ROM.read_bytes())
+    assert read_state(tmp_path / "end.state", rom) == read_state(FOLDER / "end-1.state", rom)
+    with Image.open(tmp_path / "end.png") as now, Image.open(FOLDER / "end.png") as then:
+        assert np.array_equal(now, then)
