@@ -41,6 +41,7 @@ def run(arguments: list[str]) -> int:
                 reload=launch.reload if options.watch else None,
                 layout=options.layout,
                 on_fault=_tell_fault,
+                on_drop=launch.open,
             )
         outputs.finish(status, show_screens=launch.headless and not options.watch)
     if interrupted.is_set():

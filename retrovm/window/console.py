@@ -283,6 +283,7 @@ class Console:
             self._latch.held,
             self._keyboard.typing,
             state,
+            keys=self._events.captions(),
             slot=self._keepsakes.slot,
         )
 
