@@ -183,6 +183,15 @@ def test_a_state_or_recording_sees_nothing_around_it(magic):
     assert not Desktop(Path("game.x")).files()
 
 
+def test_a_state_can_be_lent_the_saves_of_a_program_but_not_its_other_files():
+    run("a/game.bas", COUNT)
+    shutil.copy(ROOT / "tests/old_saves/41.PTC", "a/OTHER.PTC")
+    (state := Path("a/game.state")).write_bytes(b"RVM\x1aSTA\n")
+    host = Desktop(state, saves_of=Path("a/game.bas"))
+    assert (host.read("MEM", "N"), host.read("MEM", "OTHER")) == (b"1", None)
+    assert not Desktop(state, saves_of=Path("a/gone.rom")).files()
+
+
 def test_a_bundled_rom_saves_where_it_always_did():
     old = old_save("firefly", 41)
     host = Desktop(loader.locate("firefly"))

@@ -30,7 +30,9 @@ class Visitor(Host):
         super().__init__()
         self._program = program
         self._head = files.read_head(program, 12)
-        self._is_stranger = self._head.startswith(files.BINARY_MAGIC)
+        # The suffix counts too, because `saves_of` can name a ROM that is no longer there.
+        self._is_rom = self._head.startswith(FORMAT.magic) or program.suffix.lower() == ".rom"
+        self._is_stranger = self._is_rom or self._head.startswith(files.BINARY_MAGIC)
         self._warn, self._warned = warn, set[str]()
         self._assets = Shelf.of_folder(assets, self._say) if assets else Shelf()
 
@@ -98,19 +100,17 @@ class Desktop(Visitor):
         assets: Path | None = None,
         date: datetime | None = None,
         warn: Warn = lambda _: None,
+        saves_of: Path | None = None,
     ) -> None:
+        """`saves_of` is another program, whose saves this one has instead of its own."""
         super().__init__(program, assets, warn)
+        self._saves_of = saves_of
         if saves:
             files.check_name(saves)
         self._chosen_saves, self._set_date = saves, date
 
     def now(self) -> datetime:
         return self._set_date or datetime.now()
-
-    @property
-    def save_folder(self) -> Path:
-        """Where saves go, unless it is read-only. It may not exist yet."""
-        return self._saves.path
 
     def write(self, kind: str, name: str, content: bytes) -> bool:
         try:
@@ -147,14 +147,15 @@ class Desktop(Visitor):
     def _saves(self) -> save_folders.SaveFolder:
         if self._chosen_saves:
             return save_folders.SaveFolder([self._chosen_saves])
+        if self._saves_of:
+            return Desktop(self._saves_of, warn=self._warn)._saves
         program = self._program
         old_name = save_folders.old_name_for(program.stem)
         if _is_bundled(program):
             return save_folders.of_bundled(old_name)
         if self._is_stranger:
             # The first release ran no state or recording by itself, so those have no old saves.
-            is_rom = self._head.startswith(FORMAT.magic)
-            return save_folders.of_stranger(program, old_name if is_rom else None, self._say)
+            return save_folders.of_stranger(program, old_name if self._is_rom else None, self._say)
         folder = program if files.is_folder(program) else program.parent
         stems = [p.stem for p in files.children(folder) if p.suffix.lower() in PROGRAM_SUFFIXES]
         if folder == program or qr.is_image(self._head):

@@ -43,7 +43,7 @@ class SaveFolder:
         self._warn, self._after_write = warn, after_write
 
     @property
-    def path(self) -> Path:
+    def _main_place(self) -> Path:
         if not self._places:
             raise RetroError("there is nowhere to save; name a folder with --saves or RETROVM_HOME")
         return self._places[0]
@@ -72,7 +72,7 @@ class SaveFolder:
             self._put(name, DELETED, b"")
 
     def _put(self, name: FileName, suffix: str, content: bytes) -> None:
-        for place in [self.path, *self._places[1:]]:
+        for place in [self._main_place, *self._places[1:]]:
             try:
                 _write_entry(place, name, suffix, content)
                 break
@@ -123,7 +123,7 @@ class SharedSaves(SaveFolder):
         path, own = super().find(name), self._unreplaced.find(name)
         if name not in self.entries() and name in self._undecided:
             listed = " or ".join(map(str, self._undecided[name]))
-            self._warn(f"{name[1]} could mean {listed}; copy the right one to {self.path}")
+            self._warn(f"{name[1]} could mean {listed}; copy the right one to {self._main_place}")
         elif own and path != own and name not in self._apart.entries():
             self._warn(f"another program here has changed {name[1]}; the earlier save is {own}")
         return path
