@@ -39,6 +39,7 @@ for line in sys.stdin:
         "fast": keyboard.holds("fast_forward"),
         "hotkeys": [hotkey.name for hotkey in hotkeys],
         "captions": dict(handlers.captions()),
+        "layout": keyboard.keymap.layout,
         "last_key": keyboard.last_key,
     }
     print(json.dumps(answer), flush=True)

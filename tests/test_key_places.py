@@ -113,6 +113,12 @@ def test_a_key_map_names_a_letter_or_a_place(typist, layout, key, code):
     assert typist.tap(code).buttons == "start"
 
 
+def test_each_place_is_named_after_its_key_on_a_us_keyboard(typist):
+    typist.setup("us")
+    names = typist.look().layout
+    assert len(names) == 47 and list(names) == list(names.values())
+
+
 def test_shift_neither_sticks_a_key_nor_hides_it(typist):
     typist.setup("us", keys='l = "comma"')
     for first, second in [((TAB, COMMA), (RSHIFT,)), ((RSHIFT,), (TAB, COMMA))] * 2:
