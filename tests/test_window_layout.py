@@ -1,6 +1,8 @@
 """Which layout a window gets, and where things are in it."""
 
+import re
 from itertools import combinations, product
+from pathlib import Path
 
 import pytest
 
@@ -22,16 +24,18 @@ def summary(viewport):
     return layout.arrangement, "body" if layout.buttons else "bare", viewport.scale
 
 
+def test_common_desktops_open_as_the_manual_says():
+    manual = (Path(__file__).parents[1] / "docs" / "window.md").read_text(encoding="utf-8")
+    rows = re.findall(r"\| (\d+)x(\d+) \| `(\w+)` \| (\d+) \|", manual)
+    assert ("1366", "768", "beside", "2") in rows
+    for width, height, arrangement, scale in rows:
+        size = opening_size(int(width), int(height), None)
+        assert summary(Viewport.fit(*size)) == (arrangement, "body", int(scale))
+
+
 @pytest.mark.parametrize(
     ("desktop", "scale", "expected"),
     [
-        ((1280, 720), None, ("beside", "body", 2)),
-        ((1366, 768), None, ("beside", "body", 2)),
-        ((1440, 900), None, ("beside", "body", 2)),
-        ((1920, 1080), None, ("stacked", "body", 2)),
-        ((2560, 1440), None, ("beside", "body", 4)),
-        ((3840, 2160), None, ("stacked", "body", 4)),
-        ((1080, 1920), None, ("stacked", "body", 2)),
         ((1440, 2560), None, ("stacked", "body", 2)),
         ((640, 480), None, ("beside", "body", 1)),
         ((320, 480), None, ("stacked", "bare", 1)),
