@@ -75,13 +75,13 @@ def _draw_card(image: Image.Image, card: Card, taken: int) -> int:
     if len(lines) > MAX_LINES:
         lines[MAX_LINES - 1 :] = [("...", PRINT)]
     screen = card.screen
-    height = screen.height if card.covers else len(lines) * LINE_HEIGHT + 12
+    height = screen.height if card.covers else min(len(lines) * LINE_HEIGHT + 14, screen.height)
     top = screen.y + max(0, screen.height - taken - height)
     area = (screen.x, top, screen.x + screen.width, top + height)
     behind = image.crop(area)
     image.paste(Image.blend(behind, Image.new("RGB", behind.size, card.colour), 0.94), area)
     for row, (line, colour) in enumerate(lines):
-        write(image, screen.x + GLYPH, top + 7 + row * LINE_HEIGHT, line, colour)
+        write(image, screen.x + GLYPH, top + GLYPH + row * LINE_HEIGHT, line, colour)
     for row, line in key_lines:
-        write(image, screen.x + GLYPH, top + 7 + row * LINE_HEIGHT, line, LIT)
+        write(image, screen.x + GLYPH, top + GLYPH + row * LINE_HEIGHT, line, LIT)
     return height
