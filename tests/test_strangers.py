@@ -170,7 +170,8 @@ def test_without_standard_streams(command, monkeypatch):
     [
         (main.retrovm, "run a.asm", "try 'retrovm FILE'"),
         (main.retrovm, "debgu maze", "did you mean 'debug'"),
-        (main.retrovm, "game", "did you mean 'game.bas'"),
+        (main.retrovm, "game", "did you mean 'game.bas'?"),
+        (main.retrovm, "a", "did you mean 'a.asm' or 'a.bas'?"),
         (main.retrovm, "maze --record a.asm", "looks like a source"),
         (main.retrovm_asm, "a.asm -o game.bas", "looks like a source"),
         (main.retrovm_asm, "game.bas", "use retrovm-basic"),
@@ -181,7 +182,7 @@ def test_without_standard_streams(command, monkeypatch):
 )
 def test_a_newcomers_slip_gets_its_mend(tmp_path, monkeypatch, entry, line, message):
     monkeypatch.chdir(tmp_path)
-    sources = {"a.asm": "1", "game.bas": "END"}
+    sources = {"a.asm": "1", "a.bas": "END", "game.bas": "END"}
     for name, text in sources.items():
         Path(name).write_text(text)
     cli("a.asm", "--save-state", "s")

@@ -30,6 +30,7 @@ class Launch:
         self.options = options
         self.headless = options.headless or options.json or not window.has_display()
         path = loader.locate(options.file)
+        _start_from_itself(options, path)
         self._rebuilder, self._saves = _rebuilder(path, options), options.saves
         program = Program(self._first_build(path), path)
         settings = _settings(options, program, _saved_runs(options, program))
@@ -65,6 +66,7 @@ class Launch:
             rebuilder = _rebuilder(path, options)
             program = Program(rebuilder.build(), path)
             files.check_outputs([output for output in outputs if output], rebuilder.inputs)
+            _start_from_itself(options, path)
             runs = _saved_runs(options, program)
         self.session.open(program.rom, _settings(options, program, runs))
         self._rebuilder, self._saves = rebuilder, options.saves
@@ -122,8 +124,15 @@ def _rebuilder(path: Path, options: Namespace) -> Rebuilder:
     return Rebuilder(path, partial(loader.load_rom, warn=say, strict=options.strict))
 
 
+def _start_from_itself(options: Namespace, path: Path) -> None:
+    """`retrovm run.rec` is short for `retrovm run.rec --replay run.rec`, and so for a state."""
+    if not (options.load_state or options.replay):
+        format = saving.format_of(path)
+        options.load_state = path if format is saving.STATE else None
+        options.replay = path if format is saving.RECORDING else None
+
+
 def _saved_runs(options: Namespace, program: Program) -> list[SavedRun]:
-    """Those that the options name, or else the program's file if it is one itself."""
     named = [(saving.STATE, options.load_state), (saving.RECORDING, options.replay)]
     runs = []
     for format, path in named:
@@ -131,8 +140,6 @@ def _saved_runs(options: Namespace, program: Program) -> list[SavedRun]:
             runs.append(loader.open_saved(SavedFile.read(format, path), program))
             if runs[-1].program.rom is not program.rom:
                 say(_own_rom_notice(path, runs[-1].program, program))
-    if not runs and (own_format := saving.format_of(program.origin)):
-        runs.append(loader.open_saved(SavedFile.read(own_format, program.origin), program))
     return runs
 
 

@@ -46,9 +46,8 @@ def locate(name: str | Path) -> Path:
     if not os.path.lexists(path):
         beside = files.children(path.parent)
         known = [*bundled, *map(str, beside)]
-        meant = next(
-            (f"; did you mean '{other}'?" for other in beside if other.stem == path.name), ""
-        )
+        alike = " or ".join(f"'{other}'" for other in beside if other.stem == path.name)
+        meant = f"; did you mean {alike}?" if alike else ""
         raise RetroError(f"{path}: no such file{meant or suggestion(str(name), known)}")
     return path
 

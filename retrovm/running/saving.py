@@ -141,13 +141,6 @@ def recording_to_bytes(recording: Recording, rom: Rom) -> bytes:
     )
 
 
-def read_state(path: Path, rom: Rom) -> Snapshot:
-    file = SavedFile.read(STATE, path)
-    state = file.unpack(file.rom or rom)
-    assert isinstance(state, Snapshot)
-    return state
-
-
 def _settable(rom: Rom) -> list[tuple[str, int, int, int]]:
     """A recording sets parameters by name, and names are no part of a ROM's identity."""
     return [(p.name.lower(), p.address, p.low, p.high) for p in rom.parameters]
