@@ -155,7 +155,9 @@ def test_without_a_home_folder(tmp_path, monkeypatch):
     monkeypatch.setattr(platformdirs, "user_cache_path", mock.Mock(side_effect=RuntimeError))
     (tmp_path / "t.bas").write_text('LOAD "MEM:A":SAVE "MEM:A":?RESULT:DELETE "MEM:A"')
     result = cli(tmp_path / "t.bas", "--headless")
-    assert (result.status, result.out[0]) == (0, "0") and "RETROVM_HOME" in result.err
+    assert (result.status, result.out[0]) == (0, "1")
+    assert cli(tmp_path / "t.bas", "--json", "--save-state", tmp_path / "s").status == 0
+    assert cli(tmp_path / "s", "--json").status == 0
 
 
 @pytest.mark.parametrize("command", [["maze", "--frames", 1], ["debug", "maze"]])

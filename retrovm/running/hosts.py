@@ -27,21 +27,12 @@ class Hosts:
 
     def for_rom(self, rom: Rom, origin: Path) -> Host:
         """`origin` is the program that the ROM was built from, or the file that brought it."""
-        saves = self.saves
+        saves, program = self.saves, None
         if not saves and saving.format_of(origin):
             with suppress(RetroError):  # there is no home, and so no note
-                if program := _noted_program(rom):
-                    return _WithSavesOf(program, origin, self)
-                saves = _note(rom).with_name("saves")
-        return Desktop(origin, saves, self.assets, self.date, self.warn)
-
-
-class _WithSavesOf(Desktop):
-    """For a ROM that a file brought: it has the saves of its program, but not its other files."""
-
-    def __init__(self, program: Path, file: Path, hosts: Hosts) -> None:
-        super().__init__(file, None, hosts.assets, hosts.date, hosts.warn)
-        self._saves = Desktop(program, warn=hosts.warn)._saves
+                program = _noted_program(rom)
+                saves = None if program else _note(rom).with_name("saves")
+        return Desktop(origin, saves, self.assets, self.date, self.warn, saves_of=program)
 
 
 def note_program(rom: Rom, origin: Path) -> None:
