@@ -25,6 +25,9 @@ window.push_handlers(handlers)
 
 for line in sys.stdin:
     settings = json.loads(line)
+    if "full_screen" in settings:
+        window.set_fullscreen(settings["full_screen"])
+        window.activate()
     if "group" in settings:  # xdotool would undo a switch that was made with a key.
         xlib._lib.XkbLockGroup(window._x_display, CORE_KEYBOARD, settings["group"])
     xlib.XSync(window._x_display, False)

@@ -50,7 +50,7 @@ class Typist:
         self._environment, self._probe = os.environ | {"DISPLAY": display}, probe
 
     def layout(self, name):
-        self._run("setxkbmap", "-layout", name)
+        self.run("setxkbmap", "-layout", name)
 
     def setup(self, layout, keys="", typing=False):
         self.layout(layout)
@@ -70,10 +70,10 @@ class Typist:
         return SimpleNamespace(**json.loads(self._probe.stdout.readline()))
 
     def _send(self, action, codes):
-        self._run("xdotool", action, "--delay", "0", *map(str, codes))
+        self.run("xdotool", action, "--delay", "0", *map(str, codes))
         return self.look()
 
-    def _run(self, *command):
+    def run(self, *command):
         subprocess.run(command, env=self._environment, check=True)
 
 
@@ -144,6 +144,15 @@ def test_a_switch_between_two_layouts_is_followed(typist):
 def test_the_last_key_is_named_with_its_place_if_that_differs(typist):
     typist.setup("de")
     assert [typist.tap(code).last_key for code in (Z, X)] == ["y (place:z)", "x"]
+
+
+def test_a_key_that_comes_up_while_the_window_is_replaced_does_not_stick(typist):
+    typist.setup("us")
+    assert typist.down(Z, X).buttons == "a b"
+    typist.run("xdotool", "keyup", str(Z))
+    assert typist.look(full_screen=True).buttons == "b"
+    assert typist.up(X).buttons == ""
+    typist.look(full_screen=False)
 
 
 def test_the_later_arrow_wins(typist):

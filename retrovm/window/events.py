@@ -8,7 +8,6 @@ from pyglet.window import mouse
 
 from retrovm.input import BUTTON_BITS, BUTTON_NAMES
 from retrovm.window.hotkeys import Hotkey
-from retrovm.window.key_source import key_name as key_name
 from retrovm.window.keyboard import Keyboard
 from retrovm.window.keymap import keys_for
 from retrovm.window.latch import Latch
@@ -40,6 +39,10 @@ class Events:
         if time.monotonic() >= self._next_layout_check:
             self._read_layout()
         return self._captions
+
+    def on_activate(self) -> None:
+        # Full screen can replace the window, and then no event says that the focus has left.
+        self._keys.release_lost_keys()
 
     def on_deactivate(self) -> None:
         self._keyboard.release_all()

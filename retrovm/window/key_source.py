@@ -37,6 +37,10 @@ class KeySource(ABC):
     def layout(self) -> dict[str, str]:
         """The name of the key at each place, on the layout that is in use now."""
 
+    def release_lost_keys(self) -> None:
+        """Let go of the keys that may have come up while the window was not listening."""
+        self._keyboard.release_all()
+
     @abstractmethod
     def _listen(self) -> None:
         """Start to receive the window's key events."""

@@ -14,6 +14,7 @@ from retrovm.window.key_source import KeySource, key_name
 from retrovm.window.places import PC_PLACES, Key
 
 CODE_OFFSET = 8  # X11 adds this to a PC keyboard's numbers.
+CODE_COUNT = 256
 CORE_KEYBOARD = 0x100
 GROUP_SHIFT = 13  # An event's state holds the number of the layout from this bit up.
 STATE_RECORD_BYTES = 18  # Xkb's state record, which starts with that number.
@@ -29,6 +30,14 @@ class X11Keys(KeySource):
         _libx11.XkbGetState(self._window._x_display, CORE_KEYBOARD, record)
         state = record[0] << GROUP_SHIFT
         return {place: self._name(code + CODE_OFFSET, state) for code, place in PC_PLACES.items()}
+
+    def release_lost_keys(self) -> None:
+        # A key that is still down must stay so, or its next repeat would count as a press.
+        bitmap = (c_ubyte * (CODE_COUNT // 8))()
+        _libx11.XQueryKeymap(self._window._x_display, bitmap)
+        for code in range(CODE_COUNT):
+            if not bitmap[code // 8] & 1 << code % 8:
+                self._keyboard.release(code)
 
     def _listen(self) -> None:
         # pyglet's windows come and go with full screen, so the composer belongs to the root window.
