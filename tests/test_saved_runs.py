@@ -95,6 +95,17 @@ def test_after_an_edit_it_runs_its_own_rom_with_the_programs_saves(save, restore
     assert shown("f") == "OLD NEW"
 
 
+def test_its_saves_follow_a_folder_that_moved():
+    write("old/game.bas", GAME.format("GAME"))
+    cli("old/game.bas", "--json", "--frames", 2, "--save-state", "s")
+    Path("old").rename("new")
+    assert shown("s") == "GAME -" and not Path("old").exists()
+    write("new/other.bas", GAME.format("OTHER"))
+    shown("new/game.bas")
+    shown("new/other.bas")
+    assert shown("s") == "GAME OTHER"
+
+
 def test_a_recording_outlives_the_renaming_of_a_parameter():
     source = '.param {0} = 65, 65, 90, "help"\n{0} top_text storeb'
     write("t.asm", source.format("old"))

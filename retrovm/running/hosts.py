@@ -28,10 +28,14 @@ class Hosts:
     def for_rom(self, rom: Rom, origin: Path) -> Host:
         """`origin` is the program that the ROM was built from, or the file that brought it."""
         saves, program = self.saves, None
-        if not saves and saving.format_of(origin):
-            with suppress(RetroError):  # there is no home, and so no note
-                program = _noted_program(rom)
-                saves = None if program else _note(rom).with_name("saves")
+        with suppress(RetroError):  # there is no home, and so no note
+            noted = _noted_program(rom)
+            if not saving.format_of(origin):
+                if not noted and os.path.lexists(_note(rom)):
+                    note_program(rom, origin)  # its folder has moved here
+            elif not saves:
+                program = noted
+                saves = None if noted else _note(rom).with_name("saves")
         return Desktop(origin, saves, self.assets, self.date, self.warn, saves_of=program)
 
 
