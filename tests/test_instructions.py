@@ -145,6 +145,7 @@ def test_every_instruction_has_a_case():
         ("5 3 addv  5 3 subv", [8, 2]),
         ("-1 &v storeh  &v loadh  -1 &v storeb  &v loadb", [65535, 255]),
         ('"ants" "ant" compare  "a" "b" compare', [1, -1]),
+        ("palettes \"FF0884\" sys set_colour  palettes sys read_colour", [255, 8, 132]),
         # The first and the last places of memory.
         ("7 0 store  0 load  8 0 storeb  0 loadb  9 0 storeh  0 loadh", [7, 8, 9]),
         ("7 [b + 60] store  [b + 60] load  8 [b + 63] storeb  [b + 63] loadb", [7, 8]),
@@ -208,3 +209,37 @@ def test_fault_leaves_the_state_intact(source, cause, stack):
 def test_random_generator_follows_its_formula():
     # Worked out apart from the project, with unsigned 32-bit arithmetic in C.
     assert run("1000 rnd  0 rnd  1000 rnd  1000000 rnd", seed=1).stack == [588, 0, 590, 475307]
+
+
+@pytest.mark.parametrize(("clock", "cycles"), [(9, 10), (10, 10), (11, 20)])
+def test_a_frame_ends_at_the_first_jump_that_finds_its_cycles_spent(clock, cycles):
+    machine = boot("main: spend 8 jump main", clock=clock)
+    machine.run(1)
+    assert machine.cycles == cycles
+
+
+@pytest.mark.parametrize(("limit", "cycles"), [(1, 1), (2, 2), (3, 5), (5, 5), (6, 6)])
+def test_a_run_ends_with_the_instruction_that_reaches_its_limit(limit, cycles):
+    machine = boot("2 3 mul 4 5")
+    machine.run(cycles=limit)
+    assert machine.cycles == cycles
+
+
+def test_leaving_a_stop_runs_one_instruction_and_puts_the_stop_back():
+    machine = boot("main: 1 drop jump main")
+    assert [(machine.run(until="main"), machine.cycles) for _ in range(2)] == [
+        ("until", 0),
+        ("until", 4),
+    ]
+
+
+def test_a_long_cause_is_cut():
+    assert run(f'"{"x" * 300}" fail').error.startswith("x" * 200 + " at ")
+
+
+def test_a_bug_in_a_service_is_not_taken_for_the_roms_fault():
+    machine = boot("0 sys sin", engine="python")
+    machine.cpu.ports[0] = machine.cpu.ports[0]._replace(call=lambda angle: [][angle])
+    machine.step()
+    with pytest.raises(IndexError):
+        machine.step()
