@@ -1,15 +1,20 @@
 """The window on Windows CPython under Wine. Only .ci/windows runs these, after its set-up."""
 
+import ctypes
 import os
+import re
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pytest
+from pyglet.libs.x11 import xlib
 
 from retrovm import load
 
 from support import cli
 from test_window import BOTTOM, COUNTER, LEFT, MAZE, shows, wait_for
+from xvfb import App
 
 CACHE = Path(os.environ["RETROVM_WINE_CACHE"])
 
@@ -23,15 +28,45 @@ main: touches if
 """
 
 
+class WineApp(App):
+    python = ("wine", CACHE / "python" / "python.exe")
+
+    def pixels(self):
+        """Wine 8 draws what any pyglet program shows in an X window off the screen, and fails to
+        copy it from there. So we read that window, and put it at the display's corner."""
+        pixels = np.zeros((1024, 1280, 3), np.uint8)
+        command = ["xwininfo", "-root", "-tree"]
+        tree = subprocess.run(command, env=self._environment, capture_output=True, text=True).stdout
+        if found := re.search(r"(0x\w+) .* (\d{3,})x(\d{3,})\+0\+0  \+-1\+-1", tree):
+            window, width, height = int(found[1], 16), int(found[2]), int(found[3])
+            pixels[:height, :width] = read_window(self._display, window, width, height)
+        return pixels
+
+
+def read_window(display, window, width, height):
+    ignore_errors = xlib.XErrorHandler(lambda *_: 0)  # The window may have just changed its size.
+    xlib.XSetErrorHandler(ignore_errors)
+    connection = xlib.XOpenDisplay(display.encode())
+    image = xlib.XGetImage(connection, window, 0, 0, width, height, 0xFFFFFF, xlib.ZPixmap)
+    data = bytes(4 * width * height)
+    if image:
+        address = ctypes.c_void_p.from_buffer(image.contents, xlib.XImage.data.offset)
+        data = ctypes.string_at(address, len(data))
+        xlib.XFree(address)
+        xlib.XFree(image)
+    xlib.XCloseDisplay(connection)
+    return np.frombuffer(data, np.uint8).reshape(height, width, 4)[:, :, 2::-1]
+
+
 def windows_path(path):
     return "Z:" + str(path).replace("/", "\\")
 
 
 @pytest.fixture
-def python(monkeypatch):
+def app_class(monkeypatch):
     monkeypatch.setenv("PYTHONPATH", windows_path(CACHE / "packages"))
     monkeypatch.setenv("RETROVM_HOME", windows_path(os.environ["RETROVM_HOME"]))
-    return ["wine", CACHE / "python" / "python.exe"]
+    return WineApp
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -95,9 +130,9 @@ def test_full_screen_and_back(launch, tmp_path):
     app = launch("-m", "retrovm", "count.asm", "--seed", 1).opened()
     app.xdotool("key", "F11")
     app.wait(lambda: app.pixels()[-1, -1].any())
-    app.xdotool("key", "F11")
+    app.opened().xdotool("key", "F11")  # No window manager gives the focus back.
     app.wait(lambda: not app.pixels()[-1, -1].any())
-    app.xdotool("key", "Escape")
+    app.opened().xdotool("key", "Escape")
     finish_cleanly(app)
 
 

@@ -128,12 +128,13 @@ def test_typing_help_screenshot_and_ctrl_c(echo, tmp_path):
     assert echo.finish() == (130, "", "")
 
 
-def test_a_fault_is_shown_until_the_window_closes(echo):
+def test_a_fault_is_told_at_once_and_shown_until_the_window_closes(echo):
     echo.xdotool("key", "s")
+    assert "by zero" in echo.process.stderr.readline()
     echo.wait(lambda: (screens(echo)[384:] == LIT).all(axis=2).any())
     echo.xdotool("key", "Escape")
-    status, _, errors = echo.finish()
-    assert status == 1 and "by zero" in errors
+    assert "by zero" not in echo.process.stderr.read()
+    assert echo.finish()[0] == 1
 
 
 def test_the_window_closes_at_the_label(launch):
@@ -189,6 +190,90 @@ def test_states_rewinding_films_and_recording(launch, tmp_path):
     assert Image.open(tmp_path / "count-001.gif").n_frames >= 3
     replayed = cli(tmp_path / "count.asm", "--json", "--replay", tmp_path / "run.rec")
     assert replayed.json["top"][0][0] == ord("2")
+
+
+def test_each_slot_keeps_its_own_state(launch, tmp_path):
+    (tmp_path / "count.asm").write_text(COUNTER)
+    app = launch("-m", "retrovm", "count.asm").opened()
+    for digit, keys in [(1, "z"), (2, "F5 Next z"), (3, "F5 z"), (2, "F8"), (1, "Prior F8")]:
+        app.xdotool("key", *keys.split())
+        shows(app, digit)
+
+
+TWO_SCREENS = 'main: "top" top_text copy  "bottom" bottom_text copy  halt'
+
+
+def test_layouts_and_full_screen(launch, tmp_path):
+    (tmp_path / "two.asm").write_text(TWO_SCREENS)
+    app = launch("-m", "retrovm", "two.asm", "--seed", 1, "--layout", "beside").opened()
+    top, bottom = np.split(ran(TWO_SCREENS).pixels(), 2)
+
+    def shows_screen(screen, x, y, scale):
+        """Only its first rows, which no notice covers."""
+        wanted = screen[:16].repeat(scale, axis=0).repeat(scale, axis=1)
+        place = np.s_[y : y + 16 * scale, x : x + 256 * scale]
+        app.wait(lambda: np.array_equal(app.pixels()[place], wanted))
+
+    def press(key):
+        app.xdotool("search", "--onlyvisible", "--name", "retrovm$", "windowfocus", "key", key)
+
+    shows_screen(top, 30, 34, scale=2)
+    shows_screen(bottom, 610, 34, scale=2)
+    press("F7")
+    shows_screen(top, 184, 32, scale=2)
+    press("F11")
+    shows_screen(top, 0, 2, scale=5)
+    press("F7")
+    shows_screen(bottom, 0, 2, scale=5)
+    press("F11")
+    shows_screen(bottom, 184, 32, scale=2)
+    press("Escape")
+    assert app.finish() == (0, "", "")
+
+
+# No file manager is at hand, so each line of input is posted as the event that a drop would be.
+DROPPING = """if True:
+    import sys, threading
+    from retrovm.cli.main import retrovm
+    def drop():
+        for line in sys.stdin:
+            from pyglet import app
+            app.platform_event_loop.post_event(*app.windows, "on_file_drop", 0, 0, line.split())
+    threading.Thread(target=drop, daemon=True).start()
+    sys.exit(retrovm())"""
+
+
+def drop_and_see_a_notice(app, names):
+    print(names, file=app.process.stdin, flush=True)
+    app.wait(lambda: screens(app)[16:384].any())
+
+
+def test_a_dropped_file_is_opened_and_a_bad_one_changes_nothing(launch, tmp_path):
+    (tmp_path / "count.asm").write_text(COUNTER)
+    (tmp_path / "seven.asm").write_text(COUNTER.replace(".var count", ".var count = 7"))
+    (tmp_path / "bad.asm").write_text("mistake")
+    app = launch("-c", DROPPING, "count.asm", "--seed", 1).opened()
+    app.xdotool("key", "z")
+    shows(app, 1)
+    drop_and_see_a_notice(app, "bad.asm")
+    app.xdotool("key", "z")
+    shows(app, 2)
+    app.xdotool("key", "F5")
+    app.wait((tmp_path / "count.state").exists)
+    drop_and_see_a_notice(app, "seven.asm")
+    shows(app, 7)
+    assert app.xdotool("getwindowname", app.window) == "seven - retrovm"
+    drop_and_see_a_notice(app, "count.state")
+    shows(app, 2)
+
+
+def test_a_drop_does_not_cost_the_recording(launch, tmp_path):
+    (tmp_path / "count.asm").write_text(COUNTER)
+    (tmp_path / "other.asm").write_text("halt")
+    app = launch("-c", DROPPING, "count.asm", "--record", "run.rec").opened()
+    drop_and_see_a_notice(app, "other.asm")
+    app.xdotool("key", "z")
+    shows(app, 1)
 
 
 def test_watch_rebuilds_and_outlives_a_mistake(launch, tmp_path):

@@ -28,18 +28,17 @@ def display():
 
 
 @pytest.fixture
-def python():
-    """The command that starts Python."""
-    return [sys.executable]
+def app_class():
+    return App
 
 
 @pytest.fixture
-def launch(display, python, tmp_path):
+def launch(display, app_class, tmp_path):
     """Starts Python with some arguments in `tmp_path`, and returns its `App`."""
     apps = []
 
     def start(*arguments, **environment):
-        apps.append(App(display, tmp_path, [*python, *arguments], environment))
+        apps.append(app_class(display, tmp_path, arguments, environment))
         return apps[-1]
 
     yield start
@@ -49,11 +48,13 @@ def launch(display, python, tmp_path):
 
 
 class App:
-    def __init__(self, display, folder, command, environment):
+    python = (sys.executable,)
+
+    def __init__(self, display, folder, arguments, environment):
         self._display = display
         self._environment = os.environ | {"DISPLAY": display, "RETROVM_HEADLESS": ""}
         self.process = subprocess.Popen(
-            [str(word) for word in command],
+            [*self.python, *map(str, arguments)],
             cwd=folder,
             env=self._environment | environment,
             stdin=subprocess.PIPE,
@@ -70,7 +71,7 @@ class App:
 
     def opened(self):
         """Wait until the window is drawn. It sits at the display's corner and has the focus."""
-        search = ("search", "--onlyvisible", "--name", "retrovm$")
+        search = ("search", "--onlyvisible", "--name", " - retrovm$")
         self.window = self.wait(lambda: self.xdotool(*search))
         self.xdotool("windowmove", self.window, 0, 0, "windowfocus", self.window)
         self.wait(lambda: self.pixels()[0, 0].any())

@@ -36,6 +36,7 @@ class Surface:
             self.window.close()
             raise RetroError("the graphics driver is too old")
         self.window.set_minimum_size(*SMALLEST)
+        self._centre(width, height)
         self._texture = Texture.create(*LARGEST)
         self._framebuffer = Framebuffer()
         self._framebuffer.attach_texture(self._texture)
@@ -76,7 +77,12 @@ class Surface:
         left, top = x - desktop.x, y - desktop.y
         is_on_this_monitor = left < desktop.width and top < desktop.height
         if is_on_this_monitor and (left > spare_x or top > spare_y):
-            self.window.set_location(desktop.x + spare_x // 2, desktop.y + spare_y // 2)
+            self._centre(width, height)
+
+    def _centre(self, width: int, height: int) -> None:
+        desktop = self.window.screen
+        left, top = max(0, desktop.width - width) // 2, max(0, desktop.height - height) // 2
+        self.window.set_location(desktop.x + left, desktop.y + top)
 
     def show(self, image: Image.Image, viewport: Viewport) -> None:
         self.window.switch_to()
