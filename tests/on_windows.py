@@ -130,9 +130,10 @@ def test_full_screen_and_back(launch, tmp_path):
     app = launch("-m", "retrovm", "count.asm", "--seed", 1).opened()
     app.xdotool("key", "F11")
     app.wait(lambda: app.pixels()[-1, -1].any())
-    app.opened().xdotool("key", "F11")  # No window manager gives the focus back.
+    # With no window manager, it takes a click to give the focus back.
+    app.opened().xdotool("mousemove", 20, 20, "click", 1, "key", "F11")
     app.wait(lambda: not app.pixels()[-1, -1].any())
-    app.opened().xdotool("key", "Escape")
+    app.opened().xdotool("mousemove", 20, 20, "click", 1, "key", "Escape")
     finish_cleanly(app)
 
 

@@ -215,7 +215,7 @@ def test_layouts_and_full_screen(launch, tmp_path):
         app.wait(lambda: np.array_equal(app.pixels()[place], wanted))
 
     def press(key):
-        app.xdotool("search", "--onlyvisible", "--name", "retrovm$", "windowfocus", "key", key)
+        app.opened().xdotool("key", key)  # Full screen is a new window, which needs the focus.
 
     shows_screen(top, 30, 34, scale=2)
     shows_screen(bottom, 610, 34, scale=2)
@@ -226,6 +226,8 @@ def test_layouts_and_full_screen(launch, tmp_path):
     press("F7")
     shows_screen(bottom, 0, 2, scale=5)
     press("F11")
+    app.wait(lambda: not app.pixels()[-1, -1].any())
+    app.opened()
     shows_screen(bottom, 184, 32, scale=2)
     press("Escape")
     assert app.finish() == (0, "", "")

@@ -7,6 +7,8 @@ import subprocess
 import sys
 import termios
 import threading
+import time
+from pathlib import Path
 from types import SimpleNamespace
 from unittest.mock import Mock
 
@@ -246,6 +248,9 @@ def test_sigterm_at_the_prompt_leaves_the_terminal_as_it_was(tmp_path, display, 
         shown = b""
         while prompt.PROMPT.encode() not in shown:
             shown += os.read(ours, 1024)
+        # Python overlooks a signal that comes just before it begins to wait for a key.
+        while headless and ") S " not in Path(f"/proc/{process.pid}/stat").read_text():
+            time.sleep(0.01)
         process.terminate()
         assert process.wait(20) == 130
         assert termios.tcgetattr(theirs) == modes and (tmp_path / "run.rec").exists()

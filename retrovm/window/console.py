@@ -40,7 +40,7 @@ class Console:
         self.on_drop: Callable[[Path], None] | None = None
         self._dropped: list[str] = []
         self._reported_fault: str | None = None
-        self._helping = self._muted = self._rewinding = False
+        self._helping = self._muted = self._rewinding = self._screen_change_due = False
         self._notice, self._notice_ends = "", 0.0
         self._build_error = ""
         self._keepsakes = Keepsakes(session)
@@ -72,6 +72,7 @@ class Console:
                 return None
             if self._dropped:
                 self._open_dropped()
+            self._change_screen()
             self._advance()
             self._report_fault()
             self._draw()
@@ -149,9 +150,7 @@ class Console:
         self.notify(DESCRIPTIONS[arrangement])
 
     def toggle_full_screen(self) -> None:
-        self._surface.toggle_full_screen()
-        self._events.on_deactivate()  # The window may be a new one, which no key's release reaches.
-        self._repaint()
+        self._screen_change_due = True
 
     def back_out(self) -> None:
         if self._helping:
@@ -228,6 +227,14 @@ class Console:
         return f"Opened {path.name}"
 
     # A turn
+
+    def _change_screen(self) -> None:
+        """This waits for the key to come up, or a new window would take its repeats for presses."""
+        if self._screen_change_due and not self._keyboard.holds("full_screen"):
+            self._screen_change_due = False
+            self._surface.toggle_full_screen()
+            self._events.on_deactivate()  # No key's release would reach the old window.
+            self._repaint()
 
     def _advance(self) -> None:
         machine, runner = self.session.machine, self._runner
