@@ -3,14 +3,16 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from retrovm.common import moved
+
 if TYPE_CHECKING:
     from retrovm.asm import assemble
+    from retrovm.common.errors import RetroError, SourceError
+    from retrovm.core.state import Snapshot
     from retrovm.debugger.core import Debugger
-    from retrovm.errors import RetroError, SourceError
     from retrovm.machine import Machine
     from retrovm.rom import Rom
     from retrovm.running.loader import load
-    from retrovm.state import Snapshot
 
 __version__ = "0.1.0"
 __all__ = [
@@ -28,16 +30,20 @@ __all__ = [
 _HOMES = {
     "Debugger": "debugger.core",
     "Machine": "machine",
-    "RetroError": "errors",
+    "RetroError": "common.errors",
     "Rom": "rom",
-    "Snapshot": "state",
-    "SourceError": "errors",
+    "Snapshot": "core.state",
+    "SourceError": "common.errors",
     "assemble": "asm",
     "load": "running.loader",
 }
 
+moved.install()
+
 
 def __getattr__(name: str) -> Any:
+    if f"retrovm.{name}" in moved.NEW_NAMES:
+        return import_module(f"retrovm.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module 'retrovm' has no attribute {name!r}")
     return getattr(import_module(f"retrovm.{_HOMES[name]}"), name)

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from retrovm import files
 from retrovm.assembler.lexer import Report
 from retrovm.assembler.linker import Linker
 from retrovm.assembler.parser import Parser
+from retrovm.common import files
 from retrovm.rom import Rom
 
 

@@ -21,6 +21,13 @@ OPERAND_RANGES = {
     "cycles": (1, CELL_MAX),
 }
 
+# Where the run goes after an instruction. A branch goes to its label, or else to the next.
+Flow = Literal[
+    "next", "jump", "branch", "call", "return", "computed jump", "computed call", "wait", "stop"
+]
+# What it may do to memory. A variable is the cell that its operand names.
+Access = Literal["none", "reads variable", "writes variable", "reads", "writes"]
+
 
 class Instruction(NamedTuple):
     opcode: int
@@ -29,9 +36,17 @@ class Instruction(NamedTuple):
     effect: str
     cycles: int
     meaning: str
+    flow: Flow = "next"
+    access: Access = "none"
+
+    @property
+    def falls_through(self) -> bool:
+        """Can the next instruction in the code run after this one, at once or on a return?"""
+        return self.flow not in ("jump", "computed jump", "return", "stop")
 
 
 _ = Instruction
+# fmt: off
 GROUPS = {
     "Stack": [
         _(0x01, "push", "value", "-- n", 1, "Push a number"),
@@ -79,44 +94,50 @@ GROUPS = {
         _(0x2F, "not", "", "a -- flag", 1, "a = 0"),
     ],
     "Memory": [
-        _(0x30, "get", "address", "-- n", 2, "Read a variable"),
-        _(0x31, "set", "address", "n --", 2, "Write a variable"),
-        _(0x32, "load", "", "addr -- n", 2, "Read a cell"),
-        _(0x33, "store", "", "n addr --", 2, "Write a cell"),
-        _(0x34, "loadh", "", "addr -- n", 2, "Read two bytes, as 0 to 65535"),
-        _(0x35, "storeh", "", "n addr --", 2, "Write the low two bytes"),
-        _(0x36, "loadb", "", "addr -- n", 2, "Read a byte, as 0 to 255"),
-        _(0x37, "storeb", "", "n addr --", 2, "Write the low byte"),
+        _(0x30, "get", "address", "-- n", 2, "Read a variable", access="reads variable"),
+        _(0x31, "set", "address", "n --", 2, "Write a variable", access="writes variable"),
+        _(0x32, "load", "", "addr -- n", 2, "Read a cell", access="reads"),
+        _(0x33, "store", "", "n addr --", 2, "Write a cell", access="writes"),
+        _(0x34, "loadh", "", "addr -- n", 2, "Read two bytes, as 0 to 65535", access="reads"),
+        _(0x35, "storeh", "", "n addr --", 2, "Write the low two bytes", access="writes"),
+        _(0x36, "loadb", "", "addr -- n", 2, "Read a byte, as 0 to 255", access="reads"),
+        _(0x37, "storeb", "", "n addr --", 2, "Write the low byte", access="writes"),
     ],
     "Blocks": [
-        _(0x38, "copy", "", "from len to --", 4, "Copy bytes; the two may overlap"),
-        _(0x39, "fill", "", "addr len byte --", 4, "Set every byte"),
-        _(0x3A, "compare", "", "a alen b blen -- order", 4, "-1, 0 or 1, in dictionary order"),
-        _(0x3B, "find", "", "a alen b blen -- index", 4, "Where b first occurs in a, or -1"),
+        _(0x38, "copy", "", "from len to --", 4,
+          "Copy bytes; the two may overlap", access="writes"),
+        _(0x39, "fill", "", "addr len byte --", 4, "Set every byte", access="writes"),
+        _(0x3A, "compare", "", "a alen b blen -- order", 4,
+          "-1, 0 or 1, in dictionary order", access="reads"),
+        _(0x3B, "find", "", "a alen b blen -- index", 4,
+          "Where b first occurs in a, or -1", access="reads"),
     ],
     "Control": [
-        _(0x40, "jump", "label", "--", 2, "Go to the label"),
-        _(0x41, "jz", "label", "n --", 2, "Jump if zero"),
-        _(0x42, "jnz", "label", "n --", 2, "Jump unless zero"),
-        _(0x43, "call", "label", "--", 3, "Jump, noting the way back on the return stack"),
-        _(0x44, "ret", "", "--", 3, "Go back to after the latest call"),
-        _(0x45, "jumpi", "", "target --", 3, "Jump to a label whose address the source took"),
-        _(0x46, "calli", "", "target --", 4, "Call such a label"),
+        _(0x40, "jump", "label", "--", 2, "Go to the label", "jump"),
+        _(0x41, "jz", "label", "n --", 2, "Jump if zero", "branch"),
+        _(0x42, "jnz", "label", "n --", 2, "Jump unless zero", "branch"),
+        _(0x43, "call", "label", "--", 3, "Jump, noting the way back on the return stack", "call"),
+        _(0x44, "ret", "", "--", 3, "Go back to after the latest call", "return"),
+        _(0x45, "jumpi", "", "target --", 3,
+          "Jump to a label whose address the source took", "computed jump"),
+        _(0x46, "calli", "", "target --", 4, "Call such a label", "computed call"),
     ],
     "Machine": [
         _(0x50, "rnd", "", "n -- r", 4, "A random number from 0 to n - 1; always one draw"),
         _(0x51, "spend", "cycles", "--", 0, "Only spend that many cycles, for pacing"),
-        _(0x52, "wait", "", "--", 1, "End the frame"),
-        _(0x53, "sys", "service", "--", 8, "Ask a device; each service has its own effect"),
-        _(0x54, "fail", "", "addr len --", 1, "Fault, with that text as the cause"),
-        _(0x55, "halt", "", "--", 1, "Stop for good"),
+        _(0x52, "wait", "", "--", 1, "End the frame", "wait"),
+        _(0x53, "sys", "service", "--", 8,
+          "Ask a device; each service has its own effect", access="writes"),
+        _(0x54, "fail", "", "addr len --", 1,
+          "Fault, with that text as the cause", "stop", "reads"),
+        _(0x55, "halt", "", "--", 1, "Stop for good", "stop"),
     ],
 }
+# fmt: on
 BY_MNEMONIC = {row.mnemonic: row for group in GROUPS.values() for row in group}
 BY_OPCODE = {row.opcode: row for row in BY_MNEMONIC.values()}
 
-# After these, the next instruction in the code is not the next to run.
-NO_FALL_THROUGH = frozenset({"jump", "ret", "jumpi", "fail", "halt"})
+NO_FALL_THROUGH = frozenset(name for name, row in BY_MNEMONIC.items() if not row.falls_through)
 
 
 def arity(effect: str) -> tuple[int, int]:

@@ -4,21 +4,24 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Literal
 
-from retrovm import charset, display, isa, script
+from retrovm import isa
+from retrovm.common import charset
+from retrovm.common.errors import Fault, RetroError, check_range, printable, suggestion
+from retrovm.core import script
+from retrovm.core.state import Ending, Snapshot
+from retrovm.core.tape import Tape
+from retrovm.devices import screens
 from retrovm.devices.base import Device, Question
-from retrovm.errors import Fault, RetroError, check_range, printable, suggestion
-from retrovm.hardware import DEVICES
-from retrovm.host import Host
+from retrovm.devices.catalog import DEVICES
+from retrovm.devices.host import Host
 from retrovm.input import IDLE, Controls, Input
 from retrovm.memory import RAM_START, Memory
 from retrovm.native.engine import Hybrid
 from retrovm.rom import MAX_CLOCK, Rom
-from retrovm.state import Ending, Snapshot
-from retrovm.tape import Tape
 from retrovm.vm import Cpu, Engine, Port
 
 if TYPE_CHECKING:
-    from retrovm.picture import Bytes
+    from retrovm.media.picture import Bytes
 
 MAX_SEED = 2**32 - 1
 NEVER = 2**62
@@ -91,7 +94,7 @@ class Machine:
         *,
         until: str | Iterable[int] | None = None,
         cycles: int | None = None,
-        is_late: Callable[[], bool] = bool,
+        is_late: Callable[[], bool] | None = None,
     ) -> Status:
         """Run until the ROM halts or faults, or else to the first of these:
 
@@ -116,7 +119,7 @@ class Machine:
                 return "cycles"
             if self._latched or self._begin_frame():
                 self._execute(limit, on_stop)
-                late = is_late()
+                late = is_late is not None and is_late()
         return self.ending
 
     def step(self, count: int = 1) -> Status:
@@ -125,6 +128,34 @@ class Machine:
             if self.run(cycles=1) != "cycles":
                 break
         return self.ending or "cycles"
+
+    def recover(self) -> None:
+        """After a fault or a halt, let the run go on, as when a debugger has mended its cause."""
+        self.ending = None
+
+    # What a host can attach
+
+    def set_player(self, player: Callable[[], Controls] | None) -> None:
+        """Take live input from that, which is asked once for each frame."""
+        self.player = player
+
+    def insert_tape(self, tape: Tape | None = None) -> Tape:
+        """Play that tape, and then record on it. Without one, record from now on."""
+        self.tape = tape or self.tape or Tape(self.next_frame)
+        return self.tape
+
+    def call_after_each_frame(self, listener: Callable[[], None]) -> None:
+        self.after_frame.append(listener)
+
+    def add_probe(self, probe: Engine) -> Engine:
+        """Have that run the CPU, so that it can look on. It must call the engine that it gets."""
+        inner, self.probe = self.probe or self.cpu.run, probe
+        return inner
+
+    def avoid_pauses(self) -> None:
+        """For a host that shows each frame: translate on another thread."""
+        if self.hybrid:
+            self.hybrid.in_background = True
 
     @contextmanager
     def unobserved(self) -> Iterator[None]:
@@ -234,9 +265,9 @@ class Machine:
         """24 rows of 32 character codes."""
         if screen not in SCREENS:
             raise RetroError(f"the screens are 'top' and 'bottom', not {screen!r}")
-        cells = self.memory.read(display.TEXT[SCREENS.index(screen)], display.CELLS)
-        starts = range(0, display.CELLS, display.COLUMNS)
-        return [list(cells[start : start + display.COLUMNS]) for start in starts]
+        cells = self.memory.read(screens.TEXT[SCREENS.index(screen)], screens.CELLS)
+        starts = range(0, screens.CELLS, screens.COLUMNS)
+        return [list(cells[start : start + screens.COLUMNS]) for start in starts]
 
     def text(self, screen: Screen = "top") -> str:
         """The characters as Unicode, without trailing blanks."""
@@ -245,7 +276,7 @@ class Machine:
 
     def screens(self) -> str:
         """Both as text, with a rule between."""
-        return f"{self.text('top')}\n{'-' * display.COLUMNS}\n{self.text('bottom')}".rstrip("\n")
+        return f"{self.text('top')}\n{'-' * screens.COLUMNS}\n{self.text('bottom')}".rstrip("\n")
 
     def cells(self, screen: Screen = "top") -> "Bytes":
         """The character codes, indexed [y, x]."""
@@ -255,7 +286,7 @@ class Machine:
 
     def pixels(self) -> "Bytes":
         """Both screens, upper above lower, indexed [y, x, channel]."""
-        from retrovm.picture import compose
+        from retrovm.media.picture import compose
 
         return compose(self.memory)
 

@@ -2,12 +2,13 @@
 
 import struct
 
-from retrovm.errors import Fault
+from retrovm.common.errors import Fault
 from retrovm.isa import wrap
 
 RAM_START = 0x10_0000
 MAX_MEMORY = 64 << 20
 CELL = struct.Struct("<i")
+HALF = struct.Struct("<H")
 
 
 class Memory:
@@ -40,9 +41,40 @@ class Memory:
         self.check(address, 4)
         CELL.pack_into(self.view, address, wrap(value))
 
+    def get_half(self, address: int) -> int:
+        self.check(address, 2)
+        value: int = HALF.unpack_from(self.view, address)[0]
+        return value
+
+    def set_half(self, address: int, value: int) -> None:
+        self.check(address, 2)
+        HALF.pack_into(self.view, address, value & 0xFFFF)
+
+    def get_byte(self, address: int) -> int:
+        self.check(address, 1)
+        return self.view[address]
+
+    def set_byte(self, address: int, value: int) -> None:
+        self.check(address, 1)
+        self.view[address] = value & 0xFF
+
     def get_cells(self, address: int, count: int) -> tuple[int, ...]:
         self.check(address, 4 * count)
         return struct.unpack_from(f"<{count}i", self.view, address)
 
     def set_cells(self, address: int, *values: int) -> None:
         self.write(address, struct.pack(f"<{len(values)}i", *map(wrap, values)))
+
+    def fill(self, address: int, length: int, byte: int) -> None:
+        self.check(address, length)
+        self.view[address : address + length] = bytes([byte & 0xFF]) * length
+
+    def copy(self, source: int, length: int, to: int) -> None:
+        """The two blocks may overlap."""
+        self.copy_to(source, length, self, to)
+
+    def copy_to(self, address: int, length: int, other: "Memory", other_address: int) -> None:
+        other.write(other_address, self.read(address, length))
+
+    def equals(self, address: int, length: int, other: "Memory", other_address: int) -> bool:
+        return self.read(address, length) == other.read(other_address, length)

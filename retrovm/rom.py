@@ -9,10 +9,10 @@ from typing import NamedTuple
 import construct as c
 
 from retrovm import isa
-from retrovm.container import Format, blob, cells, rows, several, text
-from retrovm.errors import RetroError, printable
+from retrovm.common.container import Format, blob, cells, rows, several, text
+from retrovm.common.errors import RetroError, printable
+from retrovm.core.symbols import KINDS, Source, SourceMap, Span, Symbol
 from retrovm.memory import MAX_MEMORY, RAM_START
-from retrovm.symbols import KINDS, Source, SourceMap, Span, Symbol
 
 DEFAULT_CLOCK = 20_000
 MAX_CLOCK = 10**9
@@ -162,7 +162,7 @@ class Rom:
             if not low <= operand <= high:
                 raise RetroError(f"'{isa.BY_OPCODE[opcode].mnemonic} {operand}' is out of range")
         last = isa.BY_OPCODE[self.code[-isa.ENCODING.size]]
-        _require(last.mnemonic in isa.NO_FALL_THROUGH, "its code runs off the end")
+        _require(not last.falls_through, "its code runs off the end")
         labels = (symbol.value for symbol in self.map.symbols if symbol.kind == "label")
         addresses = (self.entry, *self.targets, *labels)
         _require(all(0 <= a < self.length for a in addresses), "a label is outside its code")

@@ -1,15 +1,14 @@
 """The interpreter. What it does is the definition of the machine's CPU."""
 
-import struct
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
-from retrovm import charset, isa
-from retrovm.errors import Fault
+from retrovm import isa
+from retrovm.common import charset
+from retrovm.common.errors import Fault
 from retrovm.isa import BYTES_PER_CYCLE, CELL_MAX, CELL_MIN, quotient, wrap
 from retrovm.memory import CELL, Memory
 
-HALF = struct.Struct("<H")
 MASK = 0xFFFF_FFFF
 MAX_CAUSE = 200
 
@@ -38,12 +37,15 @@ class Decoded(NamedTuple):
 _STOP = ("stop", 0, 0, 0)
 
 
-def draw(state: int, n: int) -> tuple[int, int]:
+def next_random(state: int, n: int) -> tuple[int, int]:
     """One draw of the random generator: its next state, and a number below n."""
     state = (state + 0x9E37_79B9) & MASK
     z = ((state ^ (state >> 16)) * 0x85EB_CA6B) & MASK
     z = ((z ^ (z >> 13)) * 0xC2B2_AE35) & MASK
     return state, ((z ^ (z >> 16)) * n) >> 32
+
+
+draw = next_random  # the first release's name
 
 
 class Cpu:
@@ -152,8 +154,10 @@ class Cpu:
                     elif op == "halt":
                         left -= cost
                         return "halted"
-                    else:  # a stop
+                    elif op == "stop":
                         return "until"
+                    else:
+                        raise NotImplementedError(op)
 
                 elif takes == 1:
                     a = pop()
@@ -187,17 +191,18 @@ class Cpu:
                     elif op == "abs":
                         push(wrap(abs(a)))
                     elif op == "loadh":
-                        memory.check(a, 2)
-                        push(HALF.unpack_from(view, a)[0])
+                        push(memory.get_half(a))
                     elif op == "rnd":
-                        self.random, result = draw(self.random, a)
+                        self.random, result = next_random(self.random, a)
                         push(result)
-                    else:  # jumpi or calli
+                    elif op == "jumpi" or op == "calli":
                         if a not in self.targets:
                             raise Fault(f"Bad jump to {a}")
                         if op == "calli":
                             self._note_return(pc + 1)
                         target = a
+                    else:
+                        raise NotImplementedError(op)
 
                 elif takes == 2:
                     a = pop(-2)  # the deepest first, so that an underflow takes nothing
@@ -229,30 +234,34 @@ class Cpu:
                             memory.check(b, 1)
                         view[b] = a & 0xFF
                     elif op == "storeh":
-                        memory.check(b, 2)
-                        HALF.pack_into(view, b, a & 0xFFFF)
-                    else:  # fail
+                        memory.set_half(b, a)
+                    elif op == "fail":
                         raise Fault(charset.decode(memory.read(a, min(b, MAX_CAUSE))))
+                    else:
+                        raise NotImplementedError(op)
 
                 elif takes == 3:
                     a, b, c = pop(-3), pop(-2), pop()
                     if op == "rot":
                         stack += b, c, a
-                    else:  # copy or fill
-                        memory.check(a, b)
-                        if op == "copy":
-                            memory.check(c, b)
-                            view[c : c + b] = view[a : a + b]
-                        else:
-                            view[a : a + b] = bytes([c & 0xFF]) * b
+                    elif op == "copy":
+                        memory.copy(a, b, c)
                         cost += b // BYTES_PER_CYCLE
+                    elif op == "fill":
+                        memory.fill(a, b, c)
+                        cost += b // BYTES_PER_CYCLE
+                    else:
+                        raise NotImplementedError(op)
 
-                else:  # compare or find
+                else:
                     a, b, c, d = pop(-4), pop(-3), pop(-2), pop()
                     first, second = memory.read(a, b), memory.read(c, d)
-                    push(
-                        first.find(second) if op == "find" else (first > second) - (first < second)
-                    )
+                    if op == "compare":
+                        push((first > second) - (first < second))
+                    elif op == "find":
+                        push(first.find(second))
+                    else:
+                        raise NotImplementedError(op)
                     cost += (b + d) // BYTES_PER_CYCLE
 
                 left -= cost

@@ -4,12 +4,12 @@ import ast
 
 from support import ROOT
 
-# From the inside out. Parts that share a tuple may use each other.
+# From the inside out. Parts that share a tuple may use each other. The longest name counts.
 LAYERS = [
-    *["errors", "charset", "files", "container", "isa", "memory", "vm", "art", "host"],
-    ("devices", "display", "input"),
-    *["hardware", "symbols", "rom", "script", "tape", "state", "picture", "native", "machine"],
-    *["ptc", "assembler", "asm", "basic", "audio", "running", "debugger", "window", "cli"],
+    *["common", "isa", "memory", "vm", "media.art", "devices.host"],
+    ("devices", "input"),
+    *["core.symbols", "rom", "core", "media.picture", "display", "native", "machine", "basic.ptc"],
+    *["assembler", "asm", "basic", "media", "running", "debugger", "window", "cli"],
     ("__init__", "__main__"),
 ]
 DEPTHS = {
@@ -19,10 +19,15 @@ DEPTHS = {
 }
 
 
+def part_of(names):
+    inner = ".".join(names[:2])
+    return inner if inner in DEPTHS else names[0]
+
+
 def imports():
     """Each part of the package, with each dotted name that it imports."""
     for path in (ROOT / "retrovm").rglob("*.py"):
-        part = path.relative_to(ROOT).parts[1].removesuffix(".py")
+        part = part_of(path.relative_to(ROOT).with_suffix("").parts[1:])
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Import | ast.ImportFrom):
                 prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
@@ -30,7 +35,7 @@ def imports():
 
 
 def test_imports_point_inward():
-    own = {(part, name[1]) for part, name in imports() if name[0] == "retrovm"}
+    own = {(part, part_of(name[1:])) for part, name in imports() if name[0] == "retrovm"}
     assert {(a, b) for a, b in own if b != "__version__" and DEPTHS[a] < DEPTHS[b]} == set()
 
 
@@ -38,4 +43,4 @@ def test_each_large_library_has_one_home():
     users = {
         (name[0], part) for part, name in imports() if name[0] in ("pyglet", "wasmtime", "zxingcpp")
     }
-    assert users == {("pyglet", "window"), ("wasmtime", "native"), ("zxingcpp", "ptc")}
+    assert users == {("pyglet", "window"), ("wasmtime", "native"), ("zxingcpp", "basic.ptc")}

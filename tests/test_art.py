@@ -5,9 +5,10 @@ import zlib
 import numpy as np
 import pytest
 
-from retrovm import art, display
-from retrovm.art.__main__ import paint
-from retrovm.picture.tiles import unpack
+from retrovm.devices import screens
+from retrovm.media import art
+from retrovm.media.art.__main__ import paint
+from retrovm.media.picture.tiles import unpack
 
 from support import basic, boot, outcome
 
@@ -26,12 +27,12 @@ FAMILIES = [
 
 
 def pictures(bank, count, tiles):
-    content = boot("halt").memory.read(display.bank_address(bank), count * tiles * 32)
+    content = boot("halt").memory.read(screens.bank_address(bank), count * tiles * 32)
     return unpack(content).reshape(count, -1)
 
 
 def test_the_packed_art_is_fresh():
-    assert zlib.decompress(art.PACKED.read_bytes()) == paint(), "run python -m retrovm.art"
+    assert zlib.decompress(art.PACKED.read_bytes()) == paint(), "run python -m retrovm.media.art"
 
 
 @pytest.mark.parametrize("family", FAMILIES, ids=lambda family: family[0])

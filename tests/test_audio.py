@@ -5,11 +5,11 @@ import wave
 import numpy as np
 import pytest
 
-from retrovm.audio import recorder
-from retrovm.audio.backlog import Backlog
-from retrovm.audio.synth import Synth
 from retrovm.devices.music import Music
 from retrovm.devices.sound import BEEP_COUNT, BEEPS, Sound
+from retrovm.media.audio import recorder
+from retrovm.media.audio.backlog import Backlog
+from retrovm.media.audio.synth import Synth
 from retrovm.memory import RAM_START, Memory
 
 from support import cli

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from retrovm.basic.compiler import translate
 from retrovm.basic.sources import from_text
-from retrovm.host import Host
+from retrovm.devices.host import Host
 
 from support import basic, cases, outcome, shows
 

@@ -4,9 +4,10 @@ import os
 
 import pytest
 
-from retrovm import Debugger, files, load
+from retrovm import Debugger, load
+from retrovm.basic.ptc import formats, qr
 from retrovm.cli.main import retrovm_basic
-from retrovm.ptc import formats, qr
+from retrovm.common import files
 from retrovm.running.desktop import Desktop
 
 from support import cases, cli, shows

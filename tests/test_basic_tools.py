@@ -3,8 +3,8 @@
 import pytest
 
 from retrovm import Debugger, assemble, load
+from retrovm.basic.ptc import formats, qr
 from retrovm.cli.main import retrovm_basic
-from retrovm.ptc import formats, qr
 
 from support import ROOT, basic, cli, debug
 

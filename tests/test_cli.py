@@ -5,8 +5,9 @@ import sys
 import pytest
 from PIL import Image
 
-from retrovm import Rom, files
+from retrovm import Rom
 from retrovm.cli.main import retrovm_asm
+from retrovm.common import files
 
 from support import cli
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from retrovm import files
+from retrovm.basic.ptc import formats, qr
 from retrovm.cli import welcome
 from retrovm.cli.main import retrovm_asm, retrovm_basic
-from retrovm.ptc import formats, qr
+from retrovm.common import files
 
 from support import cli
 

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from retrovm import load
+from retrovm.devices.host import Host
+from retrovm.devices.screens import BOTTOM, CELLS, HEIGHT, SHOW_BG0, SHOW_BG1, TEXT
 from retrovm.devices.sprites import with_field_set
-from retrovm.display import BOTTOM, CELLS, HEIGHT, SHOW_BG0, SHOW_BG1, TEXT
-from retrovm.host import Host
 from retrovm.input import Controls
 
 from support import cli

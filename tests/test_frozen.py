@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 from retrovm import Rom
-from retrovm.hardware import FIELDS
+from retrovm.devices.catalog import FIELDS
 from retrovm.machine import ENGINES
 from retrovm.memory import RAM_START
 from retrovm.running.saving import read_state

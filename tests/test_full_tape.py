@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from retrovm import Debugger, Machine, assemble, tape
+from retrovm import Debugger, Machine, assemble
+from retrovm.core import tape
 from retrovm.input import Controls
 from retrovm.running import history
 from retrovm.running.session import Session, Settings

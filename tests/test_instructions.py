@@ -145,7 +145,7 @@ def test_every_instruction_has_a_case():
         ("5 3 addv  5 3 subv", [8, 2]),
         ("-1 &v storeh  &v loadh  -1 &v storeb  &v loadb", [65535, 255]),
         ('"ants" "ant" compare  "a" "b" compare', [1, -1]),
-        ("palettes \"FF0884\" sys set_colour  palettes sys read_colour", [255, 8, 132]),
+        ('palettes "FF0884" sys set_colour  palettes sys read_colour', [255, 8, 132]),
         # The first and the last places of memory.
         ("7 0 store  0 load  8 0 storeb  0 loadb  9 0 storeh  0 loadh", [7, 8, 9]),
         ("7 [b + 60] store  [b + 60] load  8 [b + 63] storeb  [b + 63] loadb", [7, 8]),

@@ -5,11 +5,11 @@ import random
 import numpy as np
 import pytest
 
-from retrovm.art import sounds
-from retrovm.audio.synth import Synth
+from retrovm.common.errors import Fault
 from retrovm.devices import mml, music
 from retrovm.devices.music import Music
-from retrovm.errors import Fault
+from retrovm.media.art import sounds
+from retrovm.media.audio.synth import Synth
 from retrovm.memory import RAM_START, Memory
 
 from support import basic, outcome

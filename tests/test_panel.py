@@ -5,7 +5,7 @@ import random
 import numpy as np
 import pytest
 
-from retrovm import charset
+from retrovm.common import charset
 
 from support import basic, boot, outcome
 

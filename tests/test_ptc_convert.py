@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from retrovm.ptc import formats
-from retrovm.ptc.formats import File, Program
+from retrovm.basic.ptc import formats
+from retrovm.basic.ptc.formats import File, Program
 
 from support import cli
 

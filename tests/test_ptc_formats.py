@@ -11,10 +11,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from retrovm.display import BANKS
-from retrovm.errors import RetroError
-from retrovm.ptc import formats
-from retrovm.ptc.formats import File, Program
+from retrovm.basic.ptc import formats
+from retrovm.basic.ptc.formats import File, Program
+from retrovm.common.errors import RetroError
+from retrovm.devices.screens import BANKS
 
 TILES, COLOURS = random.Random(1).randbytes(8192), random.Random(2).randbytes(512)
 
@@ -174,5 +174,5 @@ def test_katakana_match_the_reference(shared):
 
 def test_telling_files_apart_loads_no_image_library():
     heavy = "{'numpy', 'PIL', 'zxingcpp'}"
-    code = f"import sys, retrovm.ptc.qr; print({heavy} & sys.modules.keys())"
+    code = f"import sys, retrovm.basic.ptc.qr; print({heavy} & sys.modules.keys())"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -13,9 +13,9 @@ import pytest
 import zxingcpp
 from PIL import Image, ImageOps
 
-from retrovm.errors import RetroError
-from retrovm.ptc import formats, qr
-from retrovm.ptc.formats import File, Program
+from retrovm.basic.ptc import formats, qr
+from retrovm.basic.ptc.formats import File, Program
+from retrovm.common.errors import RetroError
 
 TILES = File("TILES", "CHR", random.Random(1).randbytes(2000).ljust(8192, b"\0"))  # four codes
 COLOURS = File("COLOURS", "COL", bytes(512))
@@ -168,7 +168,7 @@ def test_too_many_codes():
 
 def test_without_the_extra(monkeypatch, tmp_path):
     monkeypatch.setitem(sys.modules, "zxingcpp", None)
-    monkeypatch.delitem(sys.modules, "retrovm.ptc.pictures", raising=False)
+    monkeypatch.delitem(sys.modules, "retrovm.basic.ptc.pictures", raising=False)
     (tmp_path / "a.png").write_bytes(b"\x89PNG")
     with pytest.raises(RetroError, match="pip install zxing-cpp"):
         qr.scan([tmp_path])

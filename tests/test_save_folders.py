@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from retrovm import files
+from retrovm.basic.ptc import formats, qr
 from retrovm.cli.main import retrovm_basic
-from retrovm.ptc import formats, qr
+from retrovm.common import files
 from retrovm.running import loader
 from retrovm.running.desktop import Desktop
 

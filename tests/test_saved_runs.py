@@ -8,11 +8,11 @@ import pytest
 from retrovm import Machine, RetroError, assemble, load
 from retrovm.cli.launch import Launch
 from retrovm.cli.options import Parser, add_run_options
+from retrovm.core.script import Hold
 from retrovm.input import Controls
 from retrovm.rom import FORMAT
 from retrovm.running import rebuild, saving
 from retrovm.running.saving import SavedFile
-from retrovm.script import Hold
 
 from support import cli, debug
 

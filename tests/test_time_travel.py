@@ -5,11 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from retrovm import Debugger, Machine, assemble
+from retrovm.core.script import Hold, pressing
 from retrovm.input import BUTTON_NAMES, Controls
 from retrovm.running import history, saving
 from retrovm.running.saving import SavedFile
 from retrovm.running.session import Session, Settings
-from retrovm.script import Hold, pressing
 
 # Its path depends on buttons, edges, the stylus and random draws. It sometimes waits, and
 # sometimes overshoots by several frames.

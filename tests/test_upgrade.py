@@ -15,7 +15,7 @@ import sys
 import pytest
 
 from retrovm import assemble, load
-from retrovm.errors import RetroError, SourceError
+from retrovm.common.errors import RetroError, SourceError
 from retrovm.running import first_release
 
 from support import ROOT, cli

@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 
 from retrovm import isa
-from retrovm.errors import RetroError
+from retrovm.common.errors import RetroError
 from retrovm.rom import Rom
 from retrovm.running.session import Session, Settings
 from retrovm.window.keepsakes import Keepsakes, save_numbered

@@ -15,8 +15,9 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw
 
-from retrovm import Machine, RetroError, files
-from retrovm.ptc import formats
+from retrovm import Machine, RetroError
+from retrovm.basic.ptc import formats
+from retrovm.common import files
 from retrovm.running.capture import screenshot
 from retrovm.running.desktop import Desktop
 from retrovm.running.loader import load_rom

@@ -18,16 +18,17 @@ from random import Random
 
 from random_roms import compare_engines, random_rom
 
-from retrovm import Debugger, Machine, RetroError, Rom, assemble, files
+from retrovm import Debugger, Machine, RetroError, Rom, assemble
 from retrovm.assembler.decompile import decompile
 from retrovm.basic import builtins
 from retrovm.basic.compiler import link, translate
+from retrovm.basic.ptc import formats, listing, qr
 from retrovm.basic.sources import from_text
-from retrovm.container import ENVELOPE, Format
+from retrovm.common import files
+from retrovm.common.container import ENVELOPE, Format
 from retrovm.debugger.commands import COMMANDS, Commands
 from retrovm.devices import mml
 from retrovm.native import engine
-from retrovm.ptc import formats, listing, qr
 from retrovm.rom import FORMAT
 from retrovm.running import saving
 from retrovm.running.loader import Program, open_saved

@@ -5,7 +5,7 @@ from pathlib import Path
 from PIL import Image
 
 from retrovm import load
-from retrovm.display import HEIGHT, WIDTH
+from retrovm.devices.screens import HEIGHT, WIDTH
 from retrovm.running.capture import screenshot
 
 ACROSS, MARGIN = 4, 8

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from retrovm import isa
 from retrovm.assembler.expander import LIBRARY
-from retrovm.hardware import DEVICES
+from retrovm.devices.catalog import DEVICES
 
 DOCS = Path(__file__).parent.parent / "docs"
 MARK = "<!-- tools/reference.py writes everything below this line. -->\n"

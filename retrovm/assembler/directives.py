@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from retrovm import files
 from retrovm.assembler.expressions import Definition, Expression, ExpressionParser, Reference
 from retrovm.assembler.lexer import Cursor, File, Line, Mistake, Token, console_text, host_text
 from retrovm.assembler.program import ParameterStatement, Patch, Program, Value
-from retrovm.errors import RetroError, printable
+from retrovm.common import files
+from retrovm.common.errors import RetroError, printable
+from retrovm.core.symbols import KINDS
 from retrovm.memory import RAM_START
 from retrovm.rom import MAX_PARAMETERS, MAX_TEXT
-from retrovm.symbols import KINDS
 
 MAX_DATA = 8 << 20
 _WIDTHS = {".byte": 1, ".half": 2, ".word": 4}

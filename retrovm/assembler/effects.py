@@ -6,7 +6,7 @@ from retrovm import isa
 from retrovm.assembler.expressions import Definition
 from retrovm.assembler.lexer import Mistake, Report, Token
 from retrovm.assembler.program import Statement
-from retrovm.hardware import SERVICES
+from retrovm.devices.catalog import SERVICES
 
 _ARITIES = {name: isa.arity(row.effect) for name, row in isa.BY_MNEMONIC.items()}
 MAX_VISITS = 2_000_000

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from retrovm import files
 from retrovm.assembler.expressions import Broken
 from retrovm.assembler.lexer import Cursor, File, Line, Mistake, Report, Token, host_text, tokenize
-from retrovm.errors import RetroError, suggestion
+from retrovm.common import files
+from retrovm.common.errors import RetroError, suggestion
 
 LIBRARY = Path(__file__).parent.parent / "library"
 MAX_DEPTH = 32

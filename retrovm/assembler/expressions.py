@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from retrovm import isa
 from retrovm.assembler.lexer import Cursor, Mistake, Token, console_text, number
-from retrovm.errors import suggestion
-from retrovm.hardware import FIELDS
+from retrovm.common.errors import suggestion
+from retrovm.devices.catalog import FIELDS
 
 MAX_NESTING = 64
 MAX_BITS = 64

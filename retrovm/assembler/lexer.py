@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from retrovm import charset
-from retrovm.errors import Diagnostic, SourceError
+from retrovm.common import charset
+from retrovm.common.errors import Diagnostic, SourceError
 
 MAX_ERRORS = 100
 MAX_TRAIL = 8

@@ -8,10 +8,10 @@ from retrovm.assembler.expressions import Broken, Reference
 from retrovm.assembler.lexer import File, Mistake, Report
 from retrovm.assembler.parser import KEYWORDS
 from retrovm.assembler.program import Program, Statement, Value
+from retrovm.core.symbols import Source, SourceMap, Span, Symbol
 from retrovm.input import FRAME
 from retrovm.memory import MAX_MEMORY, RAM_START
 from retrovm.rom import DEFAULT_CLOCK, MAX_CLOCK, MAX_SOURCES, MAX_SYMBOLS, Parameter, Rom
-from retrovm.symbols import Source, SourceMap, Span, Symbol
 
 # A bare name does the obvious thing.
 _BARE = {"label": "call", "variable": "get", "data": "push", "constant": "push"}

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from retrovm import isa
-from retrovm.errors import printable
-from retrovm.hardware import SERVICES
+from retrovm.common.errors import printable
+from retrovm.devices.catalog import SERVICES
 from retrovm.rom import Rom
 
 

@@ -9,8 +9,8 @@ from retrovm.assembler.expander import Expander
 from retrovm.assembler.expressions import Definition, Expression, ExpressionParser, Reference
 from retrovm.assembler.lexer import Cursor, File, Line, Mistake, Report, Token, console_text
 from retrovm.assembler.program import Program, Segment, Statement
-from retrovm.errors import printable, suggestion
-from retrovm.hardware import SERVICES
+from retrovm.common.errors import printable, suggestion
+from retrovm.devices.catalog import SERVICES
 from retrovm.rom import MAX_INSTRUCTIONS
 
 MAX_BLOCKS = 1000

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import construct as c
 
-from retrovm import files
 from retrovm.basic.sources import Listing
-from retrovm.container import MAX_BODY_BYTES, Format, blob, text
-from retrovm.errors import Diagnostic, RetroError, SourceError, Warn, printable
+from retrovm.common import files
+from retrovm.common.container import MAX_BODY_BYTES, Format, blob, text
+from retrovm.common.errors import Diagnostic, RetroError, SourceError, Warn, printable
 from retrovm.rom import Rom
 
 CACHED_PROGRAMS = 200

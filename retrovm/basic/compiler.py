@@ -11,8 +11,8 @@ from retrovm.basic.sources import Listing
 from retrovm.basic.statements import STATEMENT_CYCLES, Line
 from retrovm.basic.storage import Storage
 from retrovm.basic.unit import Unit
+from retrovm.common.errors import Diagnostic, RetroError, SourceError, printable
 from retrovm.devices.resources import RESOURCES
-from retrovm.errors import Diagnostic, RetroError, SourceError, printable
 from retrovm.rom import Rom
 
 STATEMENTS_A_FRAME = 800

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from retrovm import charset, isa
+from retrovm import isa
 from retrovm.assembler.lexer import quoted
 from retrovm.basic import builtins
 from retrovm.basic.builtins import Argument, Form
 from retrovm.basic.lexer import BadStatement, Reader, Token, encode
 from retrovm.basic.storage import Storage
 from retrovm.basic.values import MAX_STRING, from_decimal
+from retrovm.common import charset
 from retrovm.devices.maths import ONE
 
 MAX_NESTING = 50

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from retrovm import charset
+from retrovm.common import charset
 
 _SPACE = r" \t\f\v\xa0\u3000\ufeff"
 _END = r"(?![A-Z0-9_$])"

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from retrovm import charset, files
-from retrovm.errors import Diagnostic, RetroError, SourceError
-from retrovm.ptc import formats, naming, qr
-from retrovm.ptc.naming import Candidate, Fit
-from retrovm.ptc.shelf import Shelf
+from retrovm.basic.ptc import formats, naming, qr
+from retrovm.basic.ptc.naming import Candidate, Fit
+from retrovm.basic.ptc.shelf import Shelf
+from retrovm.common import charset, files
+from retrovm.common.errors import Diagnostic, RetroError, SourceError
 
 SUFFIXES = (".bas", ".txt", ".ptc")
 MAX_LINES = 30_000

@@ -8,8 +8,8 @@ from retrovm.basic.lexer import BadStatement, Reader, Token, data_items, encode
 from retrovm.basic.loops import Loop
 from retrovm.basic.storage import Storage
 from retrovm.basic.unit import MAX_ITEM, Unit
+from retrovm.common.errors import suggestion
 from retrovm.devices.maths import ONE
-from retrovm.errors import suggestion
 
 # Far more than a statement's own code takes, so that a program's pace does not depend on that.
 STATEMENT_CYCLES = 500

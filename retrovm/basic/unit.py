@@ -6,7 +6,7 @@ from retrovm.assembler.lexer import quoted_bytes
 from retrovm.basic.lexer import BadStatement, label_of
 from retrovm.basic.loops import Loops
 from retrovm.basic.sources import Listing
-from retrovm.errors import Diagnostic
+from retrovm.common.errors import Diagnostic
 
 MAX_ITEM = 254
 BAD_ITEM = b"\xff"  # in place of a length

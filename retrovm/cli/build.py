@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from retrovm import files
 from retrovm.asm import assemble
 from retrovm.assembler.listing import Disassembler
 from retrovm.basic import build, sources
 from retrovm.cli.options import Parser
 from retrovm.cli.terminal import print_source, say
-from retrovm.errors import RetroError
+from retrovm.common import files
+from retrovm.common.errors import RetroError
 
 
 def assemble_file(arguments: list[str]) -> int:

@@ -5,12 +5,12 @@ import os
 import re
 from pathlib import Path
 
-from retrovm import files
+from retrovm.basic.ptc import formats, listing, qr
+from retrovm.basic.ptc.formats import File, Program
 from retrovm.cli.options import Parser
 from retrovm.cli.terminal import say
-from retrovm.errors import RetroError, printable
-from retrovm.ptc import formats, listing, qr
-from retrovm.ptc.formats import File, Program
+from retrovm.common import files
+from retrovm.common.errors import RetroError, printable
 
 FORM_BY_SUFFIX = {".bas": "text", ".txt": "text", ".ptc": "ptc", ".png": "sheet"}
 SUFFIX_BY_FORM = {"text": ".bas", "ptc": ".PTC", "sheet": ".png", "codes": ""}

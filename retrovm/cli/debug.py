@@ -17,11 +17,11 @@ from retrovm.cli.launch import HEADLESS_FRAMES, Launch
 from retrovm.cli.options import Parser, add_run_options
 from retrovm.cli.outputs import Outputs
 from retrovm.cli.terminal import ENDING_SIGNALS, catching_interrupts, drawable, say
+from retrovm.common.errors import RetroError
 from retrovm.debugger import prompt
 from retrovm.debugger.commands import Commands
 from retrovm.debugger.core import Debugger
 from retrovm.debugger.travel import Interrupted, Stop
-from retrovm.errors import RetroError
 from retrovm.machine import NEVER
 from retrovm.running.pacing import SLICE_FRAMES
 from retrovm.running.session import Session

@@ -8,9 +8,10 @@ from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
-from retrovm import files, window
+from retrovm import window
 from retrovm.cli.terminal import say
-from retrovm.errors import RetroError, SourceError
+from retrovm.common import files
+from retrovm.common.errors import RetroError, SourceError
 from retrovm.rom import Rom
 from retrovm.running import loader, saving
 from retrovm.running.hosts import Hosts

@@ -9,9 +9,9 @@ from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
-from retrovm import files
 from retrovm.cli.terminal import BROKEN_PIPE, INTERRUPTED, say
-from retrovm.errors import RetroError, SourceError, suggestion
+from retrovm.common import files
+from retrovm.common.errors import RetroError, SourceError, suggestion
 
 # Each command's module and function. They are imported only when used.
 COMMANDS = {

@@ -7,12 +7,12 @@ from datetime import datetime
 from pathlib import Path
 from typing import NoReturn
 
-from retrovm import script
-from retrovm.errors import RetroError
+from retrovm.common.errors import RetroError
+from retrovm.core import script
+from retrovm.core.script import MAX_FRAME, Hold
 from retrovm.input import Controls
 from retrovm.machine import ENGINES, MAX_SEED
 from retrovm.rom import MAX_CLOCK
-from retrovm.script import MAX_FRAME, Hold
 
 MAX_SCALE = 16
 LAYOUTS = ("stacked", "beside", "top", "bottom")

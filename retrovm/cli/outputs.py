@@ -7,9 +7,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from retrovm import files
 from retrovm.cli.terminal import drawable, say
-from retrovm.errors import RetroError
+from retrovm.common import files
+from retrovm.common.errors import RetroError
 from retrovm.machine import Machine, Status
 from retrovm.running.session import Session
 
@@ -38,7 +38,7 @@ class Outputs:
             self._film = Film(self._scale)
             session.attach(self._film.follow)
         if options.wav:
-            from retrovm.audio.recorder import Recorder
+            from retrovm.media.audio.recorder import Recorder
 
             self._recorder = Recorder()
             session.attach(self._recorder.follow)

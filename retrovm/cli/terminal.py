@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from retrovm.errors import printable
+from retrovm.common.errors import printable
 
 INTERRUPTED, BROKEN_PIPE = 130, 141  # as a shell reports those signals
 ENDING_SIGNALS = [getattr(signal, n) for n in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, n)]

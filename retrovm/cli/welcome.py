@@ -5,12 +5,12 @@ import re
 import shlex
 from pathlib import Path
 
-from retrovm import files
 from retrovm.cli.options import Parser
-from retrovm.errors import RetroError, printable
+from retrovm.common import files
+from retrovm.common.errors import RetroError, printable
 from retrovm.running import loader
 
-STARTERS = Path(__file__).parent.parent / "starters"
+STARTERS = Path(__file__).with_name("starters")
 TO_TRY = """
 Or try:
   retrovm new hello       write a small program of your own; hello.bas for BASIC

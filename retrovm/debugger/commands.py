@@ -4,12 +4,13 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from retrovm import charset, script
+from retrovm.common import charset
+from retrovm.common.errors import RetroError, check_range, printable, suggestion
+from retrovm.core import script
 from retrovm.debugger import views
 from retrovm.debugger.core import Debugger
 from retrovm.debugger.expressions import whole
 from retrovm.debugger.travel import Stop
-from retrovm.errors import RetroError, check_range, printable, suggestion
 from retrovm.input import BUTTON_NAMES
 
 MAX_COUNT = 10**9

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from itertools import count as numbers
 from typing import NamedTuple
 
+from retrovm.common.errors import RetroError, check_range, suggestion
+from retrovm.core.symbols import Place
 from retrovm.debugger.expressions import Expression, Value, whole
 from retrovm.debugger.travel import Breakpoint, Goal, Stop, Travel, Watchpoint, after_writes
-from retrovm.errors import RetroError, check_range, suggestion
 from retrovm.machine import NEVER, Machine
 from retrovm.running.history import History
-from retrovm.symbols import Place
 
 
 class Call(NamedTuple):
@@ -185,7 +185,7 @@ class Debugger:
             raise RetroError(f"'{target.strip()}' cannot be set; for memory there, write *ADDRESS")
         expression.slot().write(self.evaluate(text))
         if self.machine.ending == "fault":
-            self.machine.ending = None
+            self.machine.recover()
         self.history.edited(is_input=False)
 
     def press(self, button: str, frames: int = 1) -> None:

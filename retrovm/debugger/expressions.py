@@ -6,13 +6,15 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import NamedTuple
 
-from retrovm import charset, display, isa
+from retrovm import isa
 from retrovm.basic import values as basic
+from retrovm.common import charset
+from retrovm.common.errors import Fault, RetroError, check_range, suggestion
+from retrovm.core.symbols import Symbol
+from retrovm.devices import screens
 from retrovm.devices.maths import ONE
-from retrovm.errors import Fault, RetroError, check_range, suggestion
 from retrovm.input import FRAME
 from retrovm.machine import SCREENS, Machine
-from retrovm.symbols import Symbol
 
 MAX_TOKENS = 200
 
@@ -154,9 +156,9 @@ def _stack_cell(machine: Machine, depth: int) -> Slot:
 
 
 def _screen_cell(machine: Machine, screen: int, x: int, y: int) -> Slot:
-    check_range("x", x, 0, display.COLUMNS - 1)
-    check_range("y", y, 0, display.ROWS - 1)
-    return _memory(machine, display.TEXT[screen] + y * display.COLUMNS + x, 1)
+    check_range("x", x, 0, screens.COLUMNS - 1)
+    check_range("y", y, 0, screens.ROWS - 1)
+    return _memory(machine, screens.TEXT[screen] + y * screens.COLUMNS + x, 1)
 
 
 def _literal(token: str) -> Value:

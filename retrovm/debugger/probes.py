@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from retrovm import isa
 from retrovm.assembler.listing import Disassembler
-from retrovm.errors import printable
+from retrovm.common.errors import printable
+from retrovm.core.symbols import Place
 from retrovm.machine import Machine
-from retrovm.symbols import Place
 from retrovm.vm import Outcome
 
 TRACED_CELLS = 8
@@ -23,8 +23,7 @@ class Tracer:
         self._machine, self._write = machine, write
         self._disassembler = Disassembler(machine.rom)
         self._described: dict[int, str] = {}
-        self._inner = machine.probe or machine.cpu.run
-        machine.probe = self._run
+        self._inner = machine.add_probe(self._run)
 
     def _run(self, deadline: int, limit: int) -> Outcome:
         cpu = self._machine.cpu
@@ -55,8 +54,7 @@ class Profile(NamedTuple):
 class Profiler:
     def __init__(self, machine: Machine) -> None:
         self._machine = machine
-        self._inner = machine.probe or machine.cpu.run
-        machine.probe = self._run
+        self._inner = machine.add_probe(self._run)
         self._counted = machine.cycles  # after going back, the same cycles do not count again
         self._strides = _strides(machine)
         self._spent: Counter[tuple[int, ...]] = Counter()  # by return stack and address

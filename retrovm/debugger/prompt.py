@@ -7,9 +7,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import Event
 
-from retrovm import files
+from retrovm.common import files
+from retrovm.common.errors import RetroError
 from retrovm.debugger.commands import Commands
-from retrovm.errors import RetroError
 
 PROMPT = "(retrovm) "
 HISTORY_FILE = "debugger-history"

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from retrovm import isa
+from retrovm.common.errors import RetroError
 from retrovm.debugger.expressions import Expression, Slot, Value
-from retrovm.errors import RetroError
 from retrovm.input import KEYS
 from retrovm.machine import NEVER, Machine
 from retrovm.running.history import History

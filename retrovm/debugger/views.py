@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from retrovm import charset
 from retrovm.assembler.listing import Disassembler
+from retrovm.common import charset
+from retrovm.common.errors import printable
+from retrovm.core.symbols import Place
 from retrovm.debugger.core import Debugger
 from retrovm.debugger.expressions import Value
 from retrovm.debugger.travel import Breakpoint, Stop, Watchpoint
-from retrovm.errors import printable
-from retrovm.symbols import Place
 
 CONTEXT_LINES = 2
 STACK_CELLS_SHOWN = 12

@@ -1,7 +1,7 @@
 """Two scrolling layers of tiles for each screen."""
 
 from retrovm.devices.base import Device, Layout, Record, approach, clamp, service, within
-from retrovm.display import COLUMNS, ROWS
+from retrovm.devices.screens import COLUMNS, ROWS
 
 SIDE = 64
 

@@ -8,9 +8,9 @@ import ctypes
 from collections.abc import Callable
 from typing import ClassVar, NamedTuple, Self, TypeVar
 
-from retrovm import charset
-from retrovm.errors import Fault
-from retrovm.host import Host
+from retrovm.common import charset
+from retrovm.common.errors import Fault
+from retrovm.devices.host import Host
 from retrovm.isa import CELL_MAX, quotient
 from retrovm.memory import Memory
 
@@ -92,8 +92,19 @@ def service(effect: str, cycles: int = 20) -> Callable[[Method], Method]:
     return mark
 
 
+def on_host(method: Method) -> Method:
+    """Mark a method of a translated device as ordinary Python.
+
+    WebAssembly gives up where it is called, and CPython then runs the whole service or hook. So
+    its caller must have changed nothing yet.
+    """
+    vars(method)["is_on_host"] = True
+    return method
+
+
 class Device:
     layout: ClassVar[Layout]
+    is_translated: ClassVar[bool] = False  # whether it is written in the subset of docs/subset.md
 
     def __init__(
         self, memory: Memory, ask: Callable[[Question], bytes] = lambda q: q(Host())
@@ -132,6 +143,11 @@ def within(value: int, low: int, high: int = CELL_MAX) -> int:
 
 def clamp(value: int, low: int, high: int) -> int:
     return low if value < low else high if value > high else value
+
+
+def single(value: float) -> float:
+    """The nearest number of single precision, or infinity if it is too large."""
+    return ctypes.c_float(value).value
 
 
 def approach(value: int, target: int, frames: int) -> int:

@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterable
 from functools import cache
 
-from retrovm.art import unpack_pixels
+from retrovm.common.errors import Fault
 from retrovm.devices.base import ILLEGAL, Device, Layout, service, within
-from retrovm.display import HEIGHT, TILE_BYTES, WIDTH
-from retrovm.errors import Fault
+from retrovm.devices.screens import HEIGHT, TILE_BYTES, WIDTH
+from retrovm.media.art import unpack_pixels
 
 PAGES = 4
 

@@ -3,8 +3,8 @@
 import math
 import struct
 
+from retrovm.common.errors import Fault
 from retrovm.devices.base import ILLEGAL, Device, Layout, service
-from retrovm.errors import Fault
 from retrovm.isa import CELL_MAX, CELL_MIN, quotient
 
 ONE = 1 << 12

@@ -5,13 +5,13 @@ from collections.abc import MutableSequence
 from functools import partial
 from typing import cast
 
-from retrovm.art import sounds
+from retrovm.common.errors import Fault
 from retrovm.devices import mml
 from retrovm.devices.base import ILLEGAL, MAX_TEXT, Device, Layout, Record, clamp, service, within
 from retrovm.devices.mml import CHANNELS
 from retrovm.devices.sequencer import PLAYING, STOPPED, Channel, Sequencer, Track, pass_frame
 from retrovm.devices.sound import BEEP_COUNT, BEEPS_STOPPED
-from retrovm.errors import Fault
+from retrovm.media.art import sounds
 from retrovm.memory import RAM_START, Memory
 
 TRACKS = VARIABLES = 8

@@ -2,8 +2,7 @@
 
 import struct
 
-from retrovm import display
-from retrovm.devices import keys
+from retrovm.devices import keys, screens
 from retrovm.devices.base import Device, Layout, clamp, service, within
 from retrovm.devices.keys import Key
 from retrovm.devices.sound import Sound
@@ -42,7 +41,7 @@ _watch = struct.Struct(f"<{FIRST_KEY}xii{KEY - TOUCH_TIME - 4}xi{HELD - KEY - 4}
 
 def keys_shown(memory: Memory) -> tuple[Key, ...]:
     """Icons and their arrows are there whatever the panel is, even OFF."""
-    if not memory.get(display.VISIBLE) & display.SHOW_PANEL:
+    if not memory.get(screens.VISIBLE) & screens.SHOW_PANEL:
         return ()
     return (
         *(keys.KEYBOARD if memory.get(KIND) in KEYBOARDS else ()),

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from retrovm import art, display
-from retrovm.devices import backgrounds, graphics, sprites
+from retrovm.common.errors import Fault
+from retrovm.devices import backgrounds, graphics, screens, sprites
 from retrovm.devices.base import ILLEGAL, Device, Layout, service
-from retrovm.errors import Fault
+from retrovm.media import art
 from retrovm.memory import Memory
 
 _NAME = re.compile(r"([A-Z]{3})([0-9]?)([UL]?)")
@@ -25,12 +25,12 @@ class Resource(NamedTuple):
 
 
 def _all() -> Iterator[Resource]:
-    for name in display.BANKS:
-        yield Resource(name, "CHR", display.bank_address(name), display.BANK_BYTES)
+    for name in screens.BANKS:
+        yield Resource(name, "CHR", screens.bank_address(name), screens.BANK_BYTES)
     for screen, side in enumerate("UL"):
         for number in range(3):
-            address = display.palette_address(screen, number)
-            yield Resource(f"COL{number}{side}", "COL", address, display.PALETTE_BYTES)
+            address = screens.palette_address(screen, number)
+            yield Resource(f"COL{number}{side}", "COL", address, screens.PALETTE_BYTES)
         for layer in range(2):
             address = backgrounds.map_address(screen, layer)
             yield Resource(f"SCU{layer}{side}", "SCR", address, backgrounds.MAP_BYTES)
@@ -59,7 +59,7 @@ def bundle(contents: Mapping[str, bytes]) -> bytes:
     return b"".join(f"{name:5}".encode() + contents[name] for name in RESOURCES if name in contents)
 
 
-def install(memory: Memory, bundled: bytes, within: range = display.VIDEO) -> None:
+def install(memory: Memory, bundled: bytes, within: range = screens.VIDEO) -> None:
     """Only the parts that fall within that range."""
     position = 0
     while resource := RESOURCES.get(bundled[position : position + 5].decode("latin-1").strip()):
@@ -103,7 +103,7 @@ class Resources(Device):
     @service("address length --", cycles=100)
     def restore(self, address: int, length: int) -> None:
         """Put back what palettes and tiles in that range held at the start."""
-        for start, content in display.stock():
+        for start, content in screens.stock():
             _write_part(self.memory, start, content, range(address, address + length))
         if self.memory.get(OWN_ART):
             bundled = self.ask(lambda host: bundle(host.art()))
@@ -117,7 +117,7 @@ class Resources(Device):
     @service("address buffer -- buffer length")
     def read_tile(self, address: int, buffer: int) -> tuple[int, int]:
         """Those digits."""
-        digits = art.unpack_pixels(self.memory.read(address, display.TILE_BYTES))
+        digits = art.unpack_pixels(self.memory.read(address, screens.TILE_BYTES))
         self.memory.write(buffer, digits.upper().encode())
         return buffer, len(digits)
 

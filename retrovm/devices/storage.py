@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable
 
+from retrovm.common.errors import Fault
 from retrovm.devices import resources
 from retrovm.devices.base import ILLEGAL, Device, Layout, service, within
+from retrovm.devices.host import Host
 from retrovm.devices.resources import Resource
-from retrovm.errors import Fault
-from retrovm.host import Host
 
 MAX_TEXT = 256
 ENTRY_BYTES = 12

@@ -11,7 +11,7 @@ from typing import cast
 
 import wasmtime
 
-from retrovm.errors import Fault
+from retrovm.common.errors import Fault
 from retrovm.memory import CELL
 from retrovm.native.layout import DONE, Exit, Layout
 from retrovm.native.translator import Translation

@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 from PIL import GifImagePlugin, Image
 
-from retrovm.display import VIDEO
-from retrovm.files import write_whole
+from retrovm.common.files import write_whole
+from retrovm.devices.screens import VIDEO
 from retrovm.machine import Machine
-from retrovm.picture import Bytes
+from retrovm.media.picture import Bytes
 
 # GIF counts in hundredths of a second, so 20 a second is the fastest rate that divides ours.
 FRAMES_A_PICTURE = 3
@@ -45,7 +45,7 @@ class Film:
         return len(self._packed) > MAX_GIF_BYTES
 
     def follow(self, machine: Machine) -> None:
-        machine.after_frame.append(lambda: self.see(machine))
+        machine.call_after_each_frame(lambda: self.see(machine))
 
     def see(self, machine: Machine) -> None:
         """To be called after each frame."""

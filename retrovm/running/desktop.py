@@ -6,13 +6,13 @@ from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 
-from retrovm import files
+from retrovm.basic.ptc import formats, qr
+from retrovm.basic.ptc.naming import Fit
+from retrovm.basic.ptc.shelf import Shelf
+from retrovm.common import files
+from retrovm.common.errors import RetroError, Warn, printable
+from retrovm.devices.host import FileName, Host
 from retrovm.devices.resources import RESOURCES
-from retrovm.errors import RetroError, Warn, printable
-from retrovm.host import FileName, Host
-from retrovm.ptc import formats, qr
-from retrovm.ptc.naming import Fit
-from retrovm.ptc.shelf import Shelf
 from retrovm.rom import FORMAT
 from retrovm.running import save_folders
 

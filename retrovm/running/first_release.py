@@ -10,8 +10,8 @@ import tempfile
 import zipfile
 from pathlib import Path, PurePosixPath
 
-from retrovm import files
-from retrovm.errors import RetroError
+from retrovm.common import files
+from retrovm.common.errors import RetroError
 from retrovm.rom import Rom
 
 ARCHIVE = Path(__file__).with_name("first-release.zip")

@@ -7,10 +7,9 @@ from dataclasses import dataclass, replace
 from itertools import accumulate
 from typing import NamedTuple
 
+from retrovm.core.state import Snapshot
 from retrovm.machine import NEVER, Machine, Status
 from retrovm.running.pacing import SLICE_FRAMES, Slicer
-from retrovm.state import Snapshot
-from retrovm.tape import Tape
 
 PAGE_BYTES = 4096
 MAX_BYTES = 120 << 20
@@ -54,7 +53,7 @@ class History:
     ) -> None:
         """`on_full_tape` is told the last position that fitted, before the oldest past is lost."""
         self._machine, self._on_full_tape = machine, on_full_tape
-        self._tape = machine.tape = machine.tape or Tape(machine.next_frame)
+        self._tape = machine.insert_tape()
         self._slicer = Slicer()
         self._checkpoints: list[Checkpoint] = []
         self._pins: list[Checkpoint] = []

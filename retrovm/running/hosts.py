@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from retrovm import files
-from retrovm.errors import RetroError, Warn
-from retrovm.host import Host
+from retrovm.common import files
+from retrovm.common.errors import RetroError, Warn
+from retrovm.devices.host import Host
 from retrovm.rom import Rom
 from retrovm.running import saving
 from retrovm.running.desktop import Desktop

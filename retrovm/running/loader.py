@@ -4,14 +4,14 @@ import os
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from retrovm import files
-from retrovm.errors import RetroError, Warn, suggestion
+from retrovm.common import files
+from retrovm.common.errors import RetroError, Warn, suggestion
+from retrovm.core.state import Snapshot
 from retrovm.machine import Machine
 from retrovm.rom import FORMAT, Rom
 from retrovm.running import saving
 from retrovm.running.desktop import Visitor
 from retrovm.running.saving import Recording, SavedFile
-from retrovm.state import Snapshot
 
 HEAD_BYTES = 16
 
@@ -119,7 +119,7 @@ def _load_saved(file: SavedFile, options: dict[str, Any]) -> Machine:
     if state:
         machine.restore(state)
     if replay:
-        machine.tape = replay.tape
+        machine.insert_tape(replay.tape)
     return machine
 
 

@@ -13,9 +13,9 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from retrovm import files
-from retrovm.errors import RetroError, Warn
-from retrovm.host import FileName
+from retrovm.common import files
+from retrovm.common.errors import RetroError, Warn
+from retrovm.devices.host import FileName
 from retrovm.running.stand_in import StandIn
 
 FOLDER_NAME = "retrovm-saves"

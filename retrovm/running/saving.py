@@ -7,18 +7,19 @@ from typing import Any, NamedTuple, get_args
 
 import construct as c
 
-from retrovm import files, isa
-from retrovm.container import MAX_BODY_BYTES, Format, blob, cells, rows, several, text
-from retrovm.display import HEIGHT, WIDTH
-from retrovm.errors import RetroError, printable
+from retrovm import isa
+from retrovm.common import files
+from retrovm.common.container import MAX_BODY_BYTES, Format, blob, cells, rows, several, text
+from retrovm.common.errors import RetroError, printable
+from retrovm.core.script import MAX_FRAME, Hold
+from retrovm.core.state import Snapshot
+from retrovm.core.symbols import SourceMap
+from retrovm.core.tape import MAX_DISTINCT_ANSWERS, MAX_INPUT_CELLS, MAX_QUESTIONS, Change, Tape
+from retrovm.devices.screens import HEIGHT, WIDTH
 from retrovm.input import BACKSPACE, BUTTON_NAMES, Controls
 from retrovm.machine import Status
 from retrovm.memory import MAX_MEMORY
 from retrovm.rom import MAX_CLOCK, MAX_NAME, MAX_PARAMETERS, MAX_TEXT, Rom
-from retrovm.script import MAX_FRAME, Hold
-from retrovm.state import Snapshot
-from retrovm.symbols import SourceMap
-from retrovm.tape import MAX_DISTINCT_ANSWERS, MAX_INPUT_CELLS, MAX_QUESTIONS, Change, Tape
 
 MAX_CYCLES = 2**60
 MAX_HOLDS = 1_000_000

@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from retrovm import files
-from retrovm.errors import Warn
-from retrovm.host import Host
+from retrovm.common import files
+from retrovm.common.errors import Warn
+from retrovm.core.script import Hold
+from retrovm.core.state import Snapshot
+from retrovm.devices.host import Host
 from retrovm.machine import NEVER, Machine, Status
 from retrovm.rom import Rom
 from retrovm.running import loader, saving
@@ -15,9 +17,6 @@ from retrovm.running.hosts import Hosts, note_program
 from retrovm.running.loader import Program
 from retrovm.running.pacing import SLICE_FRAMES, Slicer
 from retrovm.running.saving import Recording, SavedFile
-from retrovm.script import Hold
-from retrovm.state import Snapshot
-from retrovm.tape import Tape
 
 
 @dataclass
@@ -208,7 +207,7 @@ def _boot(rom: Rom, settings: Settings, host: Host | None) -> Machine:
     for start, end, controls in settings.holds:
         machine.script.add(machine.next_frame + start, end - start, controls)
     if settings.replay:
-        machine.tape = settings.replay.tape.copy()
+        machine.insert_tape(settings.replay.tape.copy())
     elif settings.recording:
-        machine.tape = Tape(machine.next_frame)
+        machine.insert_tape()
     return machine

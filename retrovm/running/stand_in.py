@@ -6,8 +6,8 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from retrovm import files
-from retrovm.errors import RetroError
+from retrovm.common import files
+from retrovm.common.errors import RetroError
 
 NOTE = "origin.txt"  # the fingerprint of the folder, and on the next line its path
 SAMPLE_BYTES = 1 << 16

@@ -9,7 +9,7 @@ from pathlib import Path
 from threading import Event
 from typing import TYPE_CHECKING
 
-from retrovm.errors import RetroError
+from retrovm.common.errors import RetroError
 from retrovm.window import cocoa
 
 if TYPE_CHECKING:

@@ -6,11 +6,11 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from retrovm.audio.synth import Synth
-from retrovm.display import VIDEO
-from retrovm.errors import RetroError
+from retrovm.common.errors import RetroError
+from retrovm.devices.screens import VIDEO
 from retrovm.input import FRAME, TYPING_UNTIL
 from retrovm.machine import Machine, Status
+from retrovm.media.audio.synth import Synth
 from retrovm.running.session import Session
 from retrovm.window import loop
 from retrovm.window.body import Panel
@@ -44,7 +44,7 @@ class Console:
         self._notice, self._notice_ends = "", 0.0
         self._build_error = ""
         self._keepsakes = Keepsakes(session)
-        session.attach(_never_wait_for_translations)
+        session.attach(Machine.avoid_pauses)
         self._surface = surface
         session.attach(lambda _: surface.set_title(session.title))
         self._shown: tuple[Scene, Viewport] | None = None
@@ -85,7 +85,7 @@ class Console:
         return self._runner.finished or self.session.machine.ending or "frames"
 
     def close(self) -> None:
-        self.session.machine.player = None
+        self.session.machine.set_player(None)
         if self._keepsakes.is_filming:
             with suppress(RetroError):
                 self._keepsakes.toggle_gif()
@@ -105,7 +105,7 @@ class Console:
 
     def lend(self) -> None:
         self._runner.is_lent = True
-        self.session.machine.player = self._latch.sample
+        self.session.machine.set_player(self._latch.sample)
 
     @property
     def frames_due(self) -> int:
@@ -238,7 +238,7 @@ class Console:
 
     def _advance(self) -> None:
         machine, runner = self.session.machine, self._runner
-        machine.player = self._latch.sample
+        machine.set_player(self._latch.sample)
         self._rewinding = self._keyboard.holds("rewind") and self._may_jump()
         if self.paused or self._helping or self._rewinding:
             runner.speed = 0
@@ -309,8 +309,3 @@ class Console:
     def _hint(self, action: str) -> str:
         keys = keys_for(self._keyboard.keymap, action)
         return f"{keys[0].upper()} {action}" if keys else ""
-
-
-def _never_wait_for_translations(machine: Machine) -> None:
-    if machine.hybrid:
-        machine.hybrid.in_background = True

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 
-from retrovm.errors import RetroError
-from retrovm.files import reason
+from retrovm.common.errors import RetroError
+from retrovm.common.files import reason
 from retrovm.machine import Machine
 from retrovm.running.capture import Film, save_screenshot
 from retrovm.running.session import Session
@@ -75,7 +75,7 @@ class Keepsakes:
             if self._film:
                 self._film.see(machine)
 
-        machine.after_frame.append(after_frame)
+        machine.call_after_each_frame(after_frame)
 
 
 def save_numbered(

@@ -8,8 +8,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from retrovm.errors import RetroError, printable, suggestion
-from retrovm.files import read_text, split_lines, user_folder
+from retrovm.common.errors import RetroError, printable, suggestion
+from retrovm.common.files import read_text, split_lines, user_folder
 from retrovm.window.hotkeys import HOTKEYS
 from retrovm.window.places import PLACES, Key
 

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from retrovm.display import HEIGHT, WIDTH
+from retrovm.devices.screens import HEIGHT, WIDTH
 
 DESCRIPTIONS = {
     "stacked": "One screen above the other",

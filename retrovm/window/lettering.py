@@ -6,8 +6,9 @@ from functools import cache
 
 from PIL import Image
 
-from retrovm import art, charset
-from retrovm.display import TILE_BYTES
+from retrovm.common import charset
+from retrovm.devices.screens import TILE_BYTES
+from retrovm.media import art
 
 GLYPH = 8
 SMALL_HEIGHT = 5

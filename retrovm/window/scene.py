@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from retrovm.display import HEIGHT
-from retrovm.picture import Bytes
+from retrovm.devices.screens import HEIGHT
+from retrovm.media.picture import Bytes
 from retrovm.window import body
 from retrovm.window.help import COLUMNS, Row, buttons_page, hotkeys_page, single_page
 from retrovm.window.keymap import Keymap

@@ -6,7 +6,7 @@ from pyglet import gl
 from pyglet.image import ImageData, Texture
 from pyglet.image.buffer import Framebuffer
 
-from retrovm.errors import RetroError, printable
+from retrovm.common.errors import RetroError, printable
 from retrovm.window.body import DESK
 from retrovm.window.layout import LARGEST, SMALLEST, Viewport, opening_size
 

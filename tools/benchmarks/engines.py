@@ -17,8 +17,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from benchmarks.measuring import Rival, Run, finish, output_of, print_heading, print_row, race
-from retrovm import Machine, RetroError, Snapshot, files
-from retrovm.ptc import formats, listing
+from retrovm import Machine, RetroError, Snapshot
+from retrovm.basic.ptc import formats, listing
+from retrovm.common import files
 from retrovm.running.loader import bundled_roms, load_rom
 from retrovm.running.session import Session, Settings
 

@@ -1,0 +1,296 @@
+"""Petit Computer's binary files: a tagged body, bare or behind the header of an SD-card file."""
+
+import hashlib
+import re
+import unicodedata
+from functools import cache
+from pathlib import PurePath
+from typing import NamedTuple
+
+import construct as c
+
+from retrovm.common import charset
+from retrovm.common.errors import RetroError
+
+# In the order of the SD header's type ids.
+TAGS = {
+    "PRG": b"PETC0300RPRG",
+    "MEM": b"PETC0200RMEM",
+    "GRP": b"PETC0100RGRP",
+    "CHR": b"PETC0100RCHR",
+    "SCR": b"PETC0100RSCR",
+    "COL": b"PETC0100RCOL",
+}
+KINDS = list(TAGS)
+TAG_BYTES = 12
+SD_MAGIC = b"PX01"
+PAYLOAD_BYTES = {"MEM": 516, "GRP": 49152, "CHR": 8192, "SCR": 8192, "COL": 512}
+MAX_MEM_CHARACTERS = 256
+MAX_TEXT_BYTES = 2 << 20  # four times what a handheld holds
+
+PACKAGE_BITS = [
+    f"{family}{number}{screen}"
+    for family, count, screen in [
+        ("SPU", 8, "U"),
+        ("BGU", 4, "U"),
+        ("BGF", 1, "U"),
+        ("COL", 3, "U"),
+        ("SCU", 2, "U"),
+        ("GRP", 4, ""),
+        ("MEM", 1, ""),
+        ("SPD", 4, "L"),
+        ("BGU", 4, "L"),
+        ("BGF", 1, "L"),
+        ("COL", 3, "L"),
+        ("SCU", 2, "L"),
+        ("SPS", 2, "U"),
+        ("BGD", 2, "U"),
+        ("SPS", 2, "L"),
+        ("BGD", 2, "L"),
+    ]
+    for number in ([""] if family == "MEM" else map(str, range(count)))
+]
+
+NAME = c.ExprAdapter(
+    c.Bytes(8),
+    lambda b, _: charset.decode(b.partition(b"\0")[0]),
+    lambda name, _: charset.encode(name).ljust(8, b"\0"),
+)
+SD_FILE = c.Struct(
+    c.Const(SD_MAGIC),
+    "length" / c.Int32ul,
+    "type" / c.Int32ul,
+    "name" / NAME,
+    "digest" / c.Bytes(16),
+    "body" / c.GreedyBytes,
+)
+SD_HEADER_BYTES = 36
+PROGRAM = c.Struct(
+    "high_mask" / c.Int32ul,
+    "low_mask" / c.Int32ul,
+    "text" / c.Prefixed(c.Int32ul, c.GreedyBytes),
+    # The padding and the package, in one: some tools leave the padding out of a plain program.
+    "rest" / c.GreedyBytes,
+)
+MEM = c.Struct("units" / c.Int16ul[MAX_MEM_CHARACTERS], "length" / c.Int32ul)
+
+_ANY_TAG = re.compile(rb"PETC[0-9]{4}R[A-Z]{3}")
+_KIND_BY_TAG = {tag: kind for kind, tag in TAGS.items()}
+_LINE_END = b"\r"
+
+
+class File(NamedTuple):
+    name: str
+    kind: str
+    payload: bytes
+
+    @property
+    def body(self) -> bytes:
+        return TAGS[self.kind] + self.payload
+
+
+class Program(NamedTuple):
+    """Lines of console codes, and the payloads of the resources saved with them."""
+
+    lines: list[bytes]
+    package: dict[str, bytes]
+
+    @property
+    def mask(self) -> int:
+        return sum(1 << PACKAGE_BITS.index(resource) for resource in self.package)
+
+
+def kind_of(resource_name: str) -> str:
+    """The kind of file that holds a resource, such as CHR for BGU0U."""
+    family = resource_name[:3]
+    return "SCR" if family == "SCU" else family if family in TAGS else "CHR"
+
+
+def name_for(path_name: str) -> str:
+    """The nearest that a handheld's file name comes to the stem of a path."""
+    return re.sub("[^A-Z0-9]", "_", PurePath(path_name).stem.upper())[:8]
+
+
+def is_ptc(data: bytes) -> bool:
+    # A listing may begin with PX01 too, but has no zero byte.
+    return bool(_ANY_TAG.match(data)) or (data.startswith(SD_MAGIC) and 0 in data[4:12])
+
+
+def peek(head: bytes, path_name: str) -> tuple[str, str] | None:
+    """The kind and name of a file, from its first 48 bytes."""
+    if head.startswith(SD_MAGIC) and len(head) >= SD_HEADER_BYTES:
+        sd = SD_FILE.parse(head)
+        body, name = sd.body, sd.name
+    else:
+        body, name = head, name_for(path_name)
+    kind = _KIND_BY_TAG.get(body[:TAG_BYTES])
+    return (kind, name) if kind else None
+
+
+def parse(data: bytes, path_name: str, force: bool = False) -> File:
+    """An SD file or a bare body. `force` overlooks an SD header that does not fit its body."""
+    if not is_ptc(data):
+        raise RetroError(f"{path_name}: not a Petit Computer file")
+    if not data.startswith(SD_MAGIC):
+        return from_body(name_for(path_name), data, path_name)
+    if len(data) < SD_HEADER_BYTES + TAG_BYTES:
+        raise _damaged(path_name, "it is cut short")
+    sd = SD_FILE.parse(data)
+    intact = _digest(sd.body[: sd.length]) == sd.digest
+    # First, so that --force is offered only where it will help.
+    file = from_body(sd.name, sd.body[: sd.length] if intact else sd.body, path_name)
+    if sd.length != len(sd.body):
+        cause = f"its header gives a length of {sd.length} bytes, and there are {len(sd.body)}"
+    elif not intact:
+        cause = "its MD5 digest is wrong"
+    elif sd.type != KINDS.index(file.kind):
+        cause = f"its header gives the wrong type for a {file.kind} file"
+    else:
+        return file
+    if force:
+        return file
+    mend = "to use it anyway, make a sound copy with `retrovm convert --force FILE -o NEW.PTC`"
+    raise _damaged(path_name, f"{cause}; {mend}")
+
+
+def from_body(name: str, body: bytes, where: str) -> File:
+    """The file that a body holds, checked so that nothing else here can fail on it."""
+    tag = body[:TAG_BYTES]
+    if tag not in _KIND_BY_TAG:
+        raise RetroError(
+            f"{where}: not a Petit Computer mkII file: its tag is '{charset.decode(tag)}'"
+        )
+    file = File(name, _KIND_BY_TAG[tag], body[TAG_BYTES:])
+    try:
+        if file.kind == "PRG":
+            _unpack(file.payload)
+        else:
+            _check_payload(file.kind, file.payload)
+    except ValueError as error:
+        raise _damaged(where, str(error)) from None
+    return file
+
+
+def to_sd(file: File) -> bytes:
+    body = file.body
+    header = {"length": len(body), "type": KINDS.index(file.kind), "name": file.name}
+    return bytes(SD_FILE.build(header | {"digest": _digest(body), "body": body}))
+
+
+def read_program(file: File) -> Program:
+    if file.kind != "PRG":
+        raise RetroError(f"{file.name} is a {file.kind} resource, not a program")
+    try:
+        return _unpack(file.payload)
+    except ValueError as error:
+        raise _damaged(file.name, str(error)) from None
+
+
+def program_file(name: str, program: Program) -> File:
+    text = b"".join(line + _LINE_END for line in program.lines)
+    bodies = [
+        TAGS[kind_of(resource)] + program.package[resource]
+        for resource in PACKAGE_BITS
+        if resource in program.package
+    ]
+    high, low = divmod(program.mask, 1 << 32)
+    rest = bytes(-len(text) % 4) + b"".join(bodies)
+    payload = PROGRAM.build({"high_mask": high, "low_mask": low, "text": text, "rest": rest})
+    return File(name, "PRG", payload)
+
+
+def to_memory(kind: str, payload: bytes) -> bytes:
+    """A resource as the console keeps it: pages and maps row by row, MEM$ as plain codes."""
+    if kind == "MEM":
+        mem = MEM.parse(payload)
+        codes = {unit: code for code, unit in enumerate(_units())}
+        # Other tools store plain codes, or characters that the console lacks.
+        return bytes(codes.get(u, u if u < 256 else ord("?")) for u in mem.units[: mem.length])
+    if kind not in ("GRP", "SCR"):
+        return payload
+    size, starts = _runs(kind)
+    return b"".join(payload[start : start + size] for start in starts)
+
+
+def from_memory(kind: str, data: bytes) -> bytes:
+    if kind == "MEM":
+        units = [_units()[code] for code in data.ljust(MAX_MEM_CHARACTERS, b"\0")]
+        return bytes(MEM.build({"units": units, "length": len(data)}))
+    if kind not in ("GRP", "SCR"):
+        return bytes(data)
+    size, starts = _runs(kind)
+    payload = bytearray(len(data))
+    for index, start in enumerate(starts):
+        payload[start : start + size] = data[index * size : (index + 1) * size]
+    return bytes(payload)
+
+
+def md5(data: bytes) -> bytes:
+    return hashlib.md5(data, usedforsecurity=False).digest()
+
+
+def _digest(body: bytes) -> bytes:
+    return md5(b"PETITCOM" + body)
+
+
+def _damaged(where: str, cause: str) -> RetroError:
+    return RetroError(f"{where}: damaged Petit Computer file: {cause}")
+
+
+def _check_payload(kind: str, payload: bytes) -> None:
+    if len(payload) != PAYLOAD_BYTES[kind]:
+        raise ValueError(f"a {kind} resource has {PAYLOAD_BYTES[kind]} bytes, not {len(payload)}")
+    if kind == "MEM" and MEM.parse(payload).length > MAX_MEM_CHARACTERS:
+        raise ValueError(f"its MEM$ is longer than {MAX_MEM_CHARACTERS} characters")
+
+
+def _unpack(payload: bytes) -> Program:
+    try:
+        fields = PROGRAM.parse(payload)
+    except c.ConstructError:
+        raise ValueError("its program text is cut short") from None
+    if len(fields.text) > MAX_TEXT_BYTES:
+        raise ValueError(f"its program text is over the limit of {MAX_TEXT_BYTES >> 20} MiB")
+    mask = fields.high_mask << 32 | fields.low_mask
+    if mask >> len(PACKAGE_BITS):
+        raise ValueError(f"its package mask, {mask:X}, names resources that do not exist")
+    package = {}
+    start = -len(fields.text) % 4
+    for resource in (name for bit, name in enumerate(PACKAGE_BITS) if mask >> bit & 1):
+        kind = kind_of(resource)
+        if not fields.rest.startswith(TAGS[kind], start):
+            raise ValueError(f"its package lacks {resource}")
+        start += TAG_BYTES
+        package[resource] = fields.rest[start : start + PAYLOAD_BYTES[kind]]
+        _check_payload(kind, package[resource])
+        start += PAYLOAD_BYTES[kind]
+    *lines, unended = fields.text.split(_LINE_END)
+    return Program([*lines, unended] if unended.strip(b"\0") else lines, package)
+
+
+@cache
+def _runs(kind: str) -> tuple[int, list[int]]:
+    """How many bytes of a row stay together in a file, and where each such run is, row by row."""
+    if kind == "SCR":  # four quarters of 32x32 cells
+        return 64, [4096 * (y // 32) + 2048 * x + 64 * (y % 32) for y in range(64) for x in (0, 1)]
+    return 8, [  # 4x3 blocks of 8x8 tiles of 8x8 pixels
+        4096 * (4 * (y // 64) + x // 8) + 64 * (8 * (y // 8 % 8) + x % 8) + 8 * (y % 8)
+        for y in range(192)
+        for x in range(32)
+    ]
+
+
+@cache
+def _units() -> list[int]:
+    """Each code's 16-bit form in a MEM file: full-width letters and katakana."""
+    units = list(range(256))
+    units[33:128] = range(0xFF01, 0xFF60)
+    units[161:222] = (ord(unicodedata.normalize("NFKC", k)) for k in charset.CHARACTERS[161:222])
+    odd = {34: 0x201D, 39: 0x2019, 92: 0xFFE5, 176: 0xFF70, 222: 0x309B, 223: 0x309C}
+    return [odd.get(code, unit) for code, unit in enumerate(units)]
+
+
+def unpack(file: File) -> dict[str, bytes]:
+    """A program's packaged resources, as they lie in memory."""
+    package = read_program(file).package
+    return {name: to_memory(kind_of(name), payload) for name, payload in package.items()}

@@ -1,0 +1,50 @@
+"""A program's lines as Unicode text, and text as lines that a handheld can hold."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from retrovm.common import charset, files
+from retrovm.common.errors import Diagnostic, RetroError, SourceError
+
+MAX_LINES = 9999
+MAX_LINE_CHARACTERS = 99
+MAX_CHARACTERS = 1 << 19  # the manual says about 520,000
+MAX_DIAGNOSTICS = 20
+
+_RETURN_MARK = charset.CHARACTERS[13]
+
+
+def to_text(lines: list[bytes]) -> str:
+    return "".join(charset.decode(line) + "\n" for line in lines)
+
+
+def from_text(text: str, name: str, force: bool = False) -> list[bytes]:
+    """`force` lets through more lines, and longer ones, than a handheld's editor takes."""
+    # One space for a tab, so that indenting never makes a line too long.
+    lines = files.split_lines(text.replace("\t", " "))
+    diagnostics = (
+        Diagnostic(name, number, column, line, message)
+        for number, line in enumerate(lines, 1)
+        for column, message in _mistakes(number, line, force)
+    )
+    if first := list(islice(diagnostics, MAX_DIAGNOSTICS)):
+        raise SourceError(first)
+    if (size := sum(len(line) + 1 for line in lines)) > MAX_CHARACTERS and not force:
+        raise RetroError(f"{name}: it has {size} characters, and a handheld holds {MAX_CHARACTERS}")
+    return [charset.encode(line) for line in lines]
+
+
+def _mistakes(number: int, line: str, force: bool) -> Iterator[tuple[int, str]]:
+    if number == MAX_LINES + 1 and not force:
+        yield 1, f"a handheld holds at most {MAX_LINES} lines"
+    if len(line) > MAX_LINE_CHARACTERS and not force:
+        limit = MAX_LINE_CHARACTERS
+        yield limit + 1, f"this line has {len(line)} characters, and a handheld holds {limit}"
+    if _RETURN_MARK in line:
+        yield line.index(_RETURN_MARK) + 1, "this character would end the line; use CHR$(13)"
+    try:
+        charset.encode(line)
+    except ValueError as error:
+        index = next(i for i, character in enumerate(line) if character not in charset.CODES)
+        legacy = line[index] == "\ufffd"
+        yield index + 1, "this is not UTF-8; save the file as UTF-8" if legacy else str(error)

@@ -1,0 +1,198 @@
+"""Petit Computer files as QR codes: one compressed stream, cut into numbered chunks."""
+
+import re
+import zlib
+from collections.abc import Callable, Iterable
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+import construct as c
+
+from retrovm.basic.ptc.formats import NAME, TAG_BYTES, File, from_body, md5
+from retrovm.common import files
+from retrovm.common.container import inflate
+from retrovm.common.errors import RetroError
+
+MAX_IMAGE_BYTES = 64 << 20
+MAX_BODY_BYTES = 4 << 20
+MAX_CODES = 255
+PIECE_BYTES = 630  # with its header, a chunk fills a version 20 symbol at level M
+
+STREAM = c.Struct(
+    "name" / NAME,
+    "type" / c.Bytes(4),
+    "packed_size" / c.Int32ul,
+    "size" / c.Int32ul,
+    "packed" / c.GreedyBytes,
+)
+CHUNK = c.Struct(
+    c.Const(b"PT"),
+    "number" / c.Int8ul,
+    "count" / c.Int8ul,
+    "digest" / c.Bytes(16),
+    "stream_digest" / c.Bytes(16),
+    "piece" / c.GreedyBytes,
+)
+
+_IMAGE = re.compile(
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|BM.{4}\0{4}|RIFF.{4}WEBP|II\*\0|MM\0\*", re.DOTALL
+)
+
+
+def is_image(data: bytes) -> bool:
+    """The first 12 bytes are enough."""
+    return bool(_IMAGE.match(data))
+
+
+def images_in(folder: Path) -> list[Path]:
+    """The images directly in a folder, whatever they are called."""
+    found = []
+    try:
+        for path in sorted(folder.iterdir()):
+            if path.is_file():
+                with path.open("rb") as file:
+                    if is_image(file.read(12)):
+                        found.append(path)
+    except OSError as error:
+        raise RetroError(f"{error.filename}: cannot read it: {files.reason(error)}") from None
+    return found
+
+
+def read_images(paths: list[Path], warn: Callable[[str], None] | None = None) -> list[File]:
+    """Every file in some images and folders of images, or an error that lists what is missing.
+
+    A folder may hold other pictures too; `warn` hears of each."""
+    found, complaints, strays = _scan(paths)
+    if complaints or not found:
+        raise RetroError("\n".join(complaints + strays))
+    if warn:
+        for stray in strays:
+            warn(stray)
+    return list(found)
+
+
+def scan(paths: list[Path]) -> tuple[list[File], list[str]]:
+    """The files that are complete, and a complaint about everything else."""
+    found, complaints, strays = _scan(paths)
+    return list(found), complaints + strays
+
+
+def first_images(paths: list[Path]) -> dict[File, Path]:
+    """The files that are complete, each with the first image that has one of its codes."""
+    return _scan(paths)[0]
+
+
+def to_chunks(file: File) -> list[bytes]:
+    """What each of a file's codes holds."""
+    body = file.body
+    packed = zlib.compress(body)
+    head = {"name": file.name, "type": body[8:TAG_BYTES], "size": len(body)}
+    stream = STREAM.build(head | {"packed_size": len(packed), "packed": packed})
+    pieces = [stream[start : start + PIECE_BYTES] for start in range(0, len(stream), PIECE_BYTES)]
+    if len(pieces) > MAX_CODES:
+        raise RetroError(f"{file.name} needs {len(pieces)} QR codes, and the limit is {MAX_CODES}")
+    if len(body) > MAX_BODY_BYTES:
+        raise RetroError(f"{file.name} passes the limit of {MAX_BODY_BYTES >> 20} MiB for QR codes")
+    common = {"count": len(pieces), "stream_digest": md5(stream)}
+    return [
+        CHUNK.build(common | {"number": number, "digest": md5(piece), "piece": piece})
+        for number, piece in enumerate(pieces, 1)
+    ]
+
+
+def to_sheet(file: File) -> bytes:
+    """One PNG with all of a file's codes."""
+    from retrovm.basic.ptc.pictures import draw_sheet
+
+    return draw_sheet(_labelled(file))
+
+
+def to_images(file: File) -> list[bytes]:
+    """One PNG for each code, in order."""
+    from retrovm.basic.ptc.pictures import draw_sheet
+
+    return [draw_sheet([symbol]) for symbol in _labelled(file)]
+
+
+def _labelled(file: File) -> list[tuple[bytes, str]]:
+    chunks = to_chunks(file)
+    return [
+        (chunk, f"{file.kind}:{file.name}   {number} / {len(chunks)}")
+        for number, chunk in enumerate(chunks, 1)
+    ]
+
+
+def _scan(paths: list[Path]) -> tuple[dict[File, Path], list[str], list[str]]:
+    """Files, complaints, and complaints about pictures that only happen to be in a folder."""
+    complaints: list[str] = []
+    strays: list[str] = []
+    # For each stream, where it was first seen, and its chunks.
+    streams: dict[tuple[bytes, int], tuple[Path, list[Any]]] = {}
+    for path in paths:
+        is_folder = files.is_folder(path)
+        images = images_in(path) if is_folder else [path]
+        if not images:
+            complaints.append(f"{path}: there are no images in this folder")
+        for image in images:
+            from retrovm.basic.ptc.pictures import find_symbols
+
+            try:
+                data = files.read_bytes(image, MAX_IMAGE_BYTES)
+                if not is_image(data):
+                    raise RetroError(f"{image}: not a PNG, JPEG, GIF, BMP, WebP or TIFF image")
+                for chunk in chunks_in(find_symbols(data, str(image)), image):
+                    key = chunk.stream_digest, chunk.count
+                    streams.setdefault(key, (image, []))[1].append(chunk)
+            except RetroError as error:
+                (strays if is_folder else complaints).append(str(error))
+    found: dict[File, Path] = {}
+    incomplete = []
+    for image, chunks in streams.values():
+        try:
+            found.setdefault(join(chunks, str(image)), image)
+        except RetroError as error:
+            incomplete.append(str(error))
+    return found, incomplete + complaints, strays
+
+
+def chunks_in(symbols: list[bytes], image: Path) -> list[Any]:
+    parsed = map(c.Optional(CHUNK).parse, symbols)
+    chunks = [chunk for chunk in parsed if chunk and 1 <= chunk.number <= chunk.count]
+    if not chunks:
+        cause = "its QR code is not Petit Computer's" if symbols else "no QR code can be read in it"
+        raise RetroError(f"{image}: {cause}")
+    return chunks
+
+
+def join(chunks: list[Any], where: str) -> File:
+    count = chunks[0].count
+    pieces = {chunk.number: chunk.piece for chunk in chunks if md5(chunk.piece) == chunk.digest}
+    if len(pieces.get(1, b"")) >= NAME.sizeof():
+        where += f": {NAME.parse(pieces[1])}"
+    if lacking := set(range(1, count + 1)).difference(pieces):
+        damaged = lacking.intersection(chunk.number for chunk in chunks)
+        states = [(lacking - damaged, "missing or unreadable"), (damaged, "damaged")]
+        causes = [f"{_codes(numbers, count)} {state}" for numbers, state in states if numbers]
+        raise RetroError(f"{where}: {'; '.join(causes)}")
+    data = b"".join(piece for _, piece in sorted(pieces.items()))
+    try:
+        if md5(data) != chunks[0].stream_digest:
+            raise ValueError("its MD5 digest is wrong")
+        stream = c.Optional(STREAM).parse(data)
+        if not stream or stream.packed_size > len(stream.packed):
+            raise ValueError("it is cut short")
+        if stream.size > MAX_BODY_BYTES:
+            raise ValueError(f"it claims more than the limit of {MAX_BODY_BYTES >> 20} MiB")
+        body = inflate(stream.packed[: stream.packed_size], stream.size)
+    except ValueError as error:
+        raise RetroError(f"{where}: the file in the QR codes is damaged: {error}") from None
+    return from_body(stream.name, body, where)
+
+
+def _codes(numbers: Iterable[int], count: int) -> str:
+    """Such as 'QR codes 2, 5-7 of 9 are'."""
+    ordered = sorted(numbers)
+    runs = [[n for _, n in run] for _, run in groupby(enumerate(ordered), lambda p: p[1] - p[0])]
+    listed = ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
+    return f"QR codes {listed} of {count} are" if ordered[1:] else f"QR code {listed} of {count} is"

@@ -1,0 +1,1 @@
+"""What every part may use: errors, the character set, and careful reading and writing."""

@@ -1,0 +1,134 @@
+"""What a ROM remembers of its source: names, and which line each instruction came from."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from retrovm.common.errors import RetroError, suggestion
+from retrovm.devices.catalog import FIELDS
+
+# A label is a code address, and a constant is only a number. The others are data addresses: of
+# a cell, of bytes, of a 20.12 number, or of a BASIC string or array (see basic/values.py).
+KINDS = ("label", "constant", "variable", "data", "fixed", "string", "numbers", "strings")
+MAX_CALLS_SHOWN = 12
+BASIC_RUNTIME = "library/basic/"
+
+
+class Symbol(NamedTuple):
+    name: str
+    kind: str
+    value: int
+
+
+class Source(NamedTuple):
+    name: str
+    library: bool  # bundled code, which `step` passes over
+    text: str
+
+
+class Span(NamedTuple):
+    """From this code address up to the next span's, instructions come from this line."""
+
+    address: int
+    source: int
+    line: int
+
+
+class Place(NamedTuple):
+    source: int
+    file: str
+    line: int
+    library: bool
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}"
+
+
+@dataclass(frozen=True)
+class SourceMap:
+    symbols: tuple[Symbol, ...] = ()
+    sources: tuple[Source, ...] = ()
+    spans: tuple[Span, ...] = ()
+
+    @cached_property
+    def names(self) -> dict[str, Symbol]:
+        """The ROM's own names, and those of the hardware that it has not reused."""
+        hardware = (Symbol(field.name, field.kind, field.value) for field in FIELDS)
+        return {symbol.name.lower(): symbol for symbol in (*hardware, *self.symbols)}
+
+    @cached_property
+    def labels(self) -> list[Symbol]:
+        return sorted((s for s in self.symbols if s.kind == "label"), key=lambda s: s.value)
+
+    @cached_property
+    def _routines(self) -> list[Symbol]:
+        return [label for label in self.labels if "." not in label.name]
+
+    @cached_property
+    def _lines(self) -> list[list[str]]:
+        return [source.text.split("\n") for source in self.sources]
+
+    def label(self, name: str) -> int:
+        """A label's address. Letter case and BASIC's @ do not matter."""
+        bare = name.lower().removeprefix("@")
+        for spelling in ("@" + bare, bare):
+            symbol = self.names.get(spelling)
+            if symbol and symbol.kind == "label":
+                return symbol.value
+        known = (label.name.lower() for label in self.labels)
+        raise RetroError(f"there is no label '{name}'{suggestion(bare, known)}")
+
+    def address(self, name: str) -> int:
+        """Where a variable or other named data is."""
+        symbol = self.names.get(name.lower())
+        if symbol and symbol.kind in ("label", "constant"):
+            raise RetroError(f"'{name}' is a {symbol.kind}, not a variable")
+        if not symbol:
+            raise RetroError(f"there is no variable '{name}'{suggestion(name.lower(), self.names)}")
+        return symbol.value
+
+    def routine(self, address: int) -> str:
+        """The nearest label at or before an address, local ones aside."""
+        index = bisect_right(self._routines, address, key=lambda label: label.value)
+        return self._routines[index - 1].name if index else "(start)"
+
+    def place(self, address: int) -> Place:
+        index = bisect_right(self.spans, address, key=lambda span: span.address)
+        if not index:
+            return Place(-1, "address", address, False)
+        _, source, line = self.spans[index - 1]
+        return Place(source, self.sources[source].name, line, self.sources[source].library)
+
+    def lines(self, source: int) -> list[str]:
+        return self._lines[source] if source >= 0 else []
+
+    def text(self, place: Place) -> str:
+        return "".join(self.lines(place.source)[place.line - 1 : place.line])
+
+    @cached_property
+    def _is_basic(self) -> bool:
+        return any(source.name.startswith(BASIC_RUNTIME) for source in self.sources)
+
+    def visible(self, calls: Sequence[int]) -> Sequence[int]:
+        """A BASIC program's author knows nothing of its runtime, so those calls are left out."""
+        users = [a for a in calls if not self.place(a).library] if self._is_basic else calls
+        return users or calls
+
+    def blame(self, calls: Sequence[int]) -> Place:
+        """Of an instruction and the calls that led there, the first line that is the user's."""
+        places = (self.place(address) for address in calls)
+        return next((place for place in places if not place.library), self.place(calls[0]))
+
+    def describe_fault(self, cause: str, calls: Sequence[int]) -> str:
+        """`calls` runs outward from the faulting instruction."""
+        calls, blamed = self.visible(calls), self.blame(calls)
+        lines = [f"{cause} at {blamed}", "    " + self.text(blamed).strip()[:120]]
+        if len(calls) > 1:
+            for address in calls[:MAX_CALLS_SHOWN]:
+                verb = "called from" if len(lines) > 2 else "in"
+                lines.append(f"  {verb} {self.routine(address)} ({self.place(address)})")
+        if len(calls) > MAX_CALLS_SHOWN:
+            lines.append(f"  and {len(calls) - MAX_CALLS_SHOWN} more calls")
+        return "\n".join(line for line in lines if line.strip())

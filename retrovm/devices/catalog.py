@@ -1,0 +1,38 @@
+"""The list of devices. Adding one here gives it to ROMs, the assembler and the manual."""
+
+from retrovm.devices.backgrounds import Backgrounds
+from retrovm.devices.base import Device
+from retrovm.devices.calendar import Calendar
+from retrovm.devices.collisions import Collisions
+from retrovm.devices.graphics import Graphics
+from retrovm.devices.maths import Maths
+from retrovm.devices.music import Music
+from retrovm.devices.panel import Panel
+from retrovm.devices.resources import Resources
+from retrovm.devices.screens import Display
+from retrovm.devices.sound import Sound
+from retrovm.devices.sprites import Sprites
+from retrovm.devices.storage import Storage
+from retrovm.input import Input
+
+DEVICES: tuple[type[Device], ...] = (
+    Input,
+    Display,
+    Graphics,
+    Backgrounds,
+    Sprites,
+    Collisions,
+    Panel,
+    Resources,
+    Storage,
+    Sound,
+    Music,
+    Maths,
+    Calendar,
+)
+
+# These run as WebAssembly too. A subclass does not inherit that, since it may be any Python.
+TRANSLATED = tuple(device for device in DEVICES if vars(device).get("is_translated"))
+
+FIELDS = [field for device in DEVICES for field in device.layout.fields]
+SERVICES = {service.name: service for device in DEVICES for service in device.services()}

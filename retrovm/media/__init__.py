@@ -1,0 +1,1 @@
+"""What is seen and heard: the stock art, the picture and the sound."""

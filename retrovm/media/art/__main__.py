@@ -1,0 +1,18 @@
+"""Run this package to paint the stand-ins, and pack them for the console to start with."""
+
+import zlib
+
+from retrovm.media import art
+from retrovm.media.art import figures, icons, scenery
+from retrovm.media.art.shades import cut
+
+
+def paint() -> bytes:
+    """The BGU banks, then SPU, then SPD."""
+    pictures = [*scenery.tiles(), *figures.characters(), *icons.icons()]
+    tiles = (tile for picture in pictures for tile in cut(picture, 8))
+    return b"".join((tile[:, ::2] | tile[:, 1::2] << 4).tobytes() for tile in tiles)
+
+
+if __name__ == "__main__":
+    art.PACKED.write_bytes(zlib.compress(paint(), 9))
