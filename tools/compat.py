@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from PIL import Image, ImageDraw
+from scripted_input import GENERAL_FRAMES, general_script, schedule
 
 from retrovm import Machine, RetroError
 from retrovm.basic.ptc import formats
@@ -22,7 +23,6 @@ from retrovm.running.capture import screenshot
 from retrovm.running.desktop import Desktop
 from retrovm.running.loader import load_rom
 
-FRAMES = 600
 COLUMNS, ROWS = 4, 3  # of programs on a sheet
 CELL = (2 * 256 + 12, 384 + 20)
 
@@ -45,15 +45,6 @@ def programs(folder: Path) -> list[Path]:
     return sorted(filter(is_program, folder.rglob("*")))
 
 
-def play(machine: Machine) -> None:
-    """The same for every program: the usual ways past a title, an answer, and some steering."""
-    for turn, frame in enumerate(range(60, FRAMES, 60)):
-        machine.press("start" if turn % 3 == 1 else "a", 4, after=frame)
-        machine.press(("right", "down", "left", "up")[turn % 4], 12, after=frame + 15)
-        machine.touch(128, 100, 4, after=frame + 35)
-        machine.type("1\n", after=frame - 10)
-
-
 def try_program(path: Path) -> Outcome:
     said: list[str] = []
     pictures, seconds = [], 0.0
@@ -63,10 +54,10 @@ def try_program(path: Path) -> Outcome:
             machine = Machine(
                 rom, seed=1, host=Desktop(path, Path(saves), date=datetime(2013, 4, 1))
             )
-            play(machine)
+            schedule(machine, general_script())
             for _ in range(2):
                 began = time.perf_counter()
-                machine.run(FRAMES // 2)
+                machine.run(GENERAL_FRAMES // 2)
                 seconds += time.perf_counter() - began
                 pictures.append(screenshot(machine))
         is_error = machine.error is not None
