@@ -140,15 +140,9 @@ def _saved_runs(options: Namespace, program: Program) -> list[SavedRun]:
         if path:
             runs.append(loader.open_saved(SavedFile.read(format, path), program))
             if runs[-1].program.rom is not program.rom:
-                say(_own_rom_notice(path, runs[-1].program, program))
+                named_file = program.origin
+                say(f"retrovm: {path} runs its own ROM, which differs from that of {named_file}")
     return runs
-
-
-def _own_rom_notice(path: Path, own: Program, named: Program) -> str:
-    notice = f"retrovm: {path} runs its own ROM, which differs from that of {named.origin}"
-    if own.origin == path:
-        notice += "; it sees no files but its saves, unless --assets DIR names a folder"
-    return notice
 
 
 def _settings(options: Namespace, program: Program, runs: list[SavedRun]) -> Settings:
