@@ -7,7 +7,7 @@ from retrovm import isa
 from retrovm.common import charset
 from retrovm.common.errors import Fault
 from retrovm.isa import BYTES_PER_CYCLE, CELL_MAX, CELL_MIN, quotient, wrap
-from retrovm.memory import CELL, Memory
+from retrovm.memory import CELL, HALF, Memory
 
 MASK = 0xFFFF_FFFF
 MAX_CAUSE = 200
@@ -32,6 +32,10 @@ class Decoded(NamedTuple):
     operand: int
     takes: int
     cycles: int
+
+    @property
+    def flow(self) -> isa.Flow:
+        return isa.BY_MNEMONIC[self.mnemonic].flow
 
 
 _STOP = ("stop", 0, 0, 0)
@@ -191,7 +195,8 @@ class Cpu:
                     elif op == "abs":
                         push(wrap(abs(a)))
                     elif op == "loadh":
-                        push(memory.get_half(a))
+                        memory.check(a, 2)
+                        push(HALF.unpack_from(view, a)[0])
                     elif op == "rnd":
                         self.random, result = next_random(self.random, a)
                         push(result)
