@@ -1,20 +1,39 @@
 """Eight tracks, which play songs by the frame whether or not anybody listens."""
 
 import re
-from collections.abc import MutableSequence
-from functools import partial
-from typing import cast
+from collections.abc import Callable
 
 from retrovm.common.errors import Fault
 from retrovm.devices import mml
-from retrovm.devices.base import ILLEGAL, MAX_TEXT, Device, Layout, Record, clamp, service, within
-from retrovm.devices.mml import CHANNELS
-from retrovm.devices.sequencer import PLAYING, STOPPED, Channel, Sequencer, Track, pass_frame
+from retrovm.devices.base import (
+    ILLEGAL,
+    MAX_TEXT,
+    Device,
+    Layout,
+    Question,
+    Record,
+    clamp,
+    on_host,
+    service,
+    within,
+)
+from retrovm.devices.host import Host
+from retrovm.devices.score import CHANNELS, EMPTY_SCORE
+from retrovm.devices.score_cache import ScoreCache, empty_cache_memory
+from retrovm.devices.sequencer import (
+    PLAYING,
+    STOPPED,
+    TRACKS,
+    VARIABLES,
+    Channel,
+    Sequencer,
+    Track,
+    is_due,
+)
 from retrovm.devices.sound import BEEP_COUNT, BEEPS_STOPPED
-from retrovm.media.art import sounds
 from retrovm.memory import RAM_START, Memory
 
-TRACKS = VARIABLES = 8
+ILLEGAL_MML = "Illegal MML"
 STOCK_SONGS = 30
 FIRST_SONG = SONGS = 128
 FIRST_WAVE, WAVES, WAVE_BYTES = 224, 32, 128
@@ -58,63 +77,85 @@ def track_at(memory: Memory, number: int) -> Track:
     return Track.at(memory, TRACK_TABLE, number)
 
 
-def sequencer_at(memory: Memory, number: int) -> Sequencer:
-    """A view, like the records in it. Text that a ROM has spoilt is an empty song."""
-    variables = VARIABLE_TABLE + 4 * VARIABLES * number
-    return Sequencer(
-        mml.parse(_text(memory, number)) or ((),) * CHANNELS,
-        track_at(memory, number),
-        [Channel.at(memory, CHANNEL_TABLE, CHANNELS * number + n) for n in range(CHANNELS)],
-        cast(MutableSequence[int], memory.view[variables : variables + 4 * VARIABLES].cast("i")),
-    )
+def score_of(memory: Memory, number: int) -> bytes:
+    """What a track plays. Text that a ROM has spoilt is an empty song."""
+    return mml.parse(memory.read(*_find_text(memory, number))) or EMPTY_SCORE
 
 
-def _text(memory: Memory, entry: int) -> bytes:
+def _find_text(memory: Memory, entry: int) -> tuple[int, int]:
+    """Its address and length, which are inside the store whatever the table of texts says."""
     place, length = memory.get_cells(TEXTS + 8 * entry, 2)
     place = clamp(place, 0, STORE_BYTES)
-    return memory.read(STORE + place, clamp(length, 0, min(MAX_TEXT, STORE_BYTES - place)))
+    return STORE + place, clamp(length, 0, min(MAX_TEXT, STORE_BYTES - place))
 
 
 class Music(Device):
     """Music"""
 
     layout = LAYOUT
+    is_translated = True
+
+    def __init__(
+        self, memory: Memory, ask: Callable[[Question], bytes] = lambda question: question(Host())
+    ) -> None:
+        super().__init__(memory, ask)
+        self.scores = empty_cache_memory()
+        self._cache = ScoreCache(self.scores)
+        self._sequencer = Sequencer(self.scores, memory, TRACK_TABLE, CHANNEL_TABLE, VARIABLE_TABLE)
 
     def end_frame(self) -> None:
-        if running := self.memory.get(RUNNING):
-            for number in range(TRACKS):
-                if running >> number & 1:
-                    track = track_at(self.memory, number)
-                    if track.state == PLAYING:
-                        pass_frame(track, partial(self._wake, number))
-                    else:
-                        running &= ~(1 << number)
-            self.memory.set(RUNNING, running)
+        running = self.memory.get(RUNNING)
+        if not running:
+            return
+        # Parsing needs the host, so it must come before any track has changed.
+        for number in range(TRACKS):
+            if running & (1 << number) and is_due(track_at(self.memory, number)):
+                self._cache.load(number, self.memory, *_find_text(self.memory, number))
+        for number in range(TRACKS):
+            if running & (1 << number):
+                if track_at(self.memory, number).state == PLAYING:
+                    self._sequencer.pass_frame(number)
+                else:
+                    running &= ~(1 << number)
+        self.memory.set(RUNNING, running)
 
     @service("song text length --", cycles=200)
     def define_song(self, song: int, text: int, length: int) -> None:
         """Keep MML as song 128-255. A track that is playing the old one plays on."""
-        self._keep(_entry(song), self._mml(text, length))
+        entry = _entry(song)
+        self.memory.check(text, within(length, 0, MAX_TEXT))
+        if not self._is_known_mml(text, length):
+            self._check_mml(text, length)
+        self._keep(entry, self.memory, text, length)
 
     @service("song --")
     def forget_song(self, song: int) -> None:
         """Forget song 128-255, or with -1 all of them."""
-        first, count = (TRACKS, SONGS) if song == -1 else (_entry(song), 1)
-        self.memory.write(TEXTS + 8 * first, bytes(8 * count))
+        if song == -1:
+            self.memory.fill(TEXTS + 8 * TRACKS, 8 * SONGS, 0)
+        else:
+            self.memory.set_cells(TEXTS + 8 * _entry(song), 0, 0)
 
     @service("track song volume --")
     def play_song(self, number: int, song: int, volume: int) -> None:
         """Start song 0-29 or 128-255 on track 0-7, at volume 0-127. An undefined one is empty."""
+        within(number, 0, TRACKS - 1)
+        within(volume, 0, 127)
         if 0 <= song < STOCK_SONGS:
-            text = sounds.table("songs.txt")[song]
+            self._cache.load_stock_song(number, song)
         else:
-            text = _text(self.memory, _entry(song))
-        self._play(within(number, 0, TRACKS - 1), text, within(volume, 0, 127))
+            self._cache.load(number, self.memory, *_find_text(self.memory, _entry(song)))
+        self._play_loaded(number, volume)
 
     @service("track text length --", cycles=200)
     def play_text(self, number: int, text: int, length: int) -> None:
         """Start MML on a track, at full volume."""
-        self._play(within(number, 0, TRACKS - 1), self._mml(text, length), 127)
+        within(number, 0, TRACKS - 1)
+        self.memory.check(text, within(length, 0, MAX_TEXT))
+        self._cache.load(number, self.memory, text, length)
+        if not self._cache.is_legal(number):
+            raise Fault(ILLEGAL_MML)
+        self._play_loaded(number, 127)
 
     @service("track -- flag")
     def is_playing(self, number: int) -> int:
@@ -125,12 +166,15 @@ class Music(Device):
     def stop_track(self, number: int, frames: int) -> None:
         """Fade it out, or with 0 stop it at once. A fade under way can only be hastened."""
         track = self._track(number)
-        if not within(frames, 0):
+        if within(frames, 0) == 0:
             track.state = STOPPED
-        elif not track.fade_frames or frames < track.fade_left:
+        elif track.fade_frames == 0:
+            track.fade_frames = track.fade_left = frames
+            track.edits += 1
+        elif frames < track.fade_left:
             # It goes on from the level that it has reached.
-            whole = frames * track.fade_frames // track.fade_left if track.fade_frames else frames
-            track.fade_frames, track.fade_left = whole, frames
+            track.fade_frames = frames * track.fade_frames // track.fade_left
+            track.fade_left = frames
             track.edits += 1
 
     @service("--")
@@ -150,15 +194,16 @@ class Music(Device):
     @service("track n value --")
     def set_song_variable(self, number: int, n: int, value: int) -> None:
         """Set the MML variable $0-$7 to 0-255. A song starts with them all 0."""
-        self.memory.set(_variable(number, n), within(value, 0, 255))
+        self.memory.set(self._variable(number, n), within(value, 0, 255))
         self._track(number).edits += 1
 
     @service("track n -- value")
     def song_variable(self, number: int, n: int) -> int:
         """Its value, or -1 if the track is not playing."""
-        value = self.memory.get(_variable(number, n))
+        value = self.memory.get(self._variable(number, n))
         return value if self.is_playing(number) else -1
 
+    @on_host
     @service("number key attack decay sustain release digits length --", cycles=200)
     def define_instrument(
         self,
@@ -182,46 +227,61 @@ class Music(Device):
     def _track(self, number: int) -> Track:
         return track_at(self.memory, within(number, 0, TRACKS - 1))
 
-    def _wake(self, number: int, when: float) -> None:
-        sequencer_at(self.memory, number).wake()
+    def _variable(self, number: int, n: int) -> int:
+        within(number, 0, TRACKS - 1)
+        return self._sequencer.variable_address(number, within(n, 0, VARIABLES - 1))
 
-    def _mml(self, address: int, length: int) -> bytes:
-        text = self.memory.read(address, within(length, 0, MAX_TEXT))
-        if mml.parse(text) is None:
-            raise Fault("Illegal MML")
-        return text
+    def _is_known_mml(self, text: int, length: int) -> bool:
+        """Many games define a sound effect anew each time that they play it."""
+        for number in range(TRACKS):
+            if self._cache.holds(number, self.memory, text, length):
+                return self._cache.is_legal(number)
+        return False
 
-    def _play(self, number: int, text: bytes, volume: int) -> None:
-        self._keep(number, text)
-        sequencer_at(self.memory, number).begin(volume)
-        self.memory.set(RUNNING, self.memory.get(RUNNING) | 1 << number)
+    @on_host
+    def _check_mml(self, text: int, length: int) -> None:
+        if mml.parse(self.memory.read(text, length)) is None:
+            raise Fault(ILLEGAL_MML)
 
-    def _keep(self, entry: int, text: bytes) -> None:
-        """Texts go one after another. When the store is full, those still in use are packed."""
-        memory = self.memory
-        if text == _text(memory, entry):
+    def _play_loaded(self, number: int, volume: int) -> None:
+        """Start the song that the cache has for the track."""
+        self._keep(number, self.scores, *self._cache.text(number))
+        self._sequencer.begin(number, volume)
+        self.memory.set(RUNNING, self.memory.get(RUNNING) | (1 << number))
+
+    def _keep(self, entry: int, source: Memory, text: int, length: int) -> None:
+        """Put a text in the store, after the last one if there is room."""
+        old_text, old_length = _find_text(self.memory, entry)
+        if length == old_length and source.equals(text, length, self.memory, old_text):
             return
-        used, texts = memory.get(STORE_USED), {entry: text}
-        if not 0 <= used <= STORE_BYTES - len(text):
-            used, texts = (
-                0,
-                {other: _text(memory, other) for other in range(TRACKS + SONGS)} | texts,
-            )
-        places = dict.fromkeys(texts.values(), 0)
-        if used + sum(map(len, places)) > STORE_BYTES:
+        used = self.memory.get(STORE_USED)
+        if 0 <= used <= STORE_BYTES - length:
+            source.copy_to(text, length, self.memory, STORE + used)
+            self.memory.set_cells(TEXTS + 8 * entry, used, length)
+            self.memory.set(STORE_USED, used + length)
+        else:
+            self._repack_store(entry, source, text, length)
+
+    @on_host
+    def _repack_store(self, new_entry: int, source: Memory, address: int, length: int) -> None:
+        """Write the store afresh, with one copy of each text that is in use and of the new one."""
+        memory = self.memory
+        texts = [memory.read(*_find_text(memory, entry)) for entry in range(TRACKS + SONGS)]
+        texts[new_entry] = source.read(address, length)
+        places: dict[bytes, int] = {}
+        used = 0
+        for text in texts:
+            if text not in places:
+                places[text] = used
+                used += len(text)
+        if used > STORE_BYTES:
             raise Fault("Out of memory")
-        for kept in places:
-            memory.write(STORE + used, kept)
-            places[kept], used = used, used + len(kept)
-        for other, kept in texts.items():
-            memory.set_cells(TEXTS + 8 * other, places[kept], len(kept))
+        memory.write(STORE, b"".join(places))
+        for entry, text in enumerate(texts):
+            memory.set_cells(TEXTS + 8 * entry, places[text], len(text))
         memory.set(STORE_USED, used)
 
 
 def _entry(song: int) -> int:
+    """Its index in the table of texts."""
     return TRACKS + within(song - FIRST_SONG, 0, SONGS - 1)
-
-
-def _variable(track: int, n: int) -> int:
-    index = VARIABLES * within(track, 0, TRACKS - 1) + within(n, 0, VARIABLES - 1)
-    return VARIABLE_TABLE + 4 * index

@@ -2,42 +2,61 @@
 
 from collections.abc import Callable
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
-from retrovm.devices import mml
+from retrovm.devices import mml, music
 from retrovm.devices.base import clamp
-from retrovm.devices.mml import CHANNELS, Score
-from retrovm.devices.music import VARIABLES
+from retrovm.devices.score import CHANNELS, NO_LINK, SLIDE
 from retrovm.devices.sequencer import (
     PLAYING,
     STOPPED,
+    VARIABLES,
     Channel,
     Sequencer,
     Track,
-    pass_frame,
     units_a_frame,
 )
 from retrovm.media.art import sounds
 from retrovm.media.audio import instruments
 from retrovm.media.audio.instruments import FRAME_SAMPLES, STEADY, Instrument, Wave
 from retrovm.media.audio.voice import RAMP, Modulation, Voice
+from retrovm.memory import Memory
 
 DRUM_KITS = (128, 129)
 SECOND_KIT_STEP = 1.25  # the same drums, higher and tighter
 DRUM_LEVEL = 2.0
 MAX_VOICES = 16
 
+# A performance has a memory of its own, with one track, its channels and its variables.
+CHANNELS_BYTES = CHANNELS * Channel.size()
+VARIABLES_BYTES = 4 * VARIABLES
+TRACK_TABLE = 0
+CHANNEL_TABLE = TRACK_TABLE + Track.size()
+VARIABLE_TABLE = CHANNEL_TABLE + CHANNELS_BYTES
+
+
+class HeldNote(NamedTuple):
+    voice: Voice
+    first_note: int  # ties and slides bend the voice away from it
+    instrument: int
+
 
 class Performance(Sequencer):
     def __init__(
-        self, score: Score, instrument: Callable[[int], Instrument] = instruments.built_in
+        self, score: bytes, instrument: Callable[[int], Instrument] = instruments.built_in
     ) -> None:
-        super().__init__(score, Track(), [Channel() for _ in range(CHANNELS)], [0] * VARIABLES)
-        self.begin(127)
+        scores = Memory(len(score))
+        scores.write(0, score)
+        memory = Memory(VARIABLE_TABLE + VARIABLES_BYTES)
+        super().__init__(scores, memory, TRACK_TABLE, CHANNEL_TABLE, VARIABLE_TABLE)
+        self.track = self.track_at(0)
+        self._channels = [Channel.at(memory, CHANNEL_TABLE, index) for index in range(CHANNELS)]
+        self.begin(0, 127)
         self._instrument = instrument
         self._voices: list[Voice] = []
-        self._held: dict[int, tuple[Voice, int, int]] = {}  # with its first note and instrument
+        self._held: dict[int, HeldNote] = {}  # by channel
         self._now = 0
         self._level: float | None = None
 
@@ -45,20 +64,27 @@ class Performance(Sequencer):
     def is_over(self) -> bool:
         return self.track.state != PLAYING and not self._voices
 
-    def take_up(self, original: Sequencer) -> None:
-        """Go on from where that is, with the notes that it is holding."""
-        self.track = Track.from_buffer_copy(original.track)
-        self.channels = [Channel.from_buffer_copy(channel) for channel in original.channels]
-        self.variables = list(original.variables)
-        for index, channel in enumerate(self.channels):
-            if channel.instrument not in DRUM_KITS:
-                self.sound(index, "")
+    def channel_at(self, index: int) -> Channel:
+        """This memory never moves, so its views are kept, which is quicker."""
+        return self._channels[index]
 
-    def obey(self, original: Sequencer) -> None:
-        """Take over what the ROM can change in mid-song."""
-        for field in ("edits", "volume", "fade_frames", "fade_left"):
-            setattr(self.track, field, getattr(original.track, field))
-        self.variables = list(original.variables)
+    def take_up(self, original: Memory, number: int) -> None:
+        """Go on from where a machine's track is, with the notes that it is holding."""
+        track = music.TRACK_TABLE + Track.size() * number
+        channels = music.CHANNEL_TABLE + CHANNELS_BYTES * number
+        original.copy_to(track, Track.size(), self.memory, TRACK_TABLE)
+        original.copy_to(channels, CHANNELS_BYTES, self.memory, CHANNEL_TABLE)
+        self._copy_variables(original, number)
+        for index, channel in enumerate(self._channels):
+            if channel.instrument not in DRUM_KITS:
+                self.on_note(index, NO_LINK)
+
+    def obey(self, original: Memory, number: int) -> None:
+        """Take over from a machine's track what the ROM can change in mid-song."""
+        track = music.track_at(original, number)
+        self.track.edits, self.track.volume = track.edits, track.volume
+        self.track.fade_frames, self.track.fade_left = track.fade_frames, track.fade_left
+        self._copy_variables(original, number)
 
     def stop(self) -> None:
         self.track.state = STOPPED
@@ -66,10 +92,8 @@ class Performance(Sequencer):
     def frame(self) -> Wave:
         track = self.track
         if track.state != STOPPED:
-            pass_frame(track, self._wake_at)
-        for voice in self._voices if track.state == STOPPED else self._voices[:-MAX_VOICES]:
-            if track.state == STOPPED or all(voice is not held[0] for held in self._held.values()):
-                voice.cut()
+            self.pass_frame(0)
+        self._cut_voices()
         mix = np.zeros((2, FRAME_SAMPLES), np.float32)
         for voice in self._voices:
             voice.add_to(mix)
@@ -78,35 +102,53 @@ class Performance(Sequencer):
         level = clamp(track.volume, 0, 127) / 127
         if track.fade_frames > 0:
             level *= clamp(track.fade_left, 0, track.fade_frames) / track.fade_frames
-        before, self._level = level if self._level is None else self._level, level
+        before = level if self._level is None else self._level
+        self._level = level
         mix *= level if before == level else before + (level - before) * RAMP
         return mix
 
-    def sound(self, index: int, link: str) -> None:
-        channel = self.channels[index]
+    def on_time(self, share: float) -> None:
+        self._now = round(share * FRAME_SAMPLES)
+
+    def on_note(self, index: int, link: int) -> None:
+        channel = self._channels[index]
         note, number = min(channel.note, 127), channel.instrument & 255
         held = self._held.pop(index, None)
-        if held and not (note >= 0 and channel.is_tied and held[2] == number):
+        if held and not (note >= 0 and channel.is_tied and held.instrument == number):
             # A drum rings out, unless the song has given it an envelope.
-            if held[2] not in DRUM_KITS or channel.has_envelope:
-                held[0].release(self._now)
+            if held.instrument not in DRUM_KITS or channel.has_envelope:
+                held.voice.release(self._now)
             held = None
-        if note >= 0:
-            goal = self.next_note(index) if link == "_" else note
-            held = held or (self._strike(channel, max(goal - note, 0)), note, number)
-            voice, first, _ = self._held[index] = held
-            voice.level = (
-                _seven_bits(channel.velocity) * _seven_bits(channel.volume) / 127**2
-            ) ** 2
-            voice.level *= DRUM_LEVEL if number in DRUM_KITS else 1
-            voice.pan, voice.modulation = channel.pan, _modulation(channel)
-            shift = clamp(channel.detune, -128, 127) / 64 - first
-            length = FRAME_SAMPLES * channel.wait // units_a_frame(self.track) if link == "_" else 0
-            voice.bend(self._now, note + shift, length, goal + shift)
+        if note < 0:
+            return
+        goal, slide_samples = note, 0
+        if link == SLIDE:
+            goal = self.next_note(index)
+            slide_samples = FRAME_SAMPLES * channel.wait // units_a_frame(self.track)
+        if held is None:
+            held = HeldNote(self._strike(channel, max(goal - note, 0)), note, number)
+        self._held[index] = held
+        voice = held.voice
+        voice.level = (_seven_bits(channel.velocity) * _seven_bits(channel.volume) / 127**2) ** 2
+        if number in DRUM_KITS:
+            voice.level *= DRUM_LEVEL
+        voice.pan, voice.modulation = channel.pan, _modulation(channel)
+        shift = clamp(channel.detune, -128, 127) / 64 - held.first_note
+        voice.bend(self._now, note + shift, slide_samples, goal + shift)
 
-    def _wake_at(self, when: float) -> None:
-        self._now = round(when * FRAME_SAMPLES)
-        self.wake()
+    def _copy_variables(self, original: Memory, number: int) -> None:
+        variables = music.VARIABLE_TABLE + VARIABLES_BYTES * number
+        original.copy_to(variables, VARIABLES_BYTES, self.memory, VARIABLE_TABLE)
+
+    def _cut_voices(self) -> None:
+        """All of them after a stop. Otherwise the oldest of too many, unless they are held."""
+        if self.track.state == STOPPED:
+            for voice in self._voices:
+                voice.cut()
+            return
+        for voice in self._voices[:-MAX_VOICES]:
+            if all(voice is not held.voice for held in self._held.values()):
+                voice.cut()
 
     def _strike(self, channel: Channel, rise: int) -> Voice:
         note, number = min(channel.note, 127), channel.instrument & 255

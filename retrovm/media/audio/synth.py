@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from retrovm.devices import music
 from retrovm.devices.base import clamp
-from retrovm.devices.music import TRACKS, sequencer_at, track_at
-from retrovm.devices.sequencer import PLAYING, STOPPED, Track
+from retrovm.devices.music import score_of, track_at
+from retrovm.devices.sequencer import PLAYING, STOPPED, TRACKS, Track
 from retrovm.devices.sound import BEEP_COUNT, BEEPS, BEEPS_STOPPED, EFFECTS, VOICES
 from retrovm.media.art import sounds
 from retrovm.media.audio import instruments
@@ -85,16 +85,15 @@ class Synth:
             song = None
         is_starting = is_new and track.age <= MAX_LAG
         if is_wanted and not song and (is_starting or track.state == PLAYING):
-            original = sequencer_at(self._memory, number)
-            song = Performance(original.score, partial(_instrument, self._memory))
+            song = Performance(score_of(self._memory, number), partial(_instrument, self._memory))
             if is_starting:
                 song.track.volume = track.volume
             else:
-                song.take_up(original)
+                song.take_up(self._memory, number)
             self._songs[number] = song
             self._sounding.append(song)
         if song and song.track.edits != track.edits:
-            song.obey(sequencer_at(self._memory, number))
+            song.obey(self._memory, number)
 
 
 def _effect(effect: int, pitch: int, volume: int, pan: int) -> Voice:
