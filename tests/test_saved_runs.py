@@ -162,7 +162,7 @@ def test_a_rebuild_goes_back_to_the_program(monkeypatch):
     launch = launched("game.bas", "--load-state", "s")
     assert played(launch.session) == "THEIRS -"
     write("game.bas", GAME.format("EDITED"))
-    assert [launch.reload(), launch.reload()] == [None, ""]
+    assert [launch.reload(), launch.reload()] == [False, True]
     assert played(launch.session) == "EDITED -"
 
 
@@ -172,7 +172,7 @@ def test_a_watched_state_that_gets_another_rom_gets_other_saves(monkeypatch):
     launch = launched("s")
     assert played(launch.session) == "FIRST -"
     from_a_stranger("s", "SECOND", monkeypatch)
-    assert [launch.reload(), launch.reload()] == [None, ""]
+    assert [launch.reload(), launch.reload()] == [False, True]
     assert played(launch.session) == "SECOND -"
 
 

@@ -10,8 +10,8 @@ from retrovm.basic.ptc.naming import Candidate, Fit
 from retrovm.basic.ptc.shelf import Shelf
 from retrovm.common import charset, files
 from retrovm.common.errors import Diagnostic, RetroError, SourceError
+from retrovm.common.reader import FileType, Reader
 
-SUFFIXES = (".bas", ".txt", ".ptc")
 MAX_LINES = 30_000
 MAX_LINE_LENGTH = 1000
 MAX_CHARACTERS = 1_500_000
@@ -34,21 +34,19 @@ class Listing(NamedTuple):
     notes: tuple[str, ...] = ()  # for the user, about the programs that its EXECs name
 
 
-def is_basic(path: Path, data: bytes) -> bool:
-    is_binary = formats.is_ptc(data) or qr.is_image(data)
-    return is_binary or path.suffix.lower() in SUFFIXES or files.is_folder(path)
-
-
-def read(paths: list[Path], inputs: list[Path]) -> list[Listing]:
+def read(paths: list[Path], inputs: list[Path], reader: Reader | None = None) -> list[Listing]:
     """A program, and then those that it can reach by EXEC. Several paths are its QR images."""
+    reader = reader or Reader()
     inputs += paths
-    listings = [_read_one(paths)]
+    listings = [_read_one(paths, reader)]
     if not _chained_names(listings[0]):
         return listings
     notes: list[str] = []
-    programs = _programs_around(paths)
-    own_name, tried, room = listings[0].name, set[str](), MAX_CHAINED_CHARACTERS
-    for listing in listings:
+    programs = _programs_around(paths, reader)
+    own_name = listings[0].name
+    tried: set[str] = set()
+    room = MAX_CHAINED_CHARACTERS
+    for listing in listings:  # The list grows as programs are found.
         for name, is_written_out in _reachable_names(listing, programs):
             if name in tried:
                 continue
@@ -63,8 +61,8 @@ def read(paths: list[Path], inputs: list[Path]) -> list[Listing]:
                 continue
             inputs += (candidate.path for candidate in candidates)
             try:
-                other = _chained(name, candidates, notes)
-            except RetroError as error:  # the EXEC fails, as for a file that is not there
+                other = _chained(name, candidates, notes, reader)
+            except RetroError as error:  # The EXEC will fail, as it does for a missing file.
                 notes.append(f"EXEC cannot reach {name}: {str(error).splitlines()[0]}")
                 continue
             if (size := sum(map(len, other.lines))) <= room:
@@ -77,8 +75,8 @@ def read(paths: list[Path], inputs: list[Path]) -> list[Listing]:
     return listings
 
 
-def _programs_around(paths: list[Path]) -> Shelf:
-    programs = Shelf.around(paths, lambda _: None)
+def _programs_around(paths: list[Path], reader: Reader) -> Shelf:
+    programs = Shelf.around(paths, lambda _: None, reader)
     for path in files.children(paths[0].parent):
         if path.suffix.lower() == ".bas" and not files.is_folder(path):
             programs.offer("PRG", naming.names_of(path, "PRG", None), path)
@@ -113,12 +111,12 @@ def _name_that_makes_way(path: Path, name: str, candidates: list[Candidate]) -> 
     return None
 
 
-def _chained(name: str, candidates: list[Candidate], notes: list[str]) -> Listing:
+def _chained(name: str, candidates: list[Candidate], notes: list[str], reader: Reader) -> Listing:
     def read_candidate(candidate: Candidate) -> Listing:
         if candidate.file:
             listing = _from_file(candidate.file, candidate.path.with_name(f"{name}.PTC"))
         else:
-            listing = _read_one([candidate.path])
+            listing = _read_one([candidate.path], reader)
         return listing._replace(name=name)
 
     def content(candidate: Candidate) -> tuple[list[str], dict[str, bytes]]:
@@ -139,17 +137,19 @@ def _chained_names(listing: Listing) -> set[str]:
     return names
 
 
-def _read_one(paths: list[Path]) -> Listing:
+def _read_one(paths: list[Path], reader: Reader) -> Listing:
     first = paths[0]
-    others = [p for p in paths if not (files.is_folder(p) or qr.is_image(files.read_head(p, 12)))]
-    if not others:
-        return _from_file(_only_program(qr.read_images(paths), first), first)
-    data = files.read_bytes(others[0])
-    if len(paths) > 1:
-        raise RetroError(f"{others[0]}: only QR images can come as several; name an output with -o")
-    if formats.is_ptc(data):
-        return _from_file(_only_program([formats.parse(data, str(first))], first), first)
-    return from_text(files.decode_text(data, str(first)), str(first))
+    for file in map(reader.read, paths):
+        if file.may_hold_qr_codes:
+            continue
+        if len(paths) > 1:
+            raise RetroError(
+                f"{file.path}: only QR images can come as several; name an output with -o"
+            )
+        if file.type is FileType.PTC:
+            return _from_file(_only_program([formats.parse(file.data, str(first))], first), first)
+        return from_text(file.text(), str(first))
+    return _from_file(_only_program(qr.read_images(paths, reader=reader), first), first)
 
 
 def from_text(text: str, file: str = "program.bas") -> Listing:

@@ -11,6 +11,7 @@ from retrovm.cli.options import Parser
 from retrovm.cli.terminal import say
 from retrovm.common import files
 from retrovm.common.errors import RetroError, printable
+from retrovm.common.reader import FileType, Reader
 
 FORM_BY_SUFFIX = {".bas": "text", ".txt": "text", ".ptc": "ptc", ".png": "sheet"}
 SUFFIX_BY_FORM = {"text": ".bas", "ptc": ".PTC", "sheet": ".png", "codes": ""}
@@ -35,8 +36,8 @@ def convert(arguments: list[str]) -> int:
     found = _read(options, inputs)
     if len(found) > 1 and (options.name or not options.folder):
         names = ", ".join(f"{file.kind}:{file.name}" for file in found)
-        mend = "--name is for one" if options.name else f"try -o FOLDER --to {options.to}"
-        raise RetroError(f"there are {len(found)} files here ({names}); {mend}")
+        advice = "--name is for one" if options.name else f"try -o FOLDER --to {options.to}"
+        raise RetroError(f"there are {len(found)} files here ({names}); {advice}")
     outputs: Outputs = {}
     taken: set[str] = set()
     report = []
@@ -60,7 +61,7 @@ def convert(arguments: list[str]) -> int:
         except (OSError, ValueError) as error:
             raise RetroError(f"{options.output}: cannot make it: {files.reason(error)}") from None
     for path in outputs:
-        # One by one, and a new file is no input: there can be thousands of each.
+        # There can be thousands of inputs, so only an output that exists is compared with them.
         files.check_outputs(
             [path], inputs if os.path.lexists(path) else [], are_text=options.to == "text"
         )
@@ -118,32 +119,32 @@ def _ends_as_folder(name: str) -> bool:
 
 def _read(options: argparse.Namespace, inputs: list[Path]) -> list[File]:
     """The files that the inputs hold. Every path that is read joins `inputs`."""
-    found, images, listings = [], [], 0
+    reader = Reader()
+    found: list[File] = []
+    images: list[Path] = []
+    has_listing = False
     for path in options.inputs:
-        if files.is_folder(path):
-            images.append(path)
-            inputs += qr.images_in(path)
-            continue
-        inputs.append(path)
-        data = files.read_bytes(path, qr.MAX_IMAGE_BYTES)
-        if qr.is_image(data):
+        source = reader.read(path)
+        inputs += qr.images_in(path, reader) if source.type is FileType.FOLDER else [path]
+        if source.may_hold_qr_codes:
             images.append(path)
             continue
-        if formats.is_ptc(data):
-            file = formats.parse(data, str(path), options.force)
+        if source.type is FileType.PTC:
+            file = formats.parse(source.data, str(path), options.force)
         else:
-            listings += 1
-            lines = listing.from_text(files.read_text(path), str(path), options.force)
+            has_listing = True
+            lines = listing.from_text(source.text(), str(path), options.force)
             program = Program(lines, _read_package(path, options, inputs))
             file = formats.program_file(formats.name_for(str(path)), program)
-        is_named = options.name or (formats.is_ptc(data) and data != file.body)
+        has_sd_header = source.type is FileType.PTC and source.data != file.body
+        is_named = options.name or has_sd_header
         if not (is_named or VALID_NAME.fullmatch(file.name) or options.to == "text"):
             raise RetroError(f"{path}: give it a name with --name; {NAME_RULE}")
         found.append(file)
-    if options.pack and not listings:
+    if options.pack and not has_listing:
         raise RetroError("--pack is for a listing, and no input is one")
     if images:
-        found += qr.read_images(images, lambda stray: say(f"retrovm: skipped {stray}"))
+        found += qr.read_images(images, lambda stray: say(f"retrovm: skipped {stray}"), reader)
     return list(dict.fromkeys(found))
 
 

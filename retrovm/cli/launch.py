@@ -12,6 +12,7 @@ from retrovm import window
 from retrovm.cli.terminal import say
 from retrovm.common import files
 from retrovm.common.errors import RetroError, SourceError
+from retrovm.common.reader import FileType, InputFile, Reader
 from retrovm.rom import Rom
 from retrovm.running import loader, saving
 from retrovm.running.hosts import Hosts
@@ -31,10 +32,13 @@ class Launch:
         self.options = options
         self.headless = options.headless or options.json or not window.has_display()
         path = loader.locate(options.file)
-        _start_from_itself(options, path)
-        self._rebuilder, self._saves = _rebuilder(path, options), options.saves
+        self._reader = Reader()
+        self._rebuilder = _rebuilder(path, options, self._reader)
+        self._saves = options.saves
         program = Program(self._first_build(path), path)
-        settings = _settings(options, program, _saved_runs(options, program))
+        _start_from_itself(options, self._reader.read(path))
+        runs = _saved_runs(options, program, self._reader)
+        settings = _settings(options, program, runs, self._reader)
         if self.headless and default_limit and options.frames is None:
             last_input = max((hold.end for hold in settings.holds), default=0)
             settings.frames = 0 if settings.replay else last_input + HEADLESS_FRAMES
@@ -55,39 +59,47 @@ class Launch:
 
     def open(self, path: Path) -> None:
         """Switch to another program, state or recording. After a RetroError nothing has changed."""
-        outputs = [getattr(self.options, name) for name in OUTPUT_OPTIONS]
+        outputs = [output for name in OUTPUT_OPTIONS if (output := getattr(self.options, name))]
         options = Namespace(**vars(self.options) | dict.fromkeys(PROGRAM_OPTIONS))
         if path == self.session.program.origin:
             options.saves = self._saves
-        if run := self._of_this_program(path):
-            files.check_outputs([output for output in outputs if output], [path])
-            program, rebuilder, runs = self.session.program, self._rebuilder, [run]
+        reader = Reader()
+        file = reader.read(path)
+        if run := self._of_this_program(file):
+            files.check_outputs(outputs, [path])
+            program, runs = self.session.program, [run]
+            rebuilder, reader = self._rebuilder, self._reader
+            reader.forget()  # The new run must see the files around the program as they are now.
             options.saves = self._saves
         else:
-            rebuilder = _rebuilder(path, options)
+            rebuilder = _rebuilder(path, options, reader)
             program = Program(rebuilder.build(), path)
-            files.check_outputs([output for output in outputs if output], rebuilder.inputs)
-            _start_from_itself(options, path)
-            runs = _saved_runs(options, program)
-        self.session.open(program.rom, _settings(options, program, runs))
-        self._rebuilder, self._saves = rebuilder, options.saves
+            files.check_outputs(outputs, rebuilder.inputs)
+            _start_from_itself(options, file)
+            runs = _saved_runs(options, program, reader)
+        self.session.open(program.rom, _settings(options, program, runs, reader))
+        self._rebuilder, self._reader, self._saves = rebuilder, reader, options.saves
 
-    def reload(self) -> str | None:
-        """None if no file has been saved. Else it restarts, or says why it cannot."""
+    def reload(self) -> bool:
+        """Restart if a file has been saved, and say whether one has.
+
+        A build that fails is reported, and its RetroError is raised. The old build runs on.
+        """
         if not self._rebuilder.changed():
-            return None
+            return False
         path = self.session.program.origin
+        self._reader.forget()
         try:
             rom = self._rebuilder.build()
-            if saving.format_of(path):
-                self.open(path)  # it may hold another ROM now, which must not get this one's saves
+            if self._reader.read(path).is_saved_run:
+                self.open(path)  # It may hold another ROM now, which must not get this one's saves.
             else:
                 self.session.reload(rom)
         except RetroError as error:
             say(str(error))
-            return str(error)
+            raise
         say(f"retrovm: rebuilt {path}")
-        return ""
+        return True
 
     def _first_build(self, path: Path) -> Rom:
         while True:
@@ -102,50 +114,57 @@ class Launch:
                 say(f"{error}\nretrovm: waiting for the next save")
             while not self._rebuilder.changed():
                 time.sleep(POLL_SECONDS)
+            self._reader.forget()
 
     def _as_first_released(self, source: Path) -> Rom | None:
         """A version 1 file must open even if its source is one that no longer builds."""
         path = self.options.replay or self.options.load_state
-        if path and not self.options.strict and (format := saving.format_of(path)):
-            return loader.first_release_build(SavedFile.read(format, path), source)
-        return None
+        if not path or self.options.strict or not self._reader.peek(path).is_saved_run:
+            return None
+        saved = loader.parse_saved(self._reader.read(path))
+        return loader.first_release_build(saved, self._reader.peek(source))
 
-    def _of_this_program(self, path: Path) -> SavedRun | None:
+    def _of_this_program(self, file: InputFile) -> SavedRun | None:
         """The file's run, if it is a state or a recording of the program that is open."""
         program = self.session.program
-        if (format := saving.format_of(path)) and path != program.origin:
-            with suppress(RetroError):  # opening the file by itself will say what is wrong
-                run = loader.open_saved(SavedFile.read(format, path), program)
+        if file.is_saved_run and file.path != program.origin:
+            with suppress(RetroError):  # Opening the file by itself will say what is wrong.
+                run = loader.open_saved(loader.parse_saved(file), program)
                 if run.program.origin == program.origin:
                     return run
         return None
 
 
-def _rebuilder(path: Path, options: Namespace) -> Rebuilder:
-    return Rebuilder(path, partial(loader.load_rom, warn=say, strict=options.strict))
+def _rebuilder(path: Path, options: Namespace, reader: Reader) -> Rebuilder:
+    return Rebuilder(path, partial(loader.load_rom, warn=say, strict=options.strict, reader=reader))
 
 
-def _start_from_itself(options: Namespace, path: Path) -> None:
+def _start_from_itself(options: Namespace, file: InputFile) -> None:
     """`retrovm run.rec` is short for `retrovm run.rec --replay run.rec`, and so for a state."""
-    if not (options.load_state or options.replay):
-        format = saving.format_of(path)
-        options.load_state = path if format is saving.STATE else None
-        options.replay = path if format is saving.RECORDING else None
+    if options.load_state or options.replay:
+        return
+    if file.type is FileType.STATE:
+        options.load_state = file.path
+    elif file.type is FileType.RECORDING:
+        options.replay = file.path
 
 
-def _saved_runs(options: Namespace, program: Program) -> list[SavedRun]:
+def _saved_runs(options: Namespace, program: Program, reader: Reader) -> list[SavedRun]:
     named = [(saving.STATE, options.load_state), (saving.RECORDING, options.replay)]
     runs = []
     for format, path in named:
         if path:
-            runs.append(loader.open_saved(SavedFile.read(format, path), program))
-            if runs[-1].program.rom is not program.rom:
+            run = loader.open_saved(SavedFile.read(format, path, reader), program, reader)
+            if run.program.rom is not program.rom:
                 named_file = program.origin
                 say(f"retrovm: {path} runs its own ROM, which differs from that of {named_file}")
+            runs.append(run)
     return runs
 
 
-def _settings(options: Namespace, program: Program, runs: list[SavedRun]) -> Settings:
+def _settings(
+    options: Namespace, program: Program, runs: list[SavedRun], reader: Reader
+) -> Settings:
     if options.assets and not files.is_folder(options.assets):
         raise RetroError(f"{options.assets}: there is no such folder")
     hosts = Hosts(options.saves, options.assets, options.date, say)

@@ -2,12 +2,14 @@
 
 import threading
 from argparse import Namespace
+from contextlib import suppress
 
 from retrovm import __version__, window
 from retrovm.cli.launch import Launch
 from retrovm.cli.options import Parser, add_run_options
 from retrovm.cli.outputs import Outputs
 from retrovm.cli.terminal import ENDING_SIGNALS, Progress, catching_interrupts, say
+from retrovm.common.errors import RetroError
 from retrovm.machine import Machine, Status
 from retrovm.running.rebuild import POLL_SECONDS
 
@@ -55,8 +57,9 @@ def _run_headless(launch: Launch, outputs: Outputs, interrupted: threading.Event
     status: Status | None = None
     with Progress(wanted=not options.trace) as progress:
         while not interrupted.is_set():
-            if options.watch and launch.reload() == "":
-                status = None
+            with suppress(RetroError):  # `reload` has reported it.
+                if options.watch and launch.reload():
+                    status = None
             if status:
                 interrupted.wait(POLL_SECONDS)
             elif status := session.advance():

@@ -6,9 +6,10 @@ import re
 import stat
 import sys
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Literal
+from typing import BinaryIO, Literal
 
 from retrovm.common.errors import RetroError
 
@@ -24,16 +25,27 @@ _DEVICE = re.compile(
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    with opened(path) as file:
+        return read_at_most(file, limit)
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[BinaryIO]:
+    """Open an ordinary file. A failure to open or to read it becomes a RetroError."""
     try:
         # A pipe or a device could keep us waiting, or never end.
         if not stat.S_ISREG(path.stat().st_mode):
             raise RetroError(f"{path}: cannot read it: not an ordinary file")
         with path.open("rb") as file:
-            data = file.read(limit + 1)
+            yield file
     except (OSError, ValueError) as error:
         raise RetroError(f"{path}: cannot read it: {reason(error)}") from None
+
+
+def read_at_most(file: BinaryIO, limit: int) -> bytes:
+    data = file.read(limit + 1)
     if len(data) > limit:
-        raise RetroError(f"{path}: too large; the limit is {limit >> 20} MiB")
+        raise RetroError(f"{file.name}: too large; the limit is {limit >> 20} MiB")
     return data
 
 
@@ -56,10 +68,8 @@ def user_folder(kind: Literal["cache", "config", "data"]) -> Path:
 
 def read_head(path: Path, length: int) -> bytes:
     """The first bytes of an ordinary file, or else none."""
-    with suppress(OSError, ValueError):
-        if stat.S_ISREG(path.stat().st_mode):
-            with path.open("rb") as file:
-                return file.read(length)
+    with suppress(RetroError), opened(path) as file:
+        return file.read(length)
     return b""
 
 

@@ -6,21 +6,19 @@ from typing import Any, NamedTuple
 
 from retrovm.common import files
 from retrovm.common.errors import RetroError, Warn, suggestion
+from retrovm.common.reader import HEAD_BYTES as HEAD_BYTES  # The first release had it here.
+from retrovm.common.reader import InputFile, Reader
 from retrovm.core.state import Snapshot
 from retrovm.machine import Machine
-from retrovm.rom import FORMAT, Rom
+from retrovm.rom import Rom
 from retrovm.running import saving
 from retrovm.running.desktop import Visitor
 from retrovm.running.saving import Recording, SavedFile
 
-HEAD_BYTES = 16
-
 
 class Program(NamedTuple):
     rom: Rom
-    origin: (
-        Path  # the file that the ROM came from, which decides what it may read and where it saves
-    )
+    origin: Path  # The ROM came from this file, which decides what it may read and where it saves.
 
 
 class SavedRun(NamedTuple):
@@ -57,54 +55,66 @@ def load_rom(
     inputs: list[Path] | None = None,
     warn: Warn = lambda _: None,
     strict: bool = False,
+    reader: Reader | None = None,
 ) -> Rom:
     """`inputs` collects the files that are read, even when a build fails."""
     inputs = [] if inputs is None else inputs
-    if format := saving.format_of(path):
+    reader = reader or Reader()
+    file = reader.read(path)
+    if file.is_saved_run:
         inputs.append(path)
-        return _program_of(SavedFile.read(format, path), None).rom
-    if _is_rom(path):
+        return _program_of(parse_saved(file), None, reader).rom
+    if file.is_rom:
         inputs.append(path)
-        return Rom.from_bytes(files.read_bytes(path), str(path))
+        return Rom.from_bytes(reader.read_bytes(path), str(path))
+    # The compilers are imported only here, so that a built ROM starts quickly.
+    if file.is_basic:
+        from retrovm.basic import build, sources
 
-    from retrovm.basic import sources
-
-    if sources.is_basic(path, files.read_head(path, HEAD_BYTES)):
-        from retrovm.basic import build
-
-        return build.rom(sources.read([path], inputs), warn, strict)
+        return build.rom(sources.read([path], inputs, reader), warn, strict)
 
     from retrovm.asm import assemble
 
-    return assemble(path, inputs=inputs)
+    return assemble(file.text(), path=path, inputs=inputs)
 
 
-def open_saved(file: SavedFile, beside: Program | None = None) -> SavedRun:
+def parse_saved(file: InputFile) -> SavedFile:
+    """For a file that is known to be a state or a recording."""
+    return SavedFile(saving.FORMATS[file.type], file.data, str(file.path))
+
+
+def open_saved(
+    file: SavedFile, beside: Program | None = None, reader: Reader | None = None
+) -> SavedRun:
     """It runs on the program `beside` it if that is unchanged, and else on its own ROM."""
-    program = beside if beside and file.suits(beside.rom) else _program_of(file, beside)
+    if beside and file.suits(beside.rom):
+        program = beside
+    else:
+        program = _program_of(file, beside, reader or Reader())
     content = file.unpack(program.rom)
     if isinstance(content, Snapshot):
         return SavedRun(program, content, None)
     return SavedRun(program, None, content)
 
 
-def first_release_build(file: SavedFile, source: Path) -> Rom | None:
+def first_release_build(file: SavedFile, source: InputFile) -> Rom | None:
     """The ROM that a version 1 file names, if the first release built it from that source."""
-    if file.rom or _is_rom(source) or saving.format_of(source):
+    if file.rom or source.is_rom or source.is_saved_run:
         return None
 
     from retrovm.running import first_release
 
-    return first_release.build(source, file.title, file.identity)
+    return first_release.build(source.path, file.title, file.identity)
 
 
 def load(name: str | Path, **options: Any) -> Machine:
     """A machine for anything that `retrovm` runs. It can load the files beside its program."""
-    path = locate(name)
-    options.setdefault("host", Visitor(path))
-    if format := saving.format_of(path):
-        return _load_saved(SavedFile.read(format, path), options)
-    return Machine(load_rom(path), **options)
+    reader = Reader()
+    file = reader.read(locate(name))
+    options.setdefault("host", Visitor(file.path))
+    if file.is_saved_run:
+        return _load_saved(parse_saved(file), options)
+    return Machine(load_rom(file.path, reader=reader), **options)
 
 
 def _load_saved(file: SavedFile, options: dict[str, Any]) -> Machine:
@@ -123,13 +133,7 @@ def _load_saved(file: SavedFile, options: dict[str, Any]) -> Machine:
     return machine
 
 
-def _is_rom(path: Path) -> bool:
-    return (
-        files.read_head(path, HEAD_BYTES).startswith(FORMAT.magic) or path.suffix.lower() == ".rom"
-    )
-
-
-def _program_of(file: SavedFile, beside: Program | None) -> Program:
+def _program_of(file: SavedFile, beside: Program | None, reader: Reader) -> Program:
     """The ROM that a file holds, or else the one that it names."""
     if file.rom:
         return Program(file.rom, Path(file.name))
@@ -139,7 +143,7 @@ def _program_of(file: SavedFile, beside: Program | None) -> Program:
     for name, rom in first_release.bundled_roms().items():
         if file.suits(rom):
             return Program(rom, bundled_roms().get(name, Path(file.name)))
-    if beside and (built := first_release_build(file, beside.origin)):
+    if beside and (built := first_release_build(file, reader.peek(beside.origin))):
         return Program(built, beside.origin)
 
     noun = file.format.noun
@@ -149,10 +153,12 @@ def _program_of(file: SavedFile, beside: Program | None) -> Program:
             f"{file.name}: this {noun} is from retrovm 0.1, and does not hold its ROM; "
             f"name its program, and then {option} {file.name}"
         )
-    which = (
-        "another build of this one" if file.title == beside.rom.title else f"'{file.title[:80]}'"
-    )
-    which = f": {which}" if file.title else ""
+    if not file.title:
+        which = ""
+    elif file.title == beside.rom.title:
+        which = ": another build of this one"
+    else:
+        which = f": '{file.title[:80]}'"
     raise RetroError(
         f"{file.name}: this {noun} belongs to another ROM{which}. It is from retrovm 0.1, "
         "and needs that ROM, or its source as it was then"

@@ -1,14 +1,15 @@
 """Watches a program's files, and builds it again when one is saved."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from pathlib import Path
 
+from retrovm.common import files
 from retrovm.rom import Rom
 
 POLL_SECONDS = 0.1
 
-Stamp = tuple[int, int, int] | None
+Stamp = Hashable  # A file's stamp changes whenever the file does.
 
 
 class Rebuilder:
@@ -39,13 +40,25 @@ class Rebuilder:
             return False
         self._next_look = time.monotonic() + POLL_SECONDS
         before, self._seen = self._seen, self._stamps()
-        return self._built != self._seen == before
+        is_settled = self._seen == before
+        return is_settled and self._seen != self._built
 
     def _stamps(self) -> dict[Path, Stamp]:
         return {path: _stamp(path) for path in self._built}
 
 
 def _stamp(path: Path) -> Stamp:
+    """A folder goes by the files in it, because its own time changes when the program saves."""
+    if not files.is_folder(path):
+        return _file_stamp(path)
+    return tuple(
+        (child.name, _file_stamp(child))
+        for child in files.children(path)
+        if child.suffix != ".state" and not files.is_folder(child)
+    )
+
+
+def _file_stamp(path: Path) -> Stamp:
     try:
         status = path.stat()
     except (OSError, ValueError):

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple, get_args
 import construct as c
 
 from retrovm import isa
-from retrovm.common import files
 from retrovm.common.container import MAX_BODY_BYTES, Format, blob, cells, rows, several, text
 from retrovm.common.errors import RetroError, printable
+from retrovm.common.reader import MAX_SAVED_RUN_BYTES, FileType, Reader
 from retrovm.core.script import MAX_FRAME, Hold
 from retrovm.core.state import Snapshot
 from retrovm.core.symbols import SourceMap
@@ -23,7 +23,6 @@ from retrovm.rom import MAX_CLOCK, MAX_NAME, MAX_PARAMETERS, MAX_TEXT, Rom
 
 MAX_CYCLES = 2**60
 MAX_HOLDS = 1_000_000
-MAX_BYTES = 320 << 20  # room for the largest ROM, the largest memory and a full tape together
 ENDINGS = (None, "halted", "fault")
 STATUSES = get_args(Status)
 
@@ -67,11 +66,12 @@ def _format(noun: str, magic: bytes, *fields: Any) -> Format:
     """Version 1 names its ROM, and version 2 holds it."""
     first = c.Struct("identity" / c.Bytes(16), "title" / text(4 * MAX_TEXT), *fields, c.Terminated)
     second = c.Struct(*fields, "rom" / blob(MAX_BODY_BYTES), c.Terminated)
-    return Format(noun, magic, 2, second, earlier_bodies=(first,), limit=MAX_BYTES)
+    return Format(noun, magic, 2, second, earlier_bodies=(first,), limit=MAX_SAVED_RUN_BYTES)
 
 
 STATE = _format("save state", b"RVM\x1aSTA\n", "state" / _SNAPSHOT)
 RECORDING = _format("recording", b"RVM\x1aREC\n", *_RUN)
+FORMATS = {FileType.STATE: STATE, FileType.RECORDING: RECORDING}
 
 
 class Recording(NamedTuple):
@@ -96,8 +96,9 @@ class SavedFile:
         self.title: str = self.rom.title if self.rom else printable(raw.title)
 
     @classmethod
-    def read(cls, format: Format, path: Path) -> "SavedFile":
-        return cls(format, files.read_bytes(path, MAX_BYTES), str(path))
+    def read(cls, format: Format, path: Path, reader: Reader | None = None) -> "SavedFile":
+        reader = reader or Reader()
+        return cls(format, reader.read_bytes(path), str(path))
 
     def suits(self, rom: Rom) -> bool:
         """Whether that ROM runs just as the file's own does."""
@@ -116,8 +117,7 @@ class SavedFile:
 
 def format_of(path: Path) -> Format | None:
     """STATE or RECORDING, if the file is one."""
-    magic = files.read_head(path, len(STATE.magic))
-    return {STATE.magic: STATE, RECORDING.magic: RECORDING}.get(magic)
+    return FORMATS.get(Reader().peek(path).type)
 
 
 def state_to_bytes(state: Snapshot, rom: Rom) -> bytes:

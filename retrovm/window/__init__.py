@@ -31,14 +31,14 @@ def play(
     *,
     scale: int | None = None,
     keys: Path | None = None,
-    reload: Callable[[], str | None] | None = None,
+    reload: Callable[[], bool] | None = None,
     layout: str | None = None,
     on_fault: Callable[[str], None] | None = None,
     on_drop: Callable[[Path], None] | None = None,
 ) -> "Status":
     """Show the session until its run is over, or the user closes the window or interrupts it.
 
-    `reload` is polled. It gives None, or "" once it has restarted the session, or an error.
+    `reload` is polled. It says whether it has restarted the session, or raises a RetroError.
     `on_fault` hears of each fault when it happens. `on_drop` switches the session to a file that
     was dropped on the window, or raises a RetroError.
     """
@@ -47,8 +47,8 @@ def play(
         console.on_fault, console.on_drop = on_fault, on_drop
 
         def goes_on() -> bool:
-            if reload and (error := reload()) is not None:
-                console.rebuilt(error)
+            if reload:
+                console.try_reload(reload)
             return not interrupted.is_set()
 
         return console.run(goes_on)

@@ -95,9 +95,15 @@ class Console:
     def notify(self, text: str) -> None:
         self._notice, self._notice_ends = text, time.monotonic() + NOTICE_SECONDS
 
-    def rebuilt(self, error: str) -> None:
-        self._build_error = error
-        if not error:
+    def try_reload(self, reload: Callable[[], bool]) -> None:
+        """The error of a failed build stays on the screen until a build succeeds."""
+        try:
+            has_restarted = reload()
+        except RetroError as error:
+            self._build_error = str(error)
+            return
+        if has_restarted:
+            self._build_error = ""
             self._restarted()
             self.notify("Rebuilt")
 

@@ -11,6 +11,7 @@ import construct as c
 
 from retrovm.common import charset
 from retrovm.common.errors import RetroError
+from retrovm.common.reader import FileType, type_of
 
 # In the order of the SD header's type ids.
 TAGS = {
@@ -74,7 +75,6 @@ PROGRAM = c.Struct(
 )
 MEM = c.Struct("units" / c.Int16ul[MAX_MEM_CHARACTERS], "length" / c.Int32ul)
 
-_ANY_TAG = re.compile(rb"PETC[0-9]{4}R[A-Z]{3}")
 _KIND_BY_TAG = {tag: kind for kind, tag in TAGS.items()}
 _LINE_END = b"\r"
 
@@ -112,8 +112,7 @@ def name_for(path_name: str) -> str:
 
 
 def is_ptc(data: bytes) -> bool:
-    # A listing may begin with PX01 too, but has no zero byte.
-    return bool(_ANY_TAG.match(data)) or (data.startswith(SD_MAGIC) and 0 in data[4:12])
+    return type_of(data) is FileType.PTC
 
 
 def peek(head: bytes, path_name: str) -> tuple[str, str] | None:

@@ -1,20 +1,17 @@
 """Petit Computer files as QR codes: one compressed stream, cut into numbered chunks."""
 
-import re
 import zlib
-from collections.abc import Callable, Iterable
-from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import construct as c
 
 from retrovm.basic.ptc.formats import NAME, TAG_BYTES, File, from_body, md5
 from retrovm.common import files
 from retrovm.common.container import inflate
-from retrovm.common.errors import RetroError
+from retrovm.common.errors import RetroError, Warn
+from retrovm.common.reader import FileType, Reader, type_of
 
-MAX_IMAGE_BYTES = 64 << 20
 MAX_BODY_BYTES = 4 << 20
 MAX_CODES = 255
 PIECE_BYTES = 630  # with its header, a chunk fills a version 20 symbol at level M
@@ -35,35 +32,37 @@ CHUNK = c.Struct(
     "piece" / c.GreedyBytes,
 )
 
-_IMAGE = re.compile(
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|BM.{4}\0{4}|RIFF.{4}WEBP|II\*\0|MM\0\*", re.DOTALL
-)
+
+class _Scan(NamedTuple):
+    found: dict[File, Path]  # Each complete file, with the first image that has one of its codes.
+    complaints: list[str]
+    strays: list[str]  # These complain of pictures that only happen to be in a folder.
 
 
 def is_image(data: bytes) -> bool:
-    """The first 12 bytes are enough."""
-    return bool(_IMAGE.match(data))
+    return type_of(data) is FileType.IMAGE
 
 
-def images_in(folder: Path) -> list[Path]:
+def images_in(folder: Path, reader: Reader | None = None) -> list[Path]:
     """The images directly in a folder, whatever they are called."""
-    found = []
+    reader = reader or Reader()
     try:
-        for path in sorted(folder.iterdir()):
-            if path.is_file():
-                with path.open("rb") as file:
-                    if is_image(file.read(12)):
-                        found.append(path)
+        paths = [path for path in sorted(folder.iterdir()) if path.is_file()]
     except OSError as error:
         raise RetroError(f"{error.filename}: cannot read it: {files.reason(error)}") from None
-    return found
+    for path in paths:
+        if not reader.peek(path).data:
+            reader.read(path)  # If the file is unreadable and not just empty, this says why.
+    return [path for path in paths if reader.peek(path).type is FileType.IMAGE]
 
 
-def read_images(paths: list[Path], warn: Callable[[str], None] | None = None) -> list[File]:
+def read_images(
+    paths: list[Path], warn: Warn | None = None, reader: Reader | None = None
+) -> list[File]:
     """Every file in some images and folders of images, or an error that lists what is missing.
 
     A folder may hold other pictures too; `warn` hears of each."""
-    found, complaints, strays = _scan(paths)
+    found, complaints, strays = _scan(paths, reader or Reader())
     if complaints or not found:
         raise RetroError("\n".join(complaints + strays))
     if warn:
@@ -74,13 +73,13 @@ def read_images(paths: list[Path], warn: Callable[[str], None] | None = None) ->
 
 def scan(paths: list[Path]) -> tuple[list[File], list[str]]:
     """The files that are complete, and a complaint about everything else."""
-    found, complaints, strays = _scan(paths)
+    found, complaints, strays = _scan(paths, Reader())
     return list(found), complaints + strays
 
 
-def first_images(paths: list[Path]) -> dict[File, Path]:
+def first_images(paths: list[Path], reader: Reader) -> dict[File, Path]:
     """The files that are complete, each with the first image that has one of its codes."""
-    return _scan(paths)[0]
+    return _scan(paths, reader).found
 
 
 def to_chunks(file: File) -> list[bytes]:
@@ -123,29 +122,29 @@ def _labelled(file: File) -> list[tuple[bytes, str]]:
     ]
 
 
-def _scan(paths: list[Path]) -> tuple[dict[File, Path], list[str], list[str]]:
-    """Files, complaints, and complaints about pictures that only happen to be in a folder."""
+def _scan(paths: list[Path], reader: Reader) -> _Scan:
     complaints: list[str] = []
     strays: list[str] = []
     # For each stream, where it was first seen, and its chunks.
     streams: dict[tuple[bytes, int], tuple[Path, list[Any]]] = {}
     for path in paths:
         is_folder = files.is_folder(path)
-        images = images_in(path) if is_folder else [path]
+        images = images_in(path, reader) if is_folder else [path]
         if not images:
             complaints.append(f"{path}: there are no images in this folder")
         for image in images:
-            from retrovm.basic.ptc.pictures import find_symbols
+            # Without the optional package this raises an error, which is no fault of one image.
+            from retrovm.basic.ptc.pictures import find_symbols_in
 
             try:
-                data = files.read_bytes(image, MAX_IMAGE_BYTES)
-                if not is_image(data):
-                    raise RetroError(f"{image}: not a PNG, JPEG, GIF, BMP, WebP or TIFF image")
-                for chunk in chunks_in(find_symbols(data, str(image)), image):
+                for chunk in chunks_in(reader.symbols_in(image, find_symbols_in), image):
                     key = chunk.stream_digest, chunk.count
                     streams.setdefault(key, (image, []))[1].append(chunk)
             except RetroError as error:
-                (strays if is_folder else complaints).append(str(error))
+                if is_folder:
+                    strays.append(str(error))
+                else:
+                    complaints.append(str(error))
     found: dict[File, Path] = {}
     incomplete = []
     for image, chunks in streams.values():
@@ -153,7 +152,7 @@ def _scan(paths: list[Path]) -> tuple[dict[File, Path], list[str], list[str]]:
             found.setdefault(join(chunks, str(image)), image)
         except RetroError as error:
             incomplete.append(str(error))
-    return found, incomplete + complaints, strays
+    return _Scan(found, incomplete + complaints, strays)
 
 
 def chunks_in(symbols: list[bytes], image: Path) -> list[Any]:
@@ -190,9 +189,15 @@ def join(chunks: list[Any], where: str) -> File:
     return from_body(stream.name, body, where)
 
 
-def _codes(numbers: Iterable[int], count: int) -> str:
+def _codes(numbers: set[int], count: int) -> str:
     """Such as 'QR codes 2, 5-7 of 9 are'."""
-    ordered = sorted(numbers)
-    runs = [[n for _, n in run] for _, run in groupby(enumerate(ordered), lambda p: p[1] - p[0])]
-    listed = ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
-    return f"QR codes {listed} of {count} are" if ordered[1:] else f"QR code {listed} of {count} is"
+    runs: list[list[int]] = []
+    for number in sorted(numbers):
+        if runs and runs[-1][-1] == number - 1:
+            runs[-1].append(number)
+        else:
+            runs.append([number])
+    listed = ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+    if len(numbers) == 1:
+        return f"QR code {listed} of {count} is"
+    return f"QR codes {listed} of {count} are"

@@ -7,25 +7,25 @@ from retrovm.basic.ptc.formats import File
 from retrovm.basic.ptc.naming import Candidate, Fit
 from retrovm.common import files
 from retrovm.common.errors import RetroError, Warn
-
-HEAD_BYTES = 48
+from retrovm.common.reader import FileType, Reader
 
 
 class Shelf:
     """Files go by their kind, and by their name on disk or in their header."""
 
-    def __init__(self, warn: Warn = lambda _: None) -> None:
-        self.names: set[tuple[str, str]] = set()  # one for each file, as FILES lists them
+    def __init__(self, warn: Warn = lambda _: None, reader: Reader | None = None) -> None:
+        self.names: set[tuple[str, str]] = set()  # Each file has one, as FILES lists it.
         self.candidates: dict[tuple[str, str], list[Candidate]] = {}
-        self.program: File | None = None  # the one that it was gathered around
+        self.program: File | None = None  # The shelf was gathered around this program.
         self._warn = warn
+        self._reader = reader or Reader()
         self._chosen: dict[tuple[str, str], File] = {}
 
     @classmethod
-    def of_folder(cls, folder: Path, warn: Warn) -> "Shelf":
-        shelf = cls(warn)
+    def of_folder(cls, folder: Path, warn: Warn, reader: Reader | None = None) -> "Shelf":
+        shelf = cls(warn, reader)
         for path in files.children(folder):
-            head = files.read_head(path, HEAD_BYTES)
+            head = shelf._reader.peek(path).data
             if key := formats.peek(head, str(path)):
                 kind, name = key
                 shelf.names.add(key)
@@ -34,25 +34,17 @@ class Shelf:
         return shelf
 
     @classmethod
-    def around(cls, paths: list[Path], warn: Warn) -> "Shelf":
+    def around(cls, paths: list[Path], warn: Warn, reader: Reader | None = None) -> "Shelf":
         """What lies with a program. Images count only if it came from images itself."""
-        first = paths[0]
-        is_folder, head = files.is_folder(first), files.read_head(first, HEAD_BYTES)
-        folder = first if is_folder else first.parent
-        shelf = cls.of_folder(folder, warn)
+        reader = reader or Reader()
+        first = reader.peek(paths[0])
+        folder = first.path if first.type is FileType.FOLDER else first.path.parent
+        shelf = cls.of_folder(folder, warn, reader)
         try:
-            if is_folder or qr.is_image(head):
-                own = qr.first_images(paths)
-                shelf.program = next((file for file in own if file.kind == "PRG"), None)
-                in_folder = own if is_folder else qr.first_images([folder])
-                for file, image in (in_folder | own).items():
-                    names = naming.names_of(image, file.kind, file.name, is_qr=True)
-                    if file in own and not is_folder:
-                        names = {file.name: Fit.GIVEN}
-                    shelf.names.add((file.kind, file.name))
-                    shelf.offer(file.kind, names, image, file)
-            elif formats.is_ptc(head):
-                shelf.program = formats.parse(files.read_bytes(first), str(first))
+            if first.may_hold_qr_codes:
+                shelf._add_qr_codes(paths, folder)
+            elif first.type is FileType.PTC:
+                shelf.program = shelf._parse(first.path)
         except RetroError as error:
             warn(str(error))
         return shelf
@@ -69,14 +61,28 @@ class Shelf:
         key = kind, name
         if key in self.candidates and key not in self._chosen:
             try:
-                _, payload = naming.choose(
-                    name, self.candidates[key], lambda each: _read(each).payload, self._warn
-                )
+                _, payload = naming.choose(name, self.candidates[key], self._payload, self._warn)
                 self._chosen[key] = File(name, kind, payload)
             except RetroError as error:
                 self._warn(str(error))
         return self._chosen.get(key)
 
+    def _add_qr_codes(self, paths: list[Path], folder: Path) -> None:
+        """Add the files in the images that the user named, and in the others of their folder."""
+        named = qr.first_images(paths, self._reader)
+        self.program = next((file for file in named if file.kind == "PRG"), None)
+        is_whole_folder = paths[0] == folder
+        for file, image in (qr.first_images([folder], self._reader) | named).items():
+            if file in named and not is_whole_folder:
+                names = {file.name: Fit.GIVEN}
+            else:
+                names = naming.names_of(image, file.kind, file.name, is_qr=True)
+            self.names.add((file.kind, file.name))
+            self.offer(file.kind, names, image, file)
 
-def _read(candidate: Candidate) -> File:
-    return candidate.file or formats.parse(files.read_bytes(candidate.path), str(candidate.path))
+    def _payload(self, candidate: Candidate) -> bytes:
+        file = candidate.file or self._parse(candidate.path)
+        return file.payload
+
+    def _parse(self, path: Path) -> File:
+        return formats.parse(self._reader.read_bytes(path), str(path))
