@@ -1,6 +1,9 @@
 """Imports point one way, as docs/architecture.md says."""
 
 import ast
+from graphlib import CycleError, TopologicalSorter
+
+import pytest
 
 from support import ROOT
 
@@ -32,6 +35,37 @@ def imports():
             if isinstance(node, ast.Import | ast.ImportFrom):
                 prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
                 yield from ((part, (prefix + alias.name).split(".")) for alias in node.names)
+
+
+def import_graph(package):
+    """Each module, with the modules that it imports anywhere, even just for annotations."""
+    paths = {}
+    for path in package.rglob("*.py"):
+        name = ".".join(path.relative_to(package.parent).with_suffix("").parts)
+        paths[name.removesuffix(".__init__")] = path
+    graph = {module: set() for module in paths}
+    for module, path in paths.items():
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Import):
+                graph[module].update(alias.name for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                assert node.level == 0, f"{path} has a relative import"
+                for alias in node.names:
+                    submodule = f"{node.module}.{alias.name}"
+                    graph[module].add(submodule if submodule in paths else node.module)
+    return graph
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    TopologicalSorter(import_graph(ROOT / "retrovm")).prepare()  # This raises at a circle.
+
+
+def test_a_circle_through_a_type_checking_import_is_found(tmp_path):
+    (tmp_path / "toy").mkdir()
+    (tmp_path / "toy" / "a.py").write_text("from toy import b")
+    (tmp_path / "toy" / "b.py").write_text("if TYPE_CHECKING:\n    from toy.a import A")
+    with pytest.raises(CycleError):
+        TopologicalSorter(import_graph(tmp_path / "toy")).prepare()
 
 
 def test_imports_point_inward():
