@@ -39,7 +39,7 @@ def exp(x: Precise) -> Precise:
     squarings = 8
     small = divide(x, float(1 << squarings))
     result = Precise(1.0)
-    for n in range(20, 0, -1):
+    for n in range(24, 0, -1):
         result = add(Precise(1.0), divide(multiply(result, small), float(n)))
     for _ in range(squarings):
         result = multiply(result, result)
