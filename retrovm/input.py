@@ -53,40 +53,55 @@ class Input(Device):
     """Buttons, stylus and keys"""
 
     layout = LAYOUT
+    is_translated = True
 
     def latch(self, frame: int, controls: Controls) -> None:
-        memory = self.memory
-        memory.set(FRAME, frame)
-        if controls == IDLE and memory.view[HELD:TOUCH_X] == bytes(TOUCH_X - HELD):
+        """Begin a frame with those controls."""
+        if controls == IDLE and self.memory.view[HELD:TOUCH_X] == bytes(TOUCH_X - HELD):
+            self.memory.set(FRAME, frame)  # Most frames are like this, so they take a short cut.
             return
-        held, before = controls.buttons, memory.get(HELD)
-        pressed = held & ~before
-        repeated = pressed | self._repeating(held, pressed)
-        memory.set_cells(
-            HELD, held, pressed, before & ~held, repeated, 1 + (*controls.typed, -1)[0]
-        )
-        if controls.touch:
-            time = memory.get(TOUCH_TIME) + 1
-            memory.set_cells(TOUCH_TIME, time, *controls.touch, memory.get(TOUCHES) + (time == 1))
-        else:
-            memory.set(TOUCH_TIME, 0)
+        x, y = controls.touch or (0, 0)
+        first_key = 1 + controls.typed[0] if controls.typed else 0
+        self.sample(frame, controls.buttons, bool(controls.touch), x, y, first_key)
         for key in controls.typed:
             self.enqueue(key)
+
+    def sample(
+        self, frame: int, buttons: int, is_touching: int, x: int, y: int, first_key: int
+    ) -> None:
+        """Set the registers for a new frame. Typed keys are queued apart, by `enqueue`."""
+        memory = self.memory
+        before = memory.get(HELD)
+        pressed, released = buttons & ~before, before & ~buttons
+        repeated = pressed
+        if buttons:
+            repeated |= self._count_held(buttons, pressed)
+        memory.set(FRAME, frame)
+        memory.set_cells(HELD, buttons, pressed, released, repeated, first_key)
+        if is_touching:
+            time = memory.get(TOUCH_TIME) + 1
+            memory.set_cells(TOUCH_TIME, time, x, y)
+            if time == 1:
+                memory.set(TOUCHES, memory.get(TOUCHES) + 1)
+        else:
+            memory.set(TOUCH_TIME, 0)
 
     def enqueue(self, key: int) -> None:
         """Add a key to the queue, unless it is full."""
         typed, taken = self.memory.get_cells(KEYS_TYPED, 2)
         if typed - taken < QUEUE_LENGTH:
-            self.memory.write(KEYS + 2 * (typed % QUEUE_LENGTH), key.to_bytes(2, "little"))
+            self.memory.set_half(KEYS + 2 * (typed % QUEUE_LENGTH), key)
             self.memory.set(KEYS_TYPED, typed + 1)
 
-    def _repeating(self, held: int, pressed: int) -> int:
-        firing = 0
+    def _count_held(self, held: int, pressed: int) -> int:
+        """Count one more frame for each held button, and give those that repeat in it."""
+        repeating = 0
         for bit in range(len(BUTTON_NAMES)):
-            if held >> bit & 1:
-                frames = 1 if pressed >> bit & 1 else self.memory.get(HELD_FOR + 4 * bit) + 1
+            button = 1 << bit
+            if held & button:
+                frames = 1 if pressed & button else self.memory.get(HELD_FOR + 4 * bit) + 1
                 self.memory.set(HELD_FOR + 4 * bit, frames)
                 delay, interval = self.memory.get_cells(REPEAT + 8 * bit, 2)
                 if interval > 0 and frames > delay and (frames - 1 - delay) % (interval + 1) == 0:
-                    firing |= 1 << bit
-        return firing
+                    repeating |= button
+        return repeating

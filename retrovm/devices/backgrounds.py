@@ -2,6 +2,7 @@
 
 from retrovm.devices.base import Device, Layout, Record, approach, clamp, service, within
 from retrovm.devices.screens import COLUMNS, ROWS
+from retrovm.devices.spans import Span
 
 SIDE = 64
 
@@ -39,19 +40,24 @@ class Backgrounds(Device):
     """Backgrounds"""
 
     layout = LAYOUT
+    is_translated = True
 
     def power_on(self) -> None:
         self.memory.set_cells(CLIPS, *(0, 0, COLUMNS - 1, ROWS - 1) * 2)
 
     def end_frame(self) -> None:
-        if self.memory.get(SCROLLING):
-            layers = [Layer.at(self.memory, LAYERS, index) for index in range(4)]
-            for layer in layers:
-                if layer.frames > 0:
-                    layer.x = approach(layer.x, layer.to_x, layer.frames)
-                    layer.y = approach(layer.y, layer.to_y, layer.frames)
-                    layer.frames -= 1
-            self.memory.set(SCROLLING, any(layer.frames > 0 for layer in layers))
+        if not self.memory.get(SCROLLING):
+            return
+        is_scrolling = False
+        for index in range(4):
+            layer = Layer.at(self.memory, LAYERS, index)
+            if layer.frames > 0:
+                layer.x = approach(layer.x, layer.to_x, layer.frames)
+                layer.y = approach(layer.y, layer.to_y, layer.frames)
+                layer.frames -= 1
+            if layer.frames > 0:
+                is_scrolling = True
+        self.memory.set(SCROLLING, is_scrolling)
 
     @service("layer x y frames --")
     def scroll_map(self, number: int, x: int, y: int, frames: int) -> None:
@@ -67,24 +73,24 @@ class Backgrounds(Device):
     @service("layer x1 y1 x2 y2 cell --", cycles=100)
     def fill_map(self, layer: int, x1: int, y1: int, x2: int, y2: int, cell: int) -> None:
         """Fill a rectangle of cells. Its corners are included, and are kept inside the map."""
-        columns = _clamped(x1, x2)
-        for y in _clamped(y1, y2):
-            row = (cell & 0xFFFF).to_bytes(2, "little") * len(columns)
-            self.memory.write(self._cell(layer, columns.start, y), row)
+        columns, rows = _clamped(x1, x2), _clamped(y1, y2)
+        first_row = self._cell(layer, columns.start, rows.start)
+        for column in range(columns.length):
+            self.memory.set_half(first_row + 2 * column, cell)
+        for row in range(1, rows.length):
+            self.memory.copy(first_row, 2 * columns.length, first_row + 2 * SIDE * row)
 
     @service("layer x1 y1 x2 y2 to_x to_y --", cycles=100)
     def copy_map(self, layer: int, x1: int, y1: int, x2: int, y2: int, x: int, y: int) -> None:
         """Copy a rectangle within a map. What would land outside it is lost."""
-        columns = _clamped(x1, x2)
-        rows = [
-            self.memory.read(self._cell(layer, columns.start, row), 2 * len(columns))
-            for row in _clamped(y1, y2)
-        ]
-        for to_y, row in enumerate(rows, y):
-            if 0 <= to_y < SIDE and -SIDE < x < SIDE:
-                self.memory.write(
-                    self._cell(layer, max(0, x), to_y), row[2 * max(0, -x) : 2 * (SIDE - x)]
-                )
+        within(layer, 0, 1)
+        columns, rows = _clamped(x1, x2), _clamped(y1, y2)
+        dx, dy = x - columns.start, y - rows.start
+        columns, rows = columns.part(-dx, SIDE - dx), rows.part(-dy, SIDE - dy)
+        if columns.length:
+            for n in range(rows.length):
+                source = self._cell(layer, columns.start, rows.nth(n, dy > 0))
+                self.memory.copy(source, 2 * columns.length, source + 2 * (SIDE * dy + dx))
 
     @property
     def _screen(self) -> int:
@@ -94,6 +100,6 @@ class Backgrounds(Device):
         return map_address(self._screen, within(layer, 0, 1)) + 2 * (SIDE * y + x)
 
 
-def _clamped(a: int, b: int) -> range:
-    low, high = (clamp(end, 0, SIDE - 1) for end in sorted((a, b)))
-    return range(low, high + 1)
+def _clamped(a: int, b: int) -> Span:
+    """Ends outside the map are moved to its edge, so the span is never empty."""
+    return Span(clamp(min(a, b), 0, SIDE - 1), clamp(max(a, b), 0, SIDE - 1) + 1)

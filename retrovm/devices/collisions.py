@@ -1,10 +1,9 @@
 """Whether sprites' boxes overlap at some moment of the coming frame."""
 
-from fractions import Fraction
 from typing import NamedTuple
 
 from retrovm.devices.base import Layout, service, within
-from retrovm.devices.sprites import COUNT, Sprite, SpriteDevice, with_field_set
+from retrovm.devices.sprites import COUNT, TABLE, Sprite, SpriteDevice
 
 MAX_VELOCITY = 16 << 12
 
@@ -23,13 +22,34 @@ class Extent(NamedTuple):
     velocity: int
 
 
-Box = tuple[Extent, Extent]
+class Box(NamedTuple):
+    x: Extent
+    y: Extent
+
+
+class Moment(NamedTuple):
+    """An exact fraction of the frame, from 0 to 1. Its parts take up to 34 bits."""
+
+    numerator: int
+    denominator: int
+
+    def share_of(self, whole: int) -> tuple[int, int]:
+        """`divmod(whole * numerator, denominator)`, in two halves so as to stay within 64 bits."""
+        high, carried = divmod((whole >> 16) * self.numerator, self.denominator)
+        rest = (carried << 16) + (whole & 0xFFFF) * self.numerator
+        low, remainder = divmod(rest, self.denominator)
+        return (high << 16) + low, remainder
+
+    def is_before(self, other: "Moment") -> bool:
+        share, _ = self.share_of(other.denominator)
+        return share < other.numerator
 
 
 class Collisions(SpriteDevice):
     """Collisions"""
 
     layout = LAYOUT
+    is_translated = True
 
     @service("id x y width height scales group --")
     def set_hit_box(
@@ -37,42 +57,39 @@ class Collisions(SpriteDevice):
     ) -> None:
         """A box from its place, instead of its whole picture. Only groups that share a bit hit."""
         sprite = self.sprite(number)
-        corner = within(x, -128, 127), within(y, -128, 127)
-        rest = (
-            within(width, 0, 255),
-            within(height, 0, 255),
-            within(scales, 0, 1),
-            within(group, 0, 255),
-        )
-        sprite.has_box, (sprite.box_x, sprite.box_y) = 1, corner
-        sprite.box_width, sprite.box_height, sprite.box_scales, sprite.group = rest
+        within(x, -128, 127)
+        within(y, -128, 127)
+        within(width, 0, 255)
+        within(height, 0, 255)
+        within(scales, 0, 1)
+        within(group, 0, 255)
+        sprite.has_box, sprite.box_scales, sprite.group = 1, scales, group
+        sprite.box_x, sprite.box_y, sprite.box_width, sprite.box_height = x, y, width, height
 
     @service("id dx dy is_set --")
     def set_hit_velocity(self, number: int, dx: int, dy: int, is_set: int) -> None:
         """In 20.12 pixels a frame. Unless it is set, that of a timed move is used."""
-        sprite, _ = self.sprite(number), within(max(abs(dx), abs(dy)), 0, MAX_VELOCITY)
+        sprite = self.sprite(number)
+        within(max(abs(dx), abs(dy)), 0, MAX_VELOCITY)
         sprite.velocity_x, sprite.velocity_y, sprite.has_velocity = dx, dy, is_set
 
     @service("id first last -- flag", cycles=100)
     def hits_sprites(self, number: int, first: int, last: int) -> int:
         """Does it hit any of those? The lowest goes to `hit_sprite`."""
-        sprite, numbers = (
-            self.slot(number),
-            range(within(first, 0, COUNT - 1), within(last, 0, COUNT - 1) + 1),
-        )
+        sprite = self.slot(number)
+        within(first, 0, COUNT - 1)
+        within(last, 0, COUNT - 1)
         if not sprite.active:
             return 0
-        box = _box(sprite)
-        others = (
-            [(first, self.slot(first))]
-            if first == last
-            else with_field_set(self.memory, self.screen, "active")
-        )
-        for index, other in others:
-            is_candidate = other.active and other.group & sprite.group and index != number
-            if is_candidate and index in numbers and self._hits(sprite, box, _box(other)):
-                self.memory.set(HIT_SPRITE, index)
-                return 1
+        own, group = _box(sprite), sprite.group
+        table = TABLE + self.screen * COUNT * Sprite.size()
+        for index in range(first, last + 1):
+            other = Sprite.at(self.memory, table, index)
+            if other.active and other.group & group and index != number:
+                box = _box(other)
+                if _meet(own.x, box.x) and _meet(own.y, box.y) and self._hits(sprite, own, box):
+                    self.memory.set(HIT_SPRITE, index)
+                    return 1
         return 0
 
     @service("id x y width height dx dy -- flag")
@@ -80,41 +97,72 @@ class Collisions(SpriteDevice):
         self, number: int, x: int, y: int, width: int, height: int, dx: int, dy: int
     ) -> int:
         """Does it hit a rectangle, whose velocity is in 20.12?"""
-        sprite, box = (
-            self.slot(number),
-            (Extent(x << 12, width << 12, dx), Extent(y << 12, height << 12, dy)),
+        sprite = self.slot(number)
+        if not sprite.active:
+            return 0
+        own, box = (
+            _box(sprite),
+            Box(Extent(x << 12, width << 12, dx), Extent(y << 12, height << 12, dy)),
         )
-        return int(sprite.active and self._hits(sprite, _box(sprite), box))
+        return int(_meet(own.x, box.x) and _meet(own.y, box.y) and self._hits(sprite, own, box))
 
     def _hits(self, sprite: Sprite, own: Box, other: Box) -> bool:
-        begins: Fraction | int = 0
-        ends: Fraction | int = 1
-        for a, b in zip(own, other, strict=True):
-            # They overlap while the first has travelled more than `near`, and less than `far`.
-            near, far, speed = (
-                b.start - a.start - a.size,
-                b.start + b.size - a.start,
-                a.velocity - b.velocity,
-            )
-            if a.size <= 0 or b.size <= 0 or near >= max(0, speed) or far <= min(0, speed):
-                return False
-            if speed:
-                first, last = sorted((Fraction(near, speed), Fraction(far, speed)))
-                begins, ends = max(begins, first), min(ends, last)
-        if begins < ends:
-            place = sprite.x + own[0].velocity * begins, sprite.y + own[1].velocity * begins
-            self.memory.set_cells(HIT_X, *map(int, place), int(4096 * begins))
-        return begins < ends
+        """For boxes that meet along each axis: do they so at the same time? If so, note when."""
+        x_begins, x_ends = _overlap(own.x, other.x)
+        y_begins, y_ends = _overlap(own.y, other.y)
+        if not (x_begins.is_before(y_ends) and y_begins.is_before(x_ends)):
+            return False
+        moment = y_begins if x_begins.is_before(y_begins) else x_begins
+        self.memory.set(HIT_X, _place_at(moment, sprite.x, own.x.velocity))
+        self.memory.set(HIT_Y, _place_at(moment, sprite.y, own.y.velocity))
+        self.memory.set(HIT_TIME, 4096 * moment.numerator // moment.denominator)
+        return True
 
 
-def _box(s: Sprite) -> Box:
-    x, y, width, height = (
-        (s.box_x, s.box_y, s.box_width, s.box_height)
-        if s.has_box
-        else (-s.home_x, -s.home_y, s.width, s.height)
+def _box(sprite: Sprite) -> Box:
+    if sprite.has_box:
+        x, y, width, height = sprite.box_x, sprite.box_y, sprite.box_width, sprite.box_height
+    else:
+        x, y, width, height = -sprite.home_x, -sprite.home_y, sprite.width, sprite.height
+    pixel = 4096 if sprite.has_box and not sprite.box_scales else sprite.scale // 100
+    if sprite.has_velocity:
+        dx, dy = sprite.velocity_x, sprite.velocity_y
+    elif sprite.move_frames > 0:
+        dx = (sprite.to_x - sprite.x) // sprite.move_frames
+        dy = (sprite.to_y - sprite.y) // sprite.move_frames
+    else:
+        dx, dy = 0, 0
+    return Box(
+        Extent(sprite.x + x * pixel, width * pixel, dx),
+        Extent(sprite.y + y * pixel, height * pixel, dy),
     )
-    unit = s.scale // 100 if s.box_scales or not s.has_box else 4096
-    dx, dy = (s.velocity_x, s.velocity_y) if s.has_velocity else (0, 0)
-    if s.move_frames > 0 and not s.has_velocity:
-        dx, dy = (s.to_x - s.x) // s.move_frames, (s.to_y - s.y) // s.move_frames
-    return Extent(s.x + x * unit, width * unit, dx), Extent(s.y + y * unit, height * unit, dy)
+
+
+def _meet(a: Extent, b: Extent) -> bool:
+    """Whether they overlap at any moment of the frame. This quick test rules out most pairs."""
+    speed = a.velocity - b.velocity
+    return (
+        a.start + a.size + max(0, speed) > b.start
+        and a.start + min(0, speed) < b.start + b.size
+        and a.size > 0
+        and b.size > 0
+    )
+
+
+def _overlap(a: Extent, b: Extent) -> tuple[Moment, Moment]:
+    """For two that meet: the moments at which their overlap begins and ends."""
+    if a.velocity == b.velocity:
+        return Moment(0, 1), Moment(1, 1)
+    if a.velocity < b.velocity:
+        a, b = b, a
+    # They overlap once a has gained more than `near` on b, and until it has gained `far`.
+    near, far = b.start - (a.start + a.size), b.start + b.size - a.start
+    speed = a.velocity - b.velocity
+    return Moment(max(0, near), speed), Moment(min(far, speed), speed)
+
+
+def _place_at(moment: Moment, start: int, velocity: int) -> int:
+    """Rounded toward zero."""
+    travelled, remainder = moment.share_of(velocity)
+    place = start + travelled
+    return place + 1 if place < 0 and remainder else place

@@ -1,13 +1,14 @@
 """Four pages of pixels. Each screen shows one. The services draw on one, and clip."""
 
 import math
-from collections.abc import Iterable
-from functools import cache
+from typing import NamedTuple
 
 from retrovm.common.errors import Fault
+from retrovm.devices import sectors
 from retrovm.devices.base import ILLEGAL, Device, Layout, service, within
-from retrovm.devices.screens import HEIGHT, TILE_BYTES, WIDTH
-from retrovm.media.art import unpack_pixels
+from retrovm.devices.screens import HEIGHT, TILE_PIXELS, WIDTH, read_pixels
+from retrovm.devices.sectors import Sector
+from retrovm.devices.spans import Span, clipped
 
 PAGES = 4
 
@@ -25,7 +26,29 @@ PIXELS = LAYOUT.area(
     at=0x2_0000,
 )
 
-_ZERO_MASK = b"\xff" + bytes(255)
+MAX_RUNS = PAGE_BYTES // 2  # that one `paint` can find, since runs in a row have gaps between them
+
+
+class Pen(NamedTuple):
+    page: int  # its address
+    colour: int
+    is_xor: bool
+
+
+class Axis(NamedTuple):
+    size: int
+    stride: int  # in bytes
+
+
+class Region(NamedTuple):
+    """What `paint` may cover: the pixels of one colour, or all but those if it is a border."""
+
+    page: int
+    colour: int
+    is_border: bool
+
+
+ACROSS, DOWN = Axis(WIDTH, 1), Axis(HEIGHT, WIDTH)
 
 
 def page_address(page: int) -> int:
@@ -36,6 +59,7 @@ class Graphics(Device):
     """Graphics pages"""
 
     layout = LAYOUT
+    is_translated = True
 
     def power_on(self) -> None:
         self.memory.set_cells(SHOWN, 0, 1)
@@ -44,164 +68,223 @@ class Graphics(Device):
     @service("x1 y1 x2 y2 colour --", cycles=100)
     def line(self, x1: int, y1: int, x2: int, y2: int, colour: int) -> None:
         """A line, with both its ends."""
+        pen = self._pen(colour)
         if x1 == x2 or y1 == y2:
-            self.fill_box(x1, y1, x2, y2, colour)
+            self._fill(pen, clipped(x1, x2, WIDTH), clipped(y1, y2, HEIGHT))
         elif abs(x2 - x1) >= abs(y2 - y1):
-            self._plot(_steps(x1, y1, x2, y2, WIDTH), colour)
+            self._slope(pen, ACROSS, DOWN, x1, y1, x2, y2)
         else:
-            self._plot(((x, y) for y, x in _steps(y1, x1, y2, x2, HEIGHT)), colour)
+            self._slope(pen, DOWN, ACROSS, y1, x1, y2, x2)
 
     @service("x1 y1 x2 y2 colour --", cycles=100)
     def box(self, x1: int, y1: int, x2: int, y2: int, colour: int) -> None:
         """The outline of a rectangle. Its corners are included, and may come in any order."""
-        for y in {y1, y2}:
-            self.fill_box(x1, y, x2, y, colour)
-        for x in {x1, x2} if abs(y2 - y1) > 1 else ():
-            self.fill_box(x, min(y1, y2) + 1, x, max(y1, y2) - 1, colour)
+        pen = self._pen(colour)
+        top, bottom = min(y1, y2), max(y1, y2)
+        # No pixel is drawn twice, since XOR would rub it out again.
+        columns = clipped(x1, x2, WIDTH)
+        self._fill(pen, columns, clipped(top, top, HEIGHT))
+        if bottom > top:
+            self._fill(pen, columns, clipped(bottom, bottom, HEIGHT))
+        if bottom > top + 1:
+            rows = clipped(top + 1, bottom - 1, HEIGHT)
+            self._fill(pen, clipped(x1, x1, WIDTH), rows)
+            if x2 != x1:
+                self._fill(pen, clipped(x2, x2, WIDTH), rows)
 
     @service("x1 y1 x2 y2 colour --", cycles=100)
     def fill_box(self, x1: int, y1: int, x2: int, y2: int, colour: int) -> None:
         """The same, filled."""
-        within(colour, 0, 255)
-        columns, rows = _clipped(x1, x2, WIDTH), _clipped(y1, y2, HEIGHT)
-        first = self._page + rows.start * WIDTH + columns.start
-        if len(columns) == WIDTH:
-            rows, columns = rows[:1], range(WIDTH * len(rows))
-        if len(columns) < len(rows):
-            runs = [
-                slice(a, a + len(rows) * WIDTH, WIDTH) for a in range(first, first + len(columns))
-            ]
-        else:
-            runs = [
-                slice(a, a + len(columns)) for a in range(first, first + len(rows) * WIDTH, WIDTH)
-            ]
-        view, paint = self.memory.view, bytes([colour]) * max(len(columns), len(rows))
-        is_xor = self.memory.get(XOR)
-        for run in runs:
-            view[run] = view[run].tobytes().translate(_xor_table(colour)) if is_xor else paint
+        self._fill(self._pen(colour), clipped(x1, x2, WIDTH), clipped(y1, y2, HEIGHT))
 
     @service("x y radius colour from to --", cycles=200)
     def arc(self, x: int, y: int, radius: int, colour: int, start: int, end: int) -> None:
         """Part of a circle, in degrees clockwise from the right. 0 to 360 is all of it."""
         if radius < 0:
             return
-        points = set()
-        reach = math.isqrt(radius * radius // 2) + (radius > 1)
-        for along in _clipped(x - reach, x + reach, WIDTH):
-            across = _rounded_root(radius * radius - (along - x) ** 2)
-            points |= {(along, y - across), (along, y + across)}
-        for along in _clipped(y - reach, y + reach, HEIGHT):
-            across = _rounded_root(radius * radius - (along - y) ** 2)
-            points |= {(x - across, along), (x + across, along)}
-        if abs(end - start) < 360:
-            angles = {p: round(math.degrees(math.atan2(p[1] - y, p[0] - x)), 6) for p in points}
-            points = {p for p in points if (angles[p] - start) % 360 <= (end - start) % 360}
-        self._plot(points, colour)
+        pen, sector = self._pen(colour), sectors.between(start, end)
+        reach = math.isqrt(radius * radius // 2)  # from the centre to the diagonals
+        if radius > 1:
+            reach += 1
+        # The top and bottom quarters have a pixel in each column.
+        columns = clipped(x - reach, x + reach, WIDTH)
+        for dx in range(columns.start - x, columns.stop - x):
+            dy = _half_chord(radius, dx)
+            self._plot_in_sector(pen, sector, x, y, dx, dy)
+            if dy:
+                self._plot_in_sector(pen, sector, x, y, dx, -dy)
+        # The sides have one in each row, which the other quarters may have drawn already.
+        rows = clipped(y - reach, y + reach, HEIGHT)
+        for dy in range(rows.start - y, rows.stop - y):
+            dx = _half_chord(radius, dy)
+            if dx > reach or _half_chord(radius, dx) != abs(dy):
+                self._plot_in_sector(pen, sector, x, y, dx, dy)
+                if dx:
+                    self._plot_in_sector(pen, sector, x, y, -dx, dy)
 
     @service("x y colour border --", cycles=2000)
     def paint(self, x: int, y: int, colour: int, border: int) -> None:
         """Fill up to the border's colour. With a border of -1, fill the area of one colour."""
         within(colour, 0, 255)
         within(border, -1, 255)
-        if not (0 <= x < WIDTH and 0 <= y < HEIGHT):
-            return
-        pixels = bytearray(self.memory.read(self._page, PAGE_BYTES))
-        old = pixels[y * WIDTH + x]
-        waiting = pixels.translate(
-            bytes(c == old if border < 0 else c != border for c in range(256))
-        )
-        seeds = [y * WIDTH + x]
-        while seeds:
-            seed = seeds.pop()
-            if waiting[seed]:
-                row = seed - seed % WIDTH
-                left = max(row, waiting.rfind(0, row, seed) + 1)
-                right = found if (found := waiting.find(0, seed, row + WIDTH)) >= 0 else row + WIDTH
-                waiting[left:right] = bytes(right - left)
-                pixels[left:right] = bytes([colour]) * (right - left)
-                for step in (-WIDTH, WIDTH) if row else (WIDTH,):
-                    place, end = left + step, right + step
-                    while place >= 0 and (place := waiting.find(1, place, end)) >= 0:
-                        seeds.append(place)
-                        place = waiting.find(0, place, end)
-        self.memory.write(self._page, pixels)
+        if 0 <= x < WIDTH and 0 <= y < HEIGHT:
+            page, seed = self._page, y * WIDTH + x
+            if border < 0:
+                self._flood(Region(page, self.memory.get_byte(page + seed), False), seed, colour)
+            else:
+                self._flood(Region(page, border, True), seed, colour)
 
     @service("x1 y1 x2 y2 to_x to_y opaque page --", cycles=500)
     def copy_box(
         self, x1: int, y1: int, x2: int, y2: int, to_x: int, to_y: int, opaque: int, page: int
     ) -> None:
         """Copy a rectangle from that page. Unless `opaque` is 1, colour 0 is left out."""
-        source = self.memory.read(page_address(within(page, 0, PAGES - 1)), PAGE_BYTES)
+        source = page_address(within(page, 0, PAGES - 1))
         within(opaque, 0, 1)
-        columns = _clipped(to_x, to_x + abs(x2 - x1), WIDTH)
-        left = min(x1, x2) + columns.start - to_x
-        margin = bytes(min(max(0, -left), WIDTH))
-        for y in _clipped(to_y, to_y + abs(y2 - y1), HEIGHT) if columns else ():
-            start = (min(y1, y2) + y - to_y) * WIDTH
-            row = source[start + max(0, left) : start + WIDTH] if start >= 0 else b""
-            pixels = (margin + row)[: len(columns)].ljust(len(columns), b"\0")
-            self._lay(columns.start, y, pixels, "copy" if opaque else "over")
+        target = self._page
+        dx, dy = to_x - min(x1, x2), to_y - min(y1, y2)
+        all_columns = clipped(to_x, to_x + abs(x2 - x1), WIDTH)
+        all_rows = clipped(to_y, to_y + abs(y2 - y1), HEIGHT)
+        # Only this part comes from inside the page. The rest counts as colour 0.
+        columns, rows = all_columns.part(dx, dx + WIDTH), all_rows.part(dy, dy + HEIGHT)
+        if columns.length:
+            for n in range(rows.length):
+                to = rows.nth(n, dy > 0) * WIDTH + columns.start
+                start = source + to - dy * WIDTH - dx
+                if opaque:
+                    self.memory.copy(start, columns.length, target + to)
+                else:
+                    self._overlay(start, columns.length, target + to)
+        if opaque:
+            eraser = Pen(target, 0, False)
+            self._fill(eraser, all_columns, Span(all_rows.start, rows.start))
+            self._fill(eraser, all_columns, Span(rows.stop, all_rows.stop))
+            self._fill(eraser, Span(all_columns.start, columns.start), rows)
+            self._fill(eraser, Span(columns.stop, all_columns.stop), rows)
 
     @service("x y tile palette scale --", cycles=200)
     def stamp(self, x: int, y: int, tile: int, palette: int, scale: int) -> None:
         """Draw the tile at that address, 1, 2, 4 or 8 times its size, in a sub-palette."""
         if scale not in (1, 2, 4, 8):
             raise Fault(ILLEGAL)
-        digits = unpack_pixels(self.memory.read(tile, TILE_BYTES))
-        pixels = digits.encode().translate(_digit_colours(within(palette, 0, 15)))
-        columns = _clipped(x, x + 8 * scale - 1, WIDTH)
-        mode = "xor" if self.memory.get(XOR) else "over"
-        for row in _clipped(y, y + 8 * scale - 1, HEIGHT) if columns else ():
-            start = (row - y) // scale * 8
-            wide = pixels[start : start + 8]
-            if scale > 1:
-                wide = b"".join(wide[i : i + 1] * scale for i in range(8))
-            self._lay(columns.start, row, wide[columns.start - x : columns.stop - x], mode)
+        pixels = bytearray(TILE_PIXELS)
+        read_pixels(self.memory, tile, pixels)
+        pen = self._pen(16 * within(palette, 0, 15))
+        for index in range(TILE_PIXELS):
+            if pixels[index]:
+                ink = Pen(pen.page, pen.colour + pixels[index], pen.is_xor)
+                left, top = x + index % 8 * scale, y + index // 8 * scale
+                if scale == 1:
+                    self._plot(ink, left, top)
+                else:
+                    columns = clipped(left, left + scale - 1, WIDTH)
+                    self._fill(ink, columns, clipped(top, top + scale - 1, HEIGHT))
 
     @property
     def _page(self) -> int:
         return page_address(self.memory.get(PAGE))
 
-    def _plot(self, points: Iterable[tuple[int, int]], colour: int) -> None:
-        within(colour, 0, 255)
-        view, page, kept = self.memory.view, self._page, 255 if self.memory.get(XOR) else 0
-        for x, y in points:
-            if 0 <= x < WIDTH and 0 <= y < HEIGHT:
-                address = page + y * WIDTH + x
-                view[address] = view[address] & kept ^ colour
+    def _pen(self, colour: int) -> Pen:
+        return Pen(self._page, within(colour, 0, 255), self.memory.get(XOR) != 0)
 
-    def _lay(self, x: int, y: int, pixels: bytes, mode: str) -> None:
-        """A run of pixels. As one long number, it is masked in a single step."""
-        address, view = self._page + y * WIDTH + x, self.memory.view
-        if mode != "copy":
-            under = int.from_bytes(view[address : address + len(pixels)])
-            if mode == "over":
-                under &= int.from_bytes(pixels.translate(_ZERO_MASK))
-            pixels = (under ^ int.from_bytes(pixels)).to_bytes(len(pixels))
-        view[address : address + len(pixels)] = pixels
+    def _dot(self, pen: Pen, offset: int) -> None:
+        address = pen.page + offset
+        if pen.is_xor:
+            self.memory.set_byte(address, self.memory.get_byte(address) ^ pen.colour)
+        else:
+            self.memory.set_byte(address, pen.colour)
+
+    def _plot(self, pen: Pen, x: int, y: int) -> None:
+        if 0 <= x < WIDTH and 0 <= y < HEIGHT:
+            self._dot(pen, y * WIDTH + x)
+
+    def _plot_in_sector(self, pen: Pen, sector: Sector, x: int, y: int, dx: int, dy: int) -> None:
+        if sector.contains(dx, dy):
+            self._plot(pen, x + dx, y + dy)
+
+    def _fill(self, pen: Pen, columns: Span, rows: Span) -> None:
+        width = columns.length
+        first, stop = rows.start * WIDTH + columns.start, rows.stop * WIDTH + columns.start
+        if pen.is_xor or width <= 1:
+            for start in range(first, stop, WIDTH):
+                for offset in range(start, start + width):
+                    self._dot(pen, offset)
+        elif width == WIDTH:
+            self.memory.fill(pen.page + first, stop - first, pen.colour)
+        else:
+            for start in range(first, stop, WIDTH):
+                self.memory.fill(pen.page + start, width, pen.colour)
+
+    def _slope(self, pen: Pen, long: Axis, short: Axis, a1: int, b1: int, a2: int, b2: int) -> None:
+        """Bresenham's line: a pixel for each a on the long axis, with b rounded to the nearest."""
+        if a1 > a2:
+            a1, b1, a2, b2 = a2, b2, a1, b1
+        run, rise = a2 - a1, b2 - b1
+        shown = clipped(a1, a2, long.size)
+        # Jump over what lies before the page. With 32-bit ends, this just fits in 64 bits.
+        risen, error = divmod(max(0, -a1) * rise + run // 2, run)
+        b = b1 + risen
+        for a in range(shown.start, shown.stop):
+            if 0 <= b < short.size:
+                self._dot(pen, a * long.stride + b * short.stride)
+            error += rise
+            if error >= run:
+                error -= run
+                b += 1
+            elif error < 0:
+                error += run
+                b -= 1
+
+    def _overlay(self, source: int, length: int, to: int) -> None:
+        """Copy the pixels of a run that are not 0."""
+        offsets = Span(0, length)
+        for n in range(length):
+            offset = offsets.nth(n, to > source)
+            if colour := self.memory.get_byte(source + offset):
+                self.memory.set_byte(to + offset, colour)
+
+    def _flood(self, region: Region, seed: int, colour: int) -> None:
+        """Paint whole runs of a row, and keep each on a stack until its neighbours are searched."""
+        painted = bytearray(PAGE_BYTES)
+        if not self._is_open(region, painted, seed):
+            return
+        starts, stops = [0] * MAX_RUNS, [0] * MAX_RUNS
+        starts[0], stops[0] = self._paint_run(region, painted, seed, colour)
+        count = 1
+        while count:
+            count -= 1
+            start, stop = starts[count], stops[count]
+            for step in (-WIDTH, WIDTH):
+                offset = start + step
+                while 0 <= offset < min(stop + step, PAGE_BYTES):
+                    if self._is_open(region, painted, offset):
+                        run = self._paint_run(region, painted, offset, colour)
+                        starts[count], stops[count] = run
+                        count += 1
+                        offset = run.stop
+                    else:
+                        offset += 1
+
+    def _paint_run(self, region: Region, painted: bytearray, seed: int, colour: int) -> Span:
+        start, stop = seed, seed + 1
+        while start % WIDTH and self._is_open(region, painted, start - 1):
+            start -= 1
+        while stop % WIDTH and self._is_open(region, painted, stop):
+            stop += 1
+        for offset in range(start, stop):
+            painted[offset] = 1
+        self.memory.fill(region.page + start, stop - start, colour)
+        return Span(start, stop)
+
+    def _is_open(self, region: Region, painted: bytearray, offset: int) -> bool:
+        if painted[offset]:
+            return False
+        colour = self.memory.get_byte(region.page + offset)
+        return colour != region.colour if region.is_border else colour == region.colour
 
 
-def _clipped(a: int, b: int, size: int) -> range:
-    return range(max(0, min(a, b)), min(size, max(a, b) + 1))
-
-
-def _steps(a1: int, b1: int, a2: int, b2: int, size: int) -> Iterable[tuple[int, int]]:
-    """One point for each step along the longer axis, a, with b rounded to nearest."""
-    run, rise = a2 - a1, b2 - b1
-    return ((a, b1 + (2 * (a - a1) * rise + run) // (2 * run)) for a in _clipped(a1, a2, size))
-
-
-def _rounded_root(n: int) -> int:
-    return (math.isqrt(4 * max(0, n)) + 1) // 2
-
-
-@cache
-def _xor_table(colour: int) -> bytes:
-    return bytes(old ^ colour for old in range(256))
-
-
-@cache
-def _digit_colours(palette: int) -> bytes:
-    return bytes.maketrans(
-        b"0123456789abcdef", bytes([0, *range(16 * palette + 1, 16 * palette + 16)])
-    )
+def _half_chord(radius: int, distance: int) -> int:
+    """Half a circle's width at that distance from its centre, rounded to the nearest."""
+    square = max(0, radius * radius - distance * distance)
+    root = math.isqrt(square)
+    return root + 1 if square > root * root + root else root

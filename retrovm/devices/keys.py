@@ -12,7 +12,7 @@ SPACE, INSERT, DELETE, SEARCH = range(65, 69)
 FUNCTIONS = range(101, 106)
 PAGE_BACK, PAGE_ON = 111, 112
 SLOTS = range(121, 125)
-REPEATING = {*range(ESCAPE, SEARCH + 1)} - {SHIFT, CAPS, *SELECTORS}
+REPEATING = [n for n in range(ESCAPE, SEARCH + 1) if n not in (SHIFT, CAPS, *SELECTORS)]
 
 
 class Key(NamedTuple):
@@ -55,11 +55,15 @@ _ROWS = (
     "ｧｨｩｪｫｶｷｸｹｺｰﾞﾟ ｻｼｽｾｿﾀﾁｯﾃﾄﾅﾆﾇﾈﾉｯ ﾊﾋﾌﾍﾎﾏﾐﾑﾒﾓｬｭｮ･ ﾗﾘﾙﾚﾛﾜｦﾝ､｡｢｣",
 )
 CHARACTER_KEYS = [n for n in range(ESCAPE + 1, RETURN) if n not in (RUB_OUT, TAB, SHIFT)]
-# What each key adds to the queue, indexed [2 × layout + shifted][number].
-CODES = [
+_CODES_BY_KEY = [
     dict(zip(CHARACTER_KEYS, charset.encode(rows.replace(" ", "")), strict=True))
     | {RUB_OUT: BACKSPACE, RETURN: ENTER, TAB: ord(" "), SPACE: ord(" ")}
     for rows in _ROWS
 ]
-# The key for each code. Of two, it is the one on the earlier layout, and Space rather than Tab.
-NUMBERS = {code: number for codes in reversed(CODES) for number, code in codes.items()}
+# Of two keys for a code, this has the one on the earlier layout, and Space rather than Tab.
+_KEYS_BY_CODE = {code: key for codes in reversed(_CODES_BY_KEY) for key, code in codes.items()}
+
+# What each key adds to the queue, or 0, indexed [2 × layout + shifted][number].
+CODES = [[codes.get(number, 0) for number in range(SEARCH + 1)] for codes in _CODES_BY_KEY]
+# The number of the key that types each code, or 0.
+NUMBERS = [_KEYS_BY_CODE.get(code, 0) for code in range(BACKSPACE + 1)]

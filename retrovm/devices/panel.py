@@ -1,10 +1,10 @@
 """The panel that can cover the lower screen: its keyboards, function keys and icons."""
 
-import struct
+from collections.abc import Callable
 
 from retrovm.devices import keys, screens
-from retrovm.devices.base import Device, Layout, clamp, service, within
-from retrovm.devices.keys import Key
+from retrovm.devices.base import Device, Layout, Question, clamp, service, within
+from retrovm.devices.host import Host
 from retrovm.devices.sound import Sound
 from retrovm.input import FIRST_KEY, TOUCH_TIME, Input
 from retrovm.memory import Memory
@@ -35,91 +35,117 @@ OFF, PLAIN, LETTERS, SYMBOLS, KANA = (
 )
 KEYBOARDS = (LETTERS, SYMBOLS, KANA)
 
-# FIRST_KEY, TOUCH_TIME, KEY and HELD in one call, which is all that an idle frame pays for.
-_watch = struct.Struct(f"<{FIRST_KEY}xii{KEY - TOUCH_TIME - 4}xi{HELD - KEY - 4}xi").unpack_from
 
-
-def keys_shown(memory: Memory) -> tuple[Key, ...]:
-    """Icons and their arrows are there whatever the panel is, even OFF."""
+def key_at(memory: Memory, x: int, y: int) -> int:
+    """The number of the key there, or 0. Icons and their arrows show on any panel, even OFF."""
     if not memory.get(screens.VISIBLE) & screens.SHOW_PANEL:
-        return ()
-    return (
-        *(keys.KEYBOARD if memory.get(KIND) in KEYBOARDS else ()),
-        *(keys.ARROWS if memory.get(ARROWS) else ()),
-        *(key for key, icon in zip(keys.ICONS, memory.get_cells(ICONS, 4), strict=True) if icon),
-    )
+        return 0
+    if memory.get(KIND) in KEYBOARDS:
+        for key in keys.KEYBOARD:
+            if key.covers(x, y):
+                return key.number
+    if memory.get(ARROWS):
+        for key in keys.ARROWS:
+            if key.covers(x, y):
+                return key.number
+    for slot, key in enumerate(keys.ICONS):
+        if memory.get(ICONS + 4 * slot) and key.covers(x, y):
+            return key.number
+    return 0
+
+
+def key_code(memory: Memory, number: int) -> int:
+    """What that key would type now, or 0."""
+    kind = memory.get(KIND)
+    if kind not in KEYBOARDS or number > keys.SEARCH:
+        return 0
+    is_shifted = bool(memory.get(SHIFT)) != bool(memory.get(CAPS))
+    return keys.CODES[2 * (kind - LETTERS) + int(is_shifted)][number]
 
 
 def key_codes(memory: Memory) -> dict[int, int]:
-    """What each key would type now."""
-    kind, is_shifted = memory.get(KIND), bool(memory.get(SHIFT)) != bool(memory.get(CAPS))
-    return keys.CODES[2 * KEYBOARDS.index(kind) + is_shifted] if kind in KEYBOARDS else {}
+    """What each character key would type now."""
+    return {number: key_code(memory, number) for number in keys.CHARACTER_KEYS}
+
+
+def function_length(memory: Memory, index: int) -> int:
+    return clamp(memory.get(LENGTHS + 4 * index), 0, TEXT_LENGTH)
 
 
 def function_text(memory: Memory, index: int) -> bytes:
-    length = clamp(memory.get(LENGTHS + 4 * index), 0, TEXT_LENGTH)
-    return memory.read(TEXTS + TEXT_LENGTH * index, length)
+    return memory.read(TEXTS + TEXT_LENGTH * index, function_length(memory, index))
 
 
 class Panel(Device):
     """Panel"""
 
     layout = LAYOUT
+    is_translated = True
+
+    def __init__(
+        self, memory: Memory, ask: Callable[[Question], bytes] = lambda question: question(Host())
+    ) -> None:
+        super().__init__(memory, ask)
+        self.input = Input(memory)
+        self.sound = Sound(memory)
 
     def power_on(self) -> None:
         for index, text in enumerate(DEFAULT_TEXTS):
-            self._store_text(index, text)
+            self.memory.write(TEXTS + TEXT_LENGTH * index, text)
+            self.memory.set(LENGTHS + 4 * index, len(text))
 
     def begin_frame(self) -> None:
-        typed, time, key, held = _watch(self.memory.view)
-        if typed or time or key or held:
-            self.memory.set_cells(KEY, keys.NUMBERS.get(typed - 1, 0), 0, 0)
-            self._follow_stylus(held)
+        memory = self.memory
+        if memory.get(FIRST_KEY) or memory.get(TOUCH_TIME) or memory.get(KEY) or memory.get(HELD):
+            typed = memory.get(FIRST_KEY) - 1
+            memory.set(KEY, keys.NUMBERS[typed] if 0 <= typed < len(keys.NUMBERS) else 0)
+            memory.set(FUNCTION_KEY, 0)
+            memory.set(ICON_PRESSED, 0)
+            self._follow_stylus()
 
     @service("key text length --")
     def set_function_key(self, key: int, text: int, length: int) -> None:
         """What function key 1-5 types: up to 256 characters."""
         index = within(key, 1, len(keys.FUNCTIONS)) - 1
-        self._store_text(index, self.memory.read(text, within(length, 0, TEXT_LENGTH)))
+        self.memory.copy(text, within(length, 0, TEXT_LENGTH), TEXTS + TEXT_LENGTH * index)
+        self.memory.set(LENGTHS + 4 * index, length)
 
-    def _store_text(self, index: int, text: bytes) -> None:
-        self.memory.set(LENGTHS + 4 * index, len(text))
-        self.memory.write(TEXTS + TEXT_LENGTH * index, text)
-
-    def _follow_stylus(self, held: int) -> None:
+    def _follow_stylus(self) -> None:
         """Only coming down presses a key. Sliding off lets it go, and presses no other."""
         memory = self.memory
         time, x, y = memory.get_cells(TOUCH_TIME, 3)
-        reachable = keys_shown(memory) if time == 1 or (time and held) else ()
-        number = next((key.number for key in reachable if key.covers(x, y)), 0)
-        if time != 1 and number != held:
-            number = 0
-        memory.set(HELD, number)
-        if number in keys.SLOTS:
-            memory.set(ICON_PRESSED, 1 + keys.SLOTS.index(number))
+        held = memory.get(HELD)
+        if time == 1:
+            held = key_at(memory, x, y)
+        elif time == 0 or (held and key_at(memory, x, y) != held):
+            held = 0
+        memory.set(HELD, held)
+        if held in keys.SLOTS:
+            memory.set(ICON_PRESSED, 1 + held - keys.SLOTS[0])
         is_due = time > REPEAT_DELAY and (time - 1 - REPEAT_DELAY) % REPEAT_INTERVAL == 0
-        if number and (time == 1 or (is_due and number in keys.REPEATING)):
-            self._press(number)
+        if held and (time == 1 or (is_due and held in keys.REPEATING)):
+            self._press(held)
 
     def _press(self, number: int) -> None:
-        memory, queue = self.memory, Input(self.memory)
+        memory = self.memory
         if memory.get(CLICKS):
-            Sound(memory).beep(*CLICK)
+            self.sound.beep(*CLICK)
         if number <= keys.SEARCH:
             memory.set(KEY, number)
-        if code := key_codes(memory).get(number):
-            queue.enqueue(code)
+        if code := key_code(memory, number):
+            self.input.enqueue(code)
             memory.set(SHIFT, 0)
-        elif number in (keys.SHIFT, keys.CAPS):
-            latch = SHIFT if number == keys.SHIFT else CAPS
-            memory.set(latch, not memory.get(latch))
+        elif number == keys.SHIFT:
+            memory.set(SHIFT, not memory.get(SHIFT))
+        elif number == keys.CAPS:
+            memory.set(CAPS, not memory.get(CAPS))
         elif number in keys.SELECTORS:
-            memory.set(KIND, KEYBOARDS[keys.SELECTORS.index(number)])
+            memory.set(KIND, KEYBOARDS[number - keys.SELECTORS[0]])
         elif number in keys.FUNCTIONS:
-            index = keys.FUNCTIONS.index(number)
+            index = number - keys.FUNCTIONS[0]
             memory.set(FUNCTION_KEY, 1 + index)
-            for code in function_text(memory, index):
-                queue.enqueue(code)
+            for position in range(function_length(memory, index)):
+                self.input.enqueue(memory.get_byte(TEXTS + TEXT_LENGTH * index + position))
         elif number in (keys.PAGE_BACK, keys.PAGE_ON):
             page = memory.get(PAGE) + (1 if number == keys.PAGE_ON else -1)
             memory.set(PAGE, max(0, min(page, memory.get(LAST_PAGE))))

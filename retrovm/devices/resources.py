@@ -1,17 +1,34 @@
 """Petit Computer's names for parts of video memory, such as BGU0, COL1L and GRP2."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from retrovm.common.errors import Fault
 from retrovm.devices import backgrounds, graphics, screens, sprites
-from retrovm.devices.base import ILLEGAL, Device, Layout, service
-from retrovm.media import art
+from retrovm.devices.base import (
+    ILLEGAL,
+    MAX_TEXT,
+    Device,
+    Layout,
+    Question,
+    on_host,
+    service,
+    within,
+)
+from retrovm.devices.host import Host
+from retrovm.devices.screens import PALETTES, TILE_BYTES, TILE_PIXELS, TILES
+from retrovm.devices.spans import Span
 from retrovm.memory import Memory
 
 _NAME = re.compile(r"([A-Z]{3})([0-9]?)([UL]?)")
-_PALETTES = {"BG": "COL0", "SP": "COL1", "GRP": "COL2"}
+HEX_DIGITS = b"0123456789ABCDEF"
+CAPITALS = bytes(range(256)).upper()
+DIGIT_VALUES = [HEX_DIGITS.find(capital) for capital in CAPITALS]  # -1 for what is not a digit
+
+# The parts of video memory that `restore` puts back.
+ALL_PALETTES = Span(PALETTES, PALETTES + 6 * screens.PALETTE_BYTES)
+ALL_TILES = Span(TILES, screens.VIDEO.stop)
 
 LAYOUT = Layout(0x880)
 OWN_ART = LAYOUT.register("own_art", "Whether the user has supplied tiles or palettes")
@@ -47,11 +64,40 @@ def find(memory: Memory, name: str) -> Resource | None:
     if not match:
         return None
     stem = match[1] + (match[2] or "0")
-    register = sprites.SCREEN if stem.startswith(("SP", "COL1")) else backgrounds.SCREEN
-    side = match[3] or "UL"[memory.get(graphics.SCREEN if stem == "COL2" else register) & 1]
+    return _on_side(stem, match[3] or "UL"[memory.get(_screen_register(stem)) & 1])
+
+
+def _screen_register(stem: str) -> int:
+    """The register that says which screen is in use, for a name such as BGU0."""
+    if stem == "COL2":
+        return graphics.SCREEN
+    return sprites.SCREEN if stem.startswith(("SP", "COL1")) else backgrounds.SCREEN
+
+
+def _on_side(stem: str, side: str) -> Resource | None:
     # Some exist only once, whichever screen is asked for.
     spellings = (stem + side, stem + "U", stem + "L", stem)
     return next((RESOURCES[name] for name in spellings if name in RESOURCES), None)
+
+
+class Name(NamedTuple):
+    """What `find` would say of a name, for the services that have no strings to work with."""
+
+    word: int  # a 1, and then a byte for each of its characters
+    screen_register: int
+    upper: int  # the resource's address for the upper screen
+    lower: int
+
+
+def _name(spelling: str, stem: str) -> Name:
+    upper, lower = _on_side(stem, "U"), _on_side(stem, "L")
+    assert upper and lower
+    word = int.from_bytes(b"\1" + spelling.encode())
+    return Name(word, _screen_register(stem), upper.address, lower.address)
+
+
+BANK_NAMES = [_name(stem, stem) for stem in sorted({bank[:4] for bank in screens.BANKS})]
+PALETTE_NAMES = [_name("BG", "COL0"), _name("SP", "COL1"), _name("GRP", "COL2")]
 
 
 def bundle(contents: Mapping[str, bytes]) -> bytes:
@@ -59,25 +105,30 @@ def bundle(contents: Mapping[str, bytes]) -> bytes:
     return b"".join(f"{name:5}".encode() + contents[name] for name in RESOURCES if name in contents)
 
 
-def install(memory: Memory, bundled: bytes, within: range = screens.VIDEO) -> None:
+def install(memory: Memory, bundled: bytes, only: range = screens.VIDEO) -> None:
     """Only the parts that fall within that range."""
     position = 0
     while resource := RESOURCES.get(bundled[position : position + 5].decode("latin-1").strip()):
         content = bundled[position + 5 : position + 5 + resource.size]
-        _write_part(memory, resource.address, content, within)
+        start = max(resource.address, only.start)
+        stop = min(resource.address + len(content), only.stop)
+        if start < stop:
+            memory.write(start, content[start - resource.address : stop - resource.address])
         position += 5 + resource.size
-
-
-def _write_part(memory: Memory, address: int, content: bytes, within: range) -> None:
-    start, end = max(address, within.start), min(address + len(content), within.stop)
-    if start < end:
-        memory.write(start, content[start - address : end - address])
 
 
 class Resources(Device):
     """Tiles and colours by name"""
 
     layout = LAYOUT
+    is_translated = True
+
+    def __init__(
+        self, memory: Memory, ask: Callable[[Question], bytes] = lambda question: question(Host())
+    ) -> None:
+        super().__init__(memory, ask)
+        self.stock = Memory(ALL_PALETTES.length + ALL_TILES.length)  # one after the other
+        self.stock.write(0, b"".join(content for _, content in screens.stock()))
 
     def start(self) -> None:
         bundled = self.ask(lambda host: bundle(host.art()))
@@ -87,54 +138,113 @@ class Resources(Device):
     @service("name length -- address")
     def find_bank(self, name: int, length: int) -> int:
         """Where a tile bank such as "BGU0" or "SPS1L" is."""
-        resource = find(self.memory, self.text(name, length))
-        if not resource or resource.kind != "CHR":
-            raise Fault("Illegal character type")
-        return resource.address
+        self._check_text(name, length)
+        side = CAPITALS[self.memory.get_byte(name + length - 1)] if length > 3 else 0
+        if side in b"UL":
+            length -= 1
+        word = self._word(name, length)
+        if length == 3:
+            word = word << 8 | ord("0")
+        for bank in BANK_NAMES:
+            if bank.word == word:
+                if side == ord("U"):
+                    return bank.upper
+                if side == ord("L"):
+                    return bank.lower
+                return self._on_screen_in_use(bank)
+        raise Fault("Illegal character type")
 
     @service("name length -- address")
     def find_palette(self, name: int, length: int) -> int:
         """Where the palette "BG", "SP" or "GRP" of the screen in use is."""
-        resource = find(self.memory, _PALETTES.get(self.text(name, length).upper(), ""))
-        if not resource:
-            raise Fault(ILLEGAL)
-        return resource.address
+        self._check_text(name, length)
+        word = self._word(name, length)
+        for palette in PALETTE_NAMES:
+            if palette.word == word:
+                return self._on_screen_in_use(palette)
+        raise Fault(ILLEGAL)
 
     @service("address length --", cycles=100)
     def restore(self, address: int, length: int) -> None:
         """Put back what palettes and tiles in that range held at the start."""
-        for start, content in screens.stock():
-            _write_part(self.memory, start, content, range(address, address + length))
         if self.memory.get(OWN_ART):
-            bundled = self.ask(lambda host: bundle(host.art()))
-            install(self.memory, bundled, range(address, address + length))
+            self._restore_own_art(address, length)
+        else:
+            self._restore_stock(address, length)
 
     @service("address digits length --")
     def set_tile(self, address: int, digits: int, length: int) -> None:
         """Define a tile by 64 hexadecimal digits, one a pixel, in reading order."""
-        self.memory.write(address, art.pack_pixels(self._digits(digits, length, 64)))
+        pixels = bytearray(TILE_PIXELS)
+        self._read_digits(digits, length, TILE_PIXELS, pixels)
+        self.memory.check(address, TILE_BYTES)
+        for index in range(TILE_BYTES):
+            self.memory.set_byte(address + index, pixels[2 * index] | pixels[2 * index + 1] << 4)
 
     @service("address buffer -- buffer length")
     def read_tile(self, address: int, buffer: int) -> tuple[int, int]:
         """Those digits."""
-        digits = art.unpack_pixels(self.memory.read(address, screens.TILE_BYTES))
-        self.memory.write(buffer, digits.upper().encode())
-        return buffer, len(digits)
+        pixels = bytearray(TILE_PIXELS)
+        screens.read_pixels(self.memory, address, pixels)
+        self.memory.check(buffer, TILE_PIXELS)
+        for index in range(TILE_PIXELS):
+            self.memory.set_byte(buffer + index, HEX_DIGITS[pixels[index]])
+        return buffer, TILE_PIXELS
 
     @service("address digits length --")
     def set_colour(self, address: int, digits: int, length: int) -> None:
         """Set an entry of a palette to "RRGGBB"."""
-        self.memory.write(address, art.pack_colour(*bytes.fromhex(self._digits(digits, length, 6))))
+        values = bytearray(6)
+        self._read_digits(digits, length, 6, values)
+        red = (16 * values[0] + values[1]) >> 3
+        green = (16 * values[2] + values[3]) >> 2
+        blue = (16 * values[4] + values[5]) >> 3
+        self.memory.set_half(address, red | (green >> 1) << 5 | blue << 10 | (green & 1) << 15)
 
     @service("address -- red green blue")
     def read_colour(self, address: int) -> tuple[int, int, int]:
         """An entry's channels, widened to 0-255."""
-        entry = int.from_bytes(self.memory.read(address, 2), "little")
+        entry = self.memory.get_half(address)
         red, green, blue = entry & 31, entry >> 4 & 62 | entry >> 15, entry >> 10 & 31
         return red << 3 | red >> 2, green << 2 | green >> 4, blue << 3 | blue >> 2
 
-    def _digits(self, address: int, length: int, count: int) -> str:
-        digits = self.text(address, length)
-        if length != count or not re.fullmatch("[0-9A-Fa-f]*", digits):
+    def _restore_stock(self, address: int, length: int) -> None:
+        self._restore_part(ALL_PALETTES, 0, address, length)
+        self._restore_part(ALL_TILES, ALL_PALETTES.length, address, length)
+
+    def _restore_part(self, area: Span, place_in_stock: int, address: int, length: int) -> None:
+        part = area.part(address, address + max(0, length))
+        source = place_in_stock + part.start - area.start
+        self.stock.copy_to(source, part.length, self.memory, part.start)
+
+    @on_host
+    def _restore_own_art(self, address: int, length: int) -> None:
+        self._restore_stock(address, length)
+        bundled = self.ask(lambda host: bundle(host.art()))
+        install(self.memory, bundled, range(address, address + length))
+
+    def _on_screen_in_use(self, name: Name) -> int:
+        return name.lower if self.memory.get(name.screen_register) & 1 else name.upper
+
+    def _check_text(self, address: int, length: int) -> None:
+        self.memory.check(address, within(length, 0, MAX_TEXT))
+
+    def _word(self, address: int, length: int) -> int:
+        """That text in capitals, as a `Name` has it, or 0 if it is too long to be one."""
+        if length > 4:
+            return 0
+        word = 1
+        for index in range(length):
+            word = word << 8 | CAPITALS[self.memory.get_byte(address + index)]
+        return word
+
+    def _read_digits(self, address: int, length: int, count: int, values: bytearray) -> None:
+        """The values of a text that must be just that many hexadecimal digits."""
+        self._check_text(address, length)
+        if length != count:
             raise Fault(ILLEGAL)
-        return digits
+        for index in range(count):
+            value = DIGIT_VALUES[self.memory.get_byte(address + index)]
+            if value < 0:
+                raise Fault(ILLEGAL)
+            values[index] = value

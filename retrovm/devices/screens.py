@@ -4,12 +4,14 @@ from functools import cache
 
 from retrovm.devices.base import Device, Layout
 from retrovm.media import art
+from retrovm.memory import Memory
 
 WIDTH, HEIGHT = 256, 192
 TOP, BOTTOM = 0, 1
 PALETTE_BYTES = 512
 BG_PALETTE, SPRITE_PALETTE, GRAPHICS_PALETTE = range(3)
 TILE_BYTES = 32
+TILE_PIXELS = 64
 BANK_BYTES = 256 * TILE_BYTES
 
 # Petit Computer's tile banks, in memory order. U is the upper screen's copy and L the lower's.
@@ -79,6 +81,15 @@ def palette_address(screen: int, palette: int) -> int:
     return PALETTES + (3 * screen + palette) * PALETTE_BYTES
 
 
+def read_pixels(memory: Memory, tile: int, pixels: bytearray) -> None:
+    """Unpack the tile at that address into a byte for each pixel, in reading order."""
+    memory.check(tile, TILE_BYTES)
+    for index in range(TILE_BYTES):
+        pair = memory.get_byte(tile + index)
+        pixels[2 * index] = pair & 15
+        pixels[2 * index + 1] = pair >> 4
+
+
 @cache
 def stock() -> list[tuple[int, bytes]]:
     """What the palettes and the tile banks hold at power-on."""
@@ -92,6 +103,7 @@ class Display(Device):
     """Screens"""
 
     layout = LAYOUT
+    is_translated = True
 
     def power_on(self) -> None:
         self.memory.set(VISIBLE, SHOW_ALL)

@@ -17,6 +17,7 @@ class Sound(Device):
     """Sound"""
 
     layout = LAYOUT
+    is_translated = True
 
     @service("effect pitch volume pan --")
     def beep(self, effect: int, pitch: int, volume: int, pan: int) -> None:

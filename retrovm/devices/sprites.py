@@ -2,7 +2,7 @@
 
 from retrovm.common.errors import Fault
 from retrovm.devices.base import ILLEGAL, Device, Layout, Record, approach, service, within
-from retrovm.isa import quotient
+from retrovm.isa import wrap
 from retrovm.memory import Memory
 
 COUNT = 100
@@ -10,6 +10,7 @@ TURNABLE = 32
 SIDES = (8, 16, 32, 64)
 LAST_CHARACTER = (511, 117)  # for each screen
 MAX_PERCENT = 200
+VARIABLE_BYTES = 32  # for each sprite
 FULL_TURN = 360 << 12
 MOVING, TURNING, SCALING, ANIMATED = 1, 2, 4, 8
 
@@ -64,7 +65,7 @@ TABLE = LAYOUT.records(
     "100 for each screen. Places, angles (degrees), scales (per cent) and velocities are 20.12",
 )
 VARIABLES = LAYOUT.area(
-    "sprite_variables", 2 * COUNT * 32, "Eight cells for each, free for any use"
+    "sprite_variables", 2 * COUNT * VARIABLE_BYTES, "Eight cells for each, free for any use"
 )
 
 
@@ -85,7 +86,8 @@ class SpriteDevice(Device):
         return Sprite.at(self.memory, TABLE, self.screen * COUNT + within(number, 0, COUNT - 1))
 
     def sprite(self, number: int) -> Sprite:
-        if not (sprite := self.slot(number)).active:
+        sprite = self.slot(number)
+        if not sprite.active:
             raise Fault(ILLEGAL)
         return sprite
 
@@ -94,15 +96,18 @@ class Sprites(SpriteDevice):
     """Sprites"""
 
     layout = LAYOUT
+    is_translated = True
 
     def end_frame(self) -> None:
-        if self.memory.get(RUNNING):
-            running = [
-                s for screen in (0, 1) for _, s in with_field_set(self.memory, screen, "running")
-            ]
-            for sprite in running:
+        if not self.memory.get(RUNNING):
+            return
+        count = 0
+        for index in range(2 * COUNT):
+            sprite = Sprite.at(self.memory, TABLE, index)
+            if sprite.running:
                 _advance(sprite)
-            self.memory.set(RUNNING, len(running))
+                count += 1
+        self.memory.set(RUNNING, count)
 
     @service("id character palette across down depth width height --")
     def set_sprite(
@@ -117,25 +122,25 @@ class Sprites(SpriteDevice):
         height: int,
     ) -> None:
         """Make a sprite anew, at 0,0. Character c starts at tile 4c; sides are 8, 16, 32 or 64."""
-        sprite, look = self.slot(number), self._look(character, palette, across, down, depth)
-        if (
-            width not in SIDES
-            or height not in SIDES
-            or sorted((width, height)) in ([8, 64], [16, 64])
-        ):
+        sprite = self.slot(number)
+        self._check_look(character, palette, across, down, depth)
+        is_too_thin = max(width, height) == 64 and min(width, height) < 32
+        if width not in SIDES or height not in SIDES or is_too_thin:
             raise Fault(ILLEGAL)
         self.clear_sprites(number, number)
-        sprite.character, sprite.palette, sprite.flip_across, sprite.flip_down, sprite.depth = look
+        sprite.character, sprite.palette, sprite.depth = character, palette, depth
+        sprite.flip_across, sprite.flip_down = across, down
         sprite.active, sprite.width, sprite.height = 1, width, height
         sprite.scale, sprite.group = 100 << 12, 255
 
     @service("first last --")
     def clear_sprites(self, first: int, last: int) -> None:
         """Remove those sprites."""
-        count = within(last, within(first, 0, COUNT - 1), COUNT - 1) - first + 1
-        index = self.screen * COUNT + first
-        self.memory.write(TABLE + index * Sprite.size(), bytes(count * Sprite.size()))
-        self.memory.write(VARIABLES + index * 32, bytes(count * 32))
+        within(first, 0, COUNT - 1)
+        within(last, first, COUNT - 1)
+        index, count = self.screen * COUNT + first, last - first + 1
+        self.memory.fill(TABLE + index * Sprite.size(), count * Sprite.size(), 0)
+        self.memory.fill(VARIABLES + index * VARIABLE_BYTES, count * VARIABLE_BYTES, 0)
 
     @service("id character --")
     def set_character(self, number: int, character: int) -> None:
@@ -149,8 +154,10 @@ class Sprites(SpriteDevice):
         self, number: int, character: int, palette: int, across: int, down: int, depth: int
     ) -> None:
         """Also its sub-palette, flips and depth: 0 is before the text, 1 before the maps."""
-        sprite, look = self.sprite(number), self._look(character, palette, across, down, depth)
-        _, sprite.palette, sprite.flip_across, sprite.flip_down, sprite.depth = look
+        sprite = self.sprite(number)
+        self._check_look(character, palette, across, down, depth)
+        sprite.palette, sprite.depth = palette, depth
+        sprite.flip_across, sprite.flip_down = across, down
         self.set_character(number, character)
 
     @service("id x y --")
@@ -163,7 +170,8 @@ class Sprites(SpriteDevice):
     def move_sprite(self, number: int, x: int, y: int, frames: int) -> None:
         """Move it, at once or over some frames."""
         sprite = self.sprite(number)
-        sprite.move_frames = self._start(sprite, MOVING, frames)
+        sprite.move_frames = within(frames, 0)
+        self._set_running(sprite, MOVING, frames > 0)
         sprite.to_x, sprite.to_y = x << 12, y << 12
         if not frames:
             sprite.x, sprite.y = sprite.to_x, sprite.to_y
@@ -171,15 +179,14 @@ class Sprites(SpriteDevice):
     @service("id degrees frames direction --")
     def turn_sprite(self, number: int, degrees: int, frames: int, direction: int) -> None:
         """Likewise turn sprite 0-31, clockwise for direction 1 and the other way for -1."""
-        sprite, direction = (
-            self.sprite(within(number, 0, TURNABLE - 1)),
-            within(direction, -1, 1) or 1,
-        )
-        sprite.turn_frames = self._start(sprite, TURNING, frames)
+        sprite = self.sprite(within(number, 0, TURNABLE - 1))
+        direction = -1 if within(direction, -1, 1) < 0 else 1
+        sprite.turn_frames = within(frames, 0)
+        self._set_running(sprite, TURNING, frames > 0)
         sprite.angle = (sprite.angle if frames else degrees << 12) % FULL_TURN
         turn = ((degrees << 12) - sprite.angle) * direction
         if turn < 0:
-            turn = turn % FULL_TURN or FULL_TURN
+            turn = FULL_TURN - (-turn) % FULL_TURN  # the same angle, by going forwards
         sprite.to_angle = sprite.angle + turn * direction
 
     @service("id percent frames --")
@@ -187,59 +194,72 @@ class Sprites(SpriteDevice):
         """Likewise scale sprite 0-31, to 200 per cent at most."""
         sprite = self.sprite(within(number, 0, TURNABLE - 1))
         scale = within(percent, 0, MAX_PERCENT) << 12
-        sprite.scale_frames, sprite.to_scale = self._start(sprite, SCALING, frames), scale
+        sprite.scale_frames, sprite.to_scale = within(frames, 0), scale
+        self._set_running(sprite, SCALING, frames > 0)
         if not frames:
             sprite.scale = scale
 
     @service("id pictures frames loops --")
     def animate(self, number: int, pictures: int, frames: int, loops: int) -> None:
         """Show that many pictures in turn, each for some frames. 0 loops is for ever."""
-        sprite, _ = self.sprite(number), within(min(pictures, frames, loops), 0)
+        sprite = self.sprite(number)
+        within(min(pictures, frames, loops), 0)
         if not sprite.running & ANIMATED:
             sprite.first_picture = sprite.character
-        self._start(sprite, ANIMATED, pictures and frames)
+        self._set_running(sprite, ANIMATED, pictures > 0 and frames > 0)
         sprite.pictures, sprite.picture_frames, sprite.loops = pictures, frames, loops
         sprite.character, sprite.age = sprite.first_picture, 0
 
     @service("id -- x y degrees percent character")
-    def read_sprite(self, number: int) -> tuple[int, ...]:
+    def read_sprite(self, number: int) -> tuple[int, int, int, int, int]:
         """Where and how it is now."""
-        s = self.sprite(number)
-        return s.x >> 12, s.y >> 12, s.angle % FULL_TURN >> 12, s.scale >> 12, s.character
+        sprite = self.sprite(number)
+        degrees = (sprite.angle % FULL_TURN) >> 12
+        return sprite.x >> 12, sprite.y >> 12, degrees, sprite.scale >> 12, sprite.character
 
-    def _look(self, character: int, *rest: int) -> list[int]:
-        limits = (LAST_CHARACTER[self.screen], 15, 1, 1, 3)
-        return [
-            within(value, 0, limit) for value, limit in zip((character, *rest), limits, strict=True)
-        ]
+    def _check_look(self, character: int, palette: int, across: int, down: int, depth: int) -> None:
+        within(character, 0, LAST_CHARACTER[self.screen])
+        within(palette, 0, 15)
+        within(across, 0, 1)
+        within(down, 0, 1)
+        within(depth, 0, 3)
 
-    def _start(self, sprite: Sprite, change: int, frames: int) -> int:
-        if within(frames, 0):
+    def _set_running(self, sprite: Sprite, change: int, is_running: bool) -> None:
+        if is_running:
             sprite.running |= change
             self.memory.set(RUNNING, 1)
         else:
             sprite.running &= ~change
-        return frames
 
 
-def _advance(s: Sprite) -> None:
+def _advance(sprite: Sprite) -> None:
+    """Take one frame's step of each change that is under way."""
     running = 0
-    if s.move_frames > 0:
-        s.x, s.y = approach(s.x, s.to_x, s.move_frames), approach(s.y, s.to_y, s.move_frames)
-        s.move_frames -= 1
-        running |= s.move_frames and MOVING
-    if s.turn_frames > 0:
-        s.angle = approach(s.angle, s.to_angle, s.turn_frames)
-        s.turn_frames -= 1
-        running |= s.turn_frames and TURNING
-    if s.scale_frames > 0:
-        s.scale = approach(s.scale, s.to_scale, s.scale_frames)
-        s.scale_frames -= 1
-        running |= s.scale_frames and SCALING
-    if s.running & ANIMATED and s.pictures > 0 and s.picture_frames > 0:
-        s.age += 1
-        loop, picture = divmod(s.age // s.picture_frames, s.pictures)
-        if not s.loops or loop < s.loops:
-            s.character = s.first_picture + picture * max(1, quotient(s.width * s.height, 256))
+    if sprite.move_frames > 0:
+        sprite.x = approach(sprite.x, sprite.to_x, sprite.move_frames)
+        sprite.y = approach(sprite.y, sprite.to_y, sprite.move_frames)
+        sprite.move_frames -= 1
+        if sprite.move_frames:
+            running |= MOVING
+    if sprite.turn_frames > 0:
+        sprite.angle = approach(sprite.angle, sprite.to_angle, sprite.turn_frames)
+        sprite.turn_frames -= 1
+        if sprite.turn_frames:
+            running |= TURNING
+    if sprite.scale_frames > 0:
+        sprite.scale = approach(sprite.scale, sprite.to_scale, sprite.scale_frames)
+        sprite.scale_frames -= 1
+        if sprite.scale_frames:
+            running |= SCALING
+    if sprite.running & ANIMATED and sprite.pictures > 0 and sprite.picture_frames > 0:
+        sprite.age += 1
+        loop, picture = divmod(sprite.age // sprite.picture_frames, sprite.pictures)
+        if not sprite.loops or loop < sprite.loops:
+            sprite.character = sprite.first_picture + picture * _characters_in(sprite)
             running |= ANIMATED
-    s.running = running
+    sprite.running = running
+
+
+def _characters_in(sprite: Sprite) -> int:
+    """How many characters one picture takes up. It is a cell, whatever sides a ROM has stored."""
+    return wrap(max(1, sprite.width * sprite.height // 256))
