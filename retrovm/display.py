@@ -1,3 +1,78 @@
-"""The door to the picture."""
+"""The door to the picture: what the screens show, as character codes, as text or as pixels.
 
-from retrovm.devices.screens import *  # noqa: F403
+There are two screens of 256 by 192 pixels, called "top" and "bottom". The bottom one senses touch.
+No picture is kept anywhere. A ROM draws by storing into memory, and the functions here work out
+what a screen shows from memory alone, whenever somebody wants to look.
+
+A screen is made of these layers, from the back to the front:
+
+    the backdrop    colour 0 of the background palette
+    depth 3         sprites, and the page of graphics if it is at this depth
+    map 1           64 by 64 tiles, which scroll
+    depth 2
+    map 0
+    depth 1
+    the text        32 by 24 characters
+    depth 0
+    the panel       the keyboard and the icons, on the bottom screen only
+
+`devices/screens.py` says where the text, the palettes and the tiles are in memory, and
+`media/picture/` draws the layers. Only `cells` and `pixels` need numpy. It is slow to load, so they
+import it when they are called.
+"""
+
+from typing import TYPE_CHECKING, Literal
+
+from retrovm.common import charset
+from retrovm.common.errors import RetroError
+from retrovm.memory import Memory
+
+# Programs may import the screens' addresses and sizes from here too.
+from retrovm.devices.screens import (  # noqa: F401  # isort: skip
+    WIDTH, HEIGHT, COLUMNS, ROWS, CELLS, TOP, BOTTOM, TEXT, COLOURS, CARET,
+    PALETTES, PALETTE_BYTES, BG_PALETTE, SPRITE_PALETTE, GRAPHICS_PALETTE, palette_address,
+    TILES, TILE_BYTES, BANKS, BANK_BYTES, bank_address,
+    VISIBLE, SHOW_TEXT, SHOW_PANEL, SHOW_BG0, SHOW_BG1, SHOW_SPRITES, SHOW_GRAPHICS, SHOW_ALL,
+    VIDEO, LAYOUT, Display, stock,
+)  # fmt: skip
+
+if TYPE_CHECKING:
+    from retrovm.media.picture import Bytes
+
+Screen = Literal["top", "bottom"]
+SCREENS = ("top", "bottom")
+SPACE = ord(" ")
+
+
+def codes(memory: Memory, screen: Screen = "top") -> list[list[int]]:
+    """A screen's 24 rows of 32 character codes."""
+    if screen not in SCREENS:
+        raise RetroError(f"the screens are 'top' and 'bottom', not {screen!r}")
+    start = TEXT[SCREENS.index(screen)]
+    return [list(memory.read(start + COLUMNS * row, COLUMNS)) for row in range(ROWS)]
+
+
+def text(memory: Memory, screen: Screen = "top") -> str:
+    """A screen's characters as Unicode, without trailing blanks. Code 0 is a blank too."""
+    lines = [charset.decode(code or SPACE for code in row) for row in codes(memory, screen)]
+    return "\n".join(line.rstrip(" ") for line in lines).rstrip("\n")
+
+
+def both_texts(memory: Memory) -> str:
+    """The text of the top screen, a rule, and the text of the bottom one."""
+    parts = [text(memory, "top"), "-" * COLUMNS, text(memory, "bottom")]
+    return "\n".join(parts).rstrip("\n")
+
+
+def cells(memory: Memory, screen: Screen = "top") -> "Bytes":
+    """A screen's character codes as an array, indexed [y, x]."""
+    import numpy as np
+
+    return np.array(codes(memory, screen), np.uint8)
+
+
+def pixels(memory: Memory) -> "Bytes":
+    """Both screens, top above bottom, as red, green and blue, indexed [y, x, channel]."""
+    from retrovm.media.picture import compose
+
+    return compose(memory)
