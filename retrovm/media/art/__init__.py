@@ -27,20 +27,26 @@ def pack_pixels(digits: str) -> bytes:
 
 
 def unpack_pixels(tiles: bytes) -> str:
+    """One hexadecimal digit a pixel."""
     return tiles[::-1].hex()[::-1]
 
 
 def pack_colour(red: int, green: int, blue: int) -> bytes:
     """A palette entry from channels of 0-255."""
-    entry = red >> 3 | green >> 3 << 5 | blue >> 3 << 10 | (green >> 2 & 1) << 15
+    greens_sixth_bit = (green >> 2) & 1
+    entry = (red >> 3) | (green >> 3) << 5 | (blue >> 3) << 10 | greens_sixth_bit << 15
     return entry.to_bytes(2, "little")
 
 
 @cache
 def font() -> bytes:
+    """The file has bands of eight characters side by side, each eight rows high."""
     rows = rows_of("font.txt")
-    glyphs = (rows[code // 8 * 8 + y][code % 8] for code in range(256) for y in range(8))
-    return pack_pixels("".join(glyphs).translate(str.maketrans(".#", "0F")))
+    drawn = []
+    for code in range(256):
+        band, column = divmod(code, 8)
+        drawn += [row[column] for row in rows[8 * band : 8 * band + 8]]
+    return pack_pixels("".join(drawn).translate(str.maketrans(".#", "0F")))
 
 
 @cache
@@ -50,7 +56,8 @@ def palettes() -> bytes:
     tiles = [(red >> 3, green >> 3, blue >> 3) for red, green, blue in table]
     cube = list(product((31, 25, 19, 12, 6, 0), repeat=3))[:-1]
     greys = [(level,) * 3 for level in (29, 27, 23, 21, 17, 14, 10, 8, 4)]
-    colours = [*tiles, *tiles, *tiles[:32], *cube, *greys]
+    graphics = [*tiles[:32], *cube, *greys]
+    colours = [*tiles, *tiles, *graphics]  # backgrounds and sprites have the same colours
     return b"".join(pack_colour(red << 3, green << 3, blue << 3) for red, green, blue in colours)
 
 

@@ -23,7 +23,7 @@ from retrovm.media.art.shades import (
 Y, X = np.mgrid[:16, :16]
 # A shape's main colour and trim change each time that it is used again, and then its markings.
 COATS = [(SECOND, FIRST), (FIRST, SECOND), (LAST, SECOND), (WARM, FIRST)]
-MARKINGS = [Y < 0, Y % 4 == 2, (X % 4 == 1) & (Y % 3 == 1), X > 7]
+MARKINGS = [Y % 4 == 2, (X % 4 == 1) & (Y % 3 == 1), X > 7]  # stripes, spots, and one half
 
 # In order from character 0, as shape:motion:count. The numbers follow what programs use them for:
 # things to pick up, people who walk right, down, left and up, then craft, shots and explosions.
@@ -48,6 +48,7 @@ CROWD = """
     jelly:hover beetle:walk fish:hover bird:walk snail:walk saucer:hover drone:hover
     fighter:flicker rocket:flicker
 """
+CORNERS = [(14, 1), (1, 1), (14, 14), (1, 14)]
 GIANT = 496  # the last 16 characters are one picture, 4 by 4
 
 
@@ -56,20 +57,28 @@ def characters() -> list[Pixels]:
     uses = Counter[str]()
     made: list[Pixels] = []
     for entry in CAST.split() + [f"{entry}:4" for entry in CROWD.split()] * 3:
-        name, motion, count = [*entry.split(":"), "", ""][:3]
+        name, motion, count = _parse_entry(entry)
         # A person keeps one look through all their poses.
         look = 1 if name.startswith(("scout", "mage")) else uses[name]
         uses[name] += 1
         if motion == "roam":
             side, front, back = (_paint(shapes[name + s], look) for s in ("-side", "", "-back"))
             views = side, front, np.fliplr(side), back
-            made += [frame for view in views for frame in _walk(view)[: int(count) // 4]]
+            made += [frame for view in views for frame in _walk(view)[: count // 4]]
         else:
-            made += MOTIONS[motion](_paint(shapes[name], look))[: int(count or 1)]
+            made += MOTIONS[motion](_paint(shapes[name], look))[:count]
     return [*_told_apart(made[:GIANT]), *_giant(shapes["boss"])]
 
 
+def _parse_entry(entry: str) -> tuple[str, str, int]:
+    """Its shape, motion and count. Without a count it makes one character."""
+    name, _, rest = entry.partition(":")
+    motion, _, count = rest.partition(":")
+    return name, motion, int(count or 1)
+
+
 def _whole(rows: list[str]) -> Letters:
+    """A shape of 16 by 16. A row of seven letters is the left half of a symmetrical one."""
     shape = letters([row + row[::-1] if len(row) == 7 else row for row in rows])
     return np.pad(shape, 1, constant_values=".")
 
@@ -78,7 +87,8 @@ def _paint(shape: Letters, look: int) -> Pixels:
     """Lit from above, with a dark outline."""
     main, trim = COATS[look % len(COATS)]
     if look >= len(COATS):
-        shape = np.where(MARKINGS[look // len(COATS)] & (shape == "#"), "o", shape)
+        marking = MARKINGS[look // len(COATS) - 1]
+        shape = np.where(marking & (shape == "#"), "o", shape)
     is_solid = shape != "."
     is_near = sum(np.roll(is_solid, step, axis) for step in (1, -1) for axis in (0, 1))
     pixels = np.where(is_near, main, 0).astype(np.uint8)
@@ -95,7 +105,9 @@ def _moved(pixels: Pixels, across: int, down: int) -> Pixels:
 
 
 def _walk(pixels: Pixels) -> list[Pixels]:
-    is_leg = np.flatnonzero(pixels.any(axis=1))[-1] - 4 < Y
+    """It stands, lifts its left leg, dips, and lifts its right leg."""
+    lowest_row = np.flatnonzero(pixels.any(axis=1))[-1]
+    is_leg = lowest_row - 4 < Y
     left, right = (
         np.where(is_leg & side, _moved(pixels, 0, -1), pixels) for side in (X < 8, X > 7)
     )
@@ -115,6 +127,7 @@ def _flicker(pixels: Pixels) -> list[Pixels]:
 
 
 def _spin(pixels: Pixels) -> list[Pixels]:
+    """It turns like a coin: columns are left out to make it narrower."""
     wide = np.pad(pixels[:, [0, 1, 3, 4, 6, 7, 8, 9, 11, 12, 14, 15]], ((0, 0), (2, 2)))
     thin = np.pad(pixels[:, [1, 4, 7, 8, 11, 14]], ((0, 0), (5, 5)))
     return [pixels, wide, thin, np.fliplr(wide)]
@@ -155,14 +168,19 @@ def _told_apart(pictures: list[Pixels]) -> Iterator[Pixels]:
     for pixels in pictures:
         repeats = seen[pixels.tobytes()]
         seen[pixels.tobytes()] += 1
-        x, y = [(-9, -9), (14, 1), (1, 1), (14, 14), (1, 14)][repeats]
-        yield np.where(abs(X - x) + abs(Y - y) < 2, WHITE, pixels)
+        if repeats == 0:
+            yield pixels
+        else:
+            x, y = CORNERS[repeats - 1]
+            yield np.where(abs(X - x) + abs(Y - y) < 2, WHITE, pixels)
 
 
 def _giant(shape: Letters) -> list[Pixels]:
     """Every part has a stud in a place of its own, since some would otherwise be alike."""
     parts = cut(enlarged(_paint(shape, 0), 4), 16)
-    return [
-        np.where((2 + n % 4 == X // 2) & (2 + n // 4 == Y // 2), WHITE, part)
-        for n, part in enumerate(parts)
-    ]
+    studded = []
+    for number, part in enumerate(parts):
+        row, column = divmod(number, 4)
+        is_stud = (2 + column == X // 2) & (2 + row == Y // 2)
+        studded.append(np.where(is_stud, WHITE, part))
+    return studded

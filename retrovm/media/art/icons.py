@@ -16,7 +16,9 @@ def icons() -> list[Pixels]:
     """Each is 32 pixels square, and its slot shows the 24 at the top left."""
     font = np.array([digit != "0" for digit in art.unpack_pixels(art.font())], np.uint8)
     y, x = np.mgrid[:32, :32]
-    is_button = (np.maximum(abs(x - 11.5) - 7, 0) ** 2 + np.maximum(abs(y - 11.5) - 7, 0) ** 2) < 16
+    # A button is all that lies within 4 pixels of a square, which gives it round corners.
+    across, down = np.maximum(abs(x - 11.5) - 7, 0), np.maximum(abs(y - 11.5) - 7, 0)
+    is_button = across**2 + down**2 < 4**2
     made = []
     for number, code in enumerate(charset.encode(SIGNS)):
         face, shadow, ink = COLOURS[(number + 5) % len(COLOURS)]

@@ -36,10 +36,10 @@ class Synth:
     def __init__(self, memory: Memory) -> None:
         self._memory = memory
         self._heard = memory.get(BEEP_COUNT)
-        self._effects: list[tuple[int, Voice]] = []
+        self._effects: list[tuple[int, Voice]] = []  # each with its place in the count of beeps
         self._seen = [Track.from_buffer_copy(track_at(memory, n)) for n in range(TRACKS)]
-        self._songs: dict[int, Performance] = {}
-        self._sounding: list[Performance] = []  # those, and any that are dying away
+        self._songs: dict[int, Performance] = {}  # by track
+        self._sounding: list[Performance] = []  # the tracks' songs, and any that are dying away
 
     @property
     def is_silent(self) -> bool:
@@ -57,7 +57,7 @@ class Synth:
             voice.add_to(mix)
         for performance in self._sounding:
             mix += NOTE_PEAK * performance.frame()
-        self._effects = [effect for effect in self._effects if not effect[1].is_over]
+        self._effects = [(number, voice) for number, voice in self._effects if not voice.is_over]
         self._sounding = [performance for performance in self._sounding if not performance.is_over]
         return np.ascontiguousarray(_limited(mix).T, np.int16)
 
@@ -75,12 +75,11 @@ class Synth:
     def _follow_track(self, number: int, paused: bool) -> None:
         track, seen = track_at(self._memory, number), self._seen[number]
         song = self._songs.get(number)
-        is_new, advance = track.plays != seen.plays, track.age - seen.age
+        is_new = track.plays != seen.plays
+        advance = track.age - seen.age
         seen.plays, seen.age = track.plays, track.age
         is_wanted = track.state != STOPPED and not paused
-        # While the machine races there is no catching up, so that waits until it has slowed down.
-        is_behind = song and 0 < advance <= 2 and track.age - song.track.age > MAX_LAG
-        if song and (is_new or advance < 0 or is_behind or not is_wanted):
+        if song and (is_new or not is_wanted or _is_out_of_step(song, track, advance)):
             self._songs.pop(number).stop()
             song = None
         is_starting = is_new and track.age <= MAX_LAG
@@ -94,6 +93,14 @@ class Synth:
             self._sounding.append(song)
         if song and song.track.edits != track.edits:
             song.obey(self._memory, number)
+
+
+def _is_out_of_step(song: Performance, track: Track, advance: int) -> bool:
+    """Whether the machine, which has just gone `advance` frames, went back or is far ahead."""
+    if advance < 0:
+        return True
+    # While the machine races there is no catching up, so that waits until it has slowed down.
+    return 0 < advance <= 2 and track.age - song.track.age > MAX_LAG
 
 
 def _effect(effect: int, pitch: int, volume: int, pan: int) -> Voice:

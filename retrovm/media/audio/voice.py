@@ -45,14 +45,17 @@ class Voice:
             reached = float(np.interp(time, times, pitches))
             self._bends = [bend for bend in self._bends if bend[0] < time]
             self._bends += [(time, reached), (time + 1, semitones)]
-            self._bends += [(time + 1 + length, to)] if length else []
+            if length:
+                self._bends.append((time + 1 + length, to))
 
     def release(self, time: int) -> None:
-        self._end = time if self._end is None else self._end
+        if self._end is None:
+            self._end = time
 
     def cut(self, time: int = 0) -> None:
-        """As suddenly as does not click."""
-        self._cut = time if self._cut is None else self._cut
+        """End it as quickly as can be done without a click."""
+        if self._cut is None:
+            self._cut = time
 
     def add_to(self, mix: Wave) -> None:
         """Play one frame, into a row for each side."""
@@ -60,14 +63,19 @@ class Voice:
             times = TIMES[first:]
             swing = self._swing()
             wave = self._samples(times, swing) * self._loudness(times)
-            gains = self._aim(swing)
+            gains = self._stereo_gains(swing)
             for side, before, after in zip(mix, self._gains or gains, gains, strict=True):
                 gain = after if before == after else before + (after - before) * RAMP[first:]
                 side[first:] += wave * gain
             self._gains = gains
+        self._move_to_next_frame()
+
+    def _move_to_next_frame(self) -> None:
         self._start -= FRAME_SAMPLES
-        self._end = None if self._end is None else self._end - FRAME_SAMPLES
-        self._cut = None if self._cut is None else self._cut - FRAME_SAMPLES
+        if self._end is not None:
+            self._end -= FRAME_SAMPLES
+        if self._cut is not None:
+            self._cut -= FRAME_SAMPLES
         self._bends = [(time - FRAME_SAMPLES, pitch) for time, pitch in self._bends]
         while len(self._bends) > 1 and self._bends[1][0] <= 0:
             del self._bends[0]
@@ -86,7 +94,7 @@ class Voice:
         whole = places[:-1].astype(np.intp)
         if self._loops:
             self._place = places[-1] % len(self._wave)
-            return self._wave.take(whole & len(self._wave) - 1)
+            return self._wave.take(whole & (len(self._wave) - 1))  # its length is a power of 2
         self._place = places[-1]
         self.is_over = self._place >= len(self._wave)
         here, following = (self._wave.take(index, mode="clip") for index in (whole, whole + 1))
@@ -112,11 +120,12 @@ class Voice:
         return loudness
 
     def _swing(self) -> float:
+        """How far the modulation has swung by the middle of this frame."""
         _, amount, hertz, delay = self.modulation
         seconds = (FRAME_SAMPLES / 2 - self._start) / RATE - delay
         return amount * math.sin(math.tau * hertz * seconds) if seconds > 0 else 0
 
-    def _aim(self, swing: float) -> Gains:
+    def _stereo_gains(self, swing: float) -> Gains:
         level, pan = self.level, self.pan
         if self.modulation.kind == TREMOLO:
             level *= min(max(1 + swing / 254, 0), 2)

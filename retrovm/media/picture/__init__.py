@@ -8,7 +8,7 @@ from retrovm.devices import graphics, screens
 from retrovm.devices import panel as panel_device
 from retrovm.devices.screens import HEIGHT, WIDTH
 from retrovm.media.picture import layers, panel, sprites
-from retrovm.media.picture.tiles import Bytes, Canvas, read_array
+from retrovm.media.picture.tiles import Bytes, Canvas, Numbers, read_array
 from retrovm.memory import Memory
 
 __all__ = ["Bytes", "compose"]
@@ -25,24 +25,29 @@ def compose(memory: Memory) -> Bytes:
 
 
 def _canvas(memory: Memory, screen: int) -> Canvas:
-    """From the back to the front. What is left at 0 shows the backdrop."""
+    """Draws the layers from the back to the front. What is left at 0 shows the backdrop."""
     canvas = np.zeros((HEIGHT, WIDTH), np.uint16)
     visible = memory.get(screens.VISIBLE)
-    by_depth = sprites.by_depth(memory, screen) if visible & screens.SHOW_SPRITES else {}
-    for depth in (3, 2, 1, 0):
-        if (
-            visible & screens.SHOW_GRAPHICS
-            and memory.get(graphics.PRIORITY + 4 * screen) & 3 == depth
-        ):
+    sprites_at = sprites.by_depth(memory, screen) if visible & screens.SHOW_SPRITES else {}
+    page_depth = memory.get(graphics.PRIORITY + 4 * screen) & 3
+
+    def draw_depth(depth: int) -> None:
+        if visible & screens.SHOW_GRAPHICS and depth == page_depth:
             layers.draw_page(canvas, memory, screen)
-        sprites.draw(canvas, memory, screen, by_depth.get(depth, []))
-        if depth == 1:
-            layers.draw_text(canvas, memory, screen)
-        elif depth and visible & screens.SHOW_BG0 << depth - 2:
-            layers.draw_map(canvas, memory, screen, depth - 2)
+        sprites.draw(canvas, memory, screen, sprites_at.get(depth, []))
+
+    draw_depth(3)
+    if visible & screens.SHOW_BG1:
+        layers.draw_map(canvas, memory, screen, 1)
+    draw_depth(2)
+    if visible & screens.SHOW_BG0:
+        layers.draw_map(canvas, memory, screen, 0)
+    draw_depth(1)
+    layers.draw_text(canvas, memory, screen)
+    draw_depth(0)
     if screen == screens.BOTTOM and visible & screens.SHOW_PANEL:
         panel.draw(canvas, memory)
-        if memory.get(panel_device.KIND) == panel_device.PLAIN:
+        if memory.get(panel_device.KIND) == panel_device.PLAIN:  # text shows on a plain panel
             layers.draw_text(canvas, memory, screen)
     return canvas
 
@@ -54,5 +59,10 @@ def _rgb() -> Bytes:
     red, green, blue = entry & 31, entry >> 5 & 31, entry >> 10 & 31
     # Green's sixth bit counts for half a step, so that the default white is pure white.
     half_step = (entry >> 15) * 4
-    channels = [red << 3 | red >> 2, (green << 3 | green >> 2) + half_step, blue << 3 | blue >> 2]
+    channels = [_eight_bits(red), _eight_bits(green) + half_step, _eight_bits(blue)]
     return np.stack(channels, axis=-1).clip(0, 255).astype(np.uint8)
+
+
+def _eight_bits(five_bits: Numbers) -> Numbers:
+    """The top bits are repeated below, so that 31 becomes 255."""
+    return (five_bits << 3) | (five_bits >> 2)

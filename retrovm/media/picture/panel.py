@@ -18,10 +18,11 @@ Mask = NDArray[np.bool_]
 ICON_BYTES = 16 * TILE_BYTES
 ICON_COUNT = 64
 CAPTION_LENGTH = 4
+FIRST_COLOUR = 3 * 256  # on a canvas, the panel's colours come after the screen's three palettes
 
 
 class Plastic(NamedTuple):
-    """Four of the canvas's colours."""
+    """The four colours of one material, as values for a canvas."""
 
     shine: int
     face: int
@@ -29,17 +30,18 @@ class Plastic(NamedTuple):
     ink: int
 
 
-_PLASTICS = (
-    "35626b 24474f 11242b 7fb5b2",  # the deck
-    "ffffff e9e3d3 a39d8e 22343c",
-    "58a7a6 35807f 1f5458 f2faf6",
-    "ffe29a ffc94d c98a1c 3a2a08",
-    "ffa98a e8704f 9c402c fff6ee",
-    "4a6675 344b59 1d2d37 d5e6e6",
-)
-COLOURS = np.frombuffer(bytes.fromhex("".join(_PLASTICS)), np.uint8).reshape(-1, 3)
+_PLASTICS = {
+    "deck": "35626b 24474f 11242b 7fb5b2",
+    "cream": "ffffff e9e3d3 a39d8e 22343c",
+    "teal": "58a7a6 35807f 1f5458 f2faf6",
+    "lit": "ffe29a ffc94d c98a1c 3a2a08",
+    "coral": "ffa98a e8704f 9c402c fff6ee",
+    "slate": "4a6675 344b59 1d2d37 d5e6e6",
+}
+COLOURS = np.frombuffer(bytes.fromhex("".join(_PLASTICS.values())), np.uint8).reshape(-1, 3)
 DECK, CREAM, TEAL, LIT, CORAL, SLATE = (
-    Plastic(*range(768 + start, 772 + start)) for start in range(0, len(COLOURS), 4)
+    Plastic(*range(first, first + 4))
+    for first in range(FIRST_COLOUR, FIRST_COLOUR + len(COLOURS), 4)
 )
 LEGENDS = {
     keys.ESCAPE: "escape",
@@ -73,23 +75,24 @@ def draw(canvas: Canvas, memory: Memory) -> None:
     if memory.get(panel.ARROWS):
         page, last = memory.get(panel.PAGE), memory.get(panel.LAST_PAGE)
         for key, can_turn in zip(keys.ARROWS, (page > 0, page < last), strict=True):
-            _key(canvas, key, TEAL if can_turn else SLATE, b"", key.number == down)
+            _draw_key(canvas, key, TEAL if can_turn else SLATE, b"", key.number == down)
     for key, icon in zip(keys.ICONS, memory.get_cells(panel.ICONS, 4), strict=True):
         if icon:
             address = screens.bank_address("SPD0L") + (icon - 1) % ICON_COUNT * ICON_BYTES
-            _icon(canvas, key, memory.read(address, ICON_BYTES), key.number == down)
+            _draw_icon(canvas, key, memory.read(address, ICON_BYTES), key.number == down)
 
 
 @cache
 def _plain() -> Canvas:
     """Quiet, and of a shade that both white and black text can be read on."""
     canvas = np.full((HEIGHT, WIDTH), DECK.shade, np.uint16)
-    _rounded(canvas[1:-1, 1:-1], DECK.shine)
+    _fill_rounded(canvas[1:-1, 1:-1], DECK.shine)
     return canvas
 
 
 @cache
 def _deck() -> Canvas:
+    """What the keyboard's keys are set in."""
     canvas = np.full((HEIGHT, WIDTH), DECK.face, np.uint16)
     for top, bottom in ((0, 17), (46, 162)):  # the wells that the keys lie in
         canvas[top:bottom], canvas[bottom] = DECK.shade, DECK.shine
@@ -99,11 +102,11 @@ def _deck() -> Canvas:
     name = _lettering(b"retrovm")
     _stamp(canvas[21:45], name, DECK.shade)
     _stamp(canvas[20:44], name, DECK.ink)
-    _rounded(canvas[5:11, 245:251], LIT.face)
+    _fill_rounded(canvas[5:11, 245:251], LIT.face)  # the power light
     for stripe, plastic in enumerate((CORAL, LIT, TEAL)):
         canvas[173 + 4 * stripe : 175 + 4 * stripe, : 136 - 6 * stripe] = plastic.face
     for key in keys.ICONS:
-        _rounded(_area(canvas, key)[1:-1, 1:-1], DECK.shade)
+        _fill_rounded(_area(canvas, key)[1:-1, 1:-1], DECK.shade)
     return canvas
 
 
@@ -116,20 +119,24 @@ def _keyboard(
         number: bytes([code]) for number, code in zip(keys.CHARACTER_KEYS, characters, strict=True)
     }
     for number, text in zip(keys.FUNCTIONS, texts, strict=True):
-        captions[number] = text[:CAPTION_LENGTH] + b"." * (len(text) > CAPTION_LENGTH)
+        captions[number] = text if len(text) <= CAPTION_LENGTH else text[:CAPTION_LENGTH] + b"."
     for key in keys.KEYBOARD:
         plastic = LIT if key.number in lit else _plastic(key.number)
-        _key(canvas, key, plastic, captions.get(key.number, b""), key.number == down)
+        _draw_key(canvas, key, plastic, captions.get(key.number, b""), key.number == down)
     return canvas
 
 
 def _plastic(number: int) -> Plastic:
     if number in keys.CHARACTER_KEYS or number == keys.SPACE:
         return CREAM
-    return CORAL if number == keys.RETURN else SLATE if number in keys.FUNCTIONS else TEAL
+    if number == keys.RETURN:
+        return CORAL
+    if number in keys.FUNCTIONS:
+        return SLATE
+    return TEAL
 
 
-def _key(canvas: Canvas, key: Key, plastic: Plastic, caption: bytes, is_down: bool) -> None:
+def _draw_key(canvas: Canvas, key: Key, plastic: Plastic, caption: bytes, is_down: bool) -> None:
     cap = _cap(key, LIT if is_down else plastic, caption, is_down)
     np.copyto(_area(canvas, key), cap, where=cap != 0)
 
@@ -142,8 +149,8 @@ def _cap(key: Key, plastic: Plastic, caption: bytes, is_down: bool) -> Canvas:
     sunk = edge - 1 if is_down else 0
     body = cap[1 + sunk :, :-1]
     top = body[: key.height - 1 - edge]
-    _rounded(body, plastic.shade)
-    _rounded(top, plastic.face)
+    _fill_rounded(body, plastic.shade)
+    _fill_rounded(top, plastic.face)
     top[0, 1:-1] = plastic.shine
     if key.number in LEGENDS:
         _stamp(top, _legends()[LEGENDS[key.number]], plastic.ink)
@@ -152,8 +159,9 @@ def _cap(key: Key, plastic: Plastic, caption: bytes, is_down: bool) -> Canvas:
     return cap
 
 
-def _icon(canvas: Canvas, key: Key, tiles: bytes, is_down: bool) -> None:
-    area = _area(canvas, key)[int(is_down) :]
+def _draw_icon(canvas: Canvas, key: Key, tiles: bytes, is_down: bool) -> None:
+    sunk = 1 if is_down else 0
+    area = _area(canvas, key)[sunk:]
     pixels = join(unpack(tiles).reshape(4, 4, 8, 8))[: len(area), : key.width]
     overlay(area, pixels.astype(np.uint16) + 256 * screens.SPRITE_PALETTE, pixels != 0)
 
@@ -162,19 +170,20 @@ def _area(canvas: Canvas, key: Key) -> Canvas:
     return canvas[key.y : key.y + key.height, key.x : key.x + key.width]
 
 
-def _rounded(area: Canvas, colour: int) -> None:
+def _fill_rounded(area: Canvas, colour: int) -> None:
+    """Fill all but the four corner pixels."""
     area[1:-1] = area[:, 1:-1] = colour
 
 
 def _stamp(area: Canvas, mask: Mask, colour: int) -> None:
-    """In the middle."""
+    """Paint a mask in the middle of an area."""
     height, width = mask.shape
     y, x = (area.shape[0] - height + 1) // 2, (area.shape[1] - width + 1) // 2
     area[y : y + height, x : x + width][mask] = colour
 
 
 def _lettering(codes: bytes) -> Mask:
-    """In the stock font, so that a program which redefines its own leaves the keys legible."""
+    """Text in the stock font, so that the keys stay legible if a program redefines its own."""
     tiles = b"".join(art.font()[TILE_BYTES * code : TILE_BYTES * (code + 1)] for code in codes)
     mask: Mask = join(unpack(tiles)[None]) != 0
     return mask

@@ -20,8 +20,9 @@ def read_array(memory: Memory, address: int, *shape: int) -> Bytes:
 
 def unpack(tiles: bytes) -> Bytes:
     """Pixel values, indexed [tile, y, x]."""
+    # Each byte is widened to two, and each of those gets one of its two pixels.
     pairs = np.frombuffer(tiles, np.uint8).astype("<u2")
-    pixels: Bytes = (pairs & 15 | pairs >> 4 << 8).view(np.uint8)
+    pixels: Bytes = ((pairs & 15) | (pairs >> 4 << 8)).view(np.uint8)
     return pixels.reshape(-1, 8, 8)
 
 
@@ -40,5 +41,5 @@ def join(grid: Bytes) -> Bytes:
 
 
 def overlay(canvas: Canvas, pixels: Numbers, is_opaque: NDArray[np.bool_]) -> None:
-    """Arithmetic is several times as fast as a masked copy, which branches at every pixel."""
+    """Copy the opaque pixels. Arithmetic is several times as fast at that as a masked copy."""
     canvas += (pixels - canvas) * is_opaque
