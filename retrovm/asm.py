@@ -5,7 +5,8 @@ from pathlib import Path
 from retrovm.assembler.lexer import Report
 from retrovm.assembler.linker import Linker
 from retrovm.assembler.parser import Parser
-from retrovm.common import files
+from retrovm.common import collector, files, progress
+from retrovm.common.errors import SourceError
 from retrovm.rom import Rom
 
 
@@ -22,6 +23,18 @@ def assemble(
         path, source = source, files.read_text(source)
     if path:
         inputs.append(path)
-    report = Report()
-    program = Parser(report, inputs).parse(source, path or Path("source.asm"))
-    return Linker(program, report).link()
+    path = path or Path("source.asm")
+    earlier_inputs = inputs.copy()
+    with collector.paused(), progress.task():
+        report = Report()
+        program = Parser(report, inputs, shares_statements=True).parse(source, path)
+        try:
+            return Linker(program, report).link()
+        except SourceError:
+            if not program.has_shared_statements:
+                raise
+        # A shared statement knows only where it was first written. To show each mistake at its
+        # own place, build again with a statement for every instruction.
+        report = Report()
+        program = Parser(report, earlier_inputs, shares_statements=False).parse(source, path)
+        return Linker(program, report).link()

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from retrovm import isa
 from retrovm.assembler.expressions import Definition
-from retrovm.assembler.lexer import Mistake, Report, Token
+from retrovm.assembler.lexer import Line, Mistake, Report, Token
 from retrovm.assembler.program import Statement
 from retrovm.devices.catalog import SERVICES
 
@@ -28,14 +28,18 @@ def _cells(count: int) -> str:
 
 
 def check_effects(
-    code: list[Statement], labels: list[Definition], services: list[str], report: Report
+    code: list[Statement],
+    lines: list[Line],
+    labels: list[Definition],
+    services: list[str],
+    report: Report,
 ) -> None:
     declared = {label.value or 0: _parse(label.effect) for label in labels if label.effect}
     main = next((label.value for label in labels if label.name.lower() == "main"), None)
     visits = 0
     for label in labels:
         if label.effect and label.token:
-            walk = _Walk(code, declared, services, label, _parse(label.effect))
+            walk = _Walk(code, lines, declared, services, label, _parse(label.effect))
             try:
                 walk.check(main)
             except Mistake as mistake:
@@ -46,9 +50,12 @@ def check_effects(
 
 
 class _Walk:
+    """Follows every path from one routine's label, noting the stack's depth at each address."""
+
     def __init__(
         self,
         code: list[Statement],
+        lines: list[Line],
         declared: dict[int, Effect],
         services: list[str],
         label: Definition,
@@ -56,6 +63,7 @@ class _Walk:
     ) -> None:
         assert label.effect and label.value is not None
         self._code = code
+        self._lines = lines
         self._declared = declared
         self._services = services
         self._routine = f"{label.name} {label.effect.text}"
@@ -68,38 +76,37 @@ class _Walk:
         while self._pending:
             address = self._pending.pop()
             statement = self._code[address]
-            mnemonic, token = statement.mnemonic, statement.token
-            if not mnemonic:
+            if not statement.mnemonic:
                 continue  # a mistake that is reported already
-            effect = self._effect_of(statement)
+            row, token = isa.BY_MNEMONIC[statement.mnemonic], statement.token
+            effect = self._effect_of(row, statement)
             depth = self._apply(effect, self.depths[address], token)
-            if mnemonic == "ret":
+            if row.flow == "return":
                 self._leave(depth, token)
-            if mnemonic in ("jump", "jz", "jnz"):
+            if row.flow in ("jump", "branch"):
                 self._reach(statement.value, depth, token)
-            if effect.returns and mnemonic not in isa.NO_FALL_THROUGH:
+            if effect.returns and row.falls_through:
                 if address + 1 == main and self._effect.returns:
                     raise Mistake(token, f"{self._routine} runs on into main; is a 'ret' missing?")
                 self._reach(address + 1, depth, token)
 
-    def _effect_of(self, statement: Statement) -> Effect:
-        match statement.mnemonic:
-            case "pick":
-                return Effect(statement.value + 1, statement.value + 2)
-            case "sys":
-                return Effect(*isa.arity(SERVICES[self._services[statement.value]].effect))
-            case "call":
-                if statement.value not in self._declared:
-                    message = f"to check {self._routine}, declare the effect of what this calls"
-                    raise Mistake(statement.token, message)
-                return self._declared[statement.value]
-            case "calli":
-                if not statement.effect:
-                    message = f"to check {self._routine}, say what this calls: calli ( x -- y )"
-                    raise Mistake(statement.token, message)
-                callee = _parse(statement.effect)
-                return callee._replace(takes=callee.takes + 1)
-        return Effect(*_ARITIES[statement.mnemonic])
+    def _effect_of(self, row: isa.Instruction, statement: Statement) -> Effect:
+        if row.operand == "depth":
+            return Effect(statement.value + 1, statement.value + 2)
+        if row.operand == "service":
+            return Effect(*isa.arity(SERVICES[self._services[statement.value]].effect))
+        if row.flow == "call":
+            if statement.value not in self._declared:
+                message = f"to check {self._routine}, declare the effect of what this calls"
+                raise Mistake(statement.token, message)
+            return self._declared[statement.value]
+        if row.flow == "computed call":
+            if not statement.effect:
+                message = f"to check {self._routine}, say what this calls: calli ( x -- y )"
+                raise Mistake(statement.token, message)
+            callee = _parse(statement.effect)
+            return callee._replace(takes=callee.takes + 1)
+        return Effect(*_ARITIES[row.mnemonic])
 
     def _apply(self, effect: Effect, depth: int, token: Token) -> int:
         if depth < effect.takes:
@@ -127,6 +134,6 @@ class _Walk:
         elif self.depths[address] != depth:
             message = (
                 f"in {self._routine}, this path brings {_cells(depth)} to line "
-                f"{self._code[address].line.number}, but another brings {self.depths[address]}"
+                f"{self._lines[address].number}, but another brings {self.depths[address]}"
             )
             raise Mistake(token, message)

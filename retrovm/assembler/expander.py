@@ -4,12 +4,15 @@ import os
 import posixpath
 import re
 from collections.abc import Callable, Iterator
+from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 from retrovm.assembler.expressions import Broken
 from retrovm.assembler.lexer import Cursor, File, Line, Mistake, Report, Token, host_text, tokenize
-from retrovm.common import files
+from retrovm.assembler.phrases import PlainLine, plain_line
+from retrovm.common import files, progress
 from retrovm.common.errors import RetroError, suggestion
 
 LIBRARY = Path(__file__).parent.parent / "library"
@@ -18,9 +21,12 @@ MAX_EXPANDED_TOKENS = 200_000
 MAX_FILES = 500
 MAX_WORDS = 1_400_000  # room for the densest BASIC program that a handheld could hold
 MAX_LINES = 300_000
-_WORD = re.compile(r'"(?:[^"\\\r\n]|\\.)*+"?|;[^\r\n]*|[\w@$.]+:?|\S')
+_WORD = re.compile(r'"(?:[^"\\\r\n]++|\\.)*+"?|;[^\r\n]*|[\w@$.]+:?|\S')
 
-Lines = Iterator[list[Token]]
+# What the expander reads: a file's lines as they are, and the tokens of a macro's or a repeat's.
+Input = Iterator[Line | list[Token]]
+# What it gives the parser.
+Lines = Iterator[PlainLine | list[Token]]
 _CLOSERS = {".macro": ".endmacro", ".repeat": ".endrepeat"}
 DIRECTIVES = (".include", *_CLOSERS, *_CLOSERS.values())
 
@@ -46,6 +52,7 @@ class Expander:
         self._evaluate = evaluate
         self._check_name = check_name
         self._inputs = inputs
+        # Each file that has been begun, and whether it is finished.
         self._included: dict[str, bool] = {os.path.realpath(path): False for path in inputs}
         self._expanded_tokens = 0
         self._expansions = 0
@@ -68,18 +75,28 @@ class Expander:
         return files.split_lines(text)
 
     def file(self, file: File, cause: Token | None = None, depth: int = 0) -> Lines:
-        numbers = range(1, len(file.lines) + 1)
-        lines = (tokenize(Line(file, number, cause)) for number in numbers)
-        return self._expand(filter(None, lines), depth)
+        numbers = progress.counted(f"assembling {file.name}", range(1, len(file.lines) + 1))
+        return self._expand((Line(file, number, cause) for number in numbers), depth)
 
     def is_macro(self, token: Token) -> bool:
         """A program's macros mean nothing inside the library."""
         macro = self.macros.get(token.word)
         return macro is not None and (macro.library or not token.line.file.library)
 
-    def _expand(self, lines: Lines, depth: int) -> Lines:
-        for tokens in lines:
-            start = next((i for i, t in enumerate(tokens) if t.kind != "label"), 0)
+    def _may_use_macro(self, line: Line) -> bool:
+        return bool(self.macros) and not self.macros.keys().isdisjoint(line.text.lower().split())
+
+    def _expand(self, lines: Input, depth: int) -> Lines:
+        for line in lines:
+            if isinstance(line, Line):
+                plain = plain_line(line)
+                if plain and not self._may_use_macro(line):
+                    yield plain
+                    continue
+            tokens = _tokens_of(line)
+            if not tokens:
+                continue
+            start = _after_labels(tokens)
             first = tokens[start]
             try:
                 if first.kind == "name" and first.word in DIRECTIVES:
@@ -94,7 +111,7 @@ class Expander:
             except Broken:
                 pass
 
-    def _directive(self, token: Token, cursor: Cursor, lines: Lines, depth: int) -> Lines:
+    def _directive(self, token: Token, cursor: Cursor, lines: Input, depth: int) -> Lines:
         if token.word == ".include":
             name = cursor.take("a file name in quotes", "string")
             cursor.finish()
@@ -121,7 +138,7 @@ class Expander:
         self._check_depth(directive, depth)
         parent, written = directive.line.file, host_text(name)
         path, library = parent.folder / written, parent.library
-        bundled = {p.relative_to(LIBRARY).as_posix(): p for p in LIBRARY.rglob("*.asm")}
+        bundled = _bundled_files()
         if not os.path.lexists(path):
             if written.lower() not in bundled:
                 self._inputs.append(path)  # so that --watch sees it appear
@@ -211,25 +228,48 @@ class Expander:
             self._report.fatal(Mistake(cause, message))
 
 
+@cache
+def _bundled_files() -> dict[str, Path]:
+    return {path.relative_to(LIBRARY).as_posix(): path for path in LIBRARY.rglob("*.asm")}
+
+
+def _tokens_of(line: Line | list[Token]) -> list[Token]:
+    return tokenize(line) if isinstance(line, Line) else line
+
+
+def _after_labels(tokens: list[Token]) -> int:
+    """The index of the first token that is not a label, or 0 if all are."""
+    for index, token in enumerate(tokens):
+        if token.kind != "label":
+            return index
+    return 0
+
+
 def _local_names(body: list[list[Token]]) -> set[str]:
+    """The names with a dot in front that these lines define."""
     names = set()
     for line in body:
-        declaring = line[0].word in (".var", ".const", ".buffer")
-        for before, token in zip([line[0], *line], line, strict=False):
-            introduced = before is line[0] or (before.word == "," and line[0].word != ".buffer")
-            if token.kind == "label" or (declaring and introduced and token is not line[0]):
-                names.add(token.word)
-    return {name for name in names if name[0] == "."}
+        names |= {token.word for token in line if token.kind == "label"}
+        if line[0].word in (".var", ".const", ".buffer") and len(line) > 1:
+            names.add(line[1].word)
+        if line[0].word in (".var", ".const"):
+            names |= {token.word for before, token in pairwise(line) if before.word == ","}
+    return {name for name in names if name.startswith(".")}
 
 
-def _block(opener: Token, lines: Lines) -> list[list[Token]]:
+def _block(opener: Token, lines: Input) -> list[list[Token]]:
     """The lines up to the directive that closes `opener`."""
     body: list[list[Token]] = []
     open_blocks = 1
-    for tokens in lines:
-        start = next((i for i, t in enumerate(tokens) if t.kind != "label"), 0)
-        word = tokens[start].word
-        open_blocks += (word == opener.word) - (word == _CLOSERS[opener.word])
+    for line in lines:
+        tokens = _tokens_of(line)
+        if not tokens:
+            continue
+        start = _after_labels(tokens)
+        if tokens[start].word == opener.word:
+            open_blocks += 1
+        elif tokens[start].word == _CLOSERS[opener.word]:
+            open_blocks -= 1
         if open_blocks == 0:
             Cursor(tokens, start + 1).finish()
             return [*body, tokens[:start]] if start else body
@@ -243,6 +283,9 @@ def _argument(cursor: Cursor, wanted: str) -> list[Token]:
     while True:
         token = cursor.take("']'" if open_brackets else wanted)
         tokens.append(token)
-        open_brackets += (token.word in ("[", "(")) - (token.word in ("]", ")"))
+        if token.word in ("[", "("):
+            open_brackets += 1
+        elif token.word in ("]", ")"):
+            open_brackets -= 1
         if open_brackets <= 0 and token.word not in ("-", "~", "&"):
             return tokens

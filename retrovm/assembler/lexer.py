@@ -1,6 +1,7 @@
 """Turns a line of source into tokens that remember where they came from."""
 
 import re
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -17,7 +18,7 @@ _TOKEN = re.compile(
            | (?P<name>    {_NAME} )
            | (?P<number>  [0-9]\w* )
            | (?P<comment> ;.* )
-           | (?P<string>  "(?:[^"\\]|\\.)*+" )
+           | (?P<string>  "(?:[^"\\]++|\\.)*+" )
            | (?P<char>    '(?:[^'\\]|\\x..|\\.)' )
            | (?P<effect>  \( (?=[^();]*+\)) (?:[^();]*?\s)? -- (?=[\s)]) [^();]*+ \) )
            | (?P<symbol>  << | >> | [<>=!]= | [-+*/%&|^~<>=,()\[\]] )
@@ -25,6 +26,7 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _ESCAPE = re.compile(r"\\(x[0-9A-Fa-f]{2}|.)")
+_LATIN_1 = "".join(map(chr, range(256)))
 _SPELLINGS = [
     chr(code) if 32 <= code < 127 and chr(code) not in '"\\' else f"\\x{code:02X}"
     for code in range(256)
@@ -45,6 +47,10 @@ class Line(NamedTuple):
     number: int
     # What brought this line in, if anything: an `.include`, a `.repeat` or a macro's name.
     cause: "Token | None" = None
+
+    @property
+    def text(self) -> str:
+        return self.file.lines[self.number - 1]
 
     @property
     def site(self) -> "Line":
@@ -96,17 +102,26 @@ class Report:
 
 
 def _trail(line: Line) -> tuple[str, ...]:
+    """The includes, repeats and macros that led to a line, from the inside out."""
     steps = []
     while cause := line.cause:
         line = cause.line
-        how = {".include": "included from", ".repeat": "repeated from"}.get(cause.word)
-        steps.append(f"{how or f'in macro {cause.text}, used at'} {line.file.shown}:{line.number}")
-    return tuple(steps if len(steps) <= MAX_TRAIL else [*steps[: MAX_TRAIL - 2], "...", steps[-1]])
+        if cause.word == ".include":
+            how = "included from"
+        elif cause.word == ".repeat":
+            how = "repeated from"
+        else:
+            how = f"in macro {cause.text}, used at"
+        steps.append(f"{how} {line.file.shown}:{line.number}")
+    if len(steps) > MAX_TRAIL:
+        steps = [*steps[: MAX_TRAIL - 2], "...", steps[-1]]
+    return tuple(steps)
 
 
-def tokenize(line: Line) -> list[Token]:
+def tokenize(line: Line, start: int = 0, end: int = sys.maxsize) -> list[Token]:
+    """The tokens of a line, or of the part of it between two offsets."""
     tokens: list[Token] = []
-    for match in _TOKEN.finditer(line.file.lines[line.number - 1]):
+    for match in _TOKEN.finditer(line.text, start, end):
         kind = match.lastgroup or ""
         if kind != "comment":
             text = match[kind]
@@ -137,7 +152,7 @@ def number(token: Token) -> int:
 
 def host_text(token: Token) -> str:
     """A string meant for people, such as a title or a path."""
-    return _unescape(token, "".join(map(chr, range(256))))
+    return _unescape(token, _LATIN_1)
 
 
 def console_text(token: Token) -> bytes:
@@ -192,9 +207,10 @@ class Cursor:
 
     def accept(self, word: str) -> bool:
         token = self.peek()
-        found = token is not None and token.word == word
-        self.position += found
-        return found
+        if token is None or token.word != word:
+            return False
+        self.position += 1
+        return True
 
     def expect(self, word: str) -> None:
         token = self.take(f"'{word}'")

@@ -5,9 +5,10 @@ from retrovm.assembler import expander
 from retrovm.assembler.directives import DIRECTIVES
 from retrovm.assembler.effects import check_effects
 from retrovm.assembler.expressions import Broken, Reference
-from retrovm.assembler.lexer import File, Mistake, Report
+from retrovm.assembler.lexer import File, Line, Mistake, Report
 from retrovm.assembler.parser import KEYWORDS
 from retrovm.assembler.program import Program, Statement, Value
+from retrovm.common import progress
 from retrovm.core.symbols import Source, SourceMap, Span, Symbol
 from retrovm.input import FRAME
 from retrovm.memory import MAX_MEMORY, RAM_START
@@ -25,6 +26,7 @@ class Linker:
         self._names = program.names
         self._report = report
         self._statements = program.user.statements + program.library.statements
+        self._lines = program.user.lines + program.library.lines
         self._targets: set[int] = set()
         self._services: dict[str, int] = {}
         self._memory_size = RAM_START
@@ -34,7 +36,8 @@ class Linker:
         self._lay_out_code()
         self._lay_out_data()
         symbols = self._symbols()
-        for statement in self._statements:
+        different_statements = list(dict.fromkeys(self._statements))
+        for statement in progress.counted("linking", different_statements):
             try:
                 self._resolve(statement)
             except Mistake as mistake:
@@ -43,8 +46,9 @@ class Linker:
             except Broken:
                 statement.mnemonic = ""
         for offset, width, value in program.patches:
-            number = self._number(value, -(1 << 8 * width - 1), (1 << 8 * width) - 1)
-            program.data[offset : offset + width] = (number % 256**width).to_bytes(width, "little")
+            limit = 256**width  # a number may be written signed or unsigned
+            number = self._number(value, -limit // 2, limit - 1)
+            program.data[offset : offset + width] = (number % limit).to_bytes(width, "little")
         self._targets |= {self._number(v, 0, len(self._statements) - 1) for v in program.targets}
         for condition, message in program.assertions:
             if not self._number(condition, isa.CELL_MIN, _UNSIGNED_MAX, otherwise=1):
@@ -53,22 +57,32 @@ class Linker:
         parameters = self._parameters()
         source_map = self._source_map(symbols)
         labels = [label for label, _ in program.user.labels + program.library.labels]
-        check_effects(self._statements, labels, list(self._services), self._report)
+        check_effects(self._statements, self._lines, labels, list(self._services), self._report)
         self._report.finish()
 
-        main = self._names.user.get("main")
+        encoded = {s: isa.encode([(s.mnemonic, s.value)]) for s in different_statements}
+        code = bytearray()  # `join` would take 80 bytes an instruction while it works
+        for statement in self._statements:
+            code += encoded[statement]
         return Rom(
-            code=isa.encode((s.mnemonic, s.value) for s in self._statements),
+            code=bytes(code),
             data=bytes(program.data),
             title=program.title,
             clock=clock,
             memory_size=self._memory_size,
-            entry=main.value or 0 if main and main.kind == "label" else 0,
+            entry=self._entry(),
             targets=tuple(sorted(self._targets)),
             services=tuple(self._services),
             parameters=parameters,
             map=source_map,
         )
+
+    def _entry(self) -> int:
+        main = self._names.user.get("main")
+        if main is None or main.kind != "label":
+            return 0
+        assert main.value is not None
+        return main.value
 
     def _number(self, value: Value, low: int, high: int, otherwise: int | None = None) -> int:
         """A value in its range. After a mistake, a stand-in that lets the checking go on."""
@@ -100,7 +114,7 @@ class Linker:
             program.data += text
         end = RAM_START + len(program.data)
         for definition, size in program.buffers:
-            definition.value = end + -end % 4
+            definition.value = end + (-end % 4)  # at the next whole cell
             room = max(0, MAX_MEMORY - definition.value)
             definition.size = self._number(size, 0, room)
             end = definition.value + definition.size
@@ -177,11 +191,14 @@ class Linker:
     def _source_map(self, symbols: list[Symbol]) -> SourceMap:
         indices: dict[File, int] = {}
         spans: list[Span] = []
-        previous = None
-        for address, statement in enumerate(self._statements):
-            if statement.line[:2] != previous:
-                previous = file, number = statement.line[:2]
-                spans.append(Span(address, indices.setdefault(file, len(indices)), number))
+        previous: Line | None = None
+        for address, line in enumerate(self._lines):
+            if line is previous:
+                continue
+            if previous is None or line.file is not previous.file or line.number != previous.number:
+                source = indices.setdefault(line.file, len(indices))
+                spans.append(Span(address, source, line.number))
+            previous = line
         if len(indices) > MAX_SOURCES or len(symbols) > MAX_SYMBOLS:
             message = f"a ROM holds at most {MAX_SOURCES} files and {MAX_SYMBOLS:,} names"
             self._report.add(Mistake(self._statements[0].token, message))

@@ -7,7 +7,17 @@ from retrovm import isa
 from retrovm.assembler.directives import DIRECTIVES, Directives
 from retrovm.assembler.expander import Expander
 from retrovm.assembler.expressions import Definition, Expression, ExpressionParser, Reference
-from retrovm.assembler.lexer import Cursor, File, Line, Mistake, Report, Token, console_text
+from retrovm.assembler.lexer import (
+    Cursor,
+    File,
+    Line,
+    Mistake,
+    Report,
+    Token,
+    console_text,
+    tokenize,
+)
+from retrovm.assembler.phrases import PlainLine
 from retrovm.assembler.program import Program, Segment, Statement
 from retrovm.common.errors import printable, suggestion
 from retrovm.devices.catalog import SERVICES
@@ -25,9 +35,12 @@ CONTROL_WORDS = {
     "until": ("begin",),
 }
 KEYWORDS = (*isa.BY_MNEMONIC, *CONTROL_WORDS, "sizeof")
-_SIGNS = {"+": "add", "*": "mul", "/": "div", "%": "mod", "==": "eq", "=": "eq", "!=": "ne"}
-_SIGNS |= {"<": "lt", "<=": "le", ">": "gt", ">=": "ge", "|": "or", "^": "xor", "<<": "shl"}
-_SIGNS |= {"-": "sub", "&": "and", ">>": "shr"}
+# The instruction to suggest to someone who writes a sign.
+_SIGNS = {
+    "+": "add", "-": "sub", "*": "mul", "/": "div", "%": "mod",
+    "==": "eq", "=": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge",
+    "&": "and", "|": "or", "^": "xor", "<<": "shl", ">>": "shr",
+}  # fmt: skip
 
 
 class Block(NamedTuple):
@@ -37,7 +50,7 @@ class Block(NamedTuple):
 
 
 class Parser:
-    def __init__(self, report: Report, inputs: list[Path]) -> None:
+    def __init__(self, report: Report, inputs: list[Path], shares_statements: bool) -> None:
         self.program = Program()
         self._report = report
         self._expander = Expander(report, self._evaluate_now, self._check_macro_name, inputs)
@@ -46,26 +59,40 @@ class Parser:
         self._blocks: list[Block] = []
         self._unplaced: list[Definition] = []  # labels: of code or of data, as what follows shows
         self._hidden_labels = 0
+        self._shares_statements = shares_statements
+        self._phrases: dict[str, list[Statement]] = {}
 
     def parse(self, source: str, path: Path) -> Program:
         lines = self._expander.split(source, str(path))
         file = File(str(path), printable(path.name), path.parent, lines)
-        for tokens in self._expander.file(file):
-            cursor = Cursor(tokens)
+        for line in self._expander.file(file):
             try:
-                self._line(cursor)
+                if isinstance(line, PlainLine):
+                    self._plain_line(line)
+                else:
+                    self._line(Cursor(line))
             except Mistake as mistake:
                 self._report.add(mistake)
         self._close_blocks()
         self._place_labels()
-        # Running off the end halts. The instruction belongs to the last line with code.
-        statements = self.program.user.statements
-        end = Token("name", "halt", "halt", Line(file, max(1, len(file.lines))), 1)
-        last = statements[-1] if statements else Statement("", [], end, end.line)
-        labelled = any(index == len(statements) for _, index in self.program.user.labels)
-        if labelled or last.mnemonic not in isa.NO_FALL_THROUGH:
-            statements.append(Statement("halt", [0], last.token, last.line))
+        self._halt_at_end(file)
         return self.program
+
+    def _halt_at_end(self, file: File) -> None:
+        """Running off the end halts. The instruction belongs to the last line with code."""
+        user = self.program.user
+        if user.statements:
+            last, line = user.statements[-1], user.lines[-1]
+            row = isa.BY_MNEMONIC.get(last.mnemonic)  # a bare name has none yet
+            is_end_labelled = any(index == len(user.statements) for _, index in user.labels)
+            if row and not row.falls_through and not is_end_labelled:
+                return
+            token = last.token
+        else:
+            line = Line(file, max(1, len(file.lines)))
+            token = Token("name", "halt", "halt", line, 1)
+        user.statements.append(Statement("halt", [0], token))
+        user.lines.append(line)
 
     def refer(self, token: Token) -> Reference:
         scope = self._scopes.get(token.line.site.file, "") if token.word[0] == "." else ""
@@ -88,12 +115,49 @@ class Parser:
     def _evaluate_now(self, cursor: Cursor) -> int:
         return self.program.names.evaluate(ExpressionParser(cursor, self.refer).expression())
 
+    def _plain_line(self, plain: PlainLine) -> None:
+        """Does what `_line` would, but a phrase that was read before reuses its statements."""
+        line, phrases = plain
+        statements, lines = self.program.user.statements, self.program.user.lines
+        # A phrase makes at most two instructions. Only `_emit` knows how to refuse one too many.
+        has_room = len(statements) + 2 * len(phrases) <= MAX_INSTRUCTIONS
+        if not self._shares_statements or not has_room:
+            self._line(Cursor(tokenize(line)))
+            return
+        self._place_labels()
+        text, origin, end = line.text, self._directives.origin or line, 0
+        for phrase in phrases:
+            start = text.index(phrase, end)
+            end = start + len(phrase)
+            if known := self._phrases.get(phrase):
+                for statement in known:
+                    statements.append(statement)
+                    lines.append(origin)
+                self.program.has_shared_statements = True
+                continue
+            try:
+                self._new_phrase(phrase, tokenize(line, start, end))
+            except Mistake:
+                # It may make sense with what follows it. If not, this reports it.
+                self._words(Cursor(tokenize(line, start)))
+                return
+
+    def _new_phrase(self, phrase: str, tokens: list[Token]) -> None:
+        statements, cursor = self.program.user.statements, Cursor(tokens)
+        first = len(statements)
+        self._word(tokens[0], cursor, ExpressionParser(cursor, self.refer))
+        if phrase.lower() not in CONTROL_WORDS:  # each of those jumps to a label of its own
+            self._phrases[phrase] = statements[first:]
+
     def _line(self, cursor: Cursor) -> None:
         while (token := cursor.peek()) and token.kind == "label":
             self._label(cursor)
         if token and token.word in DIRECTIVES:
             self._directives.parse(cursor, self._unplaced)
-            return
+        elif token:
+            self._words(cursor)
+
+    def _words(self, cursor: Cursor) -> None:
         operands = ExpressionParser(cursor, self.refer)
         lost = False  # after a mistake, only labels and control words can be trusted
         while token := cursor.peek():
@@ -143,21 +207,21 @@ class Parser:
         self._unplaced.append(self.define(token, "label"))
 
     def _instruction(self, token: Token, cursor: Cursor, operands: ExpressionParser) -> None:
-        kind = isa.BY_MNEMONIC[token.word].operand
+        row = isa.BY_MNEMONIC[token.word]
         following = cursor.peek()
         operand: Expression = [0]
-        if kind == "service":
+        if row.operand == "service":
             name = cursor.take("a service's name", "name")
             if name.word not in SERVICES:
                 hint = suggestion(name.word, SERVICES)
                 raise Mistake(name, f"unknown service '{name.text}'{hint}")
             operand = [Reference(name.word, name)]
-        elif kind:
+        elif row.operand:
             if not following or (following.word in KEYWORDS and following.word != "sizeof"):
-                raise Mistake(token, f"'{token.text}' needs its {kind} after it")
+                raise Mistake(token, f"'{token.text}' needs its {row.operand} after it")
             operand = operands.operand()
         statement = self._emit(token.word, operand, token)
-        if token.word == "calli" and following and following.kind == "effect":
+        if row.flow == "computed call" and following and following.kind == "effect":
             statement.effect = following
 
     def _control(self, token: Token) -> None:
@@ -217,16 +281,18 @@ class Parser:
         if self._unplaced:
             self._place_labels()
         site = token.line.site
-        statements = self._segment(site).statements
-        if len(statements) >= MAX_INSTRUCTIONS:
+        segment = self._segment(site)
+        if len(segment.statements) >= MAX_INSTRUCTIONS:
             message = f"a ROM holds at most {MAX_INSTRUCTIONS:,} instructions"
             self._report.fatal(Mistake(token, message))
         origin = None if site.file.library else self._directives.origin
-        statements.append(Statement(mnemonic, operand, token, origin or site))
-        return statements[-1]
+        statement = Statement(mnemonic, operand, token)
+        segment.statements.append(statement)
+        segment.lines.append(origin or site)
+        return statement
 
 
 def _is_prefix(sign: Token, cursor: Cursor) -> bool:
     """As in -1 and &name, with no space between."""
-    after = sign.line.file.lines[sign.line.number - 1][sign.column : sign.column + 1]
+    after = sign.line.text[sign.column : sign.column + 1]
     return sign.word in "-&" and bool(after.strip()) and cursor.position + 1 < len(cursor.tokens)

@@ -7,14 +7,16 @@ from retrovm.assembler.expressions import Definition, Expression, Names
 from retrovm.assembler.lexer import Line, Token
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Statement:
-    """One instruction. For a bare name the mnemonic is "", until the linker knows what it names."""
+    """One instruction, or several that are written alike (see phrases.py).
+
+    For a bare name the mnemonic is "", until the linker knows what it names.
+    """
 
     mnemonic: str
     operand: Expression
     token: Token
-    line: Line
     effect: Token | None = None  # of a `calli`
     value: int = 0  # the operand, once linked
 
@@ -22,6 +24,7 @@ class Statement:
 @dataclass
 class Segment:
     statements: list[Statement] = field(default_factory=list)
+    lines: list[Line] = field(default_factory=list)  # one for each of the statements
     labels: list[tuple[Definition, int]] = field(default_factory=list)
 
 
@@ -60,6 +63,7 @@ class Program:
     assertions: list[tuple[Value, str]] = field(default_factory=list)
     targets: list[Value] = field(default_factory=list)
     symbols: list[tuple[str, str, Value]] = field(default_factory=list)
+    has_shared_statements: bool = False
     title: str = ""
     clock: Value | None = None
     memory: Value | None = None

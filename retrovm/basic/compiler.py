@@ -11,6 +11,7 @@ from retrovm.basic.sources import Listing
 from retrovm.basic.statements import STATEMENT_CYCLES, Line
 from retrovm.basic.storage import Storage
 from retrovm.basic.unit import Unit
+from retrovm.common import collector, progress
 from retrovm.common.errors import Diagnostic, RetroError, SourceError, printable
 from retrovm.devices.resources import RESOURCES
 from retrovm.rom import Rom
@@ -33,6 +34,8 @@ def link(assembly: str, file: str) -> Rom:
         raise RetroError(f"{file}: too large for one ROM: {cause}") from error
 
 
+@collector.paused()
+@progress.task()
 def translate(listings: Sequence[Listing]) -> tuple[str, list[Diagnostic]]:
     """The assembly, and the warnings. The first listing is the one that runs."""
     storage = Storage()
@@ -74,7 +77,9 @@ def translate(listings: Sequence[Listing]) -> tuple[str, list[Diagnostic]]:
 def _code(unit: Unit, storage: Storage) -> Iterator[str]:
     listing, prefix = unit.listing, unit.prefix
     yield f"\n.file {quoted(printable(Path(listing.file).name))}"
-    for number, text in enumerate(listing.lines or [""], 1):
+    for number, text in enumerate(
+        progress.counted(f"compiling {listing.name}", listing.lines or [""]), 1
+    ):
         yield f".line {number}, {quoted(printable(text))}"
         if number == 1:
             yield from _entry(unit)

@@ -1,6 +1,7 @@
 """Talking to the person at the terminal."""
 
 import io
+import shutil
 import signal
 import sys
 import threading
@@ -8,6 +9,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
+from retrovm.common import progress
 from retrovm.common.errors import printable
 
 INTERRUPTED, BROKEN_PIPE = 130, 141  # as a shell reports those signals
@@ -68,7 +70,7 @@ def catching_interrupts(
 
 
 class Progress:
-    """One line that a long run rewrites, if there is a terminal to show it."""
+    """One line that a long run or build rewrites, if there is a terminal to show it."""
 
     def __init__(self, wanted: bool = True) -> None:
         self._wanted = wanted and sys.stderr.isatty()
@@ -83,16 +85,33 @@ class Progress:
         self.clear()
 
     def show(self, frames: int, limit: int) -> None:
-        if self._wanted and (now := time.monotonic()) > self._due:
-            self._due = now + PROGRESS_SECONDS
+        if self._is_due():
             share = f" of {limit} ({frames / limit:.0%})" if limit else ""
-            self._write(f"frame {frames}{share}, {now - self._began:.0f} s; Ctrl-C stops it")
+            self._show(f"frame {frames}{share}")
+
+    def show_step(self, step: str, done: int, total: int) -> None:
+        if self._is_due():
+            self._show(f"{printable(step)} ({done / total:.0%})")
 
     def clear(self) -> None:
         if self._width:
             self._write("")
 
+    def _is_due(self) -> bool:
+        return self._wanted and time.monotonic() > self._due
+
+    def _show(self, text: str) -> None:
+        now = time.monotonic()
+        self._due = now + PROGRESS_SECONDS
+        line = f"{text}, {now - self._began:.0f} s; Ctrl-C stops it"
+        # A line that wraps could not be rewritten.
+        self._write(line[: shutil.get_terminal_size().columns - 1])
+
     def _write(self, text: str) -> None:
         with suppress(OSError):
             print(f"\r{text:<{self._width}}\r{text}", end="", file=sys.stderr, flush=True)
         self._width = len(text)
+
+
+# Only the commands import this module, so a script that uses retrovm as a library shows nothing.
+progress.show_with(Progress)

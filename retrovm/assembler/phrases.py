@@ -1,0 +1,39 @@
+"""Cuts a plain line into phrases, so that the parser reads each different phrase only once.
+
+A phrase is a name, a number or a string, together with any mnemonic that takes it as its operand.
+Compiled BASIC repeats a few thousand phrases hundreds of thousands of times. Sharing their
+statements makes it assemble about four times as fast, in a fraction of the memory.
+"""
+
+import re
+from typing import NamedTuple
+
+from retrovm import isa
+from retrovm.assembler.lexer import Line
+
+_TAKES_OPERAND = "|".join(row.mnemonic for row in isa.BY_MNEMONIC.values() if row.operand)
+_PHRASE = re.compile(
+    rf"""( (?: (?:{_TAKES_OPERAND}) [ ]++ )?
+           (?: [A-Za-z_@][A-Za-z0-9_@$.]*+ | -?[0-9]\w*+ | "(?:[^"\\]++|\\.)*+" )
+         ) (?!\S)
+       | \S.*  # Anything else takes the rest of the line, and captures nothing.
+    """,
+    re.VERBOSE,
+)
+
+
+class PlainLine(NamedTuple):
+    """A line of a program's own file with no label, directive, local name, bracket or comment."""
+
+    line: Line
+    phrases: list[str]
+
+
+def plain_line(line: Line) -> PlainLine | None:
+    # The same name can mean something else in the library.
+    if line.file.library:
+        return None
+    phrases = _PHRASE.findall(line.text)
+    if not phrases or not phrases[-1]:
+        return None
+    return PlainLine(line, phrases)
