@@ -84,7 +84,6 @@ def test_saves_go_to_their_own_folder_and_shadow_the_original(game, tmp_path):
     game.with_name("N.PTC").write_bytes(original)
     assert [first_row(game) for _ in range(2)] == ["61", "71"]
     assert first_row(game, "--saves", tmp_path / "other") == "61"
-    assert (game.parent / "retrovm-saves/MEM_N.PTC").is_file()
     game.write_text('DELETE "MEM:N":DELETE "MEM:N":RENAME "MEM:N","M":LOAD "MEM:M":?MEM$')
     assert first_row(game) == "5" and game.with_name("N.PTC").read_bytes() == original
 

@@ -1,5 +1,6 @@
-"""A state or a recording holds its ROM, which is a stranger's file and reaches only its saves."""
+"""A state or a recording holds its ROM, which is a stranger's unless this computer made it."""
 
+import shutil
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from retrovm.input import Controls
 from retrovm.rom import FORMAT
 from retrovm.running import rebuild, saving
 from retrovm.running.saving import SavedFile
+from retrovm.window.keepsakes import Keepsakes
 
 from support import cli, debug
 
@@ -100,10 +102,82 @@ def test_its_saves_follow_a_folder_that_moved():
     cli("old/game.bas", "--json", "--frames", 2, "--save-state", "s")
     Path("old").rename("new")
     assert shown("s") == "GAME -" and not Path("old").exists()
-    write("new/other.bas", GAME.format("OTHER"))
     shown("new/game.bas")
-    shown("new/other.bas")
-    assert shown("s") == "GAME OTHER"
+    result = cli("s", "--headless")
+    assert result.out.startswith("GAME GAME") and str(Path("new/game.bas")) in result.err
+
+
+@pytest.mark.parametrize("option", ["--save-state", "--record"])
+def test_in_a_copied_folder_it_has_the_copys_saves(option):
+    write("c/game.bas", GAME.format("OLD"))
+    cli("c/game.bas", "--json", "--frames", 2, option, "c/f")
+    write("c/game.bas", GAME.format("NEW"))
+    shutil.copytree("c", "copy")
+    assert shown("copy/f") == "OLD -"
+    assert (shown("c/game.bas"), shown("copy/game.bas")) == ("NEW -", "NEW OLD")
+
+
+@pytest.mark.parametrize(("before", "after"), [("old/s", "new/s"), ("s", "s")])
+def test_its_saves_outlive_a_move_and_an_edit_together(before, after):
+    write("old/game.bas", GAME.format("OLD"))
+    shown("old/game.bas")
+    cli("old/game.bas", "--json", "--frames", 2, "--save-state", before)
+    write("unrelated/game.bas", GAME.format("OTHER"))
+    shown("unrelated/game.bas")
+    Path("old").rename("new")
+    write("new/game.bas", GAME.format("NEW"))
+    assert shown("new/game.bas") == "NEW OLD"
+    assert shown("new/game.bas", "--load-state", after) == "OLD NEW"
+    shown("unrelated/game.bas", "--load-state", after)
+    assert shown("unrelated/game.bas") == "OTHER OTHER"
+
+
+def test_its_saves_follow_a_renamed_program():
+    write("game.bas", GAME.format("GAME"))
+    cli("game.bas", "--json", "--frames", 2, "--save-state", "s")
+    write("game.bas", GAME.format("FIRST"))
+    shown("game.bas")
+    Path("game.bas").unlink()
+    write("renamed.bas", GAME.format("GAME"))
+    assert (shown("renamed.bas"), shown("s")) == ("GAME FIRST", "GAME GAME")
+
+
+def test_its_saves_outlive_its_program():
+    write("game.bas", GAME.format("GAME"))
+    cli("game.bas", "--json", "--frames", 2, "--save-state", "s")
+    shown("game.bas")
+    Path("game.bas").unlink()
+    assert shown("s") == "GAME GAME"
+
+
+def test_two_programs_of_one_name_have_a_slot_each():
+    for name in "AB":
+        write(f"{name}/main.bas", GAME.format(name))
+    saved = [Keepsakes(launched(f"{name}/main.bas").session).save_state() for name in "ABBA"]
+    assert saved == [f"Saved {stem}.state" for stem in ("main", "main-2", "main-2", "main")]
+    for name in "AB":
+        write(f"{name}/main.bas", "END")
+        session = launched(f"{name}/main.bas").session
+        Keepsakes(session).load_state()
+        assert played(session) == f"{name} -"
+
+
+def test_a_slot_that_runs_by_itself_has_the_slots_of_its_program(monkeypatch):
+    write("main.bas", GAME.format("MAIN"))
+    cli("main.bas", "--json", "--frames", 2, "--save-state", "main.2.state")
+    from_a_stranger("other.2.state", "THEIRS", monkeypatch)
+    for stem in ("main", "other"):
+        keepsakes = Keepsakes(launched(f"{stem}.2.state").session)
+        assert keepsakes.save_state() == f"Saved {stem}.state"
+        keepsakes.next_slot()
+        assert keepsakes.load_state() == f"Loaded {stem}.2.state"
+
+
+def test_saving_to_a_slot_keeps_a_state_of_unknown_origin(monkeypatch):
+    from_a_stranger("game.state", "THEIRS", monkeypatch)
+    write("game.bas", GAME.format("MINE"))
+    assert "game-001.state" in Keepsakes(launched("game.bas").session).save_state()
+    assert (shown("game.state"), shown("game-001.state")) == ("MINE -", "THEIRS -")
 
 
 def test_a_recording_outlives_the_renaming_of_a_parameter():
@@ -121,7 +195,7 @@ def test_a_strangers_rom_reaches_no_other_saves(monkeypatch):
     assert shown("game.state") == "THEIRS -"
     assert shown("game.bas", "--load-state", "game.state") == "THEIRS THEIRS"
     session = launched("game.bas").session
-    assert "own ROM" in session.load_state(Path("game.state"))
+    assert "does not see this program's files" in session.load_state(Path("game.state"))
     assert played(session) == "THEIRS THEIRS"
     session.reset()
     assert played(session) == "MINE MINE"
@@ -129,13 +203,18 @@ def test_a_strangers_rom_reaches_no_other_saves(monkeypatch):
     assert shown("game.state") == "OTHERS -"
 
 
-def test_its_own_rom_sees_no_files_around_it():
+def test_its_own_rom_sees_the_programs_files_only_where_it_was_made(monkeypatch):
     write("maker.bas", 'MEM$="NEAR":SAVE "MEM:NOTE"')
     shown("maker.bas", "--saves", ".")
     write("game.bas", 'WAIT 10:MEM$="-":LOAD "MEM:NOTE":?MEM$')
     cli("game.bas", "--json", "--frames", 2, "--save-state", "s")
     assert shown("game.bas", "--load-state", "s") == "NEAR"
+    Path("game.bas").rename("renamed.bas")
+    assert shown("renamed.bas", "--load-state", "s") == shown("s") == "NEAR"
     write("game.bas", "END")
+    assert shown("game.bas", "--load-state", "s") == "NEAR"
+    monkeypatch.setenv("RETROVM_HOME", "another computer")
+    assert "no known program" in cli("game.bas", "--load-state", "s", "--json").err
     assert shown("game.bas", "--load-state", "s") == shown("s") == "-"
     assert shown("s", "--assets", ".") == "NEAR"
     machine = load("s")

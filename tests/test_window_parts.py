@@ -129,7 +129,7 @@ def test_the_slots_go_round(session):
 def test_a_slot_from_another_build_runs_its_own_rom_and_says_so(session):
     Keepsakes(session).save_state()
     rebuilt = session_of([("halt", 0)])
-    first, second = Keepsakes(rebuilt).load_state().split("\n")
+    first, second = Keepsakes(rebuilt).load_state().split("\n", 1)
     assert first == "Loaded test.state"
     assert "its own ROM" in second
     assert rebuilt.machine.run(frames=2) == "frames"

@@ -17,7 +17,7 @@ from retrovm.rom import FORMAT
 from retrovm.running import save_folders
 
 MAX_WARNINGS = 100
-PROGRAM_SUFFIXES = (".asm", ".bas", ".txt", ".ptc")
+PROGRAM_SUFFIXES = (".asm", ".bas", ".txt", ".ptc", ".rom")
 ART_KINDS = ("CHR", "COL", "SCR")  # a GRP or a MEM that is missing is only a game not yet saved
 
 
@@ -30,7 +30,7 @@ class Visitor(Host):
         super().__init__()
         self._program = program
         self._head = files.read_head(program, 12)
-        # The suffix counts too, because `saves_of` can name a ROM that is no longer there.
+        # The suffix counts too, because a state can lead to a ROM that is no longer there.
         self._is_rom = self._head.startswith(FORMAT.magic) or program.suffix.lower() == ".rom"
         self._is_stranger = self._is_rom or self._head.startswith(files.BINARY_MAGIC)
         self._warn, self._warned = warn, set[str]()
@@ -100,11 +100,8 @@ class Desktop(Visitor):
         assets: Path | None = None,
         date: datetime | None = None,
         warn: Warn = lambda _: None,
-        saves_of: Path | None = None,
     ) -> None:
-        """`saves_of` is another program, whose saves this one has instead of its own."""
         super().__init__(program, assets, warn)
-        self._saves_of = saves_of
         if saves:
             files.check_name(saves)
         self._chosen_saves, self._set_date = saves, date
@@ -147,27 +144,36 @@ class Desktop(Visitor):
     def _saves(self) -> save_folders.SaveFolder:
         if self._chosen_saves:
             return save_folders.SaveFolder([self._chosen_saves])
-        if self._saves_of:
-            return Desktop(self._saves_of, warn=self._warn)._saves
         program = self._program
-        old_name = save_folders.old_name_for(program.stem)
-        if _is_bundled(program):
-            return save_folders.of_bundled(old_name)
-        if self._is_stranger:
-            # The first release ran no state or recording by itself, so those have no old saves.
-            return save_folders.of_stranger(program, old_name if self._is_rom else None, self._say)
+        owner = save_folders.owner_for(program.stem)
+        if is_bundled(program):
+            return save_folders.of_bundled(owner)
         folder = program if files.is_folder(program) else program.parent
-        stems = [p.stem for p in files.children(folder) if p.suffix.lower() in PROGRAM_SUFFIXES]
+        store = save_folders.Store(folder, self._say)
+        if self._is_rom:
+            return save_folders.OwnSaves(store, owner)
+        if self._is_stranger:
+            # No program's save folder has a dot in its name.
+            return save_folders.OwnSaves(store, f"{owner}.run")
+        present: dict[str, list[Path]] = {}
+        for path in files.children(folder):
+            if path.suffix.lower() in PROGRAM_SUFFIXES:
+                present.setdefault(save_folders.owner_for(path.stem), []).append(path)
         if folder == program or qr.is_image(self._head):
-            # The old saves of QR codes go by the name in them.
-            stems += [name for kind, name in self._beside.names if kind == "PRG"]
+            # The saves of QR codes go by the name in them.
+            for kind, name in self._beside.names:
+                if kind == "PRG":
+                    present.setdefault(save_folders.owner_for(name), [program])
             if self._beside.program:
-                old_name = save_folders.old_name_for(self._beside.program.name)
-        neighbours = map(save_folders.old_name_for, stems)
-        return save_folders.SharedSaves(folder, old_name, neighbours, self._say)
+                owner = save_folders.owner_for(self._beside.program.name)
+        return save_folders.SharedSaves(store, owner, program, present)
 
 
-def _is_bundled(program: Path) -> bool:
+def is_bundled(program: Path) -> bool:
+    return Path(os.path.realpath(program.parent)) == bundled_folder()
+
+
+def bundled_folder() -> Path:
     """A wheel carries the ROMs inside the package; a checkout has them alongside."""
     package = Path(__file__).resolve().parent.parent
-    return Path(os.path.realpath(program.parent)) in (package / "roms", package.parent / "roms")
+    return package / "roms" if files.is_folder(package / "roms") else package.parent / "roms"

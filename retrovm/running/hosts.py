@@ -1,21 +1,15 @@
-"""Which files and which save folder a ROM gets, when a state or recording may have brought it.
+"""Which files and which save folder a ROM gets, when a state or recording may have brought it."""
 
-Such a ROM is a stranger's file, whose title and file name prove nothing. Its identity cannot be
-forged, so that alone leads to its saves.
-"""
-
-import os
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from retrovm.common import files
-from retrovm.common.errors import RetroError, Warn
+from retrovm.common.errors import RetroError, Warn, printable
 from retrovm.devices.host import Host
 from retrovm.rom import Rom
-from retrovm.running import saving
-from retrovm.running.desktop import Desktop
+from retrovm.running import origins, saving
+from retrovm.running.desktop import Desktop, is_bundled
 
 
 @dataclass(frozen=True)
@@ -25,37 +19,29 @@ class Hosts:
     date: datetime | None
     warn: Warn
 
-    def for_rom(self, rom: Rom, origin: Path) -> Host:
-        """`origin` is the program that the ROM was built from, or the file that brought it."""
-        saves, program = self.saves, None
-        with suppress(RetroError):  # there is no home, and so no note
-            noted = _noted_program(rom)
-            if not saving.format_of(origin):
-                if not noted and os.path.lexists(_note(rom)):
-                    note_program(rom, origin)  # its folder has moved here
-            elif not saves:
-                program = noted
-                saves = None if noted else _note(rom).with_name("saves")
-        return Desktop(origin, saves, self.assets, self.date, self.warn, saves_of=program)
+    def for_rom(self, rom: Rom, origin: Path, named: Path | None = None) -> Host:
+        """`origin` is the program that the ROM was built from, or the file that brought it.
+
+        `named` is the program that the user gave with that file."""
+        if not saving.format_of(origin):
+            origins.follow_move(rom, origin)
+            return Desktop(origin, self.saves, self.assets, self.date, self.warn)
+
+        program, saves = origins.program_of(rom, origin, named), self.saves
+        if not (program or saves):
+            with suppress(RetroError):  # there is no home folder
+                saves = origins.folder_of(rom) / "saves"
+        if named or (program and _lies_elsewhere(program, origin)):
+            self.warn(f"retrovm: {origin} {self._reach(program)}")
+        return Desktop(program or origin, saves, self.assets, self.date, self.warn)
+
+    def _reach(self, program: Path | None) -> str:
+        """Says what a file's own ROM can see, given the program that it was made from."""
+        if program:
+            what = "files" if self.saves else "files and saves"
+            return f"uses the {what} of {printable(str(program))}"
+        return "is from no known program, so it sees no files or saves but by --assets and --saves"
 
 
-def note_program(rom: Rom, origin: Path) -> None:
-    """Note which program a ROM is, so that it keeps its saves when a file brings it back."""
-    if saving.format_of(origin):
-        return
-    with suppress(OSError, RetroError):  # without the note, it gets a save folder of its own
-        _note(rom).parent.mkdir(parents=True, exist_ok=True)
-        files.write_whole(_note(rom), os.fsencode(origin.absolute()))
-
-
-def _noted_program(rom: Rom) -> Path | None:
-    """The program may have been renamed since, but its folder must still be there."""
-    with suppress(RetroError, ValueError):
-        program = Path(os.fsdecode(files.read_bytes(_note(rom))))
-        if program.is_absolute() and files.is_folder(program.parent):
-            return program
-    return None
-
-
-def _note(rom: Rom) -> Path:
-    return files.user_folder("data") / "roms" / rom.identity.hex() / "program.txt"
+def _lies_elsewhere(program: Path, file: Path) -> bool:
+    return program.parent != origins.full_path(file).parent and not is_bundled(program)

@@ -1,21 +1,22 @@
-"""Where a program's saved files lie.
+"""Where a program's saved files lie, and which of its neighbours' it sees.
 
-The programs in one folder share their saves, as programs on one handheld do. The saves lie in that
-folder too, so moving, copying and editing need no bookkeeping. The first release kept them in the
-user's data folder under the program's name, which unrelated programs may share. Those old saves
-are therefore read, and never changed.
+Each program writes to a save folder of its own, which is named after it. It reads that first, and
+else those of the programs beside it. The first release kept saves in the user's data folder under
+the program's name, which unrelated programs may share. Those are read, and never changed.
 """
 
 import errno
+import itertools
 import os
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
 from retrovm.common import files
 from retrovm.common.errors import RetroError, Warn
 from retrovm.devices.host import FileName
+from retrovm.running.loads import may_load
 from retrovm.running.stand_in import StandIn
 
 FOLDER_NAME = "retrovm-saves"
@@ -28,30 +29,18 @@ _NOT_WRITABLE = (errno.EACCES, errno.EPERM, errno.EROFS, errno.EEXIST, errno.ENO
 
 
 class SaveFolder:
-    """A folder of saves, laid over the old saves that it has not yet replaced or deleted.
+    """Saves in the given places. Each place after the first is for when that one is read-only."""
 
-    `places` are that folder, and then its stand-in for when it is read-only."""
+    def __init__(self, places: Iterable[Path], warn: Warn = lambda _: None) -> None:
+        self._given_places, self._warn = list(places), warn
 
-    def __init__(
-        self,
-        places: Sequence[Path],
-        old: dict[FileName, Path] | None = None,
-        warn: Warn = lambda _: None,
-        after_write: Callable[[], None] = lambda: None,
-    ) -> None:
-        self._places, self._old = places, old or {}
-        self._warn, self._after_write = warn, after_write
-
-    @property
-    def _main_place(self) -> Path:
-        if not self._places:
-            raise RetroError("there is nowhere to save; name a folder with --saves or RETROVM_HOME")
-        return self._places[0]
+    def places(self) -> list[Path]:
+        return self._given_places
 
     def entries(self) -> dict[FileName, Path]:
         """The latest save of each name, or the mark of its deletion."""
-        found = dict(self._old)
-        for place in self._places:
+        found: dict[FileName, Path] = {}
+        for place in self.places():
             found |= _entries_in(place)
         return found
 
@@ -65,104 +54,189 @@ class SaveFolder:
         self._put(name, SAVED, content)
 
     def delete(self, name: FileName) -> None:
-        for place in self._places:
+        for place in self.places():
             with suppress(OSError):
                 _path(place, name, SAVED).unlink()
         if name in self.paths():
             self._put(name, DELETED, b"")
 
     def _put(self, name: FileName, suffix: str, content: bytes) -> None:
-        for place in [self._main_place, *self._places[1:]]:
+        places = self.places()
+        if not places:
+            raise RetroError("there is nowhere to save; name a folder with --saves or RETROVM_HOME")
+        for place in places:
             try:
                 _write_entry(place, name, suffix, content)
                 break
             except OSError as error:
                 problem = f"{place}: cannot save there: {files.reason(error)}"
-                if place == self._places[-1] or error.errno not in _NOT_WRITABLE:
+                if place == places[-1] or error.errno not in _NOT_WRITABLE:
                     raise RetroError(problem) from None
-                self._warn(f"{problem}; saves go to {self._places[-1]}")
+                self._warn(f"{problem}; saves go to {places[-1]}")
         # Whatever else has this name is out of date, and could hide what was just written.
-        for other in self._places:
+        for other in places:
             for stale in {_path(other, name, SAVED), _path(other, name, DELETED)}:
                 if stale != _path(place, name, suffix):
                     with suppress(OSError):
                         stale.unlink()
-        self._after_write()
 
 
-class SharedSaves(SaveFolder):
-    """The saves of all the programs in a folder, as one of them sees them.
+class Store:
+    """The places that hold the save folders of all the programs in one folder."""
 
-    Where two of the programs each have an old save of one name, sharing that name would lose one
-    of the two. Each then keeps it apart."""
+    def __init__(self, folder: Path, warn: Warn) -> None:
+        self._folder, self.warn = Path(os.path.realpath(folder)), warn
+        self._is_all_at_home = bool(os.environ.get("RETROVM_HOME"))
+        self._stand_in: StandIn | None = None
+        with suppress(RetroError):  # there is no home folder
+            self._stand_in = StandIn(self._folder, warn)
 
-    def __init__(self, folder: Path, old_name: str, neighbours: Iterable[str], warn: Warn) -> None:
-        """`neighbours` are the old names of the programs in the folder."""
-        own = _old_saves(old_name)
-        theirs: dict[FileName, list[Path]] = {}
-        for neighbour in sorted(set(neighbours) - {old_name}):
-            for name, path in _old_saves(neighbour).items():
-                theirs.setdefault(name, []).append(path)
-        old = {name: paths[0] for name, paths in theirs.items() if len(paths) == 1} | own
-        self._undecided = {name: paths for name, paths in theirs.items() if name not in old}
-        places, after_write = _places(folder, Path(), warn)
-        super().__init__(places, old, warn, after_write)
+    def places(self, owner: str) -> list[Path]:
+        part = files.portable_name(owner)
+        places = [self._stand_in.path / part] if self._stand_in else []
+        if self._is_all_at_home:
+            return places
+        beside = self._folder / FOLDER_NAME / part
+        if Path(os.path.realpath(beside)) != beside:
+            self.warn(f"{beside}: links are not followed here; --saves can name any folder")
+            return places
+        return [beside, *places]
 
-        # An old save is marked here once this program has replaced it with a shared one.
-        own_name = files.portable_name(old_name)
-        self._unreplaced = _part(folder, Path("replaced", own_name), own, warn)
-        apart = Path("apart", own_name)
-        contested = theirs.keys() | _part(folder, apart, {}, warn).entries().keys()
-        kept = {name: path for name, path in self._unreplaced.paths().items() if name in contested}
-        self._apart = _part(folder, apart, kept, warn)
+    def owners(self) -> set[str]:
+        """The programs that have saved here, even if they have since been renamed or removed."""
+        roots = [self._stand_in.path] if self._stand_in else []
+        if not self._is_all_at_home:
+            roots.append(self._folder / FOLDER_NAME)
+        folders = [path for root in roots for path in files.children(root) if files.is_folder(path)]
+        return {folder.name for folder in folders}
+
+    def before_write(self) -> None:
+        if self._stand_in and self._is_all_at_home:
+            self._stand_in.mark_folder()
+
+    def after_write(self) -> None:
+        if self._stand_in:
+            self._stand_in.note_origin()
+
+
+class OwnSaves(SaveFolder):
+    """One program's saves, laid over those that the first release kept for its name."""
+
+    def __init__(self, store: Store, owner: str) -> None:
+        super().__init__([], store.warn)
+        self._store, self.owner = store, owner
+        self.old = _old_saves(owner)
+
+    def places(self) -> list[Path]:
+        return self._store.places(self.owner)
 
     def entries(self) -> dict[FileName, Path]:
-        return super().entries() | self._apart.entries()
+        return self.old | super().entries()
+
+    def set_aside(self, path: Path) -> Path:
+        """Keep a save that is about to be replaced. Gives where it now lies."""
+        if path in self.old.values():
+            return path
+        names = (path.with_name(f"{path.name}.{number}") for number in itertools.count(1))
+        copy = next(name for name in names if not os.path.lexists(name))
+        files.write_whole(copy, files.read_bytes(path))
+        return copy
+
+    def _put(self, name: FileName, suffix: str, content: bytes) -> None:
+        self._store.before_write()
+        super()._put(name, suffix, content)
+        self._store.after_write()
+
+
+class SharedSaves(OwnSaves):
+    """A program's own saves, laid over those of its neighbours."""
+
+    def __init__(
+        self, store: Store, owner: str, program: Path, present: dict[str, list[Path]]
+    ) -> None:
+        """`present` are the programs that lie in the folder, by the names of their save folders."""
+        super().__init__(store, owner)
+        self._program, self._present = program, present
+        known = {files.portable_name(name) for name in (owner, *present)}
+        others = (present.keys() - {owner}) | (store.owners() - known)
+        self._neighbours = [OwnSaves(store, other) for other in sorted(others)]
+
+    def entries(self) -> dict[FileName, Path]:
+        theirs: dict[FileName, Path] = {}
+        for neighbour in self._neighbours:
+            theirs |= neighbour.paths()
+        return theirs | super().entries()
 
     def find(self, name: FileName) -> Path | None:
-        path, own = super().find(name), self._unreplaced.find(name)
-        if name not in self.entries() and name in self._undecided:
-            listed = " or ".join(map(str, self._undecided[name]))
-            self._warn(f"{name[1]} could mean {listed}; copy the right one to {self._main_place}")
-        elif own and path != own and name not in self._apart.entries():
-            self._warn(f"another program here has changed {name[1]}; the earlier save is {own}")
-        return path
+        own, theirs = super().entries().get(name), self._theirs(name)
+        if not own:
+            return self._borrow(name, theirs)
+        if own.suffix == DELETED:
+            return None
+        for owner, path in theirs.items():
+            is_news = own in self.old.values() or _modified(path) > _modified(own)
+            if is_news and self.places() and _content(path) != _content(own):
+                self._warn(
+                    f"{self.owner} keeps its own {name[1]}; to use the one that {owner} saved, "
+                    f"copy {path} to {_path(self.places()[0], name, SAVED)}"
+                )
+        return own
 
     def write(self, name: FileName, content: bytes) -> None:
-        if name in self._apart.entries():
-            self._apart.write(name, content)
-        else:
-            super().write(name, content)
-            self._unreplaced.delete(name)
+        """A file that a program cannot load is meant for its neighbours, as an installer's is.
 
-    def delete(self, name: FileName) -> None:
-        if name in self._apart.entries():
-            self._apart.delete(name)
-        else:
-            super().delete(name)
-            self._unreplaced.delete(name)
+        A neighbour reads its own file of that name first, so that is replaced too."""
+        handed_before = _content(super().entries().get(name))
+        super().write(name, content)
+        holders = [neighbour for neighbour in self._neighbours if name in neighbour.entries()]
+        if not holders or may_load(self._program, name[1]):
+            return
+        for neighbour in holders:
+            programs = self._present.get(neighbour.owner, [])
+            if not any(may_load(program, name[1]) for program in programs):
+                continue
+            earlier = neighbour.find(name)
+            if earlier and _content(earlier) not in (content, handed_before):
+                kept = neighbour.set_aside(earlier)
+                self._warn(f"{name[1]} replaces that of {neighbour.owner}, which is kept as {kept}")
+            neighbour.write(name, content)
+
+    def _theirs(self, name: FileName) -> dict[str, Path]:
+        return {other.owner: path for other in self._neighbours if (path := other.find(name))}
+
+    def _borrow(self, name: FileName, theirs: dict[str, Path]) -> Path | None:
+        """A program that is gone may be this one under an earlier name, so it comes first."""
+        if not theirs:
+            return None
+        gone = [owner for owner in theirs if owner not in self._present]
+        lender = max(gone or theirs, key=lambda owner: _modified(theirs[owner]))
+        message = f"{self.owner} has not saved {name[1]}, so it loads the one that {lender} saved"
+        if others := [str(path) for owner, path in theirs.items() if owner != lender]:
+            message += f"; there is also {' and '.join(others)}"
+        self._warn(message)
+        return theirs[lender]
 
 
-def of_bundled(name: str) -> SaveFolder:
+def of_bundled(owner: str) -> SaveFolder:
     """A bundled ROM saves in the user's folder, because an upgrade replaces its own."""
     with suppress(RetroError):  # there is no home folder
-        return SaveFolder([_old_folder(name)])
+        return SaveFolder([_old_folder(owner)])
     return SaveFolder([])
 
 
-def of_stranger(program: Path, old_name: str | None, warn: Warn) -> SaveFolder:
-    """A ROM, a state or a recording shares with nothing."""
-    old = _old_saves(old_name) if old_name else {}
-    return _part(program.parent, Path("roms", program.name), old, warn)
-
-
-def old_name_for(stem: str) -> str:
-    """What the first release called the save folder of a program."""
+def owner_for(stem: str) -> str:
+    """What a program's save folder is called, now as in the first release."""
     return re.sub(r"[^\w-]", "_", stem.lower())
 
 
-def _old_folder(old_name: str) -> Path:
-    return files.user_folder("data") / "saves" / old_name
+def _old_folder(owner: str) -> Path:
+    return files.user_folder("data") / "saves" / owner
+
+
+def _old_saves(owner: str) -> dict[FileName, Path]:
+    with suppress(RetroError):  # there is no home folder
+        return _saves_among(_entries_in(_old_folder(owner)))
+    return {}
 
 
 def _entries_in(folder: Path) -> dict[FileName, Path]:
@@ -181,30 +255,16 @@ def _saves_among(entries: dict[FileName, Path]) -> dict[FileName, Path]:
     return {name: path for name, path in entries.items() if path.suffix == SAVED}
 
 
-def _old_saves(old_name: str) -> dict[FileName, Path]:
-    with suppress(RetroError):  # there is no home folder
-        return _saves_among(_entries_in(_old_folder(old_name)))
-    return {}
+def _modified(path: Path) -> int:
+    with suppress(OSError):
+        return path.stat().st_mtime_ns
+    return 0
 
 
-def _part(folder: Path, part: Path, old: dict[FileName, Path], warn: Warn) -> SaveFolder:
-    places, after_write = _places(folder, part, warn)
-    return SaveFolder(places, old, warn, after_write)
-
-
-def _places(folder: Path, part: Path, warn: Warn) -> tuple[list[Path], Callable[[], None]]:
-    """Where a part of a folder's saves can lie, and what to do after writing there."""
-    folder = Path(os.path.realpath(folder))
-    beside = folder / FOLDER_NAME / part
-    places = [beside]
-    if Path(os.path.realpath(beside)) != beside:
-        warn(f"{folder / FOLDER_NAME}: links are not followed here; --saves can name any folder")
-        places = []
-    try:
-        stand_in = StandIn(folder)
-    except RetroError:  # there is no home folder
-        return places, lambda: None
-    return [*places, stand_in.path / part], stand_in.note_origin
+def _content(path: Path | None) -> bytes | None:
+    with suppress(RetroError):
+        return files.read_bytes(path) if path else None
+    return None
 
 
 def _write_entry(place: Path, name: FileName, suffix: str, content: bytes) -> None:

@@ -11,9 +11,9 @@ from retrovm.core.state import Snapshot
 from retrovm.devices.host import Host
 from retrovm.machine import NEVER, Machine, Status
 from retrovm.rom import Rom
-from retrovm.running import loader, saving
+from retrovm.running import loader, origins, saving
 from retrovm.running.history import History, Position
-from retrovm.running.hosts import Hosts, note_program
+from retrovm.running.hosts import Hosts
 from retrovm.running.loader import Program
 from retrovm.running.pacing import SLICE_FRAMES, Slicer
 from retrovm.running.saving import Recording, SavedFile
@@ -100,7 +100,18 @@ class Session:
         program, state, _ = loader.open_saved(SavedFile.read(saving.STATE, path), self.program)
         assert state
         self.resume(state, *program)
-        return "" if program == self.program else "It runs its own ROM, since the program differs"
+        if program == self.program:
+            return ""
+        notice = "It runs its own ROM, since the program differs"
+        if not self.program_of(*program):
+            notice += "\nIt does not see this program's files or saves"
+        return notice
+
+    def program_of(self, rom: Rom, origin: Path) -> Path | None:
+        """The program behind a ROM that came from `origin`. None if it is a stranger's."""
+        if saving.format_of(origin):
+            return origins.program_of(rom, origin, _named_program(self.settings))
+        return origins.full_path(origin)
 
     def save_state(self, path: Path) -> None:
         self._write(path, saving.state_to_bytes(self.machine.snapshot(), self.machine.rom))
@@ -140,9 +151,10 @@ class Session:
         return Recording(*start, tape, end.frames, end.cycles, status)
 
     def _write(self, path: Path, data: bytes) -> None:
+        program = self.program_of(*self.settings.substitute or self.program)
         files.write_whole(path, data)
-        if self.settings.hosts:
-            note_program(*self.settings.substitute or self.program)
+        if self.settings.hosts and program:
+            origins.note(self.machine.rom, path, program)
 
     def _run(self, frames: int, until: Iterable[int], cycles: int) -> Status:
         if self.history:
@@ -173,7 +185,8 @@ class Session:
         host = settings.host
         if settings.substitute and settings.substitute != Program(rom, settings.path):
             rom, origin = settings.substitute
-            host = settings.hosts.for_rom(rom, origin) if settings.hosts else None
+            hosts = settings.hosts
+            host = hosts.for_rom(rom, origin, _named_program(settings)) if hosts else None
         machine = _boot(rom, settings, host)
         self._stops = frozenset([] if settings.until is None else [rom.map.label(settings.until)])
         self.machine, self.settings = machine, settings
@@ -191,6 +204,10 @@ class Session:
             self.keep_history()
         for attachment in self._attachments:
             attachment(machine)
+
+
+def _named_program(settings: Settings) -> Path | None:
+    return None if saving.format_of(settings.path) else settings.path
 
 
 def _boot(rom: Rom, settings: Settings, host: Host | None) -> Machine:

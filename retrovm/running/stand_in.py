@@ -1,28 +1,40 @@
-"""A place in the user's data folder for the saves of a folder that cannot be written to."""
+"""A place in the user's data folder for the saves of a folder that does not hold them itself."""
 
 import hashlib
 import os
+import shutil
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
 from retrovm.common import files
-from retrovm.common.errors import RetroError
+from retrovm.common.errors import RetroError, Warn
 
 NOTE = "origin.txt"  # the fingerprint of the folder, and on the next line its path
+MARK = "retrovm-saves.id"  # a random word, which goes with the folder when it is moved or copied
 SAMPLE_BYTES = 1 << 16
 
 
 class StandIn:
-    """It goes by the folder's path. A folder that has moved is recognised by what it holds."""
+    """It goes by the folder's path and mark. A folder that has moved is recognised by its mark,
+    or, if it cannot be marked, by what it holds."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, warn: Warn) -> None:
         """Raises RetroError if the user has no home."""
-        self._folder = folder
-        digest = hashlib.sha256(os.fsencode(os.path.normcase(folder))).hexdigest()
-        self.path = files.user_folder("data") / "read-only-saves" / digest[:16]
+        self._folder, self._all = folder, files.user_folder("data") / "folders"
         if not files.is_folder(self.path):
-            self._follow_move()
+            self._follow(warn)
+
+    @property
+    def path(self) -> Path:
+        key = os.fsencode(os.path.normcase(self._folder)) + _mark_of(self._folder)
+        return self._all / hashlib.sha256(key).hexdigest()[:16]
+
+    def mark_folder(self) -> None:
+        """Call this before a save. A folder that already has saves without a mark gets none."""
+        if not (_mark_of(self._folder) or files.is_folder(self.path)):
+            with suppress(OSError):
+                files.replace(self._folder / MARK, os.urandom(16).hex().encode())
 
     def note_origin(self) -> None:
         """Call this after a save. It does nothing for a folder that has needed no stand-in."""
@@ -32,19 +44,42 @@ class StandIn:
                 with suppress(RetroError):
                     files.write_whole(self.path / NOTE, note)
 
-    def _follow_move(self) -> None:
-        for other in files.children(self.path.parent):
-            fingerprint, _, origin = files.read_head(other / NOTE, SAMPLE_BYTES).partition(b"\n")
-            if origin and not os.path.lexists(origin) and fingerprint == self._fingerprint:
-                with suppress(OSError):
+    def _follow(self, warn: Warn) -> None:
+        """Take over the saves of a folder that has moved here, or copy those of its original."""
+        mark, originals = _mark_of(self._folder), []
+        with suppress(OSError):
+            for other in files.children(self._all):
+                fingerprint, _, name = files.read_head(other / NOTE, SAMPLE_BYTES).partition(b"\n")
+                origin = Path(os.fsdecode(name))
+                if origin == self._folder and not mark:
+                    warn(f"{origin} has no {MARK}; earlier saves from there lie in {other}")
+                if not name or fingerprint != self._fingerprint:
+                    continue
+                if not os.path.lexists(origin) or _mark_of(origin) != mark:
                     other.rename(self.path)
-                self.note_origin()
-                return
+                    break
+                originals.append(other)
+            else:
+                if mark and originals:
+                    shutil.copytree(max(originals, key=_last_saved), self.path)
+        self.note_origin()
+
+    @property
+    def _fingerprint(self) -> bytes:
+        return _mark_of(self._folder) or self._digest_of_files
 
     @cached_property
-    def _fingerprint(self) -> bytes:
+    def _digest_of_files(self) -> bytes:
         digest = hashlib.sha256()
         for path in files.children(self._folder):
             if sample := files.read_head(path, SAMPLE_BYTES):
                 digest.update(os.fsencode(path.name) + b"\0" + sample)
         return digest.hexdigest().encode()
+
+
+def _mark_of(folder: Path) -> bytes:
+    return files.read_head(folder / MARK, 32).hex().encode()
+
+
+def _last_saved(stand_in: Path) -> int:
+    return max(path.stat().st_mtime_ns for path in files.children(stand_in))

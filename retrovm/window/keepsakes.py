@@ -2,14 +2,18 @@
 
 import itertools
 import os
+import re
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
+from retrovm.common import files
 from retrovm.common.errors import RetroError
-from retrovm.common.files import reason
 from retrovm.machine import Machine
+from retrovm.running import saving
 from retrovm.running.capture import Film, save_screenshot
+from retrovm.running.saving import SavedFile
 from retrovm.running.session import Session
 
 SLOTS = 9
@@ -27,13 +31,17 @@ class Keepsakes:
         return self._film is not None
 
     @property
-    def _stem(self) -> Path:
-        return Path(self._session.settings.path.stem)
+    def _program(self) -> Path | None:
+        return self._session.program_of(*self._session.program)
 
     @property
-    def _state(self) -> Path:
-        number = "" if self.slot == 1 else f".{self.slot}"
-        return Path(f"{self._stem}{number}.state")
+    def _stem(self) -> Path:
+        """A state that runs by itself has the slots of its program."""
+        path = self._session.settings.path
+        if not saving.format_of(path):
+            return Path(path.stem)
+        program = self._program
+        return Path(program.stem if program else re.sub(r"(?<=.)\.[2-9]$", "", path.stem))
 
     def next_slot(self) -> str:
         return self._choose_slot(self.slot + 1)
@@ -42,14 +50,18 @@ class Keepsakes:
         return self._choose_slot(self.slot - 1)
 
     def save_state(self) -> str:
-        self._session.save_state(self._state)
-        return f"Saved {self._state}"
+        state, notice = self._slot_file(), ""
+        if os.path.isfile(state) and not self._maker_of(state):  # noqa: PTH113 - never raises
+            notice = self._keep_if_unlike(state)
+        self._session.save_state(state)
+        return f"Saved {state}\n{notice}".rstrip()
 
     def load_state(self) -> str:
-        if not os.path.lexists(self._state):
-            raise RetroError(f"Slot {self.slot} is empty: there is no {self._state}")
-        notice = self._session.load_state(self._state)
-        return f"Loaded {self._state}\n{notice}".rstrip()
+        state = self._slot_file()
+        if not os.path.lexists(state):
+            raise RetroError(f"Slot {self.slot} is empty: there is no {state}")
+        notice = self._session.load_state(state)
+        return f"Loaded {state}\n{notice}".rstrip()
 
     def screenshot(self) -> str:
         return f"Saved {save_numbered(self._session.machine, self._stem)}"
@@ -65,10 +77,42 @@ class Keepsakes:
     def _choose_slot(self, slot: int) -> str:
         self.slot = (slot - 1) % SLOTS + 1
         try:
-            saved = datetime.fromtimestamp(self._state.stat().st_mtime)
+            saved = datetime.fromtimestamp(self._slot_file().stat().st_mtime)
         except (OSError, ValueError):
             return f"Slot {self.slot}: empty"
         return f"Slot {self.slot}: saved {saved:%Y-%m-%d %H:%M}"
+
+    def _slot_file(self) -> Path:
+        """If another program's state has the usual name, a number is added: main-2.state."""
+        stem, program = self._stem, self._program
+        suffix = ".state" if self.slot == 1 else f".{self.slot}.state"
+        pattern = re.compile(rf"{re.escape(str(stem))}(-[1-9][0-9]?)?{re.escape(suffix)}")
+        present = [path for path in files.children(Path()) if pattern.fullmatch(path.name)]
+        makers = {path: self._maker_of(path) for path in present}
+        for path, maker in makers.items():
+            if maker and program and maker.parent / maker.stem == program.parent / program.stem:
+                return path
+        usual = Path(f"{stem}{suffix}")
+        if not makers.get(usual):
+            return usual
+        numbered = (Path(f"{stem}-{number}{suffix}") for number in itertools.count(2))
+        return next(path for path in numbered if not makers.get(path))
+
+    def _maker_of(self, state: Path) -> Path | None:
+        """The program that a state was made from, if this computer knows."""
+        with suppress(RetroError):
+            if rom := SavedFile.read(saving.STATE, state).rom:
+                return self._session.program_of(rom, state)
+        return None
+
+    def _keep_if_unlike(self, state: Path) -> str:
+        """A state of unknown origin and of another ROM may be another program's."""
+        with suppress(RetroError):
+            if SavedFile.read(saving.STATE, state).suits(self._session.machine.rom):
+                return ""
+        copy = _claim(state.with_suffix(""), state.suffix)
+        files.write_whole(copy, files.read_bytes(state, saving.MAX_BYTES))
+        return f"The state that was there is now {copy}"
 
     def _follow(self, machine: Machine) -> None:
         def after_frame() -> None:
@@ -104,5 +148,5 @@ def _claim(stem: Path, suffix: str) -> Path:
         except FileExistsError:
             continue
         except OSError as error:
-            raise RetroError(f"{path}: cannot write it: {reason(error)}") from None
+            raise RetroError(f"{path}: cannot write it: {files.reason(error)}") from None
         return path

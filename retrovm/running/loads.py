@@ -1,0 +1,21 @@
+"""Which files a program could load, as far as its text shows."""
+
+import re
+from pathlib import Path
+
+from retrovm.common import files
+from retrovm.common.errors import RetroError
+
+# It catches the name in a LOAD of a plain string. Any other LOAD, or an EXEC, catches none.
+_LOAD = re.compile(r'LOAD(?:[ \t]*"\w+:(\w+)"(?![ \t]*\+))?|EXEC', re.IGNORECASE)
+
+
+def may_load(program: Path, name: str) -> bool:
+    """False only for BASIC that surely never loads a file of that name."""
+    if program.suffix.lower() not in (".bas", ".ptc"):
+        return True
+    try:
+        text = files.decode_text(files.read_bytes(program), str(program))
+    except RetroError:
+        return True
+    return any(loaded.upper() in (name, "") for loaded in _LOAD.findall(text))
