@@ -111,7 +111,7 @@ class Keepsakes:
             if SavedFile.read(saving.STATE, state).suits(self._session.machine.rom):
                 return ""
         copy = _claim(state.with_suffix(""), state.suffix)
-        files.write_whole(copy, files.read_bytes(state, saving.MAX_BYTES))
+        files.write_whole(copy, files.read_bytes(state, saving.STATE.limit))
         return f"The state that was there is now {copy}"
 
     def _follow(self, machine: Machine) -> None:
