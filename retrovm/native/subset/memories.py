@@ -1,0 +1,159 @@
+"""The methods of Memory and the fields of a Record, written out where they are used."""
+
+import ast
+import ctypes
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import NamedTuple
+
+from retrovm.devices.base import Record
+from retrovm.memory import RAM_START, Memory
+from retrovm.native.subset.code import Code
+from retrovm.native.subset.operators import binary
+from retrovm.native.subset.values import (
+    BOOL,
+    INT,
+    NONE,
+    Number,
+    Static,
+    Tuple,
+    Unsupported,
+    Value,
+    View,
+    as_address,
+    as_int,
+    constant_int,
+)
+
+CELL_BYTES = 4
+
+
+class Place(NamedTuple):
+    """Where a Memory lies inside the module's memory."""
+
+    base: int
+    size: int | None  # None stands for the global $memory_size, which is at least RAM_START.
+
+
+class Memories:
+    def __init__(self, places: Mapping[Memory, Place]) -> None:
+        self._places = places
+        self.methods: dict[object, Callable[..., Value]] = {
+            Memory.check: self._check,
+            Memory.get: partial(self._load, "i64.load32_s", 4),
+            Memory.get_half: partial(self._load, "i64.load16_u", 2),
+            Memory.get_byte: partial(self._load, "i64.load8_u", 1),
+            Memory.set: partial(self._store, "i64.store32", 4),
+            Memory.set_half: partial(self._store, "i64.store16", 2),
+            Memory.set_byte: partial(self._store, "i64.store8", 1),
+            Memory.get_cells: self._get_cells,
+            Memory.set_cells: self._set_cells,
+            Memory.fill: self._fill,
+            Memory.copy_to: self._copy_to,
+            Memory.equals: self._equals,
+            vars(Record)["size"].__func__: self._record_size,
+            vars(Record)["at"].__func__: self._record_at,
+        }
+
+    def size(self, memory: Value) -> Value:
+        size = self._place(memory).size
+        if size is None:
+            return Number(INT, "(i64.extend_i32_u (global.get $memory_size))")
+        return Static(size)
+
+    def get_field(self, code: Code, view: View, name: str) -> Value:
+        return code.compute(INT, f"(i64.load32_s {self._field(view, name)})")
+
+    def set_field(self, code: Code, view: View, name: str, value: Value) -> None:
+        code.emit(f"(i64.store32 {self._field(view, name)} {as_int(value)})")
+
+    def _field(self, view: View, name: str) -> str:
+        if (name, ctypes.c_int32) not in getattr(view.kind, "_fields_", ()):
+            raise Unsupported(f"{view.kind.__name__} has no cell called '{name}'")
+        return self._operands(Static(view.memory), view.address, getattr(view.kind, name).offset)
+
+    def _record_size(self, code: Code, kind: Static) -> Value:
+        return Static(kind.value.size())
+
+    def _record_at(
+        self, code: Code, kind: Static, memory: Static, table: Value, index: Value
+    ) -> Value:
+        self._place(memory)
+        offset = binary(code, ast.Mult, index, self._record_size(code, kind))
+        address = binary(code, ast.Add, table, offset)
+        return View(kind.value, memory.value, code.keep(Number(INT, as_int(address))))
+
+    def _place(self, memory: Value) -> Place:
+        is_memory = isinstance(memory, Static) and isinstance(memory.value, Memory)
+        if isinstance(memory, Static) and is_memory and memory.value in self._places:
+            return self._places[memory.value]
+        raise Unsupported("this is not a Memory that has a place in the module")
+
+    def _operands(self, memory: Value, address: Value, offset: int = 0) -> str:
+        """The operands by which a load or a store finds an address."""
+        return f"offset={self._place(memory).base + offset} {as_address(address)}"
+
+    def _pointer(self, memory: Value, address: Value) -> str:
+        return f"(i32.add (i32.const {self._place(memory).base}) {as_address(address)})"
+
+    def _check(self, code: Code, memory: Value, address: Value, length: Value) -> Value:
+        """The comparisons are unsigned, so a negative number fails them as a huge one."""
+        place, size = self._place(memory), self.size(memory)
+        least_size = RAM_START if place.size is None else place.size
+        start, count = constant_int(address), constant_int(length)
+        if count is None or not 0 <= count <= least_size:
+            code.give_up_if(f"(i64.gt_u {as_int(length)} {as_int(size)})")
+        elif start is not None and 0 <= start <= least_size - count:
+            return NONE
+        last_start = binary(code, ast.Sub, size, length)
+        code.give_up_if(f"(i64.gt_u {as_int(address)} {as_int(last_start)})")
+        return NONE
+
+    def _load(self, load: str, width: int, code: Code, memory: Value, address: Value) -> Value:
+        self._check(code, memory, address, Static(width))
+        return code.compute(INT, f"({load} {self._operands(memory, address)})")
+
+    def _store(
+        self, store: str, width: int, code: Code, memory: Value, address: Value, value: Value
+    ) -> Value:
+        self._check(code, memory, address, Static(width))
+        code.emit(f"({store} {self._operands(memory, address)} {as_int(value)})")
+        return NONE
+
+    def _get_cells(self, code: Code, memory: Value, address: Value, count: Value) -> Value:
+        cells = constant_int(count)
+        if cells is None:
+            raise Unsupported("the number of cells must be a constant")
+        self._check(code, memory, address, Static(CELL_BYTES * cells))
+        places = [self._operands(memory, address, CELL_BYTES * index) for index in range(cells)]
+        return Tuple(tuple, tuple(code.compute(INT, f"(i64.load32_s {at})") for at in places))
+
+    def _set_cells(self, code: Code, memory: Value, address: Value, values: Tuple) -> Value:
+        self._check(code, memory, address, Static(CELL_BYTES * len(values.items)))
+        for index, value in enumerate(values.items):
+            operands = self._operands(memory, address, CELL_BYTES * index)
+            code.emit(f"(i64.store32 {operands} {as_int(value)})")
+        return NONE
+
+    def _fill(self, code: Code, memory: Value, address: Value, length: Value, byte: Value) -> Value:
+        self._check(code, memory, address, length)
+        start = self._pointer(memory, address)
+        code.emit(f"(memory.fill {start} {as_address(byte)} {as_address(length)})")
+        return NONE
+
+    def _copy_to(
+        self, code: Code, memory: Value, address: Value, length: Value, other: Value, to: Value
+    ) -> Value:
+        self._check(code, memory, address, length)
+        self._check(code, other, to, length)
+        source, target = self._pointer(memory, address), self._pointer(other, to)
+        code.emit(f"(memory.copy {target} {source} {as_address(length)})")
+        return NONE
+
+    def _equals(
+        self, code: Code, memory: Value, address: Value, length: Value, other: Value, at: Value
+    ) -> Value:
+        self._check(code, memory, address, length)
+        self._check(code, other, at, length)
+        first, second = self._pointer(memory, address), self._pointer(other, at)
+        return code.compute(BOOL, f"(call $subset.equals {first} {second} {as_address(length)})")
