@@ -37,7 +37,7 @@ from retrovm.running.session import Session, Settings
 from retrovm.window import keymap
 
 ROOT = Path(__file__).parent.parent
-PATIENCE_SECONDS = 2
+TIME_LIMIT_SECONDS = 2
 NUMBERS = [b"\0\0\0\0", b"\xff\xff\xff\xff", b"\xff\xff\xff\x7f", b"\0\0\0\x80", b"\0\0\1\0"]
 WORDS = [
     b"9" * 30,
@@ -78,17 +78,18 @@ def mutate(data: bytes, random: Random, extras: Sequence[bytes] = NUMBERS) -> by
     result = bytearray(data)
     for _ in range(random.choice([1, 1, 2, 3, 8])):
         start = random.randint(0, len(result))
-        end, kind = start + random.choice([1, 1, 2, 4, 30]), random.randrange(6)
+        end = start + random.choice([1, 1, 2, 4, 30])
+        change = random.choice(["delete", "insert", "repeat", "overwrite", "byte", "byte"])
         extra, source = random.choice(extras), random.randint(0, len(result))
-        if kind == 0:
+        if change == "delete":
             del result[start:end]
-        elif kind == 1:
+        elif change == "insert":
             result[start:start] = extra
-        elif kind == 2:
+        elif change == "repeat":
             result[start:start] = result[source : source + 30]
-        elif kind == 3:
+        elif change == "overwrite":
             result[start : start + len(extra)] = extra
-        else:
+        elif change == "byte":
             result[start : start + 1] = random.randbytes(1)
     return bytes(result)
 
@@ -112,13 +113,18 @@ def _unsealed(format: Format, data: bytes) -> bytes:
     return format.unseal(data, "seed")
 
 
-def behind(format: Format, data: bytes, random: Random) -> bytes:
-    """The bulk of a large body is memory, whose every value is valid, so it is seldom touched."""
+def mutate_sealed(format: Format, data: bytes, random: Random) -> bytes:
+    """Mutate the body inside a file's envelope, and make the checksum right again.
+
+    The bulk of a large body is memory, whose every value is valid, so it is seldom touched.
+    """
     if random.random() < 0.1:
         return mutate(data, random)
     body = _unsealed(format, data)
     split = random.choice([400, 400, 400, 0x1200, 0x6000])
-    body = mutate(body[:split], random) + body[split:] if len(body) > 9999 else mutate(body, random)
+    if len(body) < 10_000:
+        split = len(body)
+    body = mutate(body[:split], random) + body[split:]
     head = {"magic": format.magic, "version": format.version, "size": len(body)}
     return bytes(
         ENVELOPE.build(head | {"checksum": zlib.crc32(body), "packed": zlib.compress(body, 0)})
@@ -197,7 +203,7 @@ def rom() -> Attempt:
     data = assemble(SMALL).to_bytes()
 
     def attempt(random: Random) -> None:
-        rom = Rom.from_bytes(behind(FORMAT, data, random))
+        rom = Rom.from_bytes(mutate_sealed(FORMAT, data, random))
         list(decompile(rom))
         exercise(Machine(rom, engine="python"))
 
@@ -219,7 +225,7 @@ def state() -> Attempt:
     data = saving.state_to_bytes(machine.snapshot(), machine.rom)
 
     def attempt(random: Random) -> None:
-        file = SavedFile(saving.STATE, behind(saving.STATE, data, random), "fuzz")
+        file = SavedFile(saving.STATE, mutate_sealed(saving.STATE, data, random), "fuzz")
         program, state, _ = open_saved(file, Program(machine.rom, Path()))
         assert state
         restored = machine if program.rom is machine.rom else Machine(program.rom)
@@ -238,7 +244,7 @@ def recording() -> Attempt:
     data = saving.recording_to_bytes(played.recording("frames"), rom)
 
     def attempt(random: Random) -> None:
-        file = SavedFile(saving.RECORDING, behind(saving.RECORDING, data, random), "fuzz")
+        file = SavedFile(saving.RECORDING, mutate_sealed(saving.RECORDING, data, random), "fuzz")
         program, _, replay = open_saved(file)
         Session(program.rom, Settings(Path(), 0, replay=replay, ends_with_replay=True)).advance(5)
 
@@ -379,14 +385,14 @@ def fuzz(name: str, seeds: range) -> Iterator[tuple[int, str]]:
     attempt = TARGETS[name]()
     for seed in seeds:
         try:
-            with suppress(RetroError), _patience():
+            with suppress(RetroError), _time_limit():
                 attempt(Random(seed))
         except Exception:
             yield seed, traceback.format_exc()
 
 
 @contextmanager
-def _patience() -> Iterator[None]:
+def _time_limit() -> Iterator[None]:
     """In processor time, which a busy host does not use up. Windows has no such alarm."""
     if sys.platform == "win32":
         yield
@@ -396,7 +402,7 @@ def _patience() -> Iterator[None]:
         raise TimeoutError("a hang")
 
     previous = signal.signal(signal.SIGVTALRM, give_up)
-    signal.setitimer(signal.ITIMER_VIRTUAL, PATIENCE_SECONDS)
+    signal.setitimer(signal.ITIMER_VIRTUAL, TIME_LIMIT_SECONDS)
     try:
         yield
     finally:
@@ -424,7 +430,7 @@ def main() -> int:
         print(
             f"{name}: {options.count} inputs, {len(places)} findings, {seconds:.0f} s", flush=True
         )
-    return int(total > 0)
+    return 1 if total else 0
 
 
 if __name__ == "__main__":

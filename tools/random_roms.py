@@ -1,6 +1,6 @@
 """Random ROMs, and a run of one on both engines that insists on the same result."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from random import Random
 
 from retrovm import Machine, Rom, isa
@@ -30,20 +30,20 @@ class _Writer:
     """Mostly sensible code, so that it runs for a while, with a share of wild instructions."""
 
     def __init__(self, random: Random) -> None:
-        self.random, self.code = random, list[tuple[str, int]]()
+        self.random = random
+        self.code: list[tuple[str, int]] = []
         self.routines: list[int] = []
         self.services = tuple(random.sample(sorted(SERVICES), 3))
         self.wildness = random.choice([0, 0.01, 0.05, 0.5])
 
     def put(self, *instructions: str | int | tuple[str, int]) -> None:
         for item in instructions:
-            self.code.append(
-                ("push", item)
-                if isinstance(item, int)
-                else (item, 0)
-                if isinstance(item, str)
-                else item
-            )
+            if isinstance(item, int):
+                self.code.append(("push", item))
+            elif isinstance(item, str):
+                self.code.append((item, 0))
+            else:
+                self.code.append(item)
 
     def address(self) -> int:
         return RAM_START + self.random.randrange(RAM - 64)
@@ -54,7 +54,7 @@ class _Writer:
             is_edge = random.random() < 0.05 + self.wildness
             return random.choice(EDGES) if is_edge else random.randint(1, 300)
         choices: dict[str, Sequence[int]] = {
-            "depth": [0, 1, 2, 2, 60 * (random.random() < self.wildness)],
+            "depth": [0, 1, 2, 2, 60 if random.random() < self.wildness else 0],
             "bits": [0, 12, 12, 31],
             "cycles": [1, 50, 3000],
             "address": [self.address()],
@@ -66,8 +66,10 @@ class _Writer:
     def value(self, limit: int | None = None) -> None:
         if self.random.random() < 0.5:
             self.put(self.operand("value") if limit is None else self.random.randrange(limit))
+        elif limit:
+            self.put(("get", self.address()), limit - 1, "and")
         else:
-            self.put(("get", self.address()), limit - 1 if limit else 1, "and" if limit else "or")
+            self.put(("get", self.address()), 1, "or")
 
     def pointer(self) -> None:
         self.value(128)
@@ -79,48 +81,88 @@ class _Writer:
             self.statement(nesting)
 
     def statement(self, nesting: int) -> None:
-        random, kind = self.random, self.random.randrange(14 if nesting else 11)
-        if random.random() < self.wildness:
-            row = random.choice(list(isa.BY_MNEMONIC.values()))
-            self.put((row.mnemonic, self.operand(row.operand)))
-        elif kind < 4:
-            row = random.choice(CALCULATIONS)
-            if row.mnemonic.endswith("v") and random.random() < 0.9:
-                self.put(1023, "mod")
-            self.value(64 if row.mnemonic == "mulv" else None)
-            takes, gives = isa.arity(row.effect)
-            self.put((row.mnemonic, self.operand(row.operand)), *["xor"] * (1 + gives - takes))
-        elif kind == 4:
-            self.put("dup", ("set", self.address()), "rot", random.choice(["rnd", "swap"]))
-        elif kind == 5:
-            self.put("over")
-            self.pointer()
-            self.put(random.choice(["store", "storeh", "storeb"]))
-            self.pointer()
-            self.put(random.choice(["load", "loadh", "loadb"]), "add")
-        elif kind == 6:
-            row = random.choice(isa.GROUPS["Blocks"])
-            for place in range(isa.arity(row.effect)[0]):
-                self.value(random.choice([2, 4, 64])) if place % 2 else self.pointer()
-            self.put(row.mnemonic, *["add"] * isa.arity(row.effect)[1])
-        elif kind in (7, 8) and self.routines:
-            routine = random.choice(self.routines)
-            self.put(*([("call", routine)] if random.random() < 0.7 else [routine, "calli"]))
-        elif kind == 9:
-            self.put("wait" if random.random() < 0.25 else ("spend", self.operand("cycles")))
-        elif kind == 10 and random.random() < 0.3:
+        """A kind that is listed twice is twice as likely."""
+        kinds: list[Callable[[], None]] = [
+            *[self.calculation] * 4,
+            self.variable,
+            self.store_and_load,
+            self.block_operation,
+            *[self.call] * 2,
+            self.delay,
+            self.service,
+        ]
+        if nesting:
+            kinds += [
+                lambda: self.branch_over(lambda: self.statement(0)),
+                lambda: self.branch_over(lambda: self.body(nesting - 1)),
+                lambda: self.loop(nesting),
+            ]
+        write = self.random.choice(kinds)
+        if self.random.random() < self.wildness:
+            write = self.any_instruction
+        write()
+
+    def any_instruction(self) -> None:
+        row = self.random.choice(list(isa.BY_MNEMONIC.values()))
+        self.put((row.mnemonic, self.operand(row.operand)))
+
+    def calculation(self) -> None:
+        row = self.random.choice(CALCULATIONS)
+        if row.mnemonic.endswith("v") and self.random.random() < 0.9:
+            self.put(1023, "mod")  # A small number seldom overflows.
+        self.value(64 if row.mnemonic == "mulv" else None)
+        takes, gives = isa.arity(row.effect)
+        self.put((row.mnemonic, self.operand(row.operand)), *["xor"] * (1 + gives - takes))
+
+    def variable(self) -> None:
+        self.put("dup", ("set", self.address()), "rot", self.random.choice(["rnd", "swap"]))
+
+    def store_and_load(self) -> None:
+        self.put("over")
+        self.pointer()
+        self.put(self.random.choice(["store", "storeh", "storeb"]))
+        self.pointer()
+        self.put(self.random.choice(["load", "loadh", "loadb"]), "add")
+
+    def block_operation(self) -> None:
+        row = self.random.choice(isa.GROUPS["Blocks"])
+        takes, gives = isa.arity(row.effect)
+        for place in range(takes):
+            if place % 2:
+                self.value(self.random.choice([2, 4, 64]))
+            else:
+                self.pointer()
+        self.put(row.mnemonic, *["add"] * gives)
+
+    def call(self) -> None:
+        if not self.routines:
+            return
+        routine = self.random.choice(self.routines)
+        if self.random.random() < 0.7:
+            self.put(("call", routine))
+        else:
+            self.put(routine, "calli")
+
+    def delay(self) -> None:
+        self.put("wait" if self.random.random() < 0.25 else ("spend", self.operand("cycles")))
+
+    def service(self) -> None:
+        if self.random.random() < 0.3:
             port = self.operand("service")
             takes, gives = isa.arity(SERVICES[self.services[port]].effect)
             self.put(*[1] * takes, ("sys", port), *["add"] * gives)
-        elif kind in (11, 12):
-            self.put("dup", random.choice([1, 4, 15]), "and", "jz")
-            branch = len(self.code) - 1
-            self.statement(0) if kind == 11 else self.body(nesting - 1)
-            self.code[branch] = (random.choice(["jz", "jz", "jnz"]), len(self.code))
-        elif kind == 13:
-            start, counter = len(self.code), RAM_START + RAM - 4 * nesting
-            self.body(nesting - 1)
-            self.put(("get", counter), 1, "add", "dup", ("set", counter), 3, "and", ("jnz", start))
+
+    def branch_over(self, write_skipped_code: Callable[[], None]) -> None:
+        self.put("dup", self.random.choice([1, 4, 15]), "and", "jz")
+        branch = len(self.code) - 1
+        write_skipped_code()
+        self.code[branch] = (self.random.choice(["jz", "jz", "jnz"]), len(self.code))
+
+    def loop(self, nesting: int) -> None:
+        """It goes round up to four times. Each depth of nesting has a counter of its own."""
+        start, counter = len(self.code), RAM_START + RAM - 4 * nesting
+        self.body(nesting - 1)
+        self.put(("get", counter), 1, "add", "dup", ("set", counter), 3, "and", ("jnz", start))
 
 
 def random_rom(random: Random) -> Rom:
@@ -128,7 +170,7 @@ def random_rom(random: Random) -> Rom:
     for _ in range(random.randrange(5)):
         start = len(writer.code)
         writer.body(random.randrange(3))
-        if random.random() < 0.3:  # it calls itself, or an earlier one, for one number in four
+        if random.random() < 0.3:  # One time in four, it calls itself or an earlier routine.
             writer.put(4, "rnd", "not", ("jz", len(writer.code) + 5))
             writer.put(("call", random.choice([start, *writer.routines])))
         writer.put("ret")

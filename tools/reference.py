@@ -60,7 +60,8 @@ def memory_map() -> Iterator[str]:
 def library() -> Iterator[str]:
     for path in sorted(LIBRARY.glob("*.asm")):
         source = path.read_text(encoding="utf-8")
-        yield f"\n## {path.name}\n\n{_prose(source.partition(chr(10) * 2)[0])}"
+        opening_comment = source.partition("\n\n")[0]
+        yield f"\n## {path.name}\n\n{_prose(opening_comment)}"
         routines = re.findall(r"^((?:;.*\n)+)(\w+): \( (.*?) \)", source, re.MULTILINE)
         yield from table(
             ["Routine", "Stack", "Meaning"],
