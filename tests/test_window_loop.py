@@ -69,7 +69,7 @@ def test_an_error_in_a_turn_is_raised_though_native_code_would_swallow_it(launch
                 return idle()
             return 0
         pyglet.app.event_loop.idle = swallowing_idle
-        loop.run(lambda: 1 / 0, survives=lambda error: False)"""
+        loop.run(lambda: 1 / 0, recover=lambda error: False)"""
     status, _, errors = launch("-c", script).finish()
     assert status == 1 and "ZeroDivisionError" in errors
 

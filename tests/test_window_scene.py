@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from retrovm.input import BUTTON_BITS, BUTTON_NAMES
-from retrovm.window.body import Panel
+from retrovm.window.body import BodyState
 from retrovm.window.hotkeys import HOTKEYS
 from retrovm.window.keymap import keys_for, parse
 from retrovm.window.layout import ARRANGEMENTS, LAYOUTS, Box
@@ -15,7 +15,7 @@ from retrovm.window.scene import MAROON, Card, Scene, help_cards
 
 RED, BLUE = (255, 0, 0), (0, 0, 255)
 PIXELS = np.array([[RED] * 256] * 192 + [[BLUE] * 256] * 192, np.uint8)
-PANEL = Panel("Game", "F1 help", 0, False, "")
+BODY_STATE = BodyState("Game", "F1 help", 0, False, "")
 EVERY_LAYOUT = pytest.mark.parametrize(
     "layout",
     [layout for pair in LAYOUTS.values() for layout in pair],
@@ -24,7 +24,7 @@ EVERY_LAYOUT = pytest.mark.parametrize(
 
 
 def picture(layout, *cards, **panel):
-    return Scene(layout, PANEL._replace(**panel), cards).draw(PIXELS)
+    return Scene(layout, BODY_STATE._replace(**panel), cards).draw(PIXELS)
 
 
 def where(image, colour):
@@ -77,7 +77,7 @@ def test_a_newcomer_can_see_that_a_is_z_unless_keys_type(layout):
 @EVERY_LAYOUT
 def test_long_key_names_leave_the_lamps_readable(layout):
     keys = tuple((name, "NUM_SUBTRACT") for name in BUTTON_NAMES)
-    assert reads(picture(layout, keys=keys, state="PAUSED"), "PAUSED", LIT)
+    assert reads(picture(layout, keys=keys, status="PAUSED"), "PAUSED", LIT)
 
 
 def test_small_print_stops_at_a_whole_letter():

@@ -110,6 +110,7 @@ def _name(text: str) -> str:
 
 
 def _form(name: str) -> str | None:
+    """What the suffix of an output's name asks for."""
     return FORM_BY_SUFFIX.get(Path(name).suffix.lower())
 
 
@@ -149,14 +150,16 @@ def _read(options: argparse.Namespace, inputs: list[Path]) -> list[File]:
 
 
 def _read_package(path: Path, options: argparse.Namespace, inputs: list[Path]) -> dict[str, bytes]:
-    parts = {name: part for name, part in _parts(path).items() if os.path.lexists(part)}
+    parts = {name: part for name, part in _resource_paths(path).items() if os.path.lexists(part)}
     inputs += parts.values()
     if not options.pack:
         if parts:
             say(f"retrovm: {path} has resources beside it; --pack would include them")
         return {}
     if not parts:
-        raise RetroError(f"{path}: nothing to pack: no file such as {_parts(path)['SPU0U']}")
+        raise RetroError(
+            f"{path}: nothing to pack: no file such as {_resource_paths(path)['SPU0U']}"
+        )
     package = {}
     for resource, part in parts.items():
         file = formats.parse(files.read_bytes(part), str(part), options.force)
@@ -166,7 +169,7 @@ def _read_package(path: Path, options: argparse.Namespace, inputs: list[Path]) -
     return package
 
 
-def _parts(path: Path) -> dict[str, Path]:
+def _resource_paths(path: Path) -> dict[str, Path]:
     """Where a listing's packaged resources lie."""
     return {name: path.with_name(f"{path.stem}.{name}.PTC") for name in formats.PACKAGE_BITS}
 
@@ -183,7 +186,7 @@ def _render(file: File, path: Path, options: argparse.Namespace) -> Outputs:
     if options.to == "sheet":
         return {path: qr.to_sheet(file)}
     if options.to == "text":
-        family = [path, *_parts(path).values()]
+        family = [path, *_resource_paths(path).values()]
         made = _render_text(file, path, options.force)
     else:
         family = [path.with_name(f"{path.name}-{n + 1:03}.png") for n in range(qr.MAX_CODES)]
@@ -206,7 +209,7 @@ def _render_text(file: File, path: Path, force: bool) -> Outputs:
         raise RetroError(f"{file.name} has stray data after its program; --force drops it")
     if formats.name_for(str(path)) != file.name:
         say(f"retrovm: a listing holds no name; to convert it back, add --name {file.name}")
-    parts = _parts(path)
+    parts = _resource_paths(path)
     return {path: listing.to_text(program.lines).encode()} | {
         parts[resource]: formats.to_sd(File(resource, formats.kind_of(resource), payload))
         for resource, payload in program.package.items()

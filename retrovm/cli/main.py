@@ -22,8 +22,8 @@ COMMANDS = {
     "new": ("welcome", "new"),
 }
 
-# What other tools have taught people to type.
-MENDS = {
+# Other tools have taught people to type these words, which are no commands here.
+COMMAND_HINTS = {
     "run": "retrovm FILE",
     "asm": "retrovm-asm SOURCE",
     "basic": "retrovm-basic SOURCE",
@@ -34,29 +34,38 @@ MENDS = {
 def retrovm(arguments: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     if not arguments:
-        return _guard("welcome", "welcome", arguments)
+        return _run_command("welcome", "welcome", arguments)
     if arguments[0] in COMMANDS:
-        return _guard(*COMMANDS[arguments[0]], arguments[1:])
-    word, is_alone = arguments[0], len(arguments) == 1 or arguments[1].startswith("-")
-    if word.isalpha() and not os.path.lexists(word) and (word in MENDS or not is_alone):
-        hint = f"; try '{MENDS[word]}'" if word in MENDS else suggestion(word, COMMANDS)
-        if hint:
-            say(f"retrovm: there is no command '{word}'{hint}")
-            return 2
-    return _guard("run", "run", arguments)
+        return _run_command(*COMMANDS[arguments[0]], arguments[1:])
+    if hint := _hint_for_wrong_command(arguments):
+        say(f"retrovm: there is no command '{arguments[0]}'{hint}")
+        return 2
+    return _run_command("run", "run", arguments)
 
 
 def retrovm_asm(arguments: list[str] | None = None) -> int:
-    return _guard("build", "assemble_file", sys.argv[1:] if arguments is None else arguments)
+    return _run_command("build", "assemble_file", sys.argv[1:] if arguments is None else arguments)
 
 
 def retrovm_basic(arguments: list[str] | None = None) -> int:
-    return _guard("build", "compile_file", sys.argv[1:] if arguments is None else arguments)
+    return _run_command("build", "compile_file", sys.argv[1:] if arguments is None else arguments)
 
 
-def _guard(module: str, function: str, arguments: list[str]) -> int:
+def _hint_for_wrong_command(arguments: list[str]) -> str:
+    """The end of a message, if the first word seems to be meant as a command and not as a file."""
+    word = arguments[0]
+    if not word.isalpha() or os.path.lexists(word):
+        return ""
+    if word in COMMAND_HINTS:
+        return f"; try '{COMMAND_HINTS[word]}'"
+    is_followed_by_a_file = len(arguments) > 1 and not arguments[1].startswith("-")
+    return suggestion(word, COMMANDS) if is_followed_by_a_file else ""
+
+
+def _run_command(module: str, function: str, arguments: list[str]) -> int:
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
-        if getattr(sys, name) is None:  # closed, or a program without a console on Windows
+        # A stream is None if it was closed, or if the program has no console on Windows.
+        if getattr(sys, name) is None:
             setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115 - until the process ends
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

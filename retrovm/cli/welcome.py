@@ -47,6 +47,6 @@ def _quoted(name: str) -> str:
     """A name as it must be typed. Double quotes work in every shell, for most names."""
     if re.fullmatch(r"[\w./:+-]+", name):
         return name
-    return (
-        f'"{name}"' if files.ON_WINDOWS or not re.search(r'["$`!\\]', name) else shlex.quote(name)
-    )
+    if files.ON_WINDOWS or not re.search(r'["$`!\\]', name):
+        return f'"{name}"'
+    return shlex.quote(name)

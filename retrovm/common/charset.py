@@ -8,7 +8,7 @@ CHARACTERS = (
     "␀ⒶⒷ▤♟♝Ж☺☻⇥★☞Ⓛ↵⏏Ѫ♪♫Ⓡ✜◷⌜┄┆ⓍⓎ◎∿→←↑↓"
     + "".join(map(chr, range(32, 127))).replace("\\", "¥")
     + "\\◇▘▝▀▖▌▞▛▗▚▐▜▄▙▟⊞┴┬├┼┤─│█┌┐└┘◢◣◥◤〜"
-    + "".join(map(chr, range(0xFF61, 0xFFA0)))  # half-width katakana
+    + "".join(map(chr, range(0xFF61, 0xFFA0)))  # These are the half-width katakana.
     + "■●▲▼□○△▽⌂❦◘⚷⇧⇨⇩⇦♠♥♦♣♙⊱⅄⊰▔▏▕▁╱╲╳▒"
 )
 CODES = {character: code for code, character in enumerate(CHARACTERS)}

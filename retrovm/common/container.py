@@ -69,13 +69,13 @@ class Format(NamedTuple):
     magic: bytes
     version: int
     body: Any
-    earlier_bodies: tuple[Any, ...] = ()  # from version 1 up
+    earlier_bodies: tuple[Any, ...] = ()  # The first is that of version 1.
     limit: int = MAX_BODY_BYTES
 
     def build(self, fields: dict[str, Any]) -> bytes:
         try:
             body = self.body.build(fields)
-        except c.ValidationError:  # whose message would quote all that did not fit
+        except c.ValidationError:  # Its message would quote all that did not fit.
             raise RetroError(f"a part of the {self.noun} is too large for its format") from None
         return self.seal(body)
 

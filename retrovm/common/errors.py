@@ -12,7 +12,7 @@ _UNSAFE = re.compile(
 _EXCERPT_WIDTH = 120
 
 
-Warn = Callable[[str], None]  # takes a message for the user, and the work goes on
+Warn = Callable[[str], None]  # It takes a message for the user, and the work goes on.
 
 
 class RetroError(Exception):

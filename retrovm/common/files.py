@@ -16,7 +16,7 @@ from retrovm.common.errors import RetroError
 MAX_FILE_BYTES = 16 << 20
 ABANDONED_SECONDS = 600
 SOURCE_SUFFIXES = (".asm", ".bas")
-BINARY_MAGIC = b"RVM\x1a"  # how a ROM, a save state and a recording begin
+BINARY_MAGIC = b"RVM\x1a"  # A ROM, a save state and a recording begin with this.
 ON_WINDOWS = sys.platform == "win32"
 # Windows takes these for devices, in any folder and with any suffix.
 _DEVICE = re.compile(
@@ -92,7 +92,7 @@ def decode_text(data: bytes, name: str) -> str:
         raise RetroError(f"{name}: this is a ROM, a save state or a recording, and not a source")
     if "\0" in text:
         raise RetroError(f"{name}: this is not text; if it should be, save it as UTF-8")
-    return text.removesuffix("\x1a")  # the end-of-file mark of DOS editors
+    return text.removesuffix("\x1a")  # DOS editors end a file with this mark.
 
 
 def read_text(path: Path) -> str:
@@ -120,7 +120,7 @@ def check_name(path: Path) -> None:
             raise RetroError(
                 f"{path}: {device[0].upper()} is a device on Windows; choose another name"
             )
-        if ":" in part:  # it would name a hidden stream of another file
+        if ":" in part:  # It would name a hidden stream of another file.
             raise RetroError(f"{path}: a name has no ':' on Windows; choose another name")
 
 
@@ -129,7 +129,7 @@ def write_whole(path: Path, data: bytes) -> None:
     check_name(path)
     try:
         if path.exists() and not path.is_file():
-            path.write_bytes(data)  # such as the null device, which must not be replaced
+            path.write_bytes(data)  # A device, such as the null device, must not be replaced.
         else:
             replace(Path(os.path.realpath(path)), data)
     except (OSError, ValueError) as error:

@@ -12,9 +12,9 @@ from retrovm.machine import Machine
 from retrovm.media.picture import Bytes
 
 # GIF counts in hundredths of a second, so 20 a second is the fastest rate that divides ours.
-FRAMES_A_PICTURE = 3
+FRAMES_PER_PICTURE = 3
 PICTURE_MS = 50
-LAST_PICTURE_MS = 2000  # to look at the result before it starts again
+LAST_PICTURE_MS = 2000  # The viewer can look at the result before the film starts again.
 MAX_PICTURE_MS = 600_000
 MAX_GIF_BYTES = 64 << 20
 
@@ -49,7 +49,7 @@ class Film:
 
     def see(self, machine: Machine) -> None:
         """To be called after each frame."""
-        if machine.frames % FRAMES_A_PICTURE == 0 and not self.is_full:
+        if machine.frames % FRAMES_PER_PICTURE == 0 and not self.is_full:
             self._shoot(machine)
 
     def _shoot(self, machine: Machine) -> None:
@@ -65,7 +65,9 @@ class Film:
                 top, left = int(rows[0]), int(columns[0])
                 part = _enlarge(pixels[top : rows[-1] + 1, left : columns[-1] + 1], self._scale)
                 # Maximum coverage keeps every colour exact, as long as there are 256 at most.
-                indexed = part.quantize(len(part.getcolors(256) or range(256)), method=1)
+                colours = part.getcolors(256)
+                count = len(colours) if colours else 256
+                indexed = part.quantize(count, method=Image.Quantize.MAXCOVERAGE)
                 self._waiting = indexed, (left * self._scale, top * self._scale)
                 self._last = pixels
         self._waited_ms += PICTURE_MS

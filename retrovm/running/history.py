@@ -15,7 +15,8 @@ PAGE_BYTES = 4096
 MAX_BYTES = 120 << 20
 MAX_CHECKPOINTS = 1000
 CHECKPOINT_SECONDS = 0.01
-SLOWDOWN = 0.1  # with much memory a checkpoint is slow, so it may take only this share of the time
+# With much memory a checkpoint is slow, so checkpoints may take only this share of the time.
+SLOWDOWN = 0.1
 # Checkpoints this near the present, by both measures, are thinned evenly. Beyond, gaps grow.
 NEAR_FRAMES = 600
 NEAR_SECONDS = 30
@@ -37,12 +38,12 @@ class Position(NamedTuple):
 
 @dataclass(eq=False)
 class Checkpoint:
-    state: Snapshot  # without its memory
-    pages: tuple[bytes, ...]  # the unchanged ones are shared with the checkpoint before
-    seconds: float  # that it takes to run here from the checkpoint before
-    pinned: bool  # the start, or an edit: running cannot recreate it
-    is_edit: bool = False  # of memory; the tape alone can repeat a change of input
-    size: int = 0  # of what it does not share
+    state: Snapshot  # Its memory is left out, and is in `pages`.
+    pages: tuple[bytes, ...]  # Unchanged pages are shared with the checkpoint before.
+    seconds: float  # It takes this long to run here from the checkpoint before.
+    pinned: bool  # Running cannot recreate the start or an edit, so those are never thinned out.
+    is_edit: bool = False  # Memory was changed by hand. The tape can repeat a change of input.
+    size: int = 0  # This counts the bytes that it does not share.
 
 
 class History:
@@ -57,7 +58,7 @@ class History:
         self._slicer = Slicer()
         self._checkpoints: list[Checkpoint] = []
         self._pins: list[Checkpoint] = []
-        self._seconds = 0.0  # run since the checkpoint before
+        self._seconds = 0.0  # The machine has run this long since the latest checkpoint.
         self._interval = CHECKPOINT_SECONDS
         self.size = 0
         self._replay_end = self._tape.end
@@ -100,7 +101,7 @@ class History:
     def seek(self, cycles: int, attend: Callable[[], object] = lambda: None) -> None:
         """Go to the first moment with at least that count. `attend` is called between slices."""
         machine = self._machine
-        index = bisect_left(self._checkpoints, cycles + 1, key=lambda c: _cycles(c) + 1 - c.pinned)
+        index = bisect_right(self._checkpoints, cycles, key=_first_goal_served)
         checkpoint = self._checkpoints[max(0, index - 1)]
         if not _cycles(checkpoint) <= machine.cycles < cycles:
             self._restore(checkpoint)
@@ -123,7 +124,7 @@ class History:
     def edited(self, is_input: bool) -> None:
         """Note a change made by hand. What followed this moment can no longer happen.
 
-        A replay's input outlives a change to memory, so that a mend can be tried against it.
+        A replay's input outlives a change to memory, so the same input can test that change.
         """
         self.drop_future(keep_replay=not is_input)
         replaced = self._checkpoints[-1]
@@ -135,9 +136,8 @@ class History:
 
     def drop_future(self, keep_replay: bool = False) -> None:
         machine = self._machine
-        self._replay_end = (
-            self._replay_end if keep_replay else min(self._replay_end, machine.next_frame)
-        )
+        if not keep_replay:
+            self._replay_end = min(self._replay_end, machine.next_frame)
         self._tape.cut(max(machine.next_frame, self._replay_end), machine.questions)
         now = (machine.cycles, machine.next_frame)
         while len(self._checkpoints) > 1 and _moment(self._checkpoints[-1]) > now:
@@ -220,21 +220,31 @@ class History:
             return (times[index + 1] - times[index - 1]) / (FAR_WEIGHT * age if age > 1 else 1)
 
         inner = range(1, len(checkpoints) - 1)
-        doomed: set[int] = set()
+        unwanted: set[int] = set()
         for index in sorted((i for i in inner if not checkpoints[i].pinned), key=gap_for_age):
-            if len(doomed) <= len(checkpoints) // 20 and not doomed & {index - 1, index + 1}:
-                doomed.add(index)
-        for index in sorted(doomed, reverse=True):
+            if len(unwanted) <= len(checkpoints) // 20 and not unwanted & {index - 1, index + 1}:
+                unwanted.add(index)
+        for index in sorted(unwanted, reverse=True):
             self._remove(index)
-        return bool(doomed)
+        return bool(unwanted)
 
 
 def _cycles(checkpoint: Checkpoint) -> int:
     return checkpoint.state.cycles
 
 
+def _first_goal_served(checkpoint: Checkpoint) -> int:
+    """The lowest cycle count that `seek` may reach from this checkpoint.
+
+    An ordinary checkpoint may lie after the first moment with its count, as when frames pass idle.
+    """
+    if checkpoint.pinned:
+        return _cycles(checkpoint)
+    return _cycles(checkpoint) + 1
+
+
 def _moment(checkpoint: Checkpoint) -> tuple[int, int]:
-    return checkpoint.state.cycles, checkpoint.state.frames + checkpoint.state.latched
+    return checkpoint.state.cycles, checkpoint.state.frames + int(checkpoint.state.latched)
 
 
 def _whole(checkpoint: Checkpoint) -> Snapshot:

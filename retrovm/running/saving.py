@@ -78,9 +78,9 @@ class Recording(NamedTuple):
     seed: int
     clock: int
     parameters: dict[str, int]
-    state: Snapshot | None  # where it begins, if not at power-on
+    state: Snapshot | None  # The run begins here, or else at power-on.
     tape: Tape
-    frames: int  # these three say where and how it ends
+    frames: int  # The last three fields say where and how the run ends.
     cycles: int
     status: Status
 
@@ -160,8 +160,9 @@ def _unpack_recording(raw: Any, rom: Rom) -> Recording:
     answers = [(question, raw.answers[index]) for question, index in sorted(raw.answered)]
     tape = Tape(raw.tape_end, _unpack_changes(raw.changes), answers)
     _require(raw.status < len(STATUSES) and 1 <= raw.clock <= MAX_CLOCK, "header")
+    first_input_frame = state.frames + int(state.latched) if state else 0
     _require(
-        (state.frames + state.latched if state else 0) <= tape.end <= raw.frames + 1
+        first_input_frame <= tape.end <= raw.frames + 1
         and all(frame < tape.end for frame, _ in tape.changes[-1:])
         and tape.fullness <= 1
         and raw.frames <= MAX_FRAME

@@ -1,4 +1,21 @@
-"""The console on the desktop. Importing pyglet needs a display, so it waits until `play`."""
+"""The console on the desktop. Importing pyglet needs a display, so it waits until `play`.
+
+Read console.py first. Each of its turns takes input, runs the frames that are due, and draws.
+
+Time    loop.py takes turns inside pyglet's event loop, and runner.py says which frames are due.
+Input   events.py takes the mouse, and gamepads.py the gamepads. keys_x11.py, keys_windows.py and
+        keys_macos.py each read one system's keyboard, as a key_source.py. They report a key by its
+        name and its place (places.py). keyboard.py looks it up in keymap.py, and finds a button,
+        typed text, or one of hotkeys.py. All input waits in latch.py until a frame takes it.
+Picture layout.py says where things are. scene.py puts the screens, the body (body.py, buttons.py,
+        plastic.py) and any text (help.py, lettering.py) into one image. surface.py shows it.
+Sound   speaker.py streams it to the sound card.
+Files   hotkey_files.py writes the states, screenshots and GIFs that hotkeys ask for.
+Hosts   cocoa.py keeps macOS from ending the process. device_errors.py lets a run outlive a
+        gamepad or a sound server.
+
+No module here imports a name from this file, and none imports console.py.
+"""
 
 import gc
 import os
@@ -10,7 +27,6 @@ from threading import Event
 from typing import TYPE_CHECKING
 
 from retrovm.common.errors import RetroError
-from retrovm.window import cocoa
 
 if TYPE_CHECKING:
     from retrovm.machine import Status
@@ -60,7 +76,7 @@ def open_console(
     """An open window that does nothing until it is run."""
     import pyglet
 
-    from retrovm.window import keymap
+    from retrovm.window import cocoa, keymap
 
     bindings = keymap.load(keys)
     pyglet.options.shadow_window = False
@@ -74,7 +90,7 @@ def open_console(
             from retrovm.window.surface import Surface
 
             surface = Surface(scale, layout)
-    except Exception as error:  # each platform and driver fails in its own way
+    except Exception as error:  # Each platform and driver fails in its own way.
         # pyglet calls the default display "None".
         cause = str(error).replace('"None"', f"DISPLAY={os.environ.get('DISPLAY', '')}")
         raise RetroError(
@@ -84,9 +100,9 @@ def open_console(
 
     from retrovm.window.console import Console
 
-    # Every call into OpenGL gives up the interpreter, and a thread that is translating would keep
-    # it for 5 ms each time. A full collection of all that is loaded would be a stutter too.
+    # Every call into OpenGL releases the GIL, and a busy thread would then keep it for 5 ms.
     sys.setswitchinterval(0.0002)
+    # A garbage collection that went through all the loaded modules would make a frame late.
     gc.freeze()
     console = Console(session, surface, bindings)
     if sys.platform == "darwin":

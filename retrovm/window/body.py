@@ -7,7 +7,7 @@ from typing import NamedTuple
 from PIL import Image, ImageDraw
 
 from retrovm.window.buttons import draw_buttons, draw_tags
-from retrovm.window.layout import Box, Layout
+from retrovm.window.layout import Box, ScreenLayout
 from retrovm.window.lettering import GLYPH, shorten, write, write_centred
 from retrovm.window.plastic import BEZEL, HINGE, LIT, PRINT, SHELL, Plastic, mould
 
@@ -17,38 +17,38 @@ RECESS = Plastic(BEZEL, HINGE.shade, SHELL.shine)
 STRIP_BUTTONS = ("a", "b", "x", "y", "l", "r", "start", "select")
 
 
-class Panel(NamedTuple):
+class BodyState(NamedTuple):
     """All that the body shows."""
 
     title: str
     hint: str
     held: int
     typing: bool
-    state: str  # empty while the machine simply runs
-    keys: tuple[tuple[str, str], ...] = ()  # each button's name, and the label of its key
+    status: str  # This is a word such as PAUSED, or empty while the machine simply runs.
+    keys: tuple[tuple[str, str], ...] = ()  # Each pair is a button and the label of its key.
     slot: int = 1
 
 
 @lru_cache(maxsize=8)
-def draw(layout: Layout, panel: Panel) -> Image.Image:
+def draw(layout: ScreenLayout, shown: BodyState) -> Image.Image:
     """The picture is shared: copy it before drawing on it."""
     if layout.strip:
         image = Image.new("RGB", (layout.width, layout.height), HINGE.shade)
-        _strip(image, layout.strip, panel)
+        _strip(image, layout.strip, shown)
     else:
-        image = _case(layout, panel._replace(held=0)).copy()
-        draw_buttons(image, layout, panel.held)
+        image = _draw_shell(layout, shown._replace(held=0)).copy()
+        draw_buttons(image, layout, shown.held)
     return image
 
 
-def _strip(image: Image.Image, strip: Box, panel: Panel) -> None:
+def _strip(image: Image.Image, strip: Box, shown: BodyState) -> None:
     """As many buttons and their keys as there is room for, then the lamps or else the hint."""
     y = strip.y + 2
-    lamps = f"{'TYPING' if panel.typing else ''} {panel.state}".strip()
-    notice = lamps or panel.hint
+    lamps = f"TYPING {shown.status}".strip() if shown.typing else shown.status
+    notice = lamps or shown.hint
     end = strip.width - 2 - GLYPH * len(notice)
     write(image, end, y, notice, LIT if lamps else PRINT)
-    keys = {} if panel.typing else dict(panel.keys)
+    keys = {} if shown.typing else dict(shown.keys)
     x = 2
     for name in filter(keys.get, STRIP_BUTTONS):
         button = Box(x, strip.y + 1, GLYPH * len(name) + 4, strip.height - 2)
@@ -62,61 +62,61 @@ def _strip(image: Image.Image, strip: Box, panel: Panel) -> None:
 
 
 @lru_cache(maxsize=8)
-def _case(layout: Layout, panel: Panel) -> Image.Image:
+def _draw_shell(layout: ScreenLayout, shown: BodyState) -> Image.Image:
     """All but the buttons, which change far more often."""
     image = Image.new("RGB", (layout.width, layout.height), DESK)
-    _SHAPES[layout.arrangement](image, panel)
+    _SHAPES[layout.arrangement](image, shown)
     for screen in {layout.top, layout.bottom}:
         mould(image, screen.grown(6), 5, Plastic(SHELL.shade, "#22262f", SHELL.shine))
         ImageDraw.Draw(image).rectangle(screen.grown(1).corners, BEZEL)
     # While keys type text they press no buttons, so their tags fade.
-    draw_tags(image, layout, dict(panel.keys), HINGE.shine if panel.typing else LIT)
+    draw_tags(image, layout, dict(shown.keys), HINGE.shine if shown.typing else LIT)
     return image
 
 
-def _clamshell(image: Image.Image, panel: Panel) -> None:
+def _clamshell(image: Image.Image, shown: BodyState) -> None:
     mould(image, Box(4, 4, 432, 218), 16, SHELL)
     mould(image, Box(4, 234, 432, 218), 16, SHELL)
     for x, width in ((14, 70), (86, 268), (356, 70)):
-        _knuckle(image, Box(x, 219, width, 18))
+        _hinge_part(image, Box(x, 219, width, 18))
     for x in (45, 395):
         _speaker(image, x, 112, 2, 2)
-    for x in (20, 410):  # the lid's rubber feet
+    for x in (20, 410):  # These are the lid's rubber feet.
         mould(image, Box(x, 18, 10, 10), 3, HINGE)
     _brand(image, 45, 200)
-    write_centred(image, 220, 228, shorten(panel.title, 31), PRINT)
-    _power_light(image, 409, 228, panel)
-    _lamps(image, [Box(11, y, 68, 14) for y in (373, 391, 409, 427)], panel)
+    write_centred(image, 220, 228, shorten(shown.title, 31), PRINT)
+    _power_light(image, 409, 228, shown)
+    _lamps(image, [Box(11, y, 68, 14) for y in (373, 391, 409, 427)], shown)
 
 
-def _book(image: Image.Image, panel: Panel) -> None:
+def _book(image: Image.Image, shown: BodyState) -> None:
     mould(image, Box(4, 4, 279, 316), 16, SHELL)
     mould(image, Box(293, 4, 279, 316), 16, SHELL)
     for y, height in ((16, 48), (66, 192), (260, 48)):
-        _knuckle(image, Box(282, y, 12, height))
+        _hinge_part(image, Box(282, y, 12, height))
     for x in (226, 350):
         _speaker(image, x, 233, 4, 1)
     _brand(image, 408, 265)
     mould(image, Box(104, 256, 168, 16), 3, HINGE)
-    write_centred(image, 188, 264, shorten(panel.title, 20), PRINT)
-    _power_light(image, 320, 289, panel)
-    _lamps(image, [Box(x, y, 82, 14) for y in (278, 296) for x in (104, 190)], panel)
+    write_centred(image, 188, 264, shorten(shown.title, 20), PRINT)
+    _power_light(image, 320, 289, shown)
+    _lamps(image, [Box(x, y, 82, 14) for y in (278, 296) for x in (104, 190)], shown)
 
 
-def _slab(image: Image.Image, panel: Panel) -> None:
+def _slab(image: Image.Image, shown: BodyState) -> None:
     mould(image, Box(4, 4, 432, 232), 16, SHELL)
     mould(image, Box(86, 217, 268, 15), 4, HINGE)
-    write_centred(image, 220, 225, shorten(panel.title, 31), PRINT)
+    write_centred(image, 220, 225, shorten(shown.title, 31), PRINT)
     _brand(image, 45, 223)
     _speaker(image, 385, 223, 2, 0)
-    _power_light(image, 419, 223, panel)
-    _lamps(image, [Box(11, y, 68, 14) for y in (141, 159, 177, 195)], panel)
+    _power_light(image, 419, 223, shown)
+    _lamps(image, [Box(11, y, 68, 14) for y in (141, 159, 177, 195)], shown)
 
 
 _SHAPES = {"stacked": _clamshell, "beside": _book, "top": _slab, "bottom": _slab}
 
 
-def _knuckle(image: Image.Image, box: Box) -> None:
+def _hinge_part(image: Image.Image, box: Box) -> None:
     ImageDraw.Draw(image).rounded_rectangle(box.grown(1).corners, 5, BEZEL)
     mould(image, box, 4, HINGE)
 
@@ -124,7 +124,8 @@ def _knuckle(image: Image.Image, box: Box) -> None:
 def _speaker(image: Image.Image, x: int, y: int, across: int, down: int) -> None:
     """A grid of holes that reaches so many holes from its centre, without its corners."""
     for column, row in product(range(-across, across + 1), range(-down, down + 1)):
-        if row == 0 or (abs(column), abs(row)) != (across, down):
+        is_corner = down > 0 and abs(column) == across and abs(row) == down
+        if not is_corner:
             hole = Box(x - 2 + 8 * column, y - 2 + 8 * row, 4, 4)
             mould(image, hole, 1, Plastic(HINGE.shade, HINGE.shade, SHELL.shine))
 
@@ -134,18 +135,18 @@ def _brand(image: Image.Image, x: int, y: int) -> None:
     write_centred(image, x, y, "retrovm", HINGE.shade)
 
 
-def _power_light(image: Image.Image, x: int, y: int, panel: Panel) -> None:
+def _power_light(image: Image.Image, x: int, y: int, shown: BodyState) -> None:
     pen, light = ImageDraw.Draw(image), Box(x - 5, y - 2, 10, 4)
     pen.rounded_rectangle(light.grown(1).corners, 2, HINGE.shade)
-    pen.rounded_rectangle(light.corners, 1, LIT if panel.state else POWER)
+    pen.rounded_rectangle(light.corners, 1, LIT if shown.status else POWER)
 
 
-def _lamps(image: Image.Image, boxes: list[Box], panel: Panel) -> None:
+def _lamps(image: Image.Image, boxes: list[Box], shown: BodyState) -> None:
     lamps = [
-        (panel.state, LIT) if panel.state else ("RUNNING", SHELL.shine),
-        ("TYPING", LIT) if panel.typing else ("BUTTONS", SHELL.shine),
-        (f"SLOT {panel.slot}", SHELL.shine),
-        (panel.hint, PRINT),
+        (shown.status, LIT) if shown.status else ("RUNNING", SHELL.shine),
+        ("TYPING", LIT) if shown.typing else ("BUTTONS", SHELL.shine),
+        (f"SLOT {shown.slot}", SHELL.shine),
+        (shown.hint, PRINT),
     ]
     for box, (text, colour) in zip(boxes, lamps, strict=True):
         mould(image, box, 3, RECESS)

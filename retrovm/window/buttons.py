@@ -3,7 +3,7 @@
 from PIL import Image, ImageDraw
 
 from retrovm.input import BUTTON_BITS
-from retrovm.window.layout import Box, Layout
+from retrovm.window.layout import Box, ScreenLayout
 from retrovm.window.lettering import GLYPH, small_print, write_centred
 from retrovm.window.plastic import HINGE, LIT, Plastic, mould
 
@@ -14,10 +14,10 @@ TAG_HEIGHT = 12
 TAGGED_ABOVE = ("up", "x")
 # These tags have another button on one side, so they are narrow and grow the other way.
 OUTWARD = {"left": -1, "y": -1, "right": 1, "a": 1}
-NARROW_TAG, WIDE_TAG = 24, 56  # the room for a label, in pixels
+NARROW_TAG, WIDE_TAG = 24, 56  # A label has this many pixels of room.
 
 
-def draw_buttons(image: Image.Image, layout: Layout, held: int) -> None:
+def draw_buttons(image: Image.Image, layout: ScreenLayout, held: int) -> None:
     pen = ImageDraw.Draw(image)
     for name, box in layout.buttons:
         pen.rounded_rectangle(box.grown(1).moved(0, 1).corners, _radius(name, box), HINGE.shade)
@@ -32,7 +32,7 @@ def draw_buttons(image: Image.Image, layout: Layout, held: int) -> None:
     pen.ellipse(hub.grown(-5).corners, "#cfc9b9")
 
 
-def draw_tags(image: Image.Image, layout: Layout, keys: dict[str, str], colour: str) -> None:
+def draw_tags(image: Image.Image, layout: ScreenLayout, keys: dict[str, str], colour: str) -> None:
     """A tag reaches under its button, so that nobody takes it for a neighbour's."""
     if all(keys.get(name, "").lower() == name for name in ARROWS):
         keys = {name: key for name, key in keys.items() if name not in ARROWS} | {"down": "ARROWS"}

@@ -13,7 +13,8 @@ from retrovm.machine import Machine, Status
 from retrovm.media.audio.synth import Synth
 from retrovm.running.session import Session
 from retrovm.window import loop
-from retrovm.window.body import Panel
+from retrovm.window.body import BodyState
+from retrovm.window.device_errors import quiet_device_threads
 from retrovm.window.events import Events
 from retrovm.window.gamepads import Gamepads
 from retrovm.window.hotkeys import Hotkey
@@ -21,15 +22,14 @@ from retrovm.window.keepsakes import Keepsakes
 from retrovm.window.keyboard import Keyboard
 from retrovm.window.keymap import Keymap, keys_for
 from retrovm.window.latch import Latch
-from retrovm.window.layout import DESCRIPTIONS, Layout, Viewport, next_arrangement
-from retrovm.window.mishaps import quiet_device_threads
+from retrovm.window.layout import DESCRIPTIONS, ScreenLayout, Viewport, next_arrangement
 from retrovm.window.runner import FAST_SPEED, Runner
 from retrovm.window.scene import MAROON, Card, Scene, help_cards
 from retrovm.window.speaker import Speaker
 from retrovm.window.surface import Surface
 
 NOTICE_SECONDS = 3
-REWIND_SPEED = 2  # frames to a beat
+REWIND_SPEED = 2  # Rewinding goes back this many frames in each tick.
 
 
 class Console:
@@ -40,7 +40,10 @@ class Console:
         self.on_drop: Callable[[Path], None] | None = None
         self._dropped: list[str] = []
         self._reported_fault: str | None = None
-        self._helping = self._muted = self._rewinding = self._screen_change_due = False
+        self._shows_help = False
+        self._muted = False
+        self._rewinding = False
+        self._screen_change_due = False
         self._notice, self._notice_ends = "", 0.0
         self._build_error = ""
         self._keepsakes = Keepsakes(session)
@@ -55,7 +58,7 @@ class Console:
         self._latch = Latch()
         self._keyboard = Keyboard(keymap, self._latch)
         # pyglet refers to handlers weakly, so they are kept here.
-        self._events = Events(surface, self._keyboard, self._latch, self._obey)
+        self._events = Events(surface, self._keyboard, self._latch, self._on_hotkey)
         self._gamepads = Gamepads(self._latch)
         self._gamepads.watch()
         surface.window.push_handlers(self._events)
@@ -81,7 +84,7 @@ class Console:
             return self._runner.spare_seconds
 
         with quiet_device_threads():
-            loop.run(turn, self._gamepads.excuse)
+            loop.run(turn, self._gamepads.recover_from)
         return self._runner.finished or self.session.machine.ending or "frames"
 
     def close(self) -> None:
@@ -110,12 +113,12 @@ class Console:
     # For the debugger, which runs the frames itself
 
     def lend(self) -> None:
-        self._runner.is_lent = True
+        self._runner.debugger_runs_frames = True
         self.session.machine.set_player(self._latch.sample)
 
     @property
     def frames_due(self) -> int:
-        return self._runner.owed
+        return self._runner.frames_due
 
     @property
     def has_input(self) -> bool:
@@ -124,7 +127,7 @@ class Console:
     # What the hotkeys do
 
     def toggle_help(self) -> None:
-        self._helping = not self._helping
+        self._shows_help = not self._shows_help
 
     def toggle_pause(self) -> None:
         self.paused = not self.paused
@@ -142,12 +145,12 @@ class Console:
             self.notify("The ROM decides what keys do")
 
     def reset(self) -> None:
-        if self._may_jump():
+        if self._may_move_in_time():
             self.session.reset()
             self._restarted()
 
     def load_state(self) -> None:
-        if self._may_jump() and self._attempt(self._keepsakes.load_state):
+        if self._may_move_in_time() and self._attempt(self._keepsakes.load_state):
             self._restarted()
 
     def next_layout(self) -> None:
@@ -159,7 +162,7 @@ class Console:
         self._screen_change_due = True
 
     def back_out(self) -> None:
-        if self._helping:
+        if self._shows_help:
             self.toggle_help()
         else:
             self.quit()
@@ -186,11 +189,12 @@ class Console:
             "quit": self.back_out,
         }
 
-    def _obey(self, hotkey: Hotkey) -> None:
+    def _on_hotkey(self, hotkey: Hotkey) -> None:
         if action := self._actions.get(hotkey.name):
             action()
 
     def _attempt(self, action: Callable[[], str]) -> bool:
+        """Show the action's message or its error, and say whether it worked."""
         try:
             self.notify(action())
         except RetroError as error:
@@ -198,17 +202,18 @@ class Console:
             return False
         return True
 
-    def _may_jump(self) -> bool:
-        if self._runner.is_lent:
+    def _may_move_in_time(self) -> bool:
+        """Whether a reset, a load or a rewind is allowed. If not, this tells the user why."""
+        if self._runner.debugger_runs_frames:
             self.notify("The debugger is in charge of time; use its prompt")
-        return not self._runner.is_lent
+        return not self._runner.debugger_runs_frames
 
     def _listen_to(self, machine: Machine) -> None:
         self._synth = Synth(machine.memory)
 
     def _restarted(self) -> None:
         self._latch.forget_taps()
-        self.paused = self._helping = False
+        self.paused = self._shows_help = False
 
     # Dropped files
 
@@ -222,7 +227,7 @@ class Console:
             self.notify("Drop one file at a time")
         elif self.session.settings.recording:
             self.notify("Not opened, because this run's --record would be lost")
-        elif self._may_jump() and self._attempt(partial(self._open, Path(paths[0]))):
+        elif self._may_move_in_time() and self._attempt(partial(self._open, Path(paths[0]))):
             self._build_error = ""
             self._restarted()
 
@@ -245,19 +250,20 @@ class Console:
     def _advance(self) -> None:
         machine, runner = self.session.machine, self._runner
         machine.set_player(self._latch.sample)
-        self._rewinding = self._keyboard.holds("rewind") and self._may_jump()
-        if self.paused or self._helping or self._rewinding:
+        self._rewinding = self._keyboard.holds("rewind") and self._may_move_in_time()
+        if self.paused or self._shows_help or self._rewinding:
             runner.speed = 0
-            if not runner.is_lent:
+            if not runner.debugger_runs_frames:
                 self._latch.forget_taps()
         else:
             runner.speed = FAST_SPEED if self._keyboard.holds("fast_forward") else 1
         # Sound keeps to real time, so it rings out after a halt and flows past a slow frame.
-        beats = runner.run()
-        if beats and self._rewinding:
-            self.session.keep_history().rewind(beats * REWIND_SPEED)
-        for _ in range(beats):
-            samples = self._synth.frame(paused=not runner.speed or machine.ending == "fault")
+        ticks = runner.run()
+        if ticks and self._rewinding:
+            self.session.keep_history().rewind(ticks * REWIND_SPEED)
+        for _ in range(ticks):
+            is_stopped = runner.speed == 0 or machine.ending == "fault"
+            samples = self._synth.frame(paused=is_stopped)
             self._speaker.play(samples * 0 if self._muted else samples)
         self._keyboard.rom_wants_text = machine.memory.get(FRAME) < machine.memory.get(TYPING_UNTIL)
 
@@ -269,7 +275,7 @@ class Console:
 
     def _draw(self) -> None:
         machine, viewport = self.session.machine, self._surface.viewport
-        scene = Scene(viewport.layout, self._panel(), self._cards(viewport.layout))
+        scene = Scene(viewport.layout, self._body_state(), self._cards(viewport.layout))
         video = machine.memory.view[VIDEO.start : VIDEO.stop]
         # With the bytearray on the left this is one memcmp; a memoryview compares byte by byte.
         if self._shown != (scene, viewport) or self._shown_video != video:
@@ -279,8 +285,8 @@ class Console:
     def _repaint(self, *_: int) -> None:
         self._shown = None
 
-    def _panel(self) -> Panel:
-        states = {
+    def _body_state(self) -> BodyState:
+        statuses = {
             "REWIND": self._rewinding,
             "FAULT": self.session.machine.ending == "fault",
             "HALTED": self.session.machine.ending == "halted",
@@ -289,20 +295,20 @@ class Console:
             "GIF": self._keepsakes.is_filming,
             "MUTED": self._muted,
         }
-        state = next((name for name, applies in states.items() if applies), "")
-        return Panel(
+        status = next((name for name, applies in statuses.items() if applies), "")
+        return BodyState(
             self.session.title,
             self._hint("help"),
             self._latch.held,
             self._keyboard.typing,
-            state,
+            status,
             keys=self._events.captions(),
             slot=self._keepsakes.slot,
         )
 
-    def _cards(self, layout: Layout) -> tuple[Card, ...]:
+    def _cards(self, layout: ScreenLayout) -> tuple[Card, ...]:
         cards = []
-        if self._helping:
+        if self._shows_help:
             cards += help_cards(layout, self._keyboard.keymap, self._keyboard.last_key)
         elif self._build_error:
             cards.append(Card(layout.bottom, "NOT REBUILT", self._build_error, MAROON))

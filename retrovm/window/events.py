@@ -28,10 +28,14 @@ LAYOUT_CHECK_SECONDS = 0.5
 
 class Events:
     def __init__(
-        self, surface: Surface, keyboard: Keyboard, latch: Latch, obey: Callable[[Hotkey], None]
+        self,
+        surface: Surface,
+        keyboard: Keyboard,
+        latch: Latch,
+        on_hotkey: Callable[[Hotkey], None],
     ) -> None:
         self._surface, self._keyboard, self._latch = surface, keyboard, latch
-        self._keys = HostKeys(surface.window, keyboard, obey)
+        self._keys = HostKeys(surface.window, keyboard, on_hotkey)
         self._read_layout()
 
     def captions(self) -> tuple[tuple[str, str], ...]:

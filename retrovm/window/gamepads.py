@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from retrovm.input import BUTTON_BITS
+from retrovm.window.device_errors import GAMEPAD_CODE, passed_through
 from retrovm.window.latch import Latch
-from retrovm.window.mishaps import GAMEPAD_CODE, passed_through
 
 if TYPE_CHECKING:
     from pyglet.input import Controller, ControllerManager
@@ -44,7 +44,7 @@ class Gamepads:
                 for pad in self._manager.get_controllers():
                     self.on_connect(pad)
 
-    def excuse(self, error: Exception) -> bool:
+    def recover_from(self, error: Exception) -> bool:
         """Whether the error came from pyglet's gamepad code. If so, the open pads are given up."""
         if not passed_through(error, GAMEPAD_CODE):
             return False
@@ -60,7 +60,7 @@ class Gamepads:
         return True
 
     def on_connect(self, pad: "Controller") -> None:
-        with suppress(Exception):  # gone again, or not ours to read; each platform says it its way
+        with suppress(Exception):  # The pad may be gone again, or not ours to read.
             pad.open()
             pad.push_handlers(self)
             self._pads.append(pad)
@@ -80,7 +80,10 @@ class Gamepads:
             self._latch.hold((pad, button), 0)
 
     def on_trigger_motion(self, pad: "Controller", trigger: str, value: float) -> None:
-        (self.on_button_press if value > THRESHOLD else self.on_button_release)(pad, trigger)
+        if value > THRESHOLD:
+            self.on_button_press(pad, trigger)
+        else:
+            self.on_button_release(pad, trigger)
 
     def on_dpad_motion(self, pad: "Controller", vector: "Vec2") -> None:
         self._latch.hold((pad, "dpad"), _directions(vector))

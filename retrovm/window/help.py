@@ -10,7 +10,7 @@ from retrovm.window.lettering import shorten
 
 COLUMNS = 30
 LABEL_COLUMNS = 15
-HOTKEY_COLUMNS, BUTTON_COLUMNS = 16, 13  # on a screen that both share
+HOTKEY_COLUMNS, BUTTON_COLUMNS = 16, 13  # These apply when both share one screen.
 _SHORT_NAMES = {"escape": "esc", "pageup": "pgup", "pagedown": "pgdn"}
 
 

@@ -27,10 +27,12 @@ def key_name(symbol: int | None, code: int = 0) -> str:
 
 
 class KeySource(ABC):
-    """Passes one window's keys and text to the keyboard, and its hotkeys to `obey`."""
+    """Passes one window's keys and text to the keyboard, and its hotkeys to `on_hotkey`."""
 
-    def __init__(self, window: Any, keyboard: Keyboard, obey: Callable[[Hotkey], None]) -> None:
-        self._window, self._keyboard, self._obey = window, keyboard, obey
+    def __init__(
+        self, window: Any, keyboard: Keyboard, on_hotkey: Callable[[Hotkey], None]
+    ) -> None:
+        self._window, self._keyboard, self._on_hotkey = window, keyboard, on_hotkey
         self._listen()
 
     @abstractmethod
@@ -49,7 +51,7 @@ class KeySource(ABC):
         hotkey = self._keyboard.press(pressed)
         # With Alt, a key is meant for the desktop: Alt-F4 must not reset the machine.
         if hotkey and (not with_alt or pressed.name in ("lalt", "ralt")):
-            self._obey(hotkey)
+            self._on_hotkey(hotkey)
 
 
 class PygletKeySource(KeySource):

@@ -23,10 +23,10 @@ class Keyboard:
     def __init__(self, keymap: Keymap, latch: Latch) -> None:
         self.keymap = keymap
         self.rom_wants_text = False
-        self.override: bool | None = None
+        self.override: bool | None = None  # The user can force typing on or off.
         self.last_key = ""
         self._latch = latch
-        self._down: dict[int, Press] = {}  # by the key's code
+        self._down: dict[int, Press] = {}  # The index is the key's code.
 
     @property
     def typing(self) -> bool:

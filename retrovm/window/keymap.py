@@ -31,7 +31,7 @@ TEXT_KEYS = frozenset(
 )
 KEYS = TEXT_KEYS | {*_SILENT.split(), *(f"f{number}" for number in range(1, 13))}
 PLACE_KEYS = frozenset(PLACE + place for place in PLACES)
-_NAMELESS = re.compile(r"key[0-9]+")  # such as the letters of other alphabets
+_NAMELESS = re.compile(r"key[0-9]+")  # Letters of other alphabets go by their number.
 
 DEFAULTS = {
     "up": ("up",),
@@ -96,7 +96,9 @@ def parse(text: str, name: str) -> Keymap:
 def keys_for(keymap: Keymap, action: str) -> list[str]:
     """The labels of the keys that do this, as they are printed on the user's keyboard."""
     names = []
-    for key in (key for key, bound in keymap.actions.items() if bound == action):
+    for key, bound_action in keymap.actions.items():
+        if bound_action != action:
+            continue
         if key in PLACE_KEYS:
             place = key.removeprefix(PLACE)
             name = keymap.layout.get(place, place)

@@ -37,7 +37,7 @@ class WindowsKeys(PygletKeySource):
 
     def _note_code(self, handler: Handler, message: int, virtual_key: int, bits: int) -> int | None:
         # The ninth bit tells apart keys that share a scan code, such as the two Enters.
-        code = bits >> 16 & 0x1FF
+        code = (bits >> 16) & 0x1FF
         # An on-screen keyboard may send no scan code, and some virtual keys have none at all.
         code = code or _user32.MapVirtualKeyW(virtual_key, VIRTUAL_KEY_TO_CODE)
         self._code = code or -virtual_key

@@ -36,7 +36,8 @@ class X11Keys(KeySource):
         bitmap = (c_ubyte * (CODE_COUNT // 8))()
         _libx11.XQueryKeymap(self._window._x_display, bitmap)
         for code in range(CODE_COUNT):
-            if not bitmap[code // 8] & 1 << code % 8:
+            byte, bit = divmod(code, 8)
+            if not bitmap[byte] & (1 << bit):
                 self._keyboard.release(code)
 
     def _listen(self) -> None:

@@ -47,7 +47,7 @@ class Box(NamedTuple):
         return min(max(x - self.x, 0), self.width - 1), min(max(y - self.y, 0), self.height - 1)
 
 
-class Layout(NamedTuple):
+class ScreenLayout(NamedTuple):
     """Where one screen is shown alone, `top` and `bottom` are the same box."""
 
     arrangement: str
@@ -100,19 +100,19 @@ def _buttons_around(screen: Box) -> tuple[tuple[str, Box], ...]:
     )
 
 
-def _alone(arrangement: str) -> tuple[Layout, Layout]:
+def _alone(arrangement: str) -> tuple[ScreenLayout, ScreenLayout]:
     framed, bare = _screen(92, 16), _screen(0, 0)
     strip = Box(0, HEIGHT, WIDTH, STRIP_HEIGHT)
     return (
-        Layout(arrangement, 440, 240, framed, framed, _buttons_around(framed)),
-        Layout(arrangement, WIDTH, HEIGHT + STRIP_HEIGHT, bare, bare, strip=strip),
+        ScreenLayout(arrangement, 440, 240, framed, framed, _buttons_around(framed)),
+        ScreenLayout(arrangement, WIDTH, HEIGHT + STRIP_HEIGHT, bare, bare, strip=strip),
     )
 
 
-BODY = Layout(
+BODY = ScreenLayout(
     "stacked", 440, 456, _screen(92, 16), _screen(92, 248), _buttons_around(_screen(92, 248))
 )
-BARE = Layout(
+BARE = ScreenLayout(
     "stacked",
     WIDTH,
     2 * HEIGHT + STRIP_HEIGHT,
@@ -121,7 +121,7 @@ BARE = Layout(
     strip=Box(0, HEIGHT, WIDTH, STRIP_HEIGHT),
 )
 # Its multiples are exactly the DESKTOP_SHARE of 1280x720, 1920x1080, 2560x1440 and 3840x2160.
-_BESIDE_BODY = Layout(
+_BESIDE_BODY = ScreenLayout(
     "beside",
     576,
     324,
@@ -136,7 +136,7 @@ _BESIDE_BODY = Layout(
         _bar("start", 443, 289),
     ),
 )
-_BESIDE_BARE = Layout(
+_BESIDE_BARE = ScreenLayout(
     "beside",
     2 * WIDTH + 4,
     HEIGHT + STRIP_HEIGHT,
@@ -159,7 +159,7 @@ SMALLEST = min(layout.width for layout in _ALL), min(layout.height for layout in
 class Viewport(NamedTuple):
     """A layout in a window. `left` and `top` are the margins, in the window's pixels."""
 
-    layout: Layout
+    layout: ScreenLayout
     scale: int
     left: int
     top: int
@@ -169,11 +169,11 @@ class Viewport(NamedTuple):
     def fit(cls, width: int, height: int, arrangement: str | None = None) -> "Viewport":
         """The largest whole scale, centred. A window too small for two screens shows one."""
 
-        def merit(layout: Layout) -> float:
+        def merit(layout: ScreenLayout) -> float:
             return layout.scale_in(width, height) * (BARE_GAIN if layout.buttons else 1)
 
         layout = max(_candidates(arrangement), key=merit)
-        if not merit(layout):
+        if layout.scale_in(width, height) == 0:
             _, layout = LAYOUTS["bottom" if arrangement == "bottom" else "top"]
         scale = max(1, layout.scale_in(width, height))
         left, top = (width - layout.width * scale) // 2, (height - layout.height * scale) // 2
@@ -207,6 +207,6 @@ def opening_size(
     return layout.width * scale, layout.height * scale
 
 
-def _candidates(arrangement: str | None) -> tuple[Layout, ...]:
+def _candidates(arrangement: str | None) -> tuple[ScreenLayout, ...]:
     """The layouts to choose from, the most wanted first. Unasked, no screen is hidden."""
     return LAYOUTS[arrangement] if arrangement else (BODY, _BESIDE_BODY, BARE, _BESIDE_BARE)

@@ -11,10 +11,10 @@ SHORTEST_REST_SECONDS = 0.0005
 TIMER_SECONDS = 1 / 250 if sys.platform == "darwin" else None
 
 
-def run(turn: Callable[[], float | None], survives: Callable[[Exception], bool]) -> None:
+def run(turn: Callable[[], float | None], recover: Callable[[Exception], bool]) -> None:
     """Call `turn` until it returns None; otherwise it says how many seconds to rest.
 
-    An error from pyglet's own handling of events ends the loop, unless `survives` accepts it.
+    An error from pyglet's own handling of events ends the loop, unless `recover` deals with it.
     """
     clock = pyglet.clock.get_default()
     failure: BaseException | None = None
@@ -34,7 +34,7 @@ def run(turn: Callable[[], float | None], survives: Callable[[Exception], bool])
 
     clock.schedule_once(tick, 0)
     try:
-        while not _ran_to_the_end(survives):
+        while not _ran_to_the_end(recover):
             pass
     finally:
         clock.unschedule(tick)
@@ -42,11 +42,11 @@ def run(turn: Callable[[], float | None], survives: Callable[[Exception], bool])
         raise failure
 
 
-def _ran_to_the_end(survives: Callable[[Exception], bool]) -> bool:
+def _ran_to_the_end(recover: Callable[[Exception], bool]) -> bool:
     try:
         pyglet.app.run(TIMER_SECONDS)
     except Exception as error:
-        if not survives(error):
+        if not recover(error):
             raise
         return pyglet.app.event_loop.has_exit
     return True

@@ -11,7 +11,7 @@ from retrovm.media.picture import Bytes
 from retrovm.window import body
 from retrovm.window.help import COLUMNS, Row, buttons_page, hotkeys_page, single_page
 from retrovm.window.keymap import Keymap
-from retrovm.window.layout import Box, Layout
+from retrovm.window.layout import Box, ScreenLayout
 from retrovm.window.lettering import GLYPH, write
 from retrovm.window.plastic import LIT, PRINT
 
@@ -28,18 +28,18 @@ class Card(NamedTuple):
     text: str
     colour: str = NAVY
     covers: bool = False
-    keys: str = ""  # lines to write over the text's own, in another colour
+    keys: str = ""  # These lines are written over the text's own, in another colour.
 
 
 class Scene(NamedTuple):
     """Everything but the screens' pixels. Equal scenes look the same."""
 
-    layout: Layout
-    panel: body.Panel
+    layout: ScreenLayout
+    body_state: body.BodyState
     cards: tuple[Card, ...]
 
     def draw(self, pixels: Bytes) -> Image.Image:
-        image = body.draw(self.layout, self.panel).copy()
+        image = body.draw(self.layout, self.body_state).copy()
         if self.layout.arrangement != "bottom":
             image.paste(Image.fromarray(pixels[:HEIGHT]), self.layout.top[:2])
         if self.layout.arrangement != "top":
@@ -52,7 +52,7 @@ class Scene(NamedTuple):
         return image
 
 
-def help_cards(layout: Layout, keymap: Keymap, last_key: str) -> list[Card]:
+def help_cards(layout: ScreenLayout, keymap: Keymap, last_key: str) -> list[Card]:
     if layout.top == layout.bottom:
         return [_page(layout.top, "", single_page(keymap, last_key))]
     return [

@@ -14,7 +14,8 @@ from retrovm.media.audio.synth import Samples
 # pyglet buffers at least 32 KiB, which is 186 ms at our rate. Sending each sample twice, at twice
 # the rate, halves that delay.
 REPEAT = 2
-SLOW_FRAMES = 4  # of sound in hand, so that music plays on through a frame that takes about so long
+# This many frames of sound are kept in hand, so that music plays on through a slow frame.
+SLOW_FRAMES = 4
 FOREVER_SECONDS = 1e9
 FORMAT = AudioFormat(channels=2, sample_size=16, sample_rate=RATE * REPEAT)
 FRAME_BYTES = FRAME_SAMPLES * REPEAT * FORMAT.bytes_per_frame
@@ -38,12 +39,12 @@ class Speaker:
         self._player = media.Player()
         driver = media.get_audio_driver()  # type: ignore[no-untyped-call]
         if not isinstance(driver, SilentDriver):
-            AbstractAudioPlayer.audio_buffer_length = 0  # as short as pyglet allows
+            AbstractAudioPlayer.audio_buffer_length = 0  # pyglet then takes its minimum.
             # pyglet would keep the sound in step with the wall clock, and after a suspension ask
             # for all that it missed in one piece. The backlog keeps it in step with the machine.
             AbstractAudioPlayer.audio_desync_time_critical = FOREVER_SECONDS
             AbstractAudioPlayer.audio_desync_time_minor = FOREVER_SECONDS
-            with suppress(Exception):  # each driver has its own errors, and silence will do
+            with suppress(Exception):  # Each driver has its own errors, and silence will do.
                 self._player.queue(self._stream)
                 self._player.play()
 

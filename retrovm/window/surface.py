@@ -24,7 +24,7 @@ class _Window(pyglet.window.Window):  # type: ignore[misc]
 class Surface:
     def __init__(self, scale: int | None, arrangement: str | None) -> None:
         self._scale = scale
-        self._arrangement = arrangement  # None is whichever fills the window best
+        self._arrangement = arrangement  # None means whichever fills the window best.
         self._needs_fitting = False
         desktop = pyglet.display.get_display().get_default_screen()
         width, height = opening_size(desktop.width, desktop.height, scale, arrangement)

@@ -27,30 +27,15 @@ TAG_BYTES = 12
 SD_MAGIC = b"PX01"
 PAYLOAD_BYTES = {"MEM": 516, "GRP": 49152, "CHR": 8192, "SCR": 8192, "COL": 512}
 MAX_MEM_CHARACTERS = 256
-MAX_TEXT_BYTES = 2 << 20  # four times what a handheld holds
+MAX_TEXT_BYTES = 2 << 20  # This is four times what a handheld holds.
 
-PACKAGE_BITS = [
-    f"{family}{number}{screen}"
-    for family, count, screen in [
-        ("SPU", 8, "U"),
-        ("BGU", 4, "U"),
-        ("BGF", 1, "U"),
-        ("COL", 3, "U"),
-        ("SCU", 2, "U"),
-        ("GRP", 4, ""),
-        ("MEM", 1, ""),
-        ("SPD", 4, "L"),
-        ("BGU", 4, "L"),
-        ("BGF", 1, "L"),
-        ("COL", 3, "L"),
-        ("SCU", 2, "L"),
-        ("SPS", 2, "U"),
-        ("BGD", 2, "U"),
-        ("SPS", 2, "L"),
-        ("BGD", 2, "L"),
-    ]
-    for number in ([""] if family == "MEM" else map(str, range(count)))
-]
+# A program's package mask has one bit for each of these resources, the lowest bit first.
+PACKAGE_BITS = """
+    SPU0U SPU1U SPU2U SPU3U SPU4U SPU5U SPU6U SPU7U BGU0U BGU1U BGU2U BGU3U BGF0U
+    COL0U COL1U COL2U SCU0U SCU1U GRP0 GRP1 GRP2 GRP3 MEM
+    SPD0L SPD1L SPD2L SPD3L BGU0L BGU1L BGU2L BGU3L BGF0L COL0L COL1L COL2L SCU0L SCU1L
+    SPS0U SPS1U BGD0U BGD1U SPS0L SPS1L BGD0L BGD1L
+""".split()  # noqa: SIM905 - a list of strings would take a line for each
 
 NAME = c.ExprAdapter(
     c.Bytes(8),
@@ -103,7 +88,9 @@ class Program(NamedTuple):
 def kind_of(resource_name: str) -> str:
     """The kind of file that holds a resource, such as CHR for BGU0U."""
     family = resource_name[:3]
-    return "SCR" if family == "SCU" else family if family in TAGS else "CHR"
+    if family == "SCU":
+        return "SCR"
+    return family if family in TAGS else "CHR"
 
 
 def name_for(path_name: str) -> str:
@@ -148,8 +135,8 @@ def parse(data: bytes, path_name: str, force: bool = False) -> File:
         return file
     if force:
         return file
-    mend = "to use it anyway, make a sound copy with `retrovm convert --force FILE -o NEW.PTC`"
-    raise _damaged(path_name, f"{cause}; {mend}")
+    advice = "to use it anyway, make a sound copy with `retrovm convert --force FILE -o NEW.PTC`"
+    raise _damaged(path_name, f"{cause}; {advice}")
 
 
 def from_body(name: str, body: bytes, where: str) -> File:
@@ -162,7 +149,7 @@ def from_body(name: str, body: bytes, where: str) -> File:
     file = File(name, _KIND_BY_TAG[tag], body[TAG_BYTES:])
     try:
         if file.kind == "PRG":
-            _unpack(file.payload)
+            _parse_program(file.payload)
         else:
             _check_payload(file.kind, file.payload)
     except ValueError as error:
@@ -180,7 +167,7 @@ def read_program(file: File) -> Program:
     if file.kind != "PRG":
         raise RetroError(f"{file.name} is a {file.kind} resource, not a program")
     try:
-        return _unpack(file.payload)
+        return _parse_program(file.payload)
     except ValueError as error:
         raise _damaged(file.name, str(error)) from None
 
@@ -202,22 +189,22 @@ def to_memory(kind: str, payload: bytes) -> bytes:
     """A resource as the console keeps it: pages and maps row by row, MEM$ as plain codes."""
     if kind == "MEM":
         mem = MEM.parse(payload)
-        codes = {unit: code for code, unit in enumerate(_units())}
+        codes = {unit: code for code, unit in enumerate(_wide_codes())}
         # Other tools store plain codes, or characters that the console lacks.
         return bytes(codes.get(u, u if u < 256 else ord("?")) for u in mem.units[: mem.length])
     if kind not in ("GRP", "SCR"):
         return payload
-    size, starts = _runs(kind)
+    size, starts = _row_pieces(kind)
     return b"".join(payload[start : start + size] for start in starts)
 
 
 def from_memory(kind: str, data: bytes) -> bytes:
     if kind == "MEM":
-        units = [_units()[code] for code in data.ljust(MAX_MEM_CHARACTERS, b"\0")]
+        units = [_wide_codes()[code] for code in data.ljust(MAX_MEM_CHARACTERS, b"\0")]
         return bytes(MEM.build({"units": units, "length": len(data)}))
     if kind not in ("GRP", "SCR"):
         return bytes(data)
-    size, starts = _runs(kind)
+    size, starts = _row_pieces(kind)
     payload = bytearray(len(data))
     for index, start in enumerate(starts):
         payload[start : start + size] = data[index * size : (index + 1) * size]
@@ -243,7 +230,7 @@ def _check_payload(kind: str, payload: bytes) -> None:
         raise ValueError(f"its MEM$ is longer than {MAX_MEM_CHARACTERS} characters")
 
 
-def _unpack(payload: bytes) -> Program:
+def _parse_program(payload: bytes) -> Program:
     try:
         fields = PROGRAM.parse(payload)
     except c.ConstructError:
@@ -255,7 +242,9 @@ def _unpack(payload: bytes) -> Program:
         raise ValueError(f"its package mask, {mask:X}, names resources that do not exist")
     package = {}
     start = -len(fields.text) % 4
-    for resource in (name for bit, name in enumerate(PACKAGE_BITS) if mask >> bit & 1):
+    for bit, resource in enumerate(PACKAGE_BITS):
+        if not mask & (1 << bit):
+            continue
         kind = kind_of(resource)
         if not fields.rest.startswith(TAGS[kind], start):
             raise ValueError(f"its package lacks {resource}")
@@ -264,15 +253,17 @@ def _unpack(payload: bytes) -> Program:
         _check_payload(kind, package[resource])
         start += PAYLOAD_BYTES[kind]
     *lines, unended = fields.text.split(_LINE_END)
-    return Program([*lines, unended] if unended.strip(b"\0") else lines, package)
+    if unended.strip(b"\0"):
+        lines.append(unended)
+    return Program(lines, package)
 
 
 @cache
-def _runs(kind: str) -> tuple[int, list[int]]:
+def _row_pieces(kind: str) -> tuple[int, list[int]]:
     """How many bytes of a row stay together in a file, and where each such run is, row by row."""
-    if kind == "SCR":  # four quarters of 32x32 cells
+    if kind == "SCR":  # A map is stored as four quarters of 32x32 cells.
         return 64, [4096 * (y // 32) + 2048 * x + 64 * (y % 32) for y in range(64) for x in (0, 1)]
-    return 8, [  # 4x3 blocks of 8x8 tiles of 8x8 pixels
+    return 8, [  # A page is stored as 4x3 blocks of 8x8 tiles of 8x8 pixels.
         4096 * (4 * (y // 64) + x // 8) + 64 * (8 * (y // 8 % 8) + x % 8) + 8 * (y % 8)
         for y in range(192)
         for x in range(32)
@@ -280,7 +271,7 @@ def _runs(kind: str) -> tuple[int, list[int]]:
 
 
 @cache
-def _units() -> list[int]:
+def _wide_codes() -> list[int]:
     """Each code's 16-bit form in a MEM file: full-width letters and katakana."""
     units = list(range(256))
     units[33:128] = range(0xFF01, 0xFF60)

@@ -8,7 +8,7 @@ from retrovm.common.errors import Diagnostic, RetroError, SourceError
 
 MAX_LINES = 9999
 MAX_LINE_CHARACTERS = 99
-MAX_CHARACTERS = 1 << 19  # the manual says about 520,000
+MAX_CHARACTERS = 1 << 19  # The handheld's manual says about 520,000.
 MAX_DIAGNOSTICS = 20
 
 _RETURN_MARK = charset.CHARACTERS[13]

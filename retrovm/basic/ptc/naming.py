@@ -15,18 +15,18 @@ Content = TypeVar("Content")
 class Fit(IntEnum):
     """How well a file answers to a name, from best to worst."""
 
-    GIVEN = 0  # it is in the QR images that the user named
-    EXACT = 1  # its name on disk, and no header says otherwise
-    RENAMED = 2  # its name on disk, though its header has another
-    HEADER = 3  # the name in its header only, as in "LV (old).PTC"
-    STEM = 4  # its name on disk, with a suffix such as .bak
-    SHORTENED = 5  # its name on disk, once cut to eight letters, digits and underscores
+    GIVEN = 0  # The file is in the QR images that the user named.
+    EXACT = 1  # The name is the file's name on disk, and no header says otherwise.
+    RENAMED = 2  # The name is the file's name on disk, though its header has another.
+    HEADER = 3  # Only the header has the name, as in "LV (old).PTC".
+    STEM = 4  # The name is the file's name on disk, less a suffix such as .bak.
+    SHORTENED = 5  # The name on disk fits once it is cut to eight letters, digits and underscores.
 
 
 class Candidate(NamedTuple):
     fit: Fit
     path: Path
-    file: formats.File | None = None  # if it came from QR codes; else it is read when needed
+    file: formats.File | None = None  # Only a file from QR codes has been read already.
 
 
 def names_of(path: Path, kind: str, header_name: str | None, is_qr: bool = False) -> dict[str, Fit]:

@@ -18,11 +18,11 @@ except ImportError:
 
 FORMATS = ["PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF"]
 MAX_PIXELS = 64_000_000
-MAX_SIDE = 65535  # the decoder's own limit
+MAX_SIDE = 65535  # This is the decoder's own limit.
 WHITE = 255
 
 MODULE_PIXELS = 4
-CELL_PIXELS = (97 + 2 * 10) * MODULE_PIXELS  # a symbol and its margins
+CELL_PIXELS = (97 + 2 * 10) * MODULE_PIXELS  # A cell holds a symbol and its margins.
 LABEL_PIXELS = 16
 SHEET_COLUMNS = 5
 
@@ -100,12 +100,12 @@ def _fits(picture: Image.Image, scale: float) -> bool:
 
 
 def _grey(picture: Image.Image) -> Image.Image:
-    if picture.mode.startswith("I"):  # 16 bits, which `convert` would clip
+    if picture.mode.startswith("I"):  # It has 16 bits, which `convert` would clip.
         return picture.convert("I").point(lambda level: level / 256).convert("L")
     if not picture.has_transparency_data:
         return picture.convert("L")
     ink, alpha = picture.convert("RGBA").convert("LA").split()
-    for paper in (WHITE, 0):  # black only if it is the dark modules that are transparent
+    for paper in (WHITE, 0):  # Black paper is needed if the dark modules are the transparent ones.
         grey = Image.composite(ink, Image.new("L", picture.size, paper), alpha)
         if any(grey.histogram()[:128]):
             break

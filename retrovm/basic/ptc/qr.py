@@ -14,7 +14,7 @@ from retrovm.common.reader import FileType, Reader, type_of
 
 MAX_BODY_BYTES = 4 << 20
 MAX_CODES = 255
-PIECE_BYTES = 630  # with its header, a chunk fills a version 20 symbol at level M
+PIECE_BYTES = 630  # With its header, a chunk then fills a version 20 symbol at level M.
 
 STREAM = c.Struct(
     "name" / NAME,
