@@ -1,44 +1,122 @@
-"""Measure retrovm. Each figure is a median, beside a yardstick taken in the same run."""
+"""Measure retrovm beside its rivals, and print the tables of docs/speed.md."""
 
 import argparse
 import sys
-from collections.abc import Callable
-from functools import partial, update_wrapper
+from collections.abc import Sequence
+from fnmatch import fnmatch
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from benchmarks.auto import auto, idle
-from benchmarks.engines import engines
-from benchmarks.interpreted import debugger, interpreter, start_up
-from benchmarks.picture import picture
+import checkouts
+from benchmarks import interpreted, picture, races, start_up
+from benchmarks.jobs import Job
+from scripted_input import Game, read_games
 
 from retrovm import RetroError
+from retrovm.running.loader import load_rom
+
+OWN_PROGRAMS = checkouts.TOOLS / "benchmarks" / "programs"
+OWN_GAMES = checkouts.TOOLS / "benchmarks" / "games"
+RACED = (
+    "Milliseconds of processor time, each in a new process, with start-up left out for all.\n"
+    "The first run has empty caches. The column `retrovm` has what earlier runs left on disk."
+)
+SECTIONS = {
+    "programs": RACED,
+    "games": RACED,
+    "start-up": "Seconds by the clock for a whole process that runs one headless frame.",
+    "python": "Milliseconds with and without wasmtime, and the interpreter beside py65.",
+    "picture": "Composing both screens, with every layer and 100 sprites.",
+    "debugger": "Ten minutes of a busy ROM under the debugger, on the interpreter.",
+}
+USUAL_SECTIONS = [name for name in SECTIONS if name != "debugger"]  # that one takes minutes
 
 
-def main() -> None:
+def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("sections", metavar="SECTION", nargs="*", help="default: all of them")
-    add = parser.add_argument_group("for the section `engines`").add_argument
-    add("--programs", metavar="DIR", type=Path, help="measure each .bas in this folder too")
-    add("--sbc", metavar="COMMAND", help="runs a .PTC; prints the console, then `seconds: S`")
-    add("--quick", action="store_true", help="leave out the interpreter")
-    options = parser.parse_intermixed_args()
+    add("sections", metavar="SECTION", nargs="*", help=f"default: {' '.join(USUAL_SECTIONS)}")
+    add("--programs", metavar="DIR", type=Path, action="append", help="time each .bas in it too")
+    add("--games", metavar=("JSON", "DIR"), type=Path, nargs=2, help="time these games too")
+    add("--sbc", metavar="COMMAND", help="a rival that runs a .PTC, as docs/speed.md describes")
+    add("--release", metavar="DIR|COMMIT", help="an earlier retrovm, as a rival")
+    add("--only", metavar="PATTERN", default="*", help="only jobs so named, as in 'life'")
+    options = parser.parse_intermixed_args(arguments)
+    if not SECTIONS.keys() >= set(options.sections):
+        parser.error(f"the sections are: {', '.join(SECTIONS)}")
+    return options
 
-    as_asked = partial(engines, options.programs, options.sbc, options.quick)
-    sections: dict[str, Callable[[], None]] = {
-        "interpreter": interpreter,
-        "start-up": start_up,
-        "engines": update_wrapper(as_asked, engines),
-        "auto": auto,
-        "idle": idle,
-        "picture": picture,
-        "debugger": debugger,
-    }
-    if not sections.keys() >= set(options.sections):
-        parser.error(f"the sections are: {', '.join(sections)}")
-    for name in options.sections or sections:
-        print(f"\n== {name}: {sections[name].__doc__}\n", flush=True)
-        sections[name]()
+
+class Bench:
+    def __init__(self, options: argparse.Namespace, scratch: Path) -> None:
+        self._only, self._scratch = options.only.lower(), scratch
+        release = checkouts.find(options.release, scratch / "release") if options.release else None
+        self._rivals = races.Rivals(options.sbc, release)
+        self._own_programs = _programs_in(OWN_PROGRAMS)
+        self._own_games = read_games(OWN_GAMES / "games.json", OWN_GAMES)
+        self._other_programs = [_programs_in(folder) for folder in options.programs or []]
+        self._other_games = read_games(*options.games) if options.games else []
+        start_up.cache_bytecode(scratch, release)
+
+    def print_section(self, name: str) -> None:
+        print(f"\n## {name}\n\n{SECTIONS[name]}", flush=True)
+        match name:
+            case "programs":
+                for paths in self._own_programs, *self._other_programs:
+                    self._race(self._program_jobs(paths))
+            case "games":
+                for games in self._own_games, self._other_games:
+                    self._race(self._game_jobs(games))
+            case "start-up":
+                print()
+                start_up.start_up(self._programs_to_start(), self._rivals.release)
+            case "python":
+                print()
+                own = self._program_jobs(self._own_programs) + self._game_jobs(self._own_games)
+                races.without_wasmtime(own)
+                print()
+                interpreted.interpreter()
+            case "picture":
+                print()
+                picture.picture()
+            case "debugger":
+                print()
+                interpreted.debugger()
+
+    def _race(self, chosen: list[Job]) -> None:
+        if chosen:
+            print()
+            races.beside_rivals(chosen, self._rivals)
+
+    def _program_jobs(self, paths: list[Path]) -> list[Job]:
+        return [Job(path, load_rom(path).to_bytes()) for path in paths if self._is_chosen(path)]
+
+    def _game_jobs(self, games: list[Game]) -> list[Job]:
+        chosen = [game for game in games if self._is_chosen(game.path)]
+        return [Job(game.path, load_rom(game.path).to_bytes(), game) for game in chosen]
+
+    def _programs_to_start(self) -> list[Path]:
+        paths = [start_up.BUILT_ROM, start_up.write_large_program(self._scratch)]
+        if games := [game.path for game in self._other_games]:
+            paths.append(max(games, key=lambda path: path.stat().st_size))
+        return [path for path in paths if self._is_chosen(path)]
+
+    def _is_chosen(self, path: Path) -> bool:
+        return fnmatch(path.stem.lower(), self._only) or fnmatch(path.name.lower(), self._only)
+
+
+def _programs_in(folder: Path) -> list[Path]:
+    if not (paths := sorted(folder.resolve().glob("*.bas"))):
+        raise RetroError(f"{folder}: there are no .bas files here")
+    return paths
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    options = parse(arguments)
+    with TemporaryDirectory() as scratch:
+        bench = Bench(options, Path(scratch))
+        for name in options.sections or USUAL_SECTIONS:
+            bench.print_section(name)
 
 
 if __name__ == "__main__":

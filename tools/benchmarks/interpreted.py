@@ -1,12 +1,10 @@
-"""The interpreter and the start of a process, beside py65; and the debugger's overhead."""
+"""The interpreter beside py65, and the debugger's overhead."""
 
 import statistics
-import subprocess
-import sys
 
 from py65.devices.mpu6502 import MPU
 
-from benchmarks.measuring import RUNS, median, seconds
+from benchmarks.measuring import RUNS, figure, median, print_heading, print_row, seconds
 from retrovm import Debugger, Machine, assemble, load
 
 
@@ -34,21 +32,9 @@ def interpreter() -> None:
             step()
 
     theirs = steps / median(run_py65)
-    print(f"interpreter  {ours / 1e6:.1f} million instructions a second")
-    print(f"py65         {theirs / 1e6:.1f} million; ratio {ours / theirs:.1f}")
-
-
-def start_up() -> None:
-    """A whole process that runs one frame, beside one that only imports py65."""
-
-    def process(*arguments: str) -> float:
-        command = [sys.executable, *arguments]
-        return median(lambda: subprocess.run(command, check=True, capture_output=True), 9)
-
-    ours = process("-m", "retrovm", "maze", "--headless", "--frames", "1")
-    theirs = process("-c", "import py65.monitor")
-    print(f"one frame    {ours:.3f} s")
-    print(f"py65         {theirs:.3f} s; ratio {ours / theirs:.1f}")
+    print_heading("Interpreter", "Millions of instructions a second")
+    print_row(["retrovm, `--engine python`", figure(ours / 1e6)])
+    print_row(["py65", figure(theirs / 1e6)])
 
 
 # It never waits, and scatters writes over 2 MB of RAM: 3 MB of memory with the hardware.
@@ -68,12 +54,15 @@ def debugger() -> None:
     ratios = [
         seconds(lambda: watched.frame(120)) / seconds(lambda: plain.run(120)) for _ in range(RUNS)
     ]
-    print(f"with history and an idle breakpoint: {statistics.median(ratios):.2f} of the time")
+    print_heading("Measure", "")
+    overhead = f"{statistics.median(ratios):.2f}"
+    print_row(["Time with history and an idle breakpoint, against a plain run", overhead])
 
     watched.frame(36_000 - watched.machine.frames)
-    print(f"history      {watched.history.size / 1e6:.0f} MB")
+    print_row(["History", f"{watched.history.size / 1e6:.0f} MB"])
     times = []
     for _ in range(20):
         times.append(seconds(lambda: watched.step(reverse=True)))
         watched.history.seek(watched.machine.cycles - 30 * rom.clock)
-    print(f"reverse step {statistics.median(times):.3f} s, at most {max(times):.3f} s")
+    taken = f"{statistics.median(times):.2f} s; the slowest {max(times):.2f} s"
+    print_row(["`reverse-step` at 20 points in the last ten seconds", taken])

@@ -1,21 +1,26 @@
-"""Times rival ways of doing one job, and checks that they agree."""
+"""Times rival ways of doing one job, checks that they agree, and prints the page's tables."""
 
 import statistics
-import subprocess
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from retrovm import RetroError
-from retrovm.machine import Status
-from retrovm.running.session import Session
 
 RUNS = 5
+PATIENCE_SECONDS = 4  # a rival that has taken this long over a job does not run it again
+OURS = "retrovm"
 
 
 class Run(NamedTuple):
-    result: str
     seconds: float
+    console: str
+    state: str = ""  # a digest of memory and cycles, which only retrovm can give
+
+    def agrees_with(self, other: "Run") -> bool:
+        if self.state and other.state and self.state != other.state:
+            return False
+        return self.console == other.console
 
 
 Rival = Callable[[], Run]
@@ -31,39 +36,28 @@ def median(work: Callable[[], object], runs: int = RUNS) -> float:
     return statistics.median(seconds(work) for _ in range(runs))
 
 
-def race(job: str, rivals: Mapping[str, Rival], once_if_slow: str = "") -> dict[str, float]:
+def race(job: str, rivals: Mapping[str, Rival], expected: Run) -> dict[str, float]:
     """Each rival's median time. They take turns, so that a busy spell slows them all."""
     times: dict[str, list[float]] = {name: [] for name in rivals}
-    results: dict[str, str] = {}
+    waited = dict.fromkeys(rivals, 0.0)
     for _ in range(RUNS):
         for name, rival in rivals.items():
-            if name == once_if_slow and max(times[name], default=0) > 1:
+            if name != OURS and waited[name] > PATIENCE_SECONDS:
                 continue
+            began = time.perf_counter()
             run = rival()
+            waited[name] += time.perf_counter() - began
+            if not run.agrees_with(expected):
+                raise RetroError(f"{job}: {name} gives {run}, but the first run gave {expected}")
             times[name].append(run.seconds)
-            results.setdefault(run.result, name)
-            if len(results) > 1:
-                shown = (f"\n{who} gives\n{result}" for result, who in results.items())
-                raise RetroError(f"{job}: the results differ{''.join(shown)}")
     return {name: statistics.median(taken) for name, taken in times.items()}
 
 
-def finish(session: Session) -> Status:
-    """Run it as the command line does."""
-    while not (status := session.advance()):
-        pass
-    if status == "fault":
-        raise RetroError(f"{session.title}: {session.machine.error}")
-    return status
-
-
-def output_of(command: Sequence[str]) -> str:
-    try:
-        return subprocess.run(command, check=True, capture_output=True, encoding="utf-8").stdout
-    except OSError as error:
-        raise RetroError(f"cannot run {command[0]}: {error.strerror}") from None
-    except subprocess.CalledProcessError as error:
-        raise RetroError(f"{' '.join(command)} failed\n{error.stderr}".rstrip()) from None
+def figure(value: float | None) -> str:
+    """Three significant digits, or more for a large number, and a dash for none."""
+    if value is None:
+        return "-"
+    return f"{value:,.0f}" if value >= 99.95 else f"{value:#.3g}"
 
 
 def print_heading(*columns: str) -> None:

@@ -1,9 +1,10 @@
 """How long it takes to compose a frame."""
 
-from benchmarks.measuring import median
-from retrovm import Machine
-from retrovm.basic.compiler import link, translate
-from retrovm.basic.sources import from_text
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks.measuring import figure, median, print_heading, print_row
+from retrovm import load
 
 FRAME_SECONDS = 1 / 60
 # Every layer of both screens is full, the maps scroll, and all sprites move. Some turn, too.
@@ -28,17 +29,17 @@ WAIT 9000
 
 def picture() -> None:
     """Composing both screens, with every layer and 100 sprites."""
+    print_heading("Sprites that turn", "Milliseconds", "Share of a frame")
     for turning in (0, 32):
         taken = _seconds_to_compose(turning)
-        print(
-            f"{turning:2} turning   {taken * 1000:.1f} ms; {taken / FRAME_SECONDS:.0%} of a frame"
-        )
+        print_row([str(turning), figure(taken * 1000), f"{taken / FRAME_SECONDS:.0%}"])
 
 
 def _seconds_to_compose(turning: int) -> float:
-    assembly, _ = translate([from_text(f"TURNING={turning}{BUSY}")])
-    machine = Machine(link(assembly, "busy.bas"))
-    machine.run(until="READY")
-    return median(lambda: (machine.run(1), machine.pixels()), 200) - median(
-        lambda: machine.run(1), 200
-    )
+    with TemporaryDirectory() as folder:
+        program = Path(folder, "busy.bas")
+        program.write_text(f"TURNING={turning}{BUSY}")
+        machine = load(program)
+        machine.run(until="READY")
+    with_picture = median(lambda: (machine.run(1), machine.pixels()), 200)
+    return with_picture - median(lambda: machine.run(1), 200)
