@@ -5,13 +5,16 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
+from fractions import Fraction
 
 import pytest
 
 from retrovm import Debugger, RetroError, load
+from retrovm.basic import values
 from retrovm.debugger.commands import COMMANDS, Commands
 
-from support import boot, cli, debug
+from support import ROOT, basic, boot, cli, debug, run
 
 SOURCE = """\
 .include "console.asm"
@@ -155,6 +158,55 @@ def test_expressions(debugger, text, value):
     assert debugger.evaluate(text) == value
 
 
+@pytest.mark.parametrize(
+    ("text", "in_assembly", "in_the_debugger"),
+    [
+        ("6 & 2 == 2", 1, 0),
+        ("1 | 2 < 2", 0, 1),
+        ("3 == 3 < 2", 1, 0),
+        ("1 << 2 + 1 ^ 3 * -~1", 14, 14),
+        ("-7 / 2 - -7 % 2 - 1", -3, -3),
+        ("1 << 33 >> 32", 2, 2),
+    ],
+)
+def test_each_dialect_keeps_its_precedence(debugger, text, in_assembly, in_the_debugger):
+    assert run(f"push [{text}]").stack == [in_assembly]
+    assert debugger.evaluate(text) == in_the_debugger
+
+
+def test_basic_sees_what_the_debugger_sets():
+    source = """\
+DIM G(2,3),W$(4):N=1.5:S$="ONE":G(1,2)=-7:W$(0)="A":W$(3)="FOUR"
+PRINT N;S$;G(1,2);W$(3)
+"""
+    debugger = Debugger(basic(source))
+    debugger.until("2")
+    names = ["N", "S$", "G(1,2)", "W$(3)", "W$(1)"]
+    assert [debugger.evaluate(name) for name in names] == [Fraction(3, 2), "ONE", -7, "FOUR", ""]
+    for name, text in [("N", "N / 2"), ("S$", 'S$ + "!"'), ("G(1,2)", "9"), ("W$(3)", '"IV"')]:
+        debugger.assign(name, text)
+    for name, text, complaint in [
+        ("W$(1)", '"X"', "has no room yet"),
+        ("G(2,0)", "1", "subscript must be from 0 to 1"),
+        ("G(1)", "1", "takes two indices"),
+        ("N", "524288", "from -524288 to 524287"),
+        ("S$", "1", "at most 256 characters"),
+    ]:
+        with pytest.raises(RetroError, match=complaint):
+            debugger.assign(name, text)
+    debugger.resume()
+    assert debugger.machine.text() == "0.75ONE!9IV"
+
+
+def test_the_runtime_lays_values_out_as_the_inspector_expects():
+    runtime = "".join(path.read_text() for path in (ROOT / "retrovm/library/basic").glob("*.asm"))
+    constants = {name: int(number) for name, number in re.findall(r"(\w+) = (\d+)", runtime)}
+    expected = {"MAX_STRING": values.MAX_STRING, "MAX_ELEMENTS": values.MAX_ELEMENTS}
+    for index, field in enumerate(values.ArrayHeader._fields):
+        expected[f"ARRAY_{field.upper()}"] = index * values.CELL_BYTES
+    assert {name: constants[name] for name in expected} == expected
+
+
 def test_going_back_and_forward_gives_the_count_of_a_run():
     script = "break done\ncontinue\ncycles\nreverse-stepi 1000\nstepi 1000\ncycles\n"
     shown = debug(script, "maze", "--headless", "--seed", 1)
@@ -188,31 +240,69 @@ def test_a_piped_continue_gives_up(tmp_path):
     assert "frame 9\n" in debug("continue", tmp_path / "idle.asm", "--frames", 9).out
 
 
-@pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
-def test_in_a_terminal():
+needs_a_terminal = pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
+
+
+class Terminal:
+    def __init__(self, descriptor, process):
+        self._descriptor = descriptor
+        self.process = process
+        self._unread = b""
+
+    def type(self, keys):
+        os.write(self._descriptor, keys)
+
+    def expect(self, text):
+        """Wait for that text, and give what came before it."""
+        while text not in self._unread:
+            assert select.select([self._descriptor], [], [], 20)[0], self._unread
+            self._unread += os.read(self._descriptor, 4096)
+        before, _, self._unread = self._unread.partition(text)
+        return before
+
+
+@contextmanager
+def debugging_in_a_terminal(**variables):
     ours, theirs = os.openpty()
     command = [sys.executable, "-m", "retrovm", "debug", "maze", "--seed", "1"]
-    terminal = {"stdin": theirs, "stdout": theirs, "stderr": theirs}
-    environment = {k: v for k, v in os.environ.items() if k != "NO_COLOR"} | {"TERM": "xterm"}
-
-    def expect(text):
-        seen = b""
-        while text not in seen:
-            assert select.select([ours], [], [], 20)[0], seen
-            seen += os.read(ours, 4096)
-
-    with subprocess.Popen(command, env=environment, **terminal) as process:
+    streams = {"stdin": theirs, "stdout": theirs, "stderr": theirs}
+    environment = os.environ | {"TERM": "xterm", "NO_COLOR": ""} | variables
+    with subprocess.Popen(command, env=environment, **streams) as process:
         try:
-            expect(b"(retrovm) ")
-            os.write(ours, b"brea\t make_ro\t\n")
-            expect(b"Breakpoint 1 at make_rooms")
-            os.write(ours, b"\x1b[A\n")
-            expect(b"Breakpoint 2 at make_rooms")
-            os.write(ours, b"continue\n")
-            time.sleep(0.5)
-            process.send_signal(signal.SIGINT)
-            expect(b"\x1b[33mInterrupted")
-            os.write(ours, b"quit\n")
+            terminal = Terminal(ours, process)
+            terminal.expect(b"(retrovm) ")
+            yield terminal
+            terminal.type(b"quit\n")
             assert process.wait(20) == 0
         finally:
             process.kill()
+            os.close(ours)
+            os.close(theirs)
+
+
+@needs_a_terminal
+def test_in_a_terminal():
+    with debugging_in_a_terminal() as terminal:
+        terminal.type(b"brea\t make_ro\t\n")
+        terminal.expect(b"Breakpoint 1 at make_rooms")
+        terminal.type(b"\x1b[A\n")
+        terminal.expect(b"Breakpoint 2 at make_rooms")
+        terminal.type(b"continue\n")
+        time.sleep(0.5)
+        terminal.process.send_signal(signal.SIGINT)
+        terminal.expect(b"\x1b[33mInterrupted")
+
+
+@needs_a_terminal
+def test_ctrl_c_drops_a_half_typed_line_beside_a_window(display):
+    left, up, search = b"\x1b[D", b"\x1b[A", b"\x12"
+    with debugging_in_a_terminal(DISPLAY=display, RETROVM_HEADLESS="") as terminal:
+        for keys in (b"xyz", b"abc" + left + b"xyz", up + b"xyz", search + b"xyz"):
+            terminal.type(keys)
+            terminal.expect(b"z")
+            terminal.process.send_signal(signal.SIGINT)
+            terminal.expect(b"\n")
+            terminal.expect(b"(retrovm) ")
+            terminal.type(b"print 6 * 7007\n")
+            assert b"no command" not in terminal.expect(b"= 42042")
+            terminal.expect(b"(retrovm) ")

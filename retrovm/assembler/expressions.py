@@ -1,30 +1,16 @@
 """Expressions, and the table of names that they are worked out against."""
 
-import operator
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
-from retrovm import isa
+from retrovm.assembler.grammar import OPERATIONS, Grammar, precedence
 from retrovm.assembler.lexer import Cursor, Mistake, Token, console_text, number
 from retrovm.common.errors import suggestion
 from retrovm.devices.catalog import FIELDS
 
 MAX_NESTING = 64
 MAX_BITS = 64
-
-# Loosest first. Unlike in C, the bit operators bind tighter than comparisons.
-_LEVELS: list[dict[str, Callable[[int, int], int]]] = [
-    {"==": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le}
-    | {">": operator.gt, ">=": operator.ge},
-    {"|": operator.or_},
-    {"^": operator.xor},
-    {"&": operator.and_},
-    {"<<": operator.lshift, ">>": operator.rshift},
-    {"+": operator.add, "-": operator.sub},
-    {"*": operator.mul, "/": isa.quotient, "%": lambda a, b: a - b * isa.quotient(a, b)},
-]
-_BINARY = {word: (level, do) for level, row in enumerate(_LEVELS) for word, do in row.items()}
 
 
 class Reference(NamedTuple):
@@ -54,48 +40,50 @@ class Broken(Exception):
     """A value depends on a mistake that has been reported already."""
 
 
-class ExpressionParser:
+class ExpressionParser(Grammar[Token, Expression]):
+    """The assembler's dialect. Unlike in C, the bit operators bind tighter than comparisons."""
+
+    levels = precedence("== != < <= > >=", "|", "^", "&", "<< >>", "+ -", "* / %")
+    prefixes = frozenset("-~")
+    brackets: ClassVar = {"(": ")", "[": "]"}
+    max_nesting = MAX_NESTING
+
+    _tokens: Cursor
+
     def __init__(self, cursor: Cursor, refer: Callable[[Token], Reference]) -> None:
-        self._cursor = cursor
+        self._tokens = cursor
         self._refer = refer
 
-    def expression(self, depth: int = 0, loosest: int = 0) -> Expression:
-        output = self.operand(depth)
-        while (token := self._cursor.peek()) and token.word in _BINARY:
-            level = _BINARY[token.word][0]
-            if level < loosest:
-                break
-            self._cursor.position += 1
-            output += self.expression(depth + 1, level + 1)
-            output.append(token)
-        return output
-
-    def operand(self, depth: int = 0) -> Expression:
-        """A number, a character, a name, or an expression in brackets."""
-        cursor = self._cursor
-        token = cursor.take("a value")
-        if depth > MAX_NESTING:
-            raise Mistake(token, f"expressions nest at most {MAX_NESTING} deep")
+    def _atom(self, token: Token) -> Expression:
         if token.kind == "number":
             return [number(token)]
-        if token.kind == "char":
-            return [console_text(token)[0]]
         if token.word == "sizeof":
-            cursor.expect("(")
-            name = cursor.take("a name", "name")
-            cursor.expect(")")
+            self._tokens.expect("(")
+            name = self._tokens.take("a name", "name")
+            self._tokens.expect(")")
             return [self._refer(name)._replace(size=True)]
         if token.kind == "name":
             return [self._refer(token)]
+        if token.kind == "char":
+            return [console_text(token)[0]]
         if token.word == "&":
-            return [self._refer(cursor.take("a name", "name"))]
-        if token.word in ("-", "~"):
-            return [-(token.word == "~"), *self.operand(depth + 1), token._replace(word="-")]
-        if token.word in ("(", "["):
-            inner = self.expression(depth + 1)
-            cursor.expect(")" if token.word == "(" else "]")
-            return inner
+            return [self._refer(self._tokens.take("a name", "name"))]
         raise Mistake(token, "expected a value")
+
+    def _prefixed(self, sign: Token, operand: Expression) -> Expression:
+        """Both become subtractions: -n is 0 - n, and ~n is -1 - n."""
+        if sign.word == "-":
+            return [0, *operand, sign]
+        return [-1, *operand, sign._replace(word="-")]
+
+    def _binary(self, sign: Token, left: Expression, right: Expression) -> Expression:
+        # Growing the left side in place keeps a long sum from being copied at every term.
+        left += right
+        left.append(sign)
+        return left
+
+    def _mistake(self, token: Token, message: str) -> Exception:
+        return Mistake(token, message)
 
 
 class Names:
@@ -106,13 +94,15 @@ class Names:
         self.library = {
             f.name.lower(): Definition(f.name, f.kind, None, f.value, size=f.size) for f in FIELDS
         }
-        self._working: list[Definition] = []
+        self._working: list[Definition] = []  # the constants that are being worked out
 
     def define(self, reference: Reference, definition: Definition) -> None:
         table = self.library if reference.token.line.site.file.library else self.user
         if earlier := table.get(reference.key):
-            line = earlier.token and earlier.token.line
-            where = f" at {line.file.shown}:{line.number}" if line else ""
+            where = ""
+            if earlier.token:
+                line = earlier.token.line
+                where = f" at {line.file.shown}:{line.number}"
             raise Mistake(reference.token, f"'{reference.token.text}' is already defined{where}")
         table[reference.key] = definition
 
@@ -135,11 +125,10 @@ class Names:
                 values.append(item)
             elif isinstance(item, Reference):
                 definition = self.find(item)
-                values.append(
-                    self._size(definition, item)
-                    if item.size
-                    else self.value(definition, item.token)
-                )
+                if item.size:
+                    values.append(self._size(definition, item))
+                else:
+                    values.append(self.value(definition, item.token))
                 if targets is not None and definition.kind == "label":
                     targets.add(values[-1])
             else:
@@ -177,11 +166,11 @@ class Names:
 
 
 def _apply(token: Token, left: int, right: int) -> int:
-    if token.word in "/%" and right == 0:
+    if token.word in ("/", "%") and right == 0:
         raise Mistake(token, "division by zero")
     if token.word in ("<<", ">>") and not 0 <= right < MAX_BITS:
         raise Mistake(token, f"a shift must be from 0 to {MAX_BITS - 1}")
-    result = int(_BINARY[token.word][1](left, right))
+    result = int(OPERATIONS[token.word](left, right))
     if result.bit_length() > MAX_BITS:
         raise Mistake(token, f"the result needs more than {MAX_BITS} bits")
     return result

@@ -45,24 +45,30 @@ def debug(arguments: list[str]) -> int:
         Outputs(options, session, launch.inputs) as outputs,
         ExitStack() as stack,
     ):
-        host = _Host(session, terminated)
+        debugging = _DebugSession(session, terminated)
         if sys.stdin.isatty():
             stack.enter_context(prompt.restoring_terminal())
-            stack.enter_context(prompt.line_editing(host.commands))
+            stack.enter_context(prompt.line_editing(debugging.commands))
         elif launch.headless and options.frames is None:
-            host.patience = HEADLESS_FRAMES
+            debugging.patience = HEADLESS_FRAMES
         if launch.headless:
-            host.converse()
+            debugging.converse()
         else:
             console = window.open_console(session, options.scale, options.keys, options.layout)
-            host.converse_beside(console)
+            debugging.converse_beside(console)
         outputs.finish(session.machine.ending or "frames", show_screens=False)
     if terminated.is_set():
         raise KeyboardInterrupt
     return 0
 
 
-class _Host:
+def _wants_colour() -> bool:
+    if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+        return False
+    return sys.stdout.isatty()
+
+
+class _DebugSession:
     """Lets the machine, the window and the prompt take turns."""
 
     def __init__(self, session: Session, terminated: threading.Event) -> None:
@@ -71,8 +77,7 @@ class _Host:
         self._debugger = Debugger(session.machine, session.keep_history())
         self._debugger.travel.attend = self._attend
         self._debugger.last_frame = self._last_frame
-        colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-        self.commands = Commands(self._debugger, colour and os.environ.get("TERM") != "dumb")
+        self.commands = Commands(self._debugger, _wants_colour())
         self._console: Console | None = None
         self._conversation: Coroutine | None = None  # when a window has the main thread
         self._interrupted = threading.Event()
@@ -107,11 +112,13 @@ class _Host:
 
     def _arrive(self) -> Iterable[str]:
         """With --until, the debugger starts where a run would end."""
-        debugger, session, stop = self._debugger, self._session, Stop("step")
-        if (label := session.settings.until) is not None:
-            stop = debugger.frame(max(0, session.stops_count_from - session.machine.frames))
-            if stop.reason == "frame" and session.machine.cpu.pc not in debugger.addresses(label):
-                stop = debugger.until(label)
+        debugger, session = self._debugger, self._session
+        label = session.settings.until
+        if label is None:
+            return self.commands.show(Stop("step"))
+        stop = debugger.frame(max(0, session.stops_count_from - session.machine.frames))
+        if stop.reason == "frame" and session.machine.cpu.pc not in debugger.addresses(label):
+            stop = debugger.until(label)
         return self.commands.show(stop)
 
     def _obey(self, command: Callable[[], Iterable[str]]) -> None:
@@ -128,6 +135,7 @@ class _Host:
         sys.stdout.flush()
 
     def _read(self) -> str | None:
+        """Beside a window, one more thread waits for the line, so that the window stays alive."""
         if not self._conversation:
             return prompt.read_line()
         self._interrupted.clear()
@@ -143,6 +151,7 @@ class _Host:
         while not line.done():
             if self._terminated.is_set():
                 return None
+            prompt.heed_interrupt(self._interrupted)
             if self._console:
                 self._console.paused = True
                 self._give_the_window_a_turn()
@@ -151,12 +160,15 @@ class _Host:
         return line.result()
 
     def _last_frame(self) -> int:
+        """Where a move gives up: at --frames, or a while after the last scripted input."""
         session, now = self._session, self._session.machine.frames
         scripted = max((hold.end for hold in session.machine.script.holds), default=now)
         limit = session.last_frame if now < session.last_frame else NEVER
-        return min(limit, max(now, scripted, session.stops_count_from) + self.patience)
+        waits_from = max(now, scripted, session.stops_count_from)
+        return min(limit, waits_from + self.patience)
 
     def _attend(self, paced: bool) -> int:
+        """Between the slices of a move, see to Ctrl-C and the window. See `Travel.attend`."""
         console = self._console
         if self._interrupted.is_set() or self._terminated.is_set():
             raise Interrupted
@@ -165,7 +177,8 @@ class _Host:
         if time.monotonic() > self._next_turn or (paced and not console.frames_due):
             console.paused = not paced
             self._give_the_window_a_turn()
-            if not self._console or (paced and console.paused):
+            was_closed = self._console is None
+            if was_closed or (paced and console.paused):
                 raise Interrupted
             if paced and console.has_input:
                 self._debugger.history.drop_future()

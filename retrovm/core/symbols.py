@@ -13,6 +13,7 @@ from retrovm.devices.catalog import FIELDS
 # a cell, of bytes, of a 20.12 number, or of a BASIC string or array (see basic/values.py).
 KINDS = ("label", "constant", "variable", "data", "fixed", "string", "numbers", "strings")
 MAX_CALLS_SHOWN = 12
+MAX_QUOTED_CHARACTERS = 120
 BASIC_RUNTIME = "library/basic/"
 
 
@@ -60,7 +61,9 @@ class SourceMap:
 
     @cached_property
     def labels(self) -> list[Symbol]:
-        return sorted((s for s in self.symbols if s.kind == "label"), key=lambda s: s.value)
+        """In the order of their addresses."""
+        labels = [symbol for symbol in self.symbols if symbol.kind == "label"]
+        return sorted(labels, key=lambda label: label.value)
 
     @cached_property
     def _routines(self) -> list[Symbol]:
@@ -83,10 +86,10 @@ class SourceMap:
     def address(self, name: str) -> int:
         """Where a variable or other named data is."""
         symbol = self.names.get(name.lower())
-        if symbol and symbol.kind in ("label", "constant"):
-            raise RetroError(f"'{name}' is a {symbol.kind}, not a variable")
         if not symbol:
             raise RetroError(f"there is no variable '{name}'{suggestion(name.lower(), self.names)}")
+        if symbol.kind in ("label", "constant"):
+            raise RetroError(f"'{name}' is a {symbol.kind}, not a variable")
         return symbol.value
 
     def routine(self, address: int) -> str:
@@ -95,6 +98,7 @@ class SourceMap:
         return self._routines[index - 1].name if index else "(start)"
 
     def place(self, address: int) -> Place:
+        """Code without source gets a place that prints as `address:12`, in source -1."""
         index = bisect_right(self.spans, address, key=lambda span: span.address)
         if not index:
             return Place(-1, "address", address, False)
@@ -105,7 +109,9 @@ class SourceMap:
         return self._lines[source] if source >= 0 else []
 
     def text(self, place: Place) -> str:
-        return "".join(self.lines(place.source)[place.line - 1 : place.line])
+        """The line at that place, or nothing if the ROM does not have it."""
+        lines = self.lines(place.source)
+        return lines[place.line - 1] if 1 <= place.line <= len(lines) else ""
 
     @cached_property
     def _is_basic(self) -> bool:
@@ -113,21 +119,28 @@ class SourceMap:
 
     def visible(self, calls: Sequence[int]) -> Sequence[int]:
         """A BASIC program's author knows nothing of its runtime, so those calls are left out."""
-        users = [a for a in calls if not self.place(a).library] if self._is_basic else calls
-        return users or calls
+        if not self._is_basic:
+            return calls
+        in_program = [address for address in calls if not self.place(address).library]
+        return in_program or calls
 
     def blame(self, calls: Sequence[int]) -> Place:
         """Of an instruction and the calls that led there, the first line that is the user's."""
-        places = (self.place(address) for address in calls)
-        return next((place for place in places if not place.library), self.place(calls[0]))
+        for address in calls:
+            place = self.place(address)
+            if not place.library:
+                return place
+        return self.place(calls[0])
 
     def describe_fault(self, cause: str, calls: Sequence[int]) -> str:
         """`calls` runs outward from the faulting instruction."""
-        calls, blamed = self.visible(calls), self.blame(calls)
-        lines = [f"{cause} at {blamed}", "    " + self.text(blamed).strip()[:120]]
+        blamed = self.blame(calls)
+        calls = self.visible(calls)
+        quoted = self.text(blamed).strip()[:MAX_QUOTED_CHARACTERS]
+        lines = [f"{cause} at {blamed}", f"    {quoted}"]
         if len(calls) > 1:
-            for address in calls[:MAX_CALLS_SHOWN]:
-                verb = "called from" if len(lines) > 2 else "in"
+            for depth, address in enumerate(calls[:MAX_CALLS_SHOWN]):
+                verb = "in" if depth == 0 else "called from"
                 lines.append(f"  {verb} {self.routine(address)} ({self.place(address)})")
         if len(calls) > MAX_CALLS_SHOWN:
             lines.append(f"  and {len(calls) - MAX_CALLS_SHOWN} more calls")

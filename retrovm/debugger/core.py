@@ -1,14 +1,24 @@
 """The debugger's logic. It prints nothing: every method returns data, or raises RetroError."""
 
+import itertools
 import re
 from collections.abc import Callable
-from itertools import count as numbers
 from typing import NamedTuple
 
+from retrovm.basic.values import CELL_BYTES, Value
 from retrovm.common.errors import RetroError, check_range, suggestion
 from retrovm.core.symbols import Place
-from retrovm.debugger.expressions import Expression, Value, whole
-from retrovm.debugger.travel import Breakpoint, Goal, Stop, Travel, Watchpoint, after_writes
+from retrovm.debugger.expressions import Expression
+from retrovm.debugger.slots import whole
+from retrovm.debugger.travel import (
+    ANYWHERE,
+    Breakpoint,
+    Goal,
+    Stop,
+    Travel,
+    Watchpoint,
+    after_writes,
+)
 from retrovm.machine import NEVER, Machine
 from retrovm.running.history import History
 
@@ -26,21 +36,24 @@ class Debugger:
         self.travel = Travel(machine, self.history)
         self.last_frame: Callable[[], int] = lambda: NEVER  # where a forward run gives up
         self._map = machine.rom.map
-        self._numbers = numbers(1)
+        self._numbers = itertools.count(1)
         starts = {span.address for span in self._map.spans}
         starts |= {label.value for label in self._map.labels}
-        self._line_starts = frozenset(filter(self._is_users, starts)) or None
+        # In a ROM without source, a step of a line is a step of one instruction.
+        self._line_starts = frozenset(filter(self._is_users, starts)) or ANYWHERE
 
     # Moving. Each stops early at a breakpoint, a watchpoint, or either end of time.
 
     def stepi(self, count: int = 1, reverse: bool = False) -> Stop:
-        return self._go(Goal(None), count, reverse)
+        return self._go(Goal(ANYWHERE), count, reverse)
 
     def nexti(self, count: int = 1, reverse: bool = False) -> Stop:
         """One instruction, where a call counts as one."""
-        return _repeat(
-            lambda: self._go(Goal(None, len(self.machine.cpu.returns)), 1, reverse), count, "step"
-        )
+
+        def once() -> Stop:
+            return self._go(Goal(ANYWHERE, max_calls=len(self.machine.cpu.returns)), 1, reverse)
+
+        return _repeat(once, count, "step")
 
     def step(self, count: int = 1, reverse: bool = False) -> Stop:
         """To the start of a line, in whatever routine. The library's lines do not count."""
@@ -50,8 +63,9 @@ class Debugger:
         """To the start of a line in this routine, or else out to its caller."""
 
         def once() -> Stop:
-            depth, exits = len(self.machine.cpu.returns), self._exits(reverse)
-            goal = Goal(self._line_starts, depth, frozenset(filter(self._is_users, exits)))
+            exits = self._exits(reverse)
+            users_exits = frozenset(filter(self._is_users, exits))
+            goal = Goal(self._line_starts, max_calls=len(exits), exits=users_exits)
             return self._go(goal, 1, reverse)
 
         return _repeat(once, count, "step")
@@ -60,17 +74,20 @@ class Debugger:
         """To just after the call of this routine, or back to just before it."""
 
         def once() -> Stop:
-            if not (exits := self._exits(reverse)):
+            exits = self._exits(reverse)
+            if not exits:
                 raise RetroError("this routine was not called, so there is nowhere to return to")
-            return self._go(Goal(frozenset(), len(exits), frozenset(exits[-1:])), 1, reverse)
+            return self._go(Goal(max_calls=len(exits), exits=frozenset([exits[-1]])), 1, reverse)
 
-        return _repeat(once, min(count, max(1, len(self.machine.cpu.returns))), "step")
+        # Too large a count stops in the outermost routine, and is no error.
+        calls = len(self.machine.cpu.returns)
+        return _repeat(once, min(count, calls), "step")
 
     def resume(self, count: int = 1, reverse: bool = False) -> Stop:
         return _repeat(lambda: self._go(Goal(), 1, reverse), count, "breakpoint", "watchpoint")
 
     def until(self, location: str) -> Stop:
-        return self._go(Goal(self.addresses(location)), 1, False)
+        return self._go(Goal(self.addresses(location)), 1, reverse=False)
 
     def frame(self, count: int = 1) -> Stop:
         return self.travel.forward(Goal(), last_frame=self.machine.frames + count)
@@ -86,7 +103,11 @@ class Debugger:
         return self.travel.forward(goal, count, self.last_frame())
 
     def _exits(self, reverse: bool) -> list[int]:
-        return [address - reverse for address in self.machine.cpu.returns]
+        """Where each running routine is left, outermost first: after its call, or else at it."""
+        returns = self.machine.cpu.returns
+        if reverse:
+            return [address - 1 for address in returns]
+        return list(returns)
 
     def _is_users(self, address: int) -> bool:
         return not self._map.place(address).library
@@ -106,8 +127,10 @@ class Debugger:
 
     def add_watchpoint(self, text: str, condition: str = "") -> Watchpoint:
         expression = Expression(text, self.machine)
-        slot, test = expression.slot(), self._condition(condition)
-        if len(slot.addresses) == 4 and not expression.is_slot:
+        slot = expression.slot()
+        test = self._condition(condition)
+        is_plain_address = len(slot.addresses) == CELL_BYTES and not expression.is_slot
+        if is_plain_address:
             text = f"*{slot.addresses.start:#x}"
         if not slot.addresses:
             raise RetroError("only what is in memory can be watched")
@@ -117,7 +140,7 @@ class Debugger:
         return point
 
     def delete(self, *numbers: int) -> None:
-        """Those, or else all."""
+        """Delete the points with those numbers, or all of them if none is given."""
         for number in numbers:
             if number not in self.travel.points:
                 raise RetroError(f"there is no breakpoint or watchpoint {number}")
@@ -134,38 +157,44 @@ class Debugger:
             return frozenset([self.machine.cpu.pc])
         if location[0] == "*" or location.lower().startswith("0x"):
             address = whole(self.evaluate(location.removeprefix("*")))
-            return frozenset(
-                [check_range("a code address", address, 0, self.machine.rom.length - 1)]
-            )
+            check_range("a code address", address, 0, self.machine.rom.length - 1)
+            return frozenset([address])
         if place := self.place(location):
-            later = [
-                s for s in self._map.spans if s.source == place.source and s.line >= place.line
-            ]
-            if not later:
-                raise RetroError(f"there is no code at or after {place}")
-            line = min(span.line for span in later)
-            return frozenset(span.address for span in later if span.line == line)
-        local = self._map.routine(self.machine.cpu.pc) if location[0] == "." else ""
-        return frozenset([self._map.label(local + location)])
+            return self._code_at_or_after(place)
+        if location.startswith("."):
+            location = self._map.routine(self.machine.cpu.pc) + location
+        return frozenset([self._map.label(location)])
+
+    def _code_at_or_after(self, place: Place) -> frozenset[int]:
+        spans = [span for span in self._map.spans if span.source == place.source]
+        later_lines = [span.line for span in spans if span.line >= place.line]
+        if not later_lines:
+            raise RetroError(f"there is no code at or after {place}")
+        line = min(later_lines)
+        return frozenset(span.address for span in spans if span.line == line)
 
     def place(self, location: str) -> Place | None:
         """None unless it has the form LINE or FILE:LINE."""
         match = re.fullmatch(r"(?:(.+):)?([0-9]{1,9})", location.strip())
         if not match:
             return None
-        source = self._map.blame(self.machine.calls).source
-        if match[1]:
-            wanted = "/" + match[1].replace("\\", "/").lower()
-            names = ["/" + source.name.lower() for source in self._map.sources]
-            alike = [name for name in names if name.endswith(wanted) or wanted.endswith(name)]
-            if not alike:
-                hint = suggestion(match[1], [name[1:] for name in names])
-                raise RetroError(f"this ROM has no code from '{match[1]}'{hint}")
-            source = names.index(wanted if wanted in alike else alike[0])
+        file, line = match.groups()
+        source = self._source_named(file) if file else self._map.blame(self.machine.calls).source
         if source < 0:
             raise RetroError("this ROM has no source; give an address, as in *12")
         name, library, _ = self._map.sources[source]
-        return Place(source, name, max(1, int(match[2])), library)
+        return Place(source, name, max(1, int(line)), library)
+
+    def _source_named(self, file: str) -> int:
+        """Either path may have more folders in front than the other. An exact match wins."""
+        wanted = file.replace("\\", "/").lower()
+        names = [source.name.lower() for source in self._map.sources]
+        if wanted in names:
+            return names.index(wanted)
+        for index, name in enumerate(names):
+            if name.endswith("/" + wanted) or wanted.endswith("/" + name):
+                return index
+        raise RetroError(f"this ROM has no code from '{file}'{suggestion(file, names)}")
 
     # Looking and changing. A change drops the old future.
 
@@ -202,7 +231,7 @@ class Debugger:
 
 
 def _repeat(move: Callable[[], Stop], count: int, *passed: str) -> Stop:
-    """Move that many times, unless a stop has another reason than these."""
+    """Move that many times and at least once, until a stop has a reason that is not `passed`."""
     stop = move()
     for _ in range(count - 1):
         if stop.reason not in passed:

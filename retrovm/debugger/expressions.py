@@ -1,60 +1,32 @@
 """What `print`, `set`, `watch` and conditions take. Parsed once, and evaluated at each stop."""
 
-import operator
 import re
 from collections.abc import Callable
 from fractions import Fraction
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from retrovm import isa
-from retrovm.basic import values as basic
+from retrovm.assembler.grammar import Grammar, precedence
+from retrovm.basic.values import CELL_BYTES, Value, from_decimal
 from retrovm.common import charset
-from retrovm.common.errors import Fault, RetroError, check_range, suggestion
+from retrovm.common.errors import RetroError, check_range, suggestion
 from retrovm.core.symbols import Symbol
-from retrovm.devices import screens
+from retrovm.debugger import operators
+from retrovm.debugger.slots import Slot, Slots, check_indices, whole
 from retrovm.devices.maths import ONE
 from retrovm.input import FRAME
 from retrovm.machine import SCREENS, Machine
 
 MAX_TOKENS = 200
-
-Value = int | Fraction | str
-
-
-class Slot(NamedTuple):
-    """Somewhere that holds a value."""
-
-    read: Callable[[], Value]
-    write: Callable[[Value], None]
-    addresses: range = range(0)
-
-
-Node = Callable[[], Value | Slot]
+MAX_DIGITS = 40
 
 _TOKEN = re.compile(
     r"""0[xX]\w+ | [0-9]\w*(?:\.[0-9]*)? | \$\w+ | \.?[A-Za-z_@][\w@$.]* | '.' | "[^"]*"
       | << | >> | [<>=!]= | && | \|\| | \S""",
     re.VERBOSE,
 )
-_LEVELS: list[dict[str, Callable[..., Value]]] = [
-    {"||": lambda a, b: bool(a or b)},
-    {"&&": lambda a, b: bool(a and b)},
-    {"|": operator.or_, "or": lambda a, b: a // 1 | b // 1},
-    {"^": operator.xor},
-    {"&": operator.and_, "and": lambda a, b: a // 1 & b // 1},
-    {"==": operator.eq, "!=": operator.ne},
-    {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge},
-    {"<<": lambda a, b: a << (b & 31), ">>": lambda a, b: a >> (b & 31)},
-    {"+": operator.add, "-": operator.sub},
-    {
-        "*": operator.mul,
-        "/": lambda a, b: isa.quotient(a, b) if type(a) is type(b) is int else a / b,
-        "%": lambda a, b: a - b * isa.quotient(a, b),
-    },
-]
-_BINARY = {word: (level, do) for level, row in enumerate(_LEVELS) for word, do in row.items()}
-_UNARY: dict[str, Callable[..., Value]] = {"-": operator.neg, "~": operator.inv, "!": operator.not_}
-_WIDTHS = {"byte": 1, "half": 2, "cell": 4}
+_STACK_CELL = re.compile(r"\$([0-9]{1,3})")
+_WIDTHS = {"byte": 1, "half": 2, "cell": CELL_BYTES}
 _COUNTERS: dict[str, Callable[[Machine], int]] = {
     "$pc": lambda machine: machine.cpu.pc,
     "$cycles": lambda machine: machine.cycles,
@@ -68,276 +40,204 @@ class Expression:
         """Local names are those of `routine`, or else of the routines that are running."""
         self.text = text.strip()
         self._machine = machine
-        parser = _Parser(text, machine, routine)
-        self._node = parser.whole()
-        self._is_constant = parser.is_constant
+        self._node = _Parser(text, machine, routine).parse()
 
     def value(self) -> Value:
-        return _value(self._node)
+        return self._node.value()
 
     def slot(self) -> Slot:
-        """What it names. A constant is the address of a cell; all else may depend on anything."""
-        result, memory = self._node(), self._machine.memory
+        """The place that it names.
+
+        A constant names the cell at that address. Any other value gives a slot that cannot be set,
+        and that may depend on all of memory.
+        """
+        result = self._node.evaluate()
+        memory_size = self._machine.memory.size
         if isinstance(result, Slot):
             return result
-        if self._is_constant:
-            address = check_range("an address", whole(result), FRAME, memory.size - 4)
-            return _memory(self._machine, address, 4)
-        return Slot(self.value, _refuse, range(memory.size))
+        if self._node.is_constant:
+            address = check_range("an address", whole(result), FRAME, memory_size - CELL_BYTES)
+            return Slots(self._machine).memory(address)
+        return Slot(self.value, _refuse_to_set, range(memory_size))
 
     @property
     def is_slot(self) -> bool:
-        return isinstance(self._node(), Slot)
+        return isinstance(self._node.evaluate(), Slot)
 
 
-def _refuse(value: Value) -> None:
+def _refuse_to_set(value: Value) -> None:
     raise RetroError("that cannot be set")
 
 
-def whole(value: Value) -> int:
-    if isinstance(value, str) or value != int(value):
-        raise RetroError("a whole number is needed here")
-    return int(value)
+class _Node(NamedTuple):
+    """A part of an expression."""
+
+    evaluate: Callable[[], Value | Slot]
+    is_constant: bool = False
+
+    def value(self) -> Value:
+        result = self.evaluate()
+        return result.read() if isinstance(result, Slot) else result
+
+    def address(self) -> Value:
+        """The name of data or of a label is its own address."""
+        result = self.evaluate()
+        if not isinstance(result, Slot):
+            return result
+        if not result.addresses:
+            raise RetroError("that has no address")
+        return result.addresses.start
 
 
-def _value(node: Node) -> Value:
-    result = node()
-    return result.read() if isinstance(result, Slot) else result
+class _Token(NamedTuple):
+    text: str
+    word: str  # in lower case
 
 
-def _apply(word: str, do: Callable[..., Value], *nodes: Node) -> Value:
-    values = [_value(nodes[0])]
-    if word in ("&&", "||") and bool(values[0]) == (word == "||"):
-        return int(word == "||")
-    values += map(_value, nodes[1:])
-    if word == "*" and any(isinstance(value, str) for value in values):
-        raise RetroError("'*' does not work on these")
-    try:
-        # A BASIC number that is whole also works where bits are wanted.
-        if word in ("|", "^", "&", "<<", ">>", "~"):
-            values = [whole(value) for value in values]
-        result = do(*values)
-    except ZeroDivisionError:
-        raise RetroError("division by zero") from None
-    except TypeError:
-        raise RetroError(f"'{word}' does not work on these") from None
-    if not isinstance(result, str) and not -(2**64) < result < 2**64:
-        raise RetroError("the result is too large")
-    return int(result) if isinstance(result, bool) else result
-
-
-def _memory(machine: Machine, address: int, width: int) -> Slot:
-    memory = machine.memory
-    try:
-        memory.check(address, width)
-    except Fault as fault:
-        raise RetroError(f"{str(fault).lower()}; memory ends at {memory.size:#x}") from None
-
-    def write(value: Value) -> None:
-        number = check_range("the value", whole(value), -(256**width) // 2, 256**width - 1)
-        memory.write(address, (number % 256**width).to_bytes(width, "little"))
-
-    return Slot(
-        lambda: int.from_bytes(memory.read(address, width), "little", signed=width == 4),
-        write,
-        range(address, address + width),
-    )
-
-
-def _stack_cell(machine: Machine, depth: int) -> Slot:
-    stack = machine.cpu.stack
-    if depth >= len(stack):
-        raise RetroError(f"there is no ${depth}: the stack holds {len(stack)}")
-
-    def write(value: Value) -> None:
-        stack[-1 - depth] = isa.wrap(check_range("a cell", whole(value), isa.CELL_MIN, 2**32 - 1))
-
-    return Slot(lambda: stack[-1 - depth], write)
-
-
-def _screen_cell(machine: Machine, screen: int, x: int, y: int) -> Slot:
-    check_range("x", x, 0, screens.COLUMNS - 1)
-    check_range("y", y, 0, screens.ROWS - 1)
-    return _memory(machine, screens.TEXT[screen] + y * screens.COLUMNS + x, 1)
-
-
-def _literal(token: str) -> Value:
-    try:
-        if token[0] in "'\"":
-            codes = charset.encode(token[1:-1])
-            return codes[0] if token[0] == "'" else charset.decode(codes)
-        if len(token) > 40:
-            raise RetroError("this number is too large")
-        if "." in token:
-            return Fraction(basic.from_decimal(token), ONE)
-        if token[:2].lower() not in ("0x", "0b"):
-            return int(token)
-        return isa.wrap(bits) if (bits := int(token, 0)) < 2**32 else bits
-    except ValueError as error:
-        raise RetroError(f"'{token}' is not a number" if token[0].isdigit() else error) from None
-
-
-class _Parser:
-    def __init__(self, text: str, machine: Machine, routine: str) -> None:
-        self.is_constant = True
-        self._routine = routine
-        self._tokens = _TOKEN.findall(text)[::-1]
-        self._machine = machine
+class _Tokens:
+    def __init__(self, text: str) -> None:
+        self._tokens = [_Token(found, found.lower()) for found in _TOKEN.findall(text)]
+        self._position = 0
         if len(self._tokens) > MAX_TOKENS:
             raise RetroError(f"an expression has at most {MAX_TOKENS} parts")
 
-    def whole(self) -> Node:
-        node = self._binary(0)
-        if self._tokens:
-            hint = "; compare with ==" if self._tokens[-1] == "=" else ""
-            raise RetroError(f"unexpected '{self._tokens[-1]}'{hint}")
+    def peek(self) -> _Token | None:
+        return self._tokens[self._position] if self._position < len(self._tokens) else None
+
+    def take(self, wanted: str) -> _Token:
+        token = self.peek()
+        if token is None:
+            raise RetroError(f"expected {wanted}")
+        self._position += 1
+        return token
+
+    def accept(self, *words: str) -> bool:
+        """Take the next token if it is one of these."""
+        token = self.peek()
+        if token is None or token.word not in words:
+            return False
+        self._position += 1
+        return True
+
+    def expect(self, *words: str) -> None:
+        if not self.accept(*words):
+            raise RetroError(f"expected '{words[0]}'")
+
+
+class _Parser(Grammar[_Token, _Node]):
+    """The debugger's dialect, which has the precedence of C."""
+
+    levels = precedence(
+        "||", "&&", "| or", "^", "& and", "== !=", "< <= > >=", "<< >>", "+ -", "* / %"
+    )
+    prefixes = frozenset("-~!*&")
+    brackets: ClassVar = {"(": ")"}
+    max_nesting = MAX_TOKENS
+
+    _tokens: _Tokens
+
+    def __init__(self, text: str, machine: Machine, routine: str) -> None:
+        self._tokens = _Tokens(text)
+        self._machine = machine
+        self._slots = Slots(machine)
+        self._routine = routine
+
+    def parse(self) -> _Node:
+        node = self.expression()
+        if extra := self._tokens.peek():
+            hint = "; compare with ==" if extra.text == "=" else ""
+            raise RetroError(f"unexpected '{extra.text}'{hint}")
         return node
 
-    def _peek(self) -> str:
-        return str(self._tokens[-1]).lower() if self._tokens else ""
+    def _mistake(self, token: _Token, message: str) -> Exception:
+        return RetroError(message)
 
-    def _take(self, *allowed: str) -> str:
-        if not self._tokens or (allowed and self._tokens[-1] not in allowed):
-            raise RetroError(f"expected '{allowed[0]}'" if allowed else "expected a value")
-        return str(self._tokens.pop())
+    def _binary(self, sign: _Token, left: _Node, right: _Node) -> _Node:
+        is_constant = left.is_constant and right.is_constant
+        return _Node(lambda: operators.binary(sign.word, left.value, right.value), is_constant)
 
-    def _binary(self, loosest: int) -> Node:
-        node = self._unary()
-        while self._peek() in _BINARY and _BINARY[self._peek()][0] >= loosest:
-            word = self._take().lower()
-            node = self._applied(word, _BINARY[word][1], node, self._binary(_BINARY[word][0] + 1))
-        return node
+    def _prefixed(self, sign: _Token, operand: _Node) -> _Node:
+        if sign.word == "*":
+            return _Node(lambda: self._slots.memory(whole(operand.value())))
+        if sign.word == "&":
+            return _Node(operand.address, is_constant=True)
+        return _Node(lambda: operators.prefix(sign.word, operand.value()), operand.is_constant)
 
-    @staticmethod
-    def _applied(word: str, do: Callable[..., Value], *nodes: Node) -> Node:
-        return lambda: _apply(word, do, *nodes)
-
-    def _unary(self) -> Node:
-        token, machine = self._take(), self._machine
-        word = token.lower()
-        if word in _UNARY:
-            return self._applied(word, _UNARY[word], self._unary())
-        self.is_constant &= word[0] not in "*$"
-        if word == "*":
-            address = self._unary()
-            return lambda: _memory(machine, whole(_value(address)), 4)
-        if word == "&":
-            was_constant, inner = self.is_constant, self._unary()
-            self.is_constant = was_constant
-            return lambda: _address_of(inner())
-        if word == "(":
-            inner = self._binary(0)
-            self._take(")")
-            return inner
-        if word in _COUNTERS:
-            return lambda: _COUNTERS[word](machine)
-        if re.fullmatch(r"\$[0-9]{1,3}", word):
-            return lambda: _stack_cell(machine, int(word[1:]))
-        if word[0].isdigit() or (word[0] in "'\"" and len(word) > 1):
-            literal = _literal(token)
-            return lambda: literal
-        return self._named(token)
-
-    def _named(self, token: str) -> Node:
-        word, machine = token.lower(), self._machine
-        indices = self._indices()
-        own = machine.rom.map.names.get(word + "()")
-        self.is_constant &= not indices
-        if own and indices:
-            return lambda: _element(machine, own, indices())
-        if word in SCREENS and indices:
-            return lambda: _screen_cell(machine, SCREENS.index(word), *_exactly(2, indices()))
-        if word in _WIDTHS and indices:
-            return lambda: _memory(machine, _exactly(1, indices())[0], _WIDTHS[word])
+    def _atom(self, token: _Token) -> _Node:
+        word = token.word
+        if counter := _COUNTERS.get(word):
+            return _Node(lambda: counter(self._machine))
+        if match := _STACK_CELL.fullmatch(word):
+            depth = int(match[1])
+            return _Node(lambda: self._slots.stack_cell(depth))
+        if word[0].isdigit():
+            return _constant(_number(token.text))
+        if word[0] in "'\"" and len(word) > 1:
+            return _constant(_quoted(token.text))
+        if self._tokens.accept("[", "("):
+            return self._indexed(token)
         symbol = self._find(token)
-        if indices and symbol.kind == "data":
-            return lambda: _memory(machine, symbol.value + _exactly(1, indices())[0], 1)
-        if indices:
-            raise RetroError(f"'{token}' takes no index")
-        self.is_constant &= symbol.kind in ("label", "constant", "data")
-        return lambda: _symbol(machine, symbol)
+        is_constant = symbol.kind in ("label", "constant", "data")
+        return _Node(lambda: self._slots.named(symbol), is_constant)
 
-    def _find(self, token: str) -> Symbol:
-        source_map, word = self._machine.rom.map, token.lower()
-        routines = dict.fromkeys([self._routine, *map(source_map.routine, self._machine.calls)])
-        for name in (word, *(f"{routine.lower()}.{word.lstrip('.')}" for routine in routines)):
-            if name in source_map.names:
-                return source_map.names[name]
-        known = [*source_map.names, *_COUNTERS]
-        raise RetroError(f"there is no name '{token}'{suggestion(word, known)}")
+    def _indexed(self, name: _Token) -> _Node:
+        nodes = [self.expression()]
+        while self._tokens.accept(","):
+            nodes.append(self.expression())
+        self._tokens.expect("]", ")")
+        slot_at = self._indexer(name)
+        return _Node(lambda: slot_at([whole(node.value()) for node in nodes]))
 
-    def _indices(self) -> Callable[[], list[int]] | None:
-        if self._peek() not in ("[", "("):
-            return None
-        nodes: list[Node] = []
-        while self._take(*(("]", ")", ",") if nodes else ("[", "("))) not in "])":
-            nodes.append(self._binary(0))
-        return lambda: [whole(_value(node)) for node in nodes]
+    def _indexer(self, name: _Token) -> Callable[[list[int]], Slot]:
+        """How indices after that name find a slot. A program's arrays hide the built-in names."""
+        slots = self._slots
+        if array := slots.basic.find_array(name.word):
+            return lambda indices: slots.element(array, indices)
+        if name.word in SCREENS:
+            screen = SCREENS.index(name.word)
+            return lambda indices: slots.screen_cell(screen, *check_indices(indices, 2))
+        if width := _WIDTHS.get(name.word):
+            return lambda indices: slots.memory(check_indices(indices, 1)[0], width)
+        symbol = self._find(name)
+        if symbol.kind == "data":
+            return lambda indices: slots.memory(symbol.value + check_indices(indices, 1)[0], 1)
+        raise RetroError(f"'{name.text}' takes no index")
 
-
-def _symbol(machine: Machine, symbol: Symbol) -> Value | Slot:
-    if symbol.kind in ("variable", "fixed"):
-        cell = _memory(machine, symbol.value, 4)
-        return _fixed(cell) if symbol.kind == "fixed" else cell
-    if symbol.kind == "string":
-        return _string(machine, _memory(machine, symbol.value, 4), lambda _: symbol.value + 4)
-    return symbol.value
-
-
-def _fixed(cell: Slot) -> Slot:
-    def write(value: Value) -> None:
-        if isinstance(value, str) or not isa.CELL_MIN <= value * ONE <= isa.CELL_MAX:
-            raise RetroError("a number from -524288 to 524287 is needed here")
-        cell.write(int(value * ONE))
-
-    return Slot(lambda: Fraction(whole(cell.read()), ONE), write, cell.addresses)
+    def _find(self, name: _Token) -> Symbol:
+        """A global name, or else a local one of the innermost routine that has it."""
+        source_map = self._machine.rom.map
+        routines = [self._routine, *map(source_map.routine, self._machine.calls)]
+        as_local = [f"{routine.lower()}.{name.word.lstrip('.')}" for routine in routines]
+        for spelling in (name.word, *as_local):
+            if spelling in source_map.names:
+                return source_map.names[spelling]
+        hint = suggestion(name.word, [*source_map.names, *_COUNTERS])
+        raise RetroError(f"there is no name '{name.text}'{hint}")
 
 
-def _string(machine: Machine, cell: Slot, text_at: Callable[[int], int]) -> Slot:
-    """The cell has a slot of the pool, or none, above the length."""
-
-    def parts() -> tuple[int, int]:
-        return divmod(whole(cell.read()), 1 << basic.SLOT_SHIFT)
-
-    def read() -> Value:
-        slot, length = parts()
-        start = max(0, text_at(slot))
-        return charset.decode(machine.memory.view[start : start + length])
-
-    def write(value: Value) -> None:
-        if not isinstance(value, str) or len(value) > basic.MAX_STRING:
-            raise RetroError(f"a string of at most {basic.MAX_STRING} characters is needed here")
-        slot = parts()[0]
-        if not 0 < text_at(slot) <= machine.memory.size - len(value):
-            raise RetroError("an empty element has no room yet, so it cannot be set")
-        machine.memory.write(text_at(slot), charset.encode(value))
-        cell.write(slot << basic.SLOT_SHIFT | len(value))
-
-    return Slot(read, write, cell.addresses)
+def _constant(value: Value) -> _Node:
+    return _Node(lambda: value, is_constant=True)
 
 
-def _element(machine: Machine, array: Symbol, indices: list[int]) -> Slot:
-    cells = (_memory(machine, array.value + 4 * index, 4) for index in range(4))
-    length, rows, columns, elements = (whole(cell.read()) for cell in cells)
-    if not elements:
-        raise RetroError(f"{array.name} has not been made yet")
-    offset, sizes = 0, [rows, columns] if rows or columns else [length]
-    for index, size in zip(_exactly(len(sizes), indices), sizes, strict=True):
-        offset = offset * size + check_range("the subscript", index, 0, size - 1)
-    cell = _memory(machine, elements + 4 * offset, 4)
-    if array.kind != "strings":
-        return _fixed(cell)
-    pool = machine.rom.map.address(basic.POOL_SYMBOL)
-    return _string(machine, cell, lambda slot: slot and pool + (slot - 1) * basic.MAX_STRING)
+def _number(text: str) -> Value:
+    if len(text) > MAX_DIGITS:
+        raise RetroError("this number is too large")
+    try:
+        if "." in text:
+            return Fraction(from_decimal(text), ONE)
+        if not text.lower().startswith(("0x", "0b")):
+            return int(text)
+        bits = int(text, 0)
+    except ValueError:
+        raise RetroError(f"'{text}' is not a number") from None
+    # A pattern that fits a cell means what the cell would, so that 0xFFFFFFFF is -1.
+    return isa.wrap(bits) if bits < 2**32 else bits
 
 
-def _exactly(count: int, indices: list[int]) -> list[int]:
-    if len(indices) != count:
-        raise RetroError(f"this takes {'one index' if count == 1 else 'two indices'}")
-    return indices
-
-
-def _address_of(result: Value | Slot) -> Value:
-    if isinstance(result, Slot) and not result.addresses:
-        raise RetroError("that has no address")
-    return result.addresses.start if isinstance(result, Slot) else result
+def _quoted(text: str) -> Value:
+    """The code of a character in single quotes, or the string in double ones."""
+    try:
+        codes = charset.encode(text[1:-1])
+    except ValueError as error:
+        raise RetroError(error) from None
+    return codes[0] if text[0] == "'" else charset.decode(codes)

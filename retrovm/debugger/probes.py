@@ -13,6 +13,7 @@ from retrovm.vm import Outcome
 
 TRACED_CELLS = 8
 ROWS_SHOWN = 20
+QUOTED_CHARACTERS = 60
 MAX_PATHS = 20_000
 
 
@@ -20,7 +21,8 @@ class Tracer:
     """Writes a line before each instruction."""
 
     def __init__(self, machine: Machine, write: Callable[[str], None]) -> None:
-        self._machine, self._write = machine, write
+        self._machine = machine
+        self._write = write
         self._disassembler = Disassembler(machine.rom)
         self._described: dict[int, str] = {}
         self._inner = machine.add_probe(self._run)
@@ -30,17 +32,20 @@ class Tracer:
         while cpu.cycles < limit:
             if cpu.is_stopped:
                 return "until"
-            if cpu.pc not in self._described:
-                place = str(self._machine.rom.map.place(cpu.pc))
-                self._described[cpu.pc] = (
-                    f"{place:<24} {self._disassembler.instruction(cpu.pc):<24}"
-                )
             cells = " ".join(map(str, cpu.stack[-TRACED_CELLS:]))
             more = "... " if len(cpu.stack) > TRACED_CELLS else ""
-            self._write(f"{cpu.cycles:>10}  {self._described[cpu.pc]} [{more}{cells}]")
-            if (outcome := self._inner(deadline, cpu.cycles + 1)) != "cycles":
+            self._write(f"{cpu.cycles:>10}  {self._describe(cpu.pc)} [{more}{cells}]")
+            outcome = self._inner(deadline, cpu.cycles + 1)
+            if outcome != "cycles":
                 return outcome
         return "cycles"
+
+    def _describe(self, address: int) -> str:
+        if address not in self._described:
+            place = str(self._machine.rom.map.place(address))
+            instruction = self._disassembler.instruction(address)
+            self._described[address] = f"{place:<24} {instruction:<24}"
+        return self._described[address]
 
 
 class Profile(NamedTuple):
@@ -63,8 +68,10 @@ class Profiler:
     def _run(self, deadline: int, limit: int) -> Outcome:
         cpu, spent, strides, inner = self._machine.cpu, self._spent, self._strides, self._inner
         if len(spent) > MAX_PATHS:
-            self.profile()
-        while (before := cpu.cycles) < limit:
+            self.profile()  # Adding up the paths lets them go.
+        while cpu.cycles < limit:
+            before = cpu.cycles
+            # Like the return addresses, the last of a path is one past its instruction.
             path = (*cpu.returns, cpu.pc + 1)
             try:
                 outcome = inner(deadline, min(limit, before + strides[cpu.pc]))
@@ -77,46 +84,64 @@ class Profiler:
         return "cycles"
 
     def profile(self) -> Profile:
-        source_map, (own, total, lines) = self._machine.rom.map, self._profile
+        source_map = self._machine.rom.map
+        own, total, lines = self._profile
         for path, cycles in self._spent.items():
             calls = source_map.visible([address - 1 for address in reversed(path)])
             routines = [source_map.routine(address) for address in dict.fromkeys(calls)]
             own[routines[0]] += cycles
-            total.update(dict.fromkeys(routines, cycles))
+            for routine in dict.fromkeys(routines):  # A recursive routine counts once.
+                total[routine] += cycles
             lines[source_map.blame(calls)] += cycles
         self._spent.clear()
         return self._profile
 
     def report(self) -> Iterator[str]:
         own, total, lines = self.profile()
-        whole = own.total()
+        in_all = own.total()
 
-        def share(cycles: int) -> str:
-            return f"{cycles:>14} {cycles / max(whole, 1):>6.1%}"
-
-        def table(counts: list[tuple[int, str]], rest: str) -> Iterator[str]:
-            counts.sort(key=lambda row: -row[0])
-            yield from (f"{share(cycles)}  {text}" for cycles, text in counts[:ROWS_SHOWN])
-            if others := counts[ROWS_SHOWN:]:
-                yield f"{share(sum(cycles for cycles, _ in others))}  {len(others)} {rest}"
-            yield f"{share(whole)}  in all"
-
+        routine_rows = [
+            (own[name], f"{_share(cycles, in_all)}  {name}")
+            for name, cycles in total.items()
+            if cycles > 0
+        ]
         yield f"{'own cycles':>14} {'':6}  {'total cycles':>14} {'':6}  routine"
-        yield from table([(own[name], f"{share(total[name])}  {name}") for name in +total], "more")
+        yield from _table(routine_rows, in_all, "more")
+
+        line_rows = [(cycles, self._quote(place)) for place, cycles in lines.items() if cycles > 0]
         yield f"\n{'cycles':>14} {'':6}  line"
-        text = self._machine.rom.map.text
-        quoted = [(n, f"{place}  {text(place).strip()[:60]}") for place, n in (+lines).items()]
-        yield from table([(n, printable(row)) for n, row in quoted], "more lines")
+        yield from _table(line_rows, in_all, "more lines")
+
+    def _quote(self, place: Place) -> str:
+        text = self._machine.rom.map.text(place).strip()
+        return printable(f"{place}  {text[:QUOTED_CHARACTERS]}")
+
+
+def _share(cycles: int, in_all: int) -> str:
+    return f"{cycles:>14} {cycles / max(in_all, 1):>6.1%}"
+
+
+def _table(rows: list[tuple[int, str]], in_all: int, name_of_rest: str) -> Iterator[str]:
+    """The rows with the most cycles, one row for all the others, and the sum."""
+    rows = sorted(rows, key=lambda row: row[0], reverse=True)
+    for cycles, text in rows[:ROWS_SHOWN]:
+        yield f"{_share(cycles, in_all)}  {text}"
+    if others := rows[ROWS_SHOWN:]:
+        their_cycles = sum(cycles for cycles, _ in others)
+        yield f"{_share(their_cycles, in_all)}  {len(others)} {name_of_rest}"
+    yield f"{_share(in_all, in_all)}  in all"
 
 
 def _strides(machine: Machine) -> list[int]:
     """From each address, the cycles up to the next jump, line or label."""
     source_map, program = machine.rom.map, machine.cpu.program
-    starts = {span.address for span in source_map.spans} | {s.value for s in source_map.labels}
-    jumps = {row.mnemonic for row in isa.GROUPS["Control"]}
-    strides, cycles = [], 0
-    for address in reversed(range(len(program))):
-        ends = program[address].mnemonic in jumps or address + 1 in starts or not source_map.spans
-        cycles = program[address].cycles + (0 if ends else cycles)
-        strides.append(cycles)
-    return strides[::-1]
+    starts = {span.address for span in source_map.spans}
+    starts |= {label.value for label in source_map.labels}
+    strides = [instruction.cycles for instruction in program]
+    if not source_map.spans:  # Without source, each instruction is a line of its own.
+        return strides
+    for address in reversed(range(len(program) - 1)):
+        flow = isa.BY_MNEMONIC[program[address].mnemonic].flow
+        if flow == "next" and address + 1 not in starts:
+            strides[address] += strides[address + 1]
+    return strides

@@ -1,11 +1,13 @@
 """Reads commands from a terminal or a pipe, with history and completion where Python has them."""
 
+import ctypes
 import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import Event
+from types import ModuleType
 
 from retrovm.common import files
 from retrovm.common.errors import RetroError
@@ -29,9 +31,43 @@ def read_line(interrupted: Event | None = None) -> str | None:
         except EOFError:
             print()
             # On Windows, Ctrl-C looks like the end of the input to any thread but the main one.
-            if not (sys.platform == "win32" and interrupted and interrupted.wait(SIGNAL_SECONDS)):
+            if sys.platform != "win32" or interrupted is None:
+                return None
+            if not interrupted.wait(SIGNAL_SECONDS):
                 return None
             interrupted.clear()
+
+
+def heed_interrupt(interrupted: Event) -> None:
+    """After Ctrl-C, drop the line that another thread is reading, and show a new prompt.
+
+    Python raises KeyboardInterrupt only in the main thread, so that read goes on regardless.
+    Windows is the exception: there the read ends, and `read_line` sees to the event.
+    """
+    if sys.platform == "win32" or not interrupted.is_set():
+        return
+    interrupted.clear()
+    if not sys.stdin.isatty():
+        return
+    print(flush=True)
+    readline = sys.modules.get("readline")
+    if readline and sys.stdout.isatty():
+        _clear_edited_line(readline)
+    else:  # No editor holds the line, and the terminal has dropped it already.
+        print(PROMPT, end="", flush=True)
+
+
+def _clear_edited_line(readline: ModuleType) -> None:
+    """Python's module cannot delete text, so this calls the library behind it."""
+    try:
+        library = ctypes.CDLL(getattr(readline, "__file__", None))
+        library.rl_callback_sigcleanup()  # It ends a search of the history.
+        library.rl_end_of_history(1, 0)
+        library.rl_kill_full_line(1, 0)
+        library.rl_forced_update_display()
+    except (OSError, AttributeError):
+        # An editor other than GNU's keeps the line, so at least show that it is still there.
+        print(PROMPT + readline.get_line_buffer(), end="", flush=True)
 
 
 def end_input() -> None:

@@ -3,11 +3,13 @@
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Final, Literal, NamedTuple
 
 from retrovm import isa
+from retrovm.basic.values import CELL_BYTES, Value
 from retrovm.common.errors import RetroError
-from retrovm.debugger.expressions import Expression, Slot, Value
+from retrovm.debugger.expressions import Expression
+from retrovm.debugger.slots import Slot
 from retrovm.input import KEYS
 from retrovm.machine import NEVER, Machine
 from retrovm.running.history import History
@@ -15,7 +17,7 @@ from retrovm.running.pacing import SLICE_FRAMES
 
 FIRST_WINDOW_CYCLES = 256
 WINDOW_GROWTH = 3
-_WRITERS = frozenset({"store", "storeh", "storeb", "copy", "fill", "sys"})
+ANYWHERE: Final = None  # As the addresses of a goal, this ends a step after any instruction.
 
 Reason = Literal[
     "step", "breakpoint", "watchpoint", "frame", "start", "interrupted", "halted", "fault"
@@ -52,20 +54,22 @@ class Stop(NamedTuple):
 
 
 class Goal(NamedTuple):
-    """Where a step ends: at these addresses, or after any instruction if that is None."""
+    """Where a step ends: at one of these addresses, while at most `max_calls` calls are open."""
 
     addresses: frozenset[int] | None = frozenset()
     max_calls: int = isa.RETURN_CELLS
-    exits: frozenset[int] = frozenset()  # these count once there are fewer calls than that
+    exits: frozenset[int] = frozenset()  # It also ends at these, once fewer calls are open.
 
 
 def after_writes(machine: Machine, slot: Slot) -> frozenset[int]:
-    reach = range(slot.addresses.start - 3, slot.addresses.stop)
-    return frozenset(
-        address + 1
-        for address, row in enumerate(machine.cpu.program)
-        if row.mnemonic in _WRITERS or (row.mnemonic == "set" and row.operand in reach)
-    )
+    """The addresses that follow the instructions which may change that slot."""
+    overlapping_cells = range(slot.addresses.start - CELL_BYTES + 1, slot.addresses.stop)
+    addresses = set()
+    for address, (row, operand) in enumerate(isa.decode(machine.rom.code)):
+        writes_this = row.access == "writes variable" and operand in overlapping_cells
+        if writes_this or row.access == "writes":
+            addresses.add(address + 1)
+    return frozenset(addresses)
 
 
 class Travel:
@@ -74,18 +78,26 @@ class Travel:
         # Called between slices. It learns whether the run should keep to real time, and says
         # how many frames may run now.
         self.attend: Callable[[bool], int] = lambda paced: SLICE_FRAMES
-        self._machine, self._history = machine, history
+        self._machine = machine
+        self._history = history
 
     def forward(self, goal: Goal, count: int = 1, last_frame: int = NEVER) -> Stop:
+        paced = goal.addresses is not ANYWHERE
         try:
-            for stop in self._scan(goal, NEVER, last_frame, paced=goal.addresses is not None):
+            for stop in self._scan(goal, NEVER, last_frame, paced):
                 count -= 1
                 if stop.reason != "step" or count == 0:
-                    here = self.arrival(Goal()) if stop.change else None
-                    return stop._replace(also=(*stop.also, here, *here.also)) if here else stop
+                    return self._with_breakpoints_here(stop) if stop.change else stop
         except Interrupted:
             return Stop("interrupted")
         return Stop(self._machine.ending or "frame")
+
+    def _with_breakpoints_here(self, stop: Stop) -> Stop:
+        """A watchpoint's stop must name them too, since the next move starts past them."""
+        here = self.arrival(Goal())
+        if not here:
+            return stop
+        return stop._replace(also=(*stop.also, here, *here.also))
 
     def backward(self, goal: Goal, count: int = 1) -> Stop:
         """Run over the past in windows that grow as they recede, and go to the latest stop."""
@@ -94,13 +106,14 @@ class Travel:
         try:
             while end > first:
                 self._seek(max(first, end - width))
-                start, width = machine.cycles, width * WINDOW_GROWTH
+                start = machine.cycles
                 for cycles, stop in reversed(self._stops_before(end, goal, count)):
                     count -= 1
                     if stop.reason != "step" or count == 0:
                         self._seek(cycles)
                         return self._undo_write(stop) if stop.change else stop
                 end = min(start, end)
+                width *= WINDOW_GROWTH
         except Interrupted:
             self._history.seek(end)
             return Stop("interrupted")
@@ -111,7 +124,10 @@ class Travel:
         self._history.seek(cycles, lambda: self.attend(False))
 
     def _stops_before(self, end: int, goal: Goal, count: int) -> deque[tuple[int, Stop]]:
-        """The last few from here to `end`. A write counts as just before the moment after it."""
+        """The last `count` stops from here to the cycle `end`, each with its cycle count.
+
+        A stop at `end` itself is left out, unless it is for a write, which came just before.
+        """
         machine = self._machine
         found: deque[tuple[int, Stop]] = deque(maxlen=count)
         if machine.cycles < end and (here := self.arrival(goal)):
@@ -126,72 +142,103 @@ class Travel:
         """Go from just after a write to just before it."""
         points, self.points = self.points, {}
         try:
-            self.backward(Goal(None))
+            self.backward(Goal(ANYWHERE))
         finally:
             self.points = points
         return stop
 
     def _scan(self, goal: Goal, last_cycle: int, last_frame: int, paced: bool) -> Iterator[Stop]:
+        """Run forward, and give every stop on the way."""
         machine = self._machine
-        values = {p: p.slot.read() for p in self.points.values() if isinstance(p, Watchpoint)}
-        points = goal.exits.union(
-            *(
-                p.after_writes if isinstance(p, Watchpoint) else p.addresses
-                for p in self.points.values()
-            )
-        )
-        all_stops = points.union(goal.addresses or ())
+        watched = {watch: watch.slot.read() for watch in self._watchpoints()}
+        point_stops = goal.exits | self._addresses_of_points()
+        all_stops = point_stops.union(goal.addresses or ())
         while not machine.ending and machine.cycles < last_cycle and machine.frames < last_frame:
             frames = min(self.attend(paced), last_frame - machine.frames)
-            before, cycles = machine.cycles, last_cycle - machine.cycles
+            cycles_before = machine.cycles
+            cycles = last_cycle - cycles_before
+
+            if len(machine.cpu.returns) > goal.max_calls:
+                # Inside a call that the goal passes over, only the way out matters.
+                stops = point_stops | {machine.cpu.returns[goal.max_calls]}
+            else:
+                stops = all_stops
+                if goal.addresses is ANYWHERE:
+                    cycles = 1
+
             # Devices write between frames, so a watch looks at both sides of each frame's edge.
-            at_edge = bool(values) and machine.next_frame == machine.frames
-            # Inside a call that the goal passes over, only the way out matters.
-            way_out = machine.cpu.returns[goal.max_calls : goal.max_calls + 1]
-            stops = points.union(way_out) if way_out else all_stops
-            if (goal.addresses is None and not way_out) or at_edge:
-                cycles = 1
-            self._history.run(min(frames, 1) if values else frames, until=stops, cycles=cycles)
-            hits = []
-            for watch, old in values.items():
-                if (new := watch.slot.read()) != old:
-                    values[watch] = new
-                    hits.append(Stop("watchpoint", watch, (old, new), self._writer(watch, at_edge)))
-            if stop := _first_that_holds(hits):
+            at_edge = machine.next_frame == machine.frames
+            if watched:
+                frames = min(frames, 1)
+                if at_edge:
+                    cycles = 1
+
+            self._history.run(frames, until=stops, cycles=cycles)
+            if stop := _combined(self._changes(watched, at_edge)):
                 yield stop
-            if machine.cycles > before and not machine.ending and (here := self.arrival(goal)):
+            has_moved = machine.cycles > cycles_before
+            if has_moved and not machine.ending and (here := self.arrival(goal)):
                 yield here
+
+    def _watchpoints(self) -> list[Watchpoint]:
+        return [point for point in self.points.values() if isinstance(point, Watchpoint)]
+
+    def _addresses_of_points(self) -> frozenset[int]:
+        addresses: set[int] = set()
+        for point in self.points.values():
+            addresses |= point.after_writes if isinstance(point, Watchpoint) else point.addresses
+        return frozenset(addresses)
+
+    def _changes(self, watched: dict[Watchpoint, Value], at_edge: bool) -> list[Stop]:
+        """A stop for each value that has changed. It brings `watched` up to date."""
+        hits = []
+        for watch, old in watched.items():
+            new = watch.slot.read()
+            if new != old:
+                watched[watch] = new
+                hits.append(Stop("watchpoint", watch, (old, new), self._writer(watch, at_edge)))
+        return hits
 
     def _writer(self, watch: Watchpoint, at_edge: bool) -> tuple[int, ...]:
         """Empty where a device made the change between two frames, or an edit did."""
         machine = self._machine
-        after, *calls = machine.calls
+        address, *calls = machine.calls
         in_frame = machine.next_frame > machine.frames
         by_input = at_edge and watch.slot.addresses.stop <= KEYS
-        return (
-            (after - 1, *calls) if after in watch.after_writes and in_frame and not by_input else ()
-        )
+        if address in watch.after_writes and in_frame and not by_input:
+            return (address - 1, *calls)
+        return ()
 
     def arrival(self, goal: Goal) -> Stop | None:
-        address, calls = self._machine.cpu.pc, len(self._machine.cpu.returns)
-        breakpoints = (p for p in self.points.values() if isinstance(p, Breakpoint))
-        hits = [Stop("breakpoint", point) for point in breakpoints if address in point.addresses]
-        if stop := _first_that_holds(hits):
+        """The stop for a breakpoint or the goal, if the machine is at one."""
+        address = self._machine.cpu.pc
+        hits = [
+            Stop("breakpoint", point)
+            for point in self.points.values()
+            if isinstance(point, Breakpoint) and address in point.addresses
+        ]
+        if stop := _combined(hits):
             return stop
-        arrived = goal.addresses is None or address in goal.addresses
-        if (arrived and calls <= goal.max_calls) or (
-            address in goal.exits and calls < goal.max_calls
-        ):
+        calls = len(self._machine.cpu.returns)
+        is_at_goal = goal.addresses is ANYWHERE or address in goal.addresses
+        if is_at_goal and calls <= goal.max_calls:
+            return Stop("step")
+        if address in goal.exits and calls < goal.max_calls:
             return Stop("step")
         return None
 
 
-def _first_that_holds(hits: list[Stop]) -> Stop | None:
+def _combined(hits: list[Stop]) -> Stop | None:
+    """One stop for all the hits whose conditions hold, or cannot be worked out."""
     held = []
     for stop in hits:
-        condition = stop.point and stop.point.condition
+        condition = stop.point.condition if stop.point else None
         try:
-            held += [stop] if not condition or condition.value() else []
+            if condition is None or condition.value():
+                held.append(stop)
         except RetroError as error:
             held.append(stop._replace(trouble=str(error)))
-    return held[0]._replace(also=tuple(held[1:])) if held else None
+    if not held:
+        return None
+    first, *others = held
+    return first._replace(also=tuple(others))

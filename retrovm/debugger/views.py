@@ -4,23 +4,26 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from retrovm.assembler.listing import Disassembler
+from retrovm.basic.values import Value
 from retrovm.common import charset
 from retrovm.common.errors import printable
 from retrovm.core.symbols import Place
 from retrovm.debugger.core import Debugger
-from retrovm.debugger.expressions import Value
 from retrovm.debugger.travel import Breakpoint, Stop, Watchpoint
 
 CONTEXT_LINES = 2
 STACK_CELLS_SHOWN = 12
 CALLS_SHOWN = 4
 ROW_BYTES = 16
+SOURCE_WIDTH = 200
+BACKTRACE_WIDTH = 80
 BOLD, DIM, RED, YELLOW, CYAN = 1, 2, 31, 33, 36
 
 
 class Views:
     def __init__(self, debugger: Debugger, colour: bool) -> None:
-        self._debugger, self._machine = debugger, debugger.machine
+        self._debugger = debugger
+        self._machine = debugger.machine
         self._map = debugger.machine.rom.map
         self._disassembler = Disassembler(debugger.machine.rom)
         self._colour = colour
@@ -29,40 +32,44 @@ class Views:
         return f"\x1b[{style}m{text}\x1b[0m" if self._colour else text
 
     def stop(self, stop: Stop, place: Place) -> Iterator[str]:
-        machine = self._machine
-        yield from (
-            self.paint(line, YELLOW) for hit in (stop, *stop.also) for line in self._why(hit)
-        )
+        """Why the machine stopped, the source around `place`, and the machine's state."""
+        for hit in (stop, *stop.also):
+            for line in self._why(hit):
+                yield self.paint(line, YELLOW)
         if stop.reason == "fault":
-            yield self.paint(str(machine.error).split("\n")[0], RED)
-        calls = self._debugger.backtrace()
-        if shown := next((call for call in calls if call.place == place), None):
-            yield self.paint(self._call(shown.address), BOLD)
+            yield self.paint(str(self._machine.error).split("\n")[0], RED)
+        for call in self._debugger.backtrace():
+            if call.place == place:
+                yield self.paint(self._call(call.address), BOLD)
+                break
         yield from self.source(place, place.line - CONTEXT_LINES, 2 * CONTEXT_LINES + 1)
-        stack = [str(cell) for cell in machine.stack]
-        returns = [self._call(call.address) for call in calls[1:]][::-1]
-        inside = (
-            "" if self._map.place(machine.cpu.pc) == place else f", in {self._call(machine.cpu.pc)}"
-        )
-        for name, text in [
-            ("next", f"{self._disassembler.instruction(machine.cpu.pc)}{inside}"),
-            ("stack", _last(stack, STACK_CELLS_SHOWN, " ")),
-            ("returns", _last(returns, CALLS_SHOWN, " > ")),
-            ("time", f"cycle {machine.cycles}, frame {machine.frames}"),
-        ]:
-            yield f"{self.paint(f'{name:<8}', CYAN)}{text}"
+        for name, text in self._state(place).items():
+            yield self.paint(f"{name:<8}", CYAN) + text
+
+    def _state(self, shown: Place) -> dict[str, str]:
+        machine = self._machine
+        address = machine.cpu.pc
+        instruction = self._disassembler.instruction(address)
+        if self._map.place(address) != shown:
+            instruction += f", in {self._call(address)}"
+        _, *callers = self._debugger.backtrace()
+        returns = [self._call(call.address) for call in reversed(callers)]
+        return {
+            "next": instruction,
+            "stack": _last([str(cell) for cell in machine.stack], STACK_CELLS_SHOWN, " "),
+            "returns": _last(returns, CALLS_SHOWN, " > "),
+            "time": f"cycle {machine.cycles}, frame {machine.frames}",
+        }
 
     def _why(self, stop: Stop) -> Iterator[str]:
         if isinstance(stop.point, Watchpoint) and stop.change:
             old, new = map(value, stop.change)
             yield f"Watchpoint {stop.point.number}: {stop.point.text} goes from {old} to {new}"
-            place = self._map.blame(stop.writer) if stop.writer else None
-            text = printable(self._map.text(place).strip()) if place else ""
-            yield (
-                f"at {place}: {text}"
-                if place
-                else "by a device between two frames, or by an earlier 'set'"
-            )
+            if stop.writer:
+                place = self._map.blame(stop.writer)
+                yield f"at {place}: {printable(self._map.text(place).strip())}"
+            else:
+                yield "by a device between two frames, or by an earlier 'set'"
         elif stop.point:
             yield f"Breakpoint {stop.point.number}"
         elif stop.reason in _REASONS:
@@ -77,17 +84,24 @@ class Views:
     def source(self, place: Place, first: int, count: int) -> Iterator[str]:
         """Some lines of the file that `place` is in, with a mark on any that is running."""
         lines = self._map.lines(place.source)
-        running = [p for _, _, p in self._debugger.backtrace() if p.source == place.source][:1]
+        running = self._running_line(place.source)
         for number in range(max(1, first), min(first + count, len(lines) + 1)):
-            text = printable(lines[number - 1])[:200]
-            if [number] == [p.line for p in running]:
+            text = printable(lines[number - 1])[:SOURCE_WIDTH]
+            if number == running:
                 yield self.paint(f">{number:>5}  {text}".rstrip(), BOLD)
             else:
                 yield f" {self.paint(f'{number:>5}', DIM)}  {text}".rstrip()
 
+    def _running_line(self, source: int) -> int | None:
+        """The line of the innermost call that is in that file."""
+        for call in self._debugger.backtrace():
+            if call.place.source == source:
+                return call.place.line
+        return None
+
     def backtrace(self) -> Iterator[str]:
         for depth, call in enumerate(self._debugger.backtrace()):
-            text = printable(self._map.text(call.place).strip()[:80])
+            text = printable(self._map.text(call.place).strip()[:BACKTRACE_WIDTH])
             yield f"#{depth:<2} {self._call(call.address)}  {self.paint(text, DIM)}".rstrip()
 
     def code(self, addresses: range) -> Iterator[str]:
@@ -97,14 +111,17 @@ class Views:
                 yield f"{labels[address]}:"
             text = f"{address:>6}  {self._disassembler.instruction(address):<28}"
             place = self.paint(str(self._map.place(address)), DIM)
-            is_next = address == self._machine.cpu.pc
-            yield f"{self.paint('>' + text, BOLD) if is_next else ' ' + text}{place}"
+            if address == self._machine.cpu.pc:
+                yield self.paint(f">{text}", BOLD) + place
+            else:
+                yield f" {text}{place}"
 
     def memory(self, start: int, data: bytes) -> Iterator[str]:
         for offset in range(0, len(data), ROW_BYTES):
             row = data[offset : offset + ROW_BYTES]
             text = charset.decode(code or ord(".") for code in row)
-            yield f"{self.paint(f'{start + offset:#09x}', CYAN)}  {row.hex(' '):<47}  {text}"
+            address = self.paint(f"{start + offset:#09x}", CYAN)
+            yield f"{address}  {row.hex(' '):<47}  {text}"
 
     def point(self, point: Breakpoint | Watchpoint) -> str:
         condition = f" if {point.condition.text}" if point.condition else ""
@@ -131,5 +148,6 @@ def value(shown: Value) -> str:
 
 
 def _last(items: Sequence[str], count: int, separator: str) -> str:
+    """The last few items, after a note of how many came before them."""
     more = [f"({len(items) - count} more)"] if len(items) > count else []
     return separator.join([*more, *items[-count:]]) or "(empty)"
