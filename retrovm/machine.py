@@ -2,21 +2,20 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from retrovm import isa
-from retrovm.common import charset
+from retrovm import display, isa
 from retrovm.common.errors import Fault, RetroError, check_range, printable, suggestion
 from retrovm.core import script
 from retrovm.core.state import Ending, Snapshot
-from retrovm.core.tape import Tape
-from retrovm.devices import screens
-from retrovm.devices.base import Device, Question
-from retrovm.devices.catalog import DEVICES
+from retrovm.core.tape import NO_PLAN, Plan, Tape
+from retrovm.core.timing import Timing
+from retrovm.devices.base import Device, Question, hooks
+from retrovm.devices.catalog import DEVICES, TRANSLATED
 from retrovm.devices.host import Host
 from retrovm.input import IDLE, Controls, Input
 from retrovm.memory import RAM_START, Memory
-from retrovm.native.engine import Hybrid
+from retrovm.native.engine import NativeEngine
 from retrovm.rom import MAX_CLOCK, Rom
 from retrovm.vm import Cpu, Engine, Port
 
@@ -25,11 +24,21 @@ if TYPE_CHECKING:
 
 MAX_SEED = 2**32 - 1
 NEVER = 2**62
+PYTHON_TURN_CYCLES = 20_000  # that vm.py runs before it sees whether the native engine is ready
 
 Status = Literal["halted", "fault", "until", "frames", "cycles"]
-Screen = Literal["top", "bottom"]
-SCREENS = ("top", "bottom")
+Screen = display.Screen
+SCREENS = display.SCREENS
 ENGINES = ("auto", "python", "native")
+
+
+class FrameHooks(NamedTuple):
+    begin: list[Callable[[], None]]
+    end: list[Callable[[], None]]
+
+    @classmethod
+    def of(cls, devices: list[Device]) -> "FrameHooks":
+        return cls(hooks(devices, "begin_frame"), hooks(devices, "end_frame"))
 
 
 class Machine:
@@ -47,12 +56,11 @@ class Machine:
             raise RetroError("a Machine takes a Rom; to start from a file or a name, use load()")
         self.rom = rom
         self.seed = check_range("the seed", seed, 0, MAX_SEED)
-        self.clock = rom.clock if clock is None else check_range("the clock", clock, 1, MAX_CLOCK)
-        self.frames = 0
+        clock = rom.clock if clock is None else check_range("the clock", clock, 1, MAX_CLOCK)
+        self._timing = Timing(clock, deadline=clock)
         self.questions = 0  # that the host has been asked
         self.host = host or Host()
         self.ending: Ending | None = None
-        self.busy = False  # whether the last frame ended for lack of cycles, and not at a `wait`
         self.script = script.Script()
         self.player: Callable[[], Controls] | None = None  # asked once for each frame
         self.tape: Tape | None = None
@@ -66,23 +74,18 @@ class Machine:
         for device in devices:
             device.power_on()
         self._input = Input(self.memory, self._ask)
-        self._starting, self._beginning, self._ending = (
-            [
-                getattr(d, hook)
-                for d in devices
-                if getattr(type(d), hook) is not getattr(Device, hook)
-            ]
-            for hook in ("start", "begin_frame", "end_frame")
-        )
+        translated = [device for device in devices if type(device) in TRANSLATED]
+        plain = [device for device in devices if device not in translated]
+        self._start_hooks = hooks(devices, "start")
+        self._translated_hooks, self._plain_hooks = FrameHooks.of(translated), FrameHooks.of(plain)
+
         self.cpu = Cpu(rom.code, rom.targets, self.memory, _connect(rom, devices))
         self.cpu.pc, self.cpu.random = rom.entry, seed
         if engine not in ENGINES:
             raise RetroError(f"the engines are {', '.join(ENGINES)}, not {engine!r}")
-        self.hybrid = None if engine == "python" else Hybrid(self.cpu, rom, engine == "native")
-        self._engine: Engine = (self.hybrid or self.cpu).run
-
-        self._deadline = self.clock  # the cycle count at which this frame's budget is spent
-        self._latched = False  # whether this frame has taken its input yet
+        self.native: NativeEngine | None = None
+        if engine != "python":
+            self.native = NativeEngine(self.cpu, rom, translated, is_eager=engine == "native")
         self._cause = ""
         self._stopped_at = -1  # the cycle count of the stop that was last reported
 
@@ -117,9 +120,14 @@ class Machine:
                 return "until"
             if cpu.cycles >= limit or late:
                 return "cycles"
-            if self._latched or self._begin_frame():
-                self._execute(limit, on_stop)
-                late = is_late is not None and is_late()
+            native = self.native
+            if not native or not native.is_possible or self.probe or on_stop:
+                self._run_in_python(limit, on_stop)
+            elif limit - cpu.cycles > 1 and native.is_ready():
+                self._run_natively(native, last_frame, limit)
+            else:
+                self._run_in_python(min(limit, cpu.cycles + PYTHON_TURN_CYCLES))
+            late = is_late is not None and is_late()
         return self.ending
 
     def step(self, count: int = 1) -> Status:
@@ -154,8 +162,8 @@ class Machine:
 
     def avoid_pauses(self) -> None:
         """For a host that shows each frame: translate on another thread."""
-        if self.hybrid:
-            self.hybrid.in_background = True
+        if self.native:
+            self.native.in_background = True
 
     @contextmanager
     def unobserved(self) -> Iterator[None]:
@@ -167,9 +175,30 @@ class Machine:
         finally:
             self.probe, self.after_frame = probe, after_frame
 
+    # A frame
+
+    def _run_in_python(self, limit: int, leave_stop: bool = False) -> None:
+        """Up to the end of this frame at most."""
+        cpu, timing = self.cpu, self._timing
+        if not timing.is_latched and not self._begin_frame():
+            return
+        engine = self.probe or cpu.run
+        try:
+            if leave_stop:
+                outcome = cpu.step(timing.deadline, engine)
+            else:
+                outcome = engine(timing.deadline, min(limit, cpu.cycles + (1 << 29)))
+        except Fault as fault:
+            self.ending, self._cause = "fault", str(fault)
+            return
+        if outcome in ("waited", "frame"):
+            self._end_frame()
+        elif outcome == "halted":
+            self.ending = "halted"
+
     def _begin_frame(self) -> bool:
         """Take the frame's input. False if an earlier overshoot has used up all its cycles."""
-        controls, tape = self.script.controls(self.frames), self.tape
+        controls, tape, timing = self.script.controls(self.frames), self.tape, self._timing
         if tape and self.frames < tape.end:
             controls = tape.controls(self.frames)
         else:
@@ -178,12 +207,17 @@ class Machine:
             if tape:
                 tape.append(controls)
         self._input.latch(self.frames, controls)
-        self._latched = True
-        for hook in self._beginning if self.frames else self._starting + self._beginning:
-            hook()
-        if self.cpu.cycles >= self._deadline:
+        timing.is_latched = True
+        if self.frames == 0:
+            _call_each(self._start_hooks)
+        _call_each(self._translated_hooks.begin + self._plain_hooks.begin)
+        if self.cpu.cycles >= timing.deadline:
             self._end_frame()
-        return self._latched
+        return timing.is_latched
+
+    def _end_frame(self) -> None:
+        self._timing.end_frame(self.cpu.cycles)
+        _call_each(self._translated_hooks.end + self._plain_hooks.end + self.after_frame)
 
     def _ask(self, question: Question) -> bytes:
         """What the tape has answered once, the host is not asked again."""
@@ -195,39 +229,43 @@ class Machine:
         self.questions += 1
         return answer
 
-    def _execute(self, limit: int, leave_stop: bool) -> None:
-        cpu = self.cpu
-        engine = self.probe or self._engine
-        try:
-            if leave_stop:
-                outcome = cpu.step(self._deadline, engine)
-            else:
-                outcome = engine(self._deadline, min(limit, cpu.cycles + (1 << 29)))
-        except Fault as fault:
-            self.ending, self._cause = "fault", str(fault)
-            return
-        if outcome in ("waited", "frame"):
-            self._end_frame()
-        elif outcome == "halted":
-            self.ending = "halted"
+    # Many frames at once. The native engine does all of the above, wherever it needs no Python.
 
-    def _end_frame(self) -> None:
-        # Cycles waited away are gone, but an overshoot is owed by the next frame.
-        self.busy = self.cpu.cycles >= self._deadline
-        self._deadline = min(self._deadline, self.cpu.cycles) + self.clock
-        self._latched = False
-        self.frames += 1
-        for hook in self._ending:
-            hook()
-        for listener in self.after_frame:
-            listener()
+    def _run_natively(self, native: NativeEngine, last_frame: int, limit: int) -> None:
+        plan, first_frame = self._plan(), self.frames
+        is_python_to_begin = not self._timing.is_latched and first_frame >= plan.end
+        if is_python_to_begin and not self._begin_frame():
+            return
+        python_hooks = self._plain_hooks.end + self.after_frame
+        if python_hooks:
+            last_frame = first_frame + 1
+
+        unfinished = native.run(self._timing, plan, last_frame, limit)
+        if self.tape:
+            self.tape.extend(plan, self.next_frame)
+        if unfinished.first_hook is not None:
+            _call_each(self._translated_hooks.end[unfinished.first_hook :])
+        if self.frames > first_frame:
+            _call_each(python_hooks)
+        if unfinished.interrupt:
+            raise unfinished.interrupt
+        if unfinished.instruction:
+            self._run_in_python(self.cpu.cycles + 1)
+
+    def _plan(self) -> Plan:
+        frame = self.next_frame
+        if frame == 0 or self._plain_hooks.begin:
+            return NO_PLAN
+        if self.tape and frame < self.tape.end:
+            return self.tape.plan(frame)
+        return NO_PLAN if self.player else self.script.plan(frame)
 
     # Input. It starts with the next frame to begin, or `after` that many more.
 
     @property
     def next_frame(self) -> int:
         """The first frame that has not taken its input yet."""
-        return self.frames + self._latched
+        return self.frames + self._timing.is_latched
 
     def press(self, button: str, frames: int = 1, *, after: int = 0) -> None:
         self.script.add(self.next_frame + after, frames, script.pressing(button))
@@ -239,6 +277,23 @@ class Machine:
         self.script.add(self.next_frame + after, 1, script.typing(text))
 
     # Looking. Everything returned is a copy.
+
+    @property
+    def frames(self) -> int:
+        return self._timing.frames
+
+    @property
+    def clock(self) -> int:
+        return self._timing.clock
+
+    @clock.setter
+    def clock(self, cycles: int) -> None:
+        self._timing.clock = check_range("the clock", cycles, 1, MAX_CLOCK)
+
+    @property
+    def busy(self) -> bool:
+        """Did the last frame end for lack of cycles, and not at a `wait`?"""
+        return self._timing.was_busy
 
     @property
     def cycles(self) -> int:
@@ -263,32 +318,23 @@ class Machine:
 
     def codes(self, screen: Screen = "top") -> list[list[int]]:
         """24 rows of 32 character codes."""
-        if screen not in SCREENS:
-            raise RetroError(f"the screens are 'top' and 'bottom', not {screen!r}")
-        cells = self.memory.read(screens.TEXT[SCREENS.index(screen)], screens.CELLS)
-        starts = range(0, screens.CELLS, screens.COLUMNS)
-        return [list(cells[start : start + screens.COLUMNS]) for start in starts]
+        return display.codes(self.memory, screen)
 
     def text(self, screen: Screen = "top") -> str:
         """The characters as Unicode, without trailing blanks."""
-        rows = (charset.decode(code or 32 for code in row) for row in self.codes(screen))
-        return "\n".join(row.rstrip(" ") for row in rows).rstrip("\n")
+        return display.text(self.memory, screen)
 
     def screens(self) -> str:
         """Both as text, with a rule between."""
-        return f"{self.text('top')}\n{'-' * screens.COLUMNS}\n{self.text('bottom')}".rstrip("\n")
+        return display.both_texts(self.memory)
 
     def cells(self, screen: Screen = "top") -> "Bytes":
         """The character codes, indexed [y, x]."""
-        import numpy as np
-
-        return np.array(self.codes(screen), np.uint8)
+        return display.cells(self.memory, screen)
 
     def pixels(self) -> "Bytes":
         """Both screens, upper above lower, indexed [y, x, channel]."""
-        from retrovm.media.picture import compose
-
-        return compose(self.memory)
+        return display.pixels(self.memory)
 
     def __getitem__(self, name: str) -> int:
         """The cell that a variable, a parameter or a register holds."""
@@ -313,8 +359,8 @@ class Machine:
             random=cpu.random,
             frames=self.frames,
             questions=self.questions,
-            deadline=self._deadline,
-            latched=self._latched,
+            deadline=self._timing.deadline,
+            latched=self._timing.is_latched,
             ending=self.ending,
             cause=self._cause if self.ending else "",
             holds=tuple(hold for hold in self.script.holds if hold.end > self.next_frame),
@@ -329,8 +375,8 @@ class Machine:
         self.memory.write(0, state.memory)
         cpu.pc, cpu.cycles, cpu.random = state.pc, state.cycles, state.random
         cpu.stack[:], cpu.returns[:] = state.stack, state.returns
-        self.seed, self.clock, self.frames = state.seed, state.clock, state.frames
-        self._deadline, self._latched = state.deadline, state.latched
+        self.seed = state.seed
+        self._timing = Timing(state.clock, state.deadline, state.frames, state.latched, self.busy)
         self.ending, self._cause = state.ending, state.cause
         self.questions = state.questions
         self.script = script.Script(state.holds)
@@ -346,6 +392,11 @@ class Machine:
                 raise RetroError(f"this ROM has no parameter '{name}'{hint}")
             value = check_range(parameter.name, value, parameter.low, parameter.high)
             self.memory.set(parameter.address, value)
+
+
+def _call_each(functions: list[Callable[[], None]]) -> None:
+    for function in functions:
+        function()
 
 
 def _count(what: str, value: int) -> int:

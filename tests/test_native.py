@@ -3,37 +3,61 @@
 import gc
 import itertools
 import json
+import os
 import signal
 import subprocess
 import sys
+import threading
 import time
 import weakref
+from pathlib import Path
 from random import Random
 
 import pytest
 from random_roms import EDGES, compare_engines, random_rom
 
 from retrovm import Debugger, Machine, assemble, isa, load
-from retrovm.native import engine, regions, translated
+from retrovm import machine as machine_module
+from retrovm.common import cache
+from retrovm.core.tape import Tape
+from retrovm.devices.base import Device, Layout, service
+from retrovm.devices.catalog import DEVICES, SERVICES
+from retrovm.native import engine, regions, runtime
 from retrovm.running.loader import bundled_roms
 
 from support import ROOT, basic, boot
 
+NEVER = 2**60
+
 
 @pytest.fixture
 def at_once(monkeypatch):
-    monkeypatch.setattr(engine, "HOT_SECONDS", 0)
+    monkeypatch.setattr(engine, "EAGER_PATIENCE", 0)
+
+
+@pytest.fixture(params=["interpreted", "translated"])
+def share(request, monkeypatch):
+    """Runs a test in both of the module's ways. Gives the share of some machines' cycles so run."""
+    is_translated = request.param == "translated"
+    monkeypatch.setattr(engine, "EAGER_PATIENCE", 0 if is_translated else NEVER)
+
+    def measure(*machines):
+        in_regions = sum(machine.native.region_cycles for machine in machines)
+        interpreted = sum(machine.native.module_cycles for machine in machines) - in_regions
+        return (in_regions if is_translated else interpreted) / sum(m.cycles for m in machines)
+
+    return measure
 
 
 @pytest.mark.parametrize("batch", range(4))
-def test_random_programs(batch, at_once, monkeypatch):
+def test_random_programs(batch, share, monkeypatch):
     monkeypatch.setattr(regions, "MAX_NODES", [2500, 40][batch % 2])
     machines = []
     for seed in range(40 * batch, 40 * batch + 40):
         random = Random(seed)
         machines.append(compare_engines(random_rom(random), random, random.choice([300, 5000]), 12))
     assert {machine.ending for machine in machines} >= {None, "fault"}
-    assert sum(m.hybrid.native_cycles for m in machines) > sum(m.cycles for m in machines) / 3
+    assert share(*machines) > 1 / 3
 
 
 @pytest.mark.parametrize(
@@ -42,14 +66,14 @@ def test_random_programs(batch, at_once, monkeypatch):
 def test_bundled_programs(name):
     rom = load(name).rom
     machine = compare_engines(rom, Random(1), rom.clock, 40)
-    assert machine.hybrid.native_cycles > 0
+    assert machine.native.module_cycles > 0.9 * machine.cycles
 
 
 TWO_IN = [row for row in isa.BY_MNEMONIC.values() if isa.arity(row.effect) == (2, 1)]
 
 
 @pytest.mark.parametrize("row", TWO_IN, ids=lambda row: row.mnemonic)
-def test_arithmetic_at_its_edges(row, at_once):
+def test_arithmetic_at_its_edges(row, share):
     """With the second operand in a variable, and as each constant."""
     operations = [f"{row.mnemonic} {bits}" for bits in (0, 12)] if row.operand else [row.mnemonic]
     pieces = list(itertools.product(["b", *EDGES[:10]], operations))
@@ -65,15 +89,14 @@ def test_arithmetic_at_its_edges(row, at_once):
                 machine.run(1)
             first, other = ((m.stack, m.error, m.cycles) for m in machines)
             assert first == other
-    assert machines[1].hybrid.native_cycles > machines[1].cycles / 4
+    assert share(machines[1]) > 1 / 4
 
 
-def test_a_slow_path_that_turns_out_common_is_translated(at_once, monkeypatch):
-    monkeypatch.setattr(translated, "RARE_CALLS", 5)
+def test_a_slow_path_that_turns_out_common_is_translated(at_once):
     long = "n 1 add set n " * 30
     source = f".var n\nmain: often jump main\noften: 1 if long endif ret\nlong: {long} ret"
     machine = compare_engines(assemble(source), Random(2), 20_000, 20)
-    assert machine.hybrid.native_cycles > 0.8 * machine.cycles
+    assert machine.native.region_cycles > 0.8 * machine.cycles
 
 
 @pytest.mark.parametrize(
@@ -86,9 +109,9 @@ def test_a_slow_path_that_turns_out_common_is_translated(at_once, monkeypatch):
     ],
     ids=["recursion", "mutual", "huge spends", "find"],
 )
-def test_awkward_programs(source, at_once):
+def test_awkward_programs(source, share):
     machine = compare_engines(assemble(source), Random(3), 20_000, 12)
-    assert machine.hybrid.native_cycles > 0 and not machine.ending
+    assert share(machine) > 0 and not machine.ending
 
 
 @pytest.mark.parametrize(
@@ -103,48 +126,182 @@ def test_awkward_programs(source, at_once):
         *("any 10 sar 8192 sys pow", "n 4096 sys pow", "any n 99999 sys scale"),
     ],
 )
-def test_maths_in_native_code(call, at_once):
+def test_maths_in_native_code(call, share):
     source = f"""
         .var n = -7000, sum
         main: {call}  sum 31 mul add set sum  n 1 add set n  jump main
         any: 65536 rnd 16 shl 65536 rnd or  32 rnd sar ret"""
     machine = compare_engines(assemble(source), Random(1), 30_000, 12)
-    assert machine["n"] > -5000 and machine.hybrid.native_cycles > machine.cycles / 2
+    assert machine["n"] > -5000 and share(machine) > 1 / 2
 
 
 @pytest.mark.parametrize(
     "call", ["-1 sys sqrt", "1 1 0 sys scale", "0x7FFFFFFF 3 2 sys scale", "0x400000 8192 sys pow"]
 )
-def test_maths_that_faults(call, at_once):
+def test_maths_that_faults(call, share):
     source = f"main: frame 3 eq if {call} endif jump main"
     assert compare_engines(assemble(source), Random(1), 2000, 12).ending == "fault"
 
 
-def test_a_loop_is_entered_wherever_it_was_first_seen(monkeypatch):
-    monkeypatch.setattr(engine, "WARM_UP_SECONDS", 0)
-    machine = boot("main: 20 down drop jump main\ndown: begin 1 sub dup not until ret")
+def test_a_loop_is_entered_wherever_it_was_first_seen():
+    machine = boot(
+        "main: 20 down drop jump main\ndown: begin 1 sub dup not until ret", engine="native"
+    )
     machine.run(100)
-    assert machine.hybrid.native_cycles > 0
+    assert machine.native.region_cycles > 0
 
 
-def test_ctrl_c_inside_a_service_is_raised_with_the_machine_whole(at_once):
+def test_ctrl_c_is_raised_with_the_machine_whole():
     source = ".var n\nmain: n 1023 and sys exp n add set n  jump main"
-    machine, expected = boot(source, engine="native"), boot(source, engine="python")
-    machine.run(2)
-    port = machine.cpu.ports[0]
-
-    def interrupting(angle):
-        if machine.hybrid._translated.runtime.services == 3:
-            machine.cpu.ports[0] = port
-            signal.raise_signal(signal.SIGINT)
-        return port.call(angle)
-
-    machine.cpu.ports[0] = port._replace(call=interrupting)
+    machine, expected = (boot(source, engine="native", clock=10**6) for _ in range(2))
+    machine.run(5)
+    threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
-        machine.run(50)
-    machine.run(60 - machine.frames)
-    expected.run(60)
+        machine.run()
+    expected.run(cycles=machine.cycles)
     assert machine.snapshot() == expected.snapshot()
+
+
+def count_visits(monkeypatch):
+    visits, run = [], runtime.Runtime.run
+    monkeypatch.setattr(runtime.Runtime, "run", lambda *call: visits.append(1) or run(*call))
+    return visits
+
+
+def play_firefly(machine):
+    random = Random(5)
+    for _ in range(150):
+        after, frames = random.randrange(600), random.randint(1, 30)
+        machine.press(random.choice(["a", "left", "right", "up", "down"]), frames, after=after)
+        machine.touch(random.randrange(256), random.randrange(192), 3, after=random.randrange(600))
+    machine.type("HI", after=333)
+
+
+def test_a_game_runs_many_frames_for_each_visit(monkeypatch):
+    monkeypatch.setattr(engine, "EAGER_PATIENCE", NEVER)
+    visits = count_visits(monkeypatch)
+    machines = [load("firefly", seed=1, engine=name) for name in ("python", "native")]
+    for machine in machines:
+        play_firefly(machine)
+        machine.insert_tape()
+        machine.run(600)
+    assert machines[0].snapshot() == machines[1].snapshot()
+    assert vars(machines[0].tape) == vars(machines[1].tape)
+    assert 0 < len(visits) < 30
+
+    replay = load("firefly", seed=1, engine="native")
+    replay.insert_tape(Tape(600, machines[0].tape.changes))
+    replay.run(600)
+    assert replay.snapshot().memory == machines[0].snapshot().memory
+
+
+def test_listeners_and_the_player_see_every_frame():
+    machine, seen = load("firefly", engine="native"), []
+    machine.set_player(lambda: seen.append(("begin", machine.frames)) or machine_module.IDLE)
+    machine.call_after_each_frame(lambda: seen.append(("end", machine.frames - 1)))
+    machine.run(50)
+    assert seen == [(moment, frame) for frame in range(50) for moment in ("begin", "end")]
+
+
+def test_a_song_that_was_restored_is_parsed_on_the_host():
+    source = '0 "T250 [CDEFG]" sys play_text\nmain: wait jump main'
+    expected, machine = boot(source, engine="python"), boot(source, engine="native")
+    expected.run(3)
+    machine.restore(expected.snapshot())
+    expected.run(100)
+    machine.run(100)
+    assert machine.snapshot() == expected.snapshot()
+
+
+def test_costly_services_give_the_host_its_turns(monkeypatch):
+    visits = count_visits(monkeypatch)
+    source = "main: 0 0 9 9 frame 255 and sys fill_box jump main"
+    machines = [boot(source, engine=name, clock=10**6) for name in ("python", "native")]
+    for machine in machines:
+        machine.run(2)
+    assert machines[0].snapshot() == machines[1].snapshot()
+    assert len(visits) >= 2 * 10**6 // 124 * 100 // engine.MAX_EFFORT
+
+
+class Counter(Device):
+    """A device in ordinary Python, which the translator would refuse"""
+
+    layout = Layout(0xC00)
+
+    def begin_frame(self):
+        self.memory.set(0xC00, sum([self.memory.get(0xC00), 1]))
+
+    def end_frame(self):
+        self.memory.set(0xC04, int(str(self.memory.get(0xC00)) * 2))
+
+    @service("n -- digits")
+    def digits(self, n):
+        return len(str(n))
+
+
+def test_a_device_in_ordinary_python_still_works(at_once, monkeypatch):
+    monkeypatch.setattr(machine_module, "DEVICES", (*DEVICES, Counter))
+    monkeypatch.setitem(SERVICES, "digits", Counter.services()[0])
+    source = ".var sum\nmain: 0xC04 load sys digits sum add set sum  wait jump main"
+    machine = boot(source, engine="native")
+    machine.run(12)
+    assert (machine["sum"], machine.memory.get(0xC04)) == (1 + 9 * 2 + 2 * 4, 1212)
+    assert machine.native.region_cycles > 0
+
+
+def cached_files():
+    return sorted(Path(os.environ["RETROVM_HOME"], "cache").iterdir())
+
+
+def dig(monkeypatch):
+    """A maze, with nothing remembered from earlier in this process but what is on disk."""
+    compiled, compile_text = [], runtime.compile_text
+    with monkeypatch.context() as patch:
+        patch.setattr(runtime, "compile_text", lambda t: compiled.append(t) or compile_text(t))
+        machine = load("maze", seed=1, engine="native")
+        machine.run(until="done")
+    assert machine.cycles == 4692849 and machine.native.region_cycles > machine.cycles / 2
+    return len(compiled)
+
+
+def test_translations_are_kept_on_disk(monkeypatch):
+    counts = [dig(monkeypatch) for _ in range(4)]
+    assert counts[0] > 0 and counts[-1] == 0
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [lambda data: data[:-1], lambda data: b"", lambda data: data[:-99] + bytes([~data[-99] & 255])],
+    ids=["cut", "empty", "changed"],
+)
+def test_a_damaged_cache_costs_only_time(spoil, monkeypatch):
+    dig(monkeypatch)
+    for path in cached_files():
+        path.write_bytes(spoil(path.read_bytes()))
+    assert dig(monkeypatch) > 0
+
+
+def test_a_stale_cache_is_not_used(monkeypatch):
+    for _ in range(3):
+        dig(monkeypatch)
+    monkeypatch.setattr(cache, "source_digest", lambda *parts: "another source")
+    assert dig(monkeypatch) > 0
+
+
+def test_a_cache_that_cannot_be_written_costs_only_time(monkeypatch):
+    Path(os.environ["RETROVM_HOME"], "cache").write_text("a file is in the way")
+    assert dig(monkeypatch) > 0
+
+
+def test_the_cache_forgets_what_was_used_longest_ago(monkeypatch):
+    monkeypatch.setattr(cache, "MAX_TOTAL_BYTES", 250)
+    for age, key in enumerate(["used again", "old"]):
+        cache.write(key, bytes(100))
+        newest = max(cached_files(), key=lambda path: path.stat().st_mtime)
+        os.utime(newest, (age, age))
+    assert cache.read("used again") == bytes(100)
+    cache.write("new", bytes(100))
+    assert [cache.read(key) is None for key in ("used again", "old", "new")] == [False, True, False]
 
 
 def test_the_debugger_goes_back_through_native_code():
@@ -154,18 +311,18 @@ def test_the_debugger_goes_back_through_native_code():
         debugger.until("E")
         debugger.stepi(500, reverse=True)
         results.append(debugger.machine.snapshot())
-    assert results[0] == results[1] and debugger.machine.hybrid.native_cycles > 0
+    assert results[0] == results[1] and debugger.machine.native.region_cycles > 0
 
 
 def test_translating_in_the_background():
     machine, expected = (load("maze", seed=4, engine=name) for name in ("auto", "python"))
-    machine.hybrid.in_background = True
+    machine.avoid_pauses()
     start, give_up = machine.snapshot(), time.monotonic() + 60
-    while not machine.hybrid.native_cycles and time.monotonic() < give_up:
+    while not machine.native.region_cycles and time.monotonic() < give_up:
         machine.restore(start)
         machine.run(100)
     expected.run(100)
-    assert machine.hybrid.native_cycles and machine.snapshot() == expected.snapshot()
+    assert machine.native.region_cycles and machine.snapshot() == expected.snapshot()
 
 
 def test_a_view_outlives_its_machine_and_then_all_is_freed(at_once):
@@ -200,4 +357,5 @@ def test_without_wasmtime(name):
 
 
 def test_a_short_run_pays_no_import():
-    assert not in_a_process("", "maze", "--json", "--frames", "1")[1]
+    patient = "from retrovm.native import engine; engine.WARM_UP_SECONDS = 600"
+    assert not in_a_process(patient, "maze", "--json", "--frames", "1")[1]

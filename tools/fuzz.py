@@ -353,11 +353,11 @@ def debugger() -> Attempt:
 
 def engines() -> Attempt:
     def attempt(random: Random) -> None:
-        patience, engine.HOT_SECONDS = engine.HOT_SECONDS, 0
+        patience, engine.EAGER_PATIENCE = engine.EAGER_PATIENCE, random.choice([0, 10**9])
         try:
             compare_engines(random_rom(random), random, random.choice([300, 5000]), 8)
         finally:
-            engine.HOT_SECONDS = patience
+            engine.EAGER_PATIENCE = patience
 
     return attempt
 

@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable
 from itertools import takewhile
+from typing import NamedTuple
 
 from retrovm.input import IDLE, Controls
 
@@ -14,6 +15,27 @@ MAX_INPUT_CELLS = 5_000_000  # a change takes four, and one more for each typed 
 MAX_QUESTIONS = 1_000_000
 MAX_DISTINCT_ANSWERS = 100_000
 MAX_ANSWER_BYTES = 96 << 20
+MAX_PLANNED_CHANGES = 128
+
+
+class Plan(NamedTuple):
+    """The controls of some frames to come, so that the native engine can begin them by itself."""
+
+    changes: list[Change]
+    end: int  # the first frame that it does not cover
+
+    @classmethod
+    def of(cls, changes: Iterable[Change], end: int) -> "Plan":
+        """As many as fit. It ends before a frame that has typed keys, which Python must queue."""
+        kept: list[Change] = []
+        for frame, controls in changes:
+            if controls.typed or len(kept) == MAX_PLANNED_CHANGES:
+                return cls(kept, frame)
+            kept.append((frame, controls))
+        return cls(kept, end)
+
+
+NO_PLAN = Plan([], 0)
 
 
 class Tape:
@@ -62,6 +84,22 @@ class Tape:
             self.changes.append((self.end, controls))
             self._input_cells += _cells(self.changes[-1:])
         self.end += 1
+
+    def extend(self, plan: Plan, end: int) -> None:
+        """Append the frames of a plan that have been played, which are those before `end`."""
+        index = bisect_right(plan.changes, self.end, key=_frame) - 1
+        for frame, controls in plan.changes[max(0, index) :]:
+            if max(frame, self.end) >= end:
+                break
+            self.end = max(frame, self.end)
+            self.append(controls)
+        self.end = max(end, self.end)
+
+    def plan(self, frame: int) -> Plan:
+        """From that frame on."""
+        index = bisect_right(self.changes, frame, key=_frame)
+        later = self.changes[index : index + MAX_PLANNED_CHANGES]
+        return Plan.of([(frame, self.controls(frame)), *later], self.end)
 
     def cut(self, frame: int, question: int) -> None:
         """Forget that frame and that question, and all later ones."""

@@ -5,7 +5,7 @@ that a device must cope with whatever a ROM has stored there.
 """
 
 import ctypes
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import ClassVar, NamedTuple, Self, TypeVar
 
 from retrovm.common import charset
@@ -132,6 +132,13 @@ class Device:
     @classmethod
     def services(cls) -> list[Service]:
         return [item.service for item in vars(cls).values() if hasattr(item, "service")]
+
+
+def hooks(devices: Iterable[Device], name: str) -> list[Callable[[], None]]:
+    """The method of that name, such as "end_frame", of each device that has one of its own."""
+    return [
+        getattr(d, name) for d in devices if getattr(type(d), name) is not getattr(Device, name)
+    ]
 
 
 def within(value: int, low: int, high: int = CELL_MAX) -> int:

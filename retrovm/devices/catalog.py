@@ -36,3 +36,9 @@ TRANSLATED = tuple(device for device in DEVICES if vars(device).get("is_translat
 
 FIELDS = [field for device in DEVICES for field in device.layout.fields]
 SERVICES = {service.name: service for device in DEVICES for service in device.services()}
+TRANSLATED_SERVICES = [
+    service
+    for device in TRANSLATED
+    for service in device.services()
+    if not hasattr(getattr(device, service.name), "is_on_host")
+]

@@ -1,16 +1,24 @@
-"""Writes WebAssembly text, while keeping the top of the stack and the cycle count in its head.
+"""Writes a region's WebAssembly text, keeping the top of the stack and the cycles in its head.
 
-Native code never faults, and never ends a frame by its budget. Where either might happen, it
-leaves for the interpreter, which starts again from the *mark*: the moment after the last effect.
+A region never faults, and never ends a frame by its budget. Where either might happen, it leaves
+for the interpreter, which starts again from the *mark*: the moment after the last effect.
 """
 
+import struct
 from dataclasses import dataclass, field
 from itertools import count
-from typing import Literal
+from typing import NamedTuple
 
-from retrovm.native.layout import MAX_STACK, Exit, Layout
+from retrovm.isa import CELL_MAX
+from retrovm.native import layout
+from retrovm.native.layout import MAX_EXIT_BYTES, MAX_STACK, Reason
 from retrovm.native.operations import Cell, push
 from retrovm.native.regions import Node
+
+PUSH_LOCAL, PUSH_CONSTANT, PUSH_RETURN = range(3)
+_REGISTERS = {"$left": layout.LEFT, "$sp": layout.AT.sp, "$rp": layout.AT.rp}.items()
+SAVE_REGISTERS = " ".join(f"i32.const {at} local.get {name} i32.store" for name, at in _REGISTERS)
+LOAD_REGISTERS = " ".join(f"i32.const {at} i32.load local.set {name}" for name, at in _REGISTERS)
 
 
 @dataclass
@@ -25,44 +33,85 @@ class State:
         return State(self.cells.copy(), self.taken, self.cycles)
 
 
+class Exit(NamedTuple):
+    """A way out of a region, with all that it knew without writing it down."""
+
+    reason: Reason
+    node: Node
+    state: State
+
+    def to_bytes(self) -> bytes:
+        """For `$take_exit` in frames.wat: five cells, and then two for each thing to push."""
+        pushes: list[int] = []
+        for cell in self.state.cells:
+            pushes += (PUSH_CONSTANT, cell) if isinstance(cell, int) else (PUSH_LOCAL, 0)
+        for address in self.node.returns:
+            pushes += (PUSH_RETURN, address)
+        popped_bytes, push_bytes = 4 * self.state.taken, 4 * len(pushes)
+        head = [self.reason, self.node.address, self.state.cycles, popped_bytes, push_bytes]
+        return struct.pack(f"<{len(head + pushes)}i", *head, *pushes)
+
+
 class Emitter:
-    def __init__(self, layout: Layout, slot: int) -> None:
+    """An `operations.Writer` whose stack is in locals, as far as it can be."""
+
+    def __init__(self, memory_size: int) -> None:
+        self.memory_size: Cell = memory_size
         self.lines: list[str] = []
         self.locals: set[str] = set()
-        self.exits: list[Exit] = []
+        self.exits = bytearray()
         self.state = State()
-        self._layout, self._slot = layout, slot
+        self.needs_mark = False  # whether there has been an effect since the mark
+        self.need = 0  # the most cycles that can pass from here to the next test of the budget
         self._mark = Node(0), State()
-        self._mark_exits: dict[tuple[str, int | None], int] = {}
+        self._mark_exits: dict[Reason, int] = {}
 
     def write(self, text: str) -> None:
         self.lines.append(text)
 
     def mark(self, node: Node) -> None:
         self._mark, self._mark_exits = (node, self.state.copy()), {}
+        self.needs_mark = False
 
-    def leave(
-        self,
-        condition: str = "i32.const 1",
-        reason: Literal["budget", "wait", "other"] = "other",
-        rare_call: int | None = None,
-    ) -> None:
-        """An empty condition never holds."""
+    def leave(self, condition: str, reason: Reason = Reason.GAVE_UP) -> None:
         if not condition:
             return
         node, state = self._mark
-        if (reason, rare_call) not in self._mark_exits:
-            self._mark_exits[reason, rare_call] = self._slot << 16 | len(self.exits)
-            cells = tuple(cell if isinstance(cell, int) else None for cell in state.cells)
-            self.exits.append(Exit(reason, *node, cells, state.taken, state.cycles, rare_call))
-        number = f"i32.const {self._mark_exits[reason, rare_call]}"
-        stores = self.store_cells([cell for cell in state.cells if isinstance(cell, str)])
+        if reason not in self._mark_exits:
+            record = Exit(reason, node, state).to_bytes()
+            self._mark_exits[reason] = len(self.exits) * MAX_EXIT_BYTES + len(record)
+            self.exits += record
+        in_locals = (cell for cell in state.cells if isinstance(cell, str))
+        stores = " ".join(
+            f"i32.const {place} {push(cell)} i32.store"
+            for place, cell in zip(count(layout.CELLS, 4), in_locals)
+        )
         # wasmtime lays the body of an `if` aside, where a `br_if` would put it in the way.
-        self.write(f"{condition} if {stores} {number} br $leave end")
+        self.write(f"{condition} if {stores} i32.const {self._mark_exits[reason]} br $leave end")
 
-    def store_cells(self, cells: list[Cell]) -> str:
-        places = count(self._layout.cells, 4)
-        return " ".join(f"i32.const {next(places)} {push(cell)} i32.store" for cell in cells)
+    def check_budget(self, less: str = "") -> None:
+        need = min(self.state.cycles + self.need, CELL_MAX)
+        self.leave(f"local.get $left {less} i32.const {need} i32.le_s", Reason.BUDGET)
+
+    def charge(self, cycles: str) -> None:
+        self.check_budget(f"{cycles} i32.sub")
+        self.effect(f"local.get $left {cycles} i32.sub local.set $left")
+
+    def effect(self, code: str) -> None:
+        self.write(code)
+        self.needs_mark = True
+
+    def around_call(self, code: str) -> str:
+        """Locals that live across a call lose their registers everywhere, so these do not."""
+        return f"{SAVE_REGISTERS} {code} {LOAD_REGISTERS}"
+
+    def give(self, cell: Cell) -> None:
+        self.state.cells.append(cell)
+
+    def pick(self, depth: Cell) -> None:
+        assert isinstance(depth, int)
+        self.fill(depth + 1)
+        self.give(self.state.cells[-1 - depth])
 
     def pop(self, number: int) -> list[Cell]:
         self.fill(number)
@@ -75,7 +124,7 @@ class Emitter:
         """Have at least that many cells out of memory."""
         state = self.state
         if (missing := number - len(state.cells)) > 0:
-            lowest = self._layout.stack + 4 * (state.taken + missing)
+            lowest = layout.STACK + 4 * (state.taken + missing)
             self.leave(f"local.get $sp i32.const {lowest} i32.lt_u")
             for _ in range(missing):
                 state.taken += 1
@@ -110,7 +159,7 @@ class Emitter:
         spilled = len(state.cells) - len(shape.cells)
         growth = spilled - state.taken + shape.taken
         if growth > 0:
-            highest = self._layout.stack + 4 * (MAX_STACK - growth)
+            highest = layout.STACK + 4 * (MAX_STACK - growth)
             self.leave(f"local.get $sp i32.const {highest} i32.gt_u")
         for index, cell in enumerate(state.cells[:spilled], -state.taken):
             self.write(f"local.get $sp i32.const {4 * index} i32.add {push(cell)} i32.store")
@@ -118,9 +167,8 @@ class Emitter:
             (c, to) for c, to in zip(state.cells[spilled:], shape.cells, strict=True) if c != to
         ]
         self.locals.update(str(to) for _, to in moves)
-        self.lines += [push(cell) for cell, _ in moves] + [
-            f"local.set {to}" for _, to in moves[::-1]
-        ]
+        self.lines += [push(cell) for cell, _ in moves]
+        self.lines += [f"local.set {to}" for _, to in reversed(moves)]
         self.add("$sp", 4 * growth)
         self.add("$left", shape.cycles - state.cycles)
 

@@ -1,40 +1,101 @@
-"""What native code and Python share, in the wasm memory that follows the ROM's own."""
+"""Where things are in the WebAssembly memory. The machine's own memory comes first."""
 
-from typing import Literal, NamedTuple
+import struct
+from collections.abc import Iterable
+from enum import IntEnum
+from typing import NamedTuple
 
 from retrovm import isa
-from retrovm.native import inlining
+from retrovm.core.tape import MAX_PLANNED_CHANGES
+from retrovm.devices.base import Device
+from retrovm.memory import MAX_MEMORY, Memory
+from retrovm.rom import MAX_INSTRUCTIONS
 
-DONE = -1  # in place of a service's number
-MAX_CELLS = 48  # kept in locals
-# Native code runs only while the stacks have room for all that it keeps out of them.
+MAX_REGIONS = 2000
+MAX_CELLS = 48  # that a region keeps in locals
+MAX_INLINED = 56  # instructions of a routine that is copied into its caller, with all that it calls
+# A region runs only while the stacks have room for all that it keeps out of them.
 MAX_STACK = isa.STACK_CELLS - MAX_CELLS
-MAX_RETURNS = isa.RETURN_CELLS - inlining.MAX_INSTRUCTIONS - 1
+MAX_RETURNS = isa.RETURN_CELLS - MAX_INLINED - 1
+MAX_EXIT_BYTES = 1024
+STOP_OPCODE = 0  # replaces that of an instruction that has a breakpoint
 
 
-class Layout:
-    def __init__(self, memory_size: int, code_length: int) -> None:
-        self.memory_size, self.code_length = memory_size, code_length
-        self.registers = memory_size + -memory_size % 64 + 64
-        self.left, self.sp, self.rp, self.pc, self.random, self.exit, self.port = range(
-            self.registers, self.registers + 28, 4
-        )
-        self.cells = self.registers + 32  # those of an exit, or of a service
-        self.stack = self.cells + 4 * MAX_CELLS
-        self.returns = self.stack + 4 * isa.STACK_CELLS
-        # For each code address, 0 or else its region × 65536 + its label there.
-        self.entries = self.returns + 4 * isa.RETURN_CELLS
-        self.targets = self.entries + 4 * code_length  # a byte each: may a computed jump go there?
-        self.end = self.targets + code_length
+class Reason(IntEnum):
+    """Why a region or the interpreter has stopped. Only the first three reach Python."""
+
+    PAUSED = 0  # a limit is reached, or the next instruction has a breakpoint
+    GAVE_UP = 1  # the next instruction faults or needs the host, so vm.py must run it
+    HOOK_GAVE_UP = 2  # likewise a device's `end_frame`
+    FRAME_OVER = 3
+    BUDGET = 4  # the region might have passed the frame's deadline, or the limit
+    AT_ENTRY = 5  # a region can take over
 
 
-class Exit(NamedTuple):
-    """A way out of native code, with all that it knew without writing it down."""
+class Registers(NamedTuple):
+    """What Python and the module hand to each other. Each has eight bytes."""
 
-    reason: Literal["budget", "wait", "other"]
-    address: int
-    returns: tuple[int, ...]
-    cells: tuple[int | None, ...]  # to push: a constant, or None for the next of `Layout.cells`
-    taken: int  # cells to pop first
-    cycles: int  # spent, and not yet taken from the budget
-    rare_call: int | None  # the call that this avoids
+    cycles: int
+    limit: int
+    deadline: int
+    clock: int
+    frames: int
+    last_frame: int
+    plan_end: int  # the first frame whose input is not in the plan
+    is_latched: int
+    was_busy: int
+    pc: int
+    sp: int
+    rp: int
+    random: int
+    memory_size: int
+    code_length: int
+    patience: int  # how many more instructions may be interpreted before some are translated
+    effort: int  # how many more cycles of costly services may run before the host gets a turn
+    region_cycles: int = 0
+    hooks_done: int = 0
+    reason: int = 0
+
+
+REGISTER_FORMAT = struct.Struct(f"<{len(Registers._fields)}q")
+CHANGE_FORMAT = struct.Struct("<6q")  # its frame, and then the arguments of `Input.sample`
+
+_next = MAX_MEMORY + 64  # The block instructions may read a little past the machine's memory.
+
+
+def _reserve(size: int) -> int:
+    """Pages that are never touched cost nothing, so each table has room for the largest ROM."""
+    global _next
+    start, _next = _next, _next + size + -size % 64
+    return start
+
+
+REGISTERS = _reserve(REGISTER_FORMAT.size)
+AT = Registers(*range(REGISTERS, REGISTERS + REGISTER_FORMAT.size, 8))  # the address of each
+LEFT = _reserve(4)  # the cycles that a region may still spend
+HOT_COUNT = _reserve(4)
+CELLS = _reserve(4 * MAX_CELLS)  # those that a region had in locals when it left
+EXIT = _reserve(MAX_EXIT_BYTES)  # all else that it knew; see `emitter.Exit`
+STACK = _reserve(4 * isa.STACK_CELLS)
+RETURNS = _reserve(4 * isa.RETURN_CELLS)
+PLAN = _reserve(CHANGE_FORMAT.size * (MAX_PLANNED_CHANGES + 1))
+PORTS = _reserve(MAX_INSTRUCTIONS)  # a byte each: 0, or 1 + its place among the module's services
+CODE = _reserve(isa.ENCODING.size * MAX_INSTRUCTIONS)
+# These have an element for each code address.
+ENTRIES = _reserve(4 * MAX_INSTRUCTIONS)  # 0, or else its region × 65536 + its label there
+TARGETS = _reserve(MAX_INSTRUCTIONS)  # a byte: may a computed jump go there?
+MISSED = _reserve(MAX_INSTRUCTIONS)  # a byte: has a region gone there, and found no other?
+HEAT = _reserve(4 * MAX_INSTRUCTIONS)  # the instructions interpreted from there up to a jump
+HOT_ADDRESSES = _reserve(4 * MAX_INSTRUCTIONS)  # a list of those that have any heat
+_WORKSPACES = _next
+
+
+def workspaces(devices: Iterable[Device]) -> tuple[dict[Memory, int], int]:
+    """An address for each further Memory that a device keeps, and the first address after them."""
+    places, address = {}, _WORKSPACES
+    for device in devices:
+        for value in vars(device).values():
+            if isinstance(value, Memory) and value is not device.memory:
+                places[value] = address
+                address += value.size + -value.size % 64
+    return places, address

@@ -1,8 +1,22 @@
-"""Instructions as WebAssembly text. An operand is a constant, or the name of a local."""
+"""What each instruction does to values, as WebAssembly text.
 
+The interpreter and the regions are both written from these templates. They differ in where the
+stack is kept, which is their `Writer`'s business, and in how they jump.
+"""
+
+from functools import cache
+from pathlib import Path
+from typing import Protocol
+
+from retrovm import isa
 from retrovm.isa import CELL_MAX, CELL_MIN
+from retrovm.native import layout
+from retrovm.vm import BINARY
 
-Cell = int | str
+Cell = int | str  # a constant, or the name of a local
+
+MAX_SOUGHT = 32  # The search in blocks.wat is quadratic at worst, so longer ones are left to vm.py.
+LOCALS = "(local $z i32) (local $wide i64)"  # that the templates use
 
 # {0} and {1} push the operands.
 PURE = {
@@ -21,6 +35,13 @@ PURE = {
     "abs": "i32.const 0 {0} i32.sub {0} {0} i32.const 0 i32.lt_s select",
     "not": "{0} i32.eqz",
 }
+# The same in 64 bits, where the result cannot overflow. {2} pushes the instruction's own operand.
+CHECKED = {
+    "addv": "{0} {1} i64.add",
+    "subv": "{0} {1} i64.sub",
+    "mulv": "{0} {1} i64.mul {2} i64.shr_s",
+    "divv": "{0} {2} i64.shl {1} i64.div_s",
+}
 # The operands that each leaves, by their place among those that it takes.
 SHUFFLES = {
     "drop": (),
@@ -32,6 +53,8 @@ SHUFFLES = {
 }
 LOADS = {"load": ("i32.load", 4), "loadh": ("i32.load16_u", 2), "loadb": ("i32.load8_u", 1)}
 STORES = {"store": ("i32.store", 4), "storeh": ("i32.store16", 2), "storeb": ("i32.store8", 1)}
+# The condition on which a branch is taken.
+BRANCHES = {"jz": "{0} i32.eqz", "jnz": "{0}"}
 
 # {0} pushes n, and {1} the address of the generator's state.
 RANDOM = """
@@ -42,49 +65,167 @@ RANDOM = """
     {0} i64.extend_i32_s i64.mul i64.const 32 i64.shr_s i32.wrap_i64"""
 
 
+class Writer(Protocol):
+    memory_size: Cell
+
+    def leave(self, condition: str) -> None:
+        """Give the instruction up if that holds. An empty condition never does."""
+
+    def give(self, cell: Cell) -> None:
+        """Push a cell on the machine's stack."""
+
+    def result(self, code: str) -> None:
+        """Push what that code works out."""
+
+    def effect(self, code: str) -> None:
+        """Run code that changes the machine. The instruction cannot be given up afterwards."""
+
+    def pick(self, depth: Cell) -> None:
+        """Push a copy of the cell that far down."""
+
+    def charge(self, cycles: str) -> None:
+        """Spend as many more cycles as that code works out."""
+
+    def around_call(self, code: str) -> str:
+        """The same code, made ready for the call that is in it."""
+
+
 def push(cell: Cell) -> str:
     return f"i32.const {cell}" if isinstance(cell, int) else f"local.get {cell}"
 
 
-def bad_divisor(mnemonic: str, divisor: Cell) -> str:
-    """A condition, or "" if it cannot hold. Wasm traps where the lowest cell is divided by -1."""
-    if isinstance(divisor, int) and divisor not in (0, -1):
+@cache
+def block_functions() -> dict[str, str]:
+    """The text of each function in blocks.wat, by its name."""
+    text = Path(__file__).with_name("blocks.wat").read_text(encoding="utf-8")
+    return {part.split()[0]: f"(func {part}\n" for part in text.split("\n(func ")[1:]}
+
+
+def write(out: Writer, mnemonic: str, operand: Cell, arguments: list[Cell]) -> None:
+    """An instruction that neither jumps nor calls a service. Its arguments are popped already."""
+    pushes = [push(argument) for argument in arguments]
+    if mnemonic == "push":
+        out.give(operand)
+    elif mnemonic in SHUFFLES:
+        for place in SHUFFLES[mnemonic]:
+            out.give(arguments[place])
+    elif mnemonic == "pick":
+        out.pick(operand)
+    elif mnemonic in PURE:
+        _pure(out, mnemonic, arguments)
+    elif mnemonic in CHECKED:
+        _checked(out, mnemonic, arguments[0], arguments[1], operand)
+    elif mnemonic == "get":
+        out.result(f"{push(operand)} i32.load")
+    elif mnemonic == "set":
+        out.effect(f"{push(operand)} {pushes[0]} i32.store")
+    elif mnemonic in LOADS:
+        load, length = LOADS[mnemonic]
+        out.leave(_outside(arguments[0], length, out.memory_size))
+        out.result(f"{pushes[0]} {load}")
+    elif mnemonic in STORES:
+        store, length = STORES[mnemonic]
+        out.leave(_outside(arguments[1], length, out.memory_size))
+        out.effect(f"{pushes[1]} {pushes[0]} {store}")
+    elif mnemonic in ("copy", "fill"):
+        _write_block(out, mnemonic, *arguments)
+    elif mnemonic in ("compare", "find"):
+        _read_blocks(out, mnemonic, *arguments)
+    elif mnemonic == "rnd":
+        out.result(RANDOM.format(pushes[0], push(layout.AT.random)))
+        out.effect("")
+    elif mnemonic != "spend":
+        raise NotImplementedError(mnemonic)
+
+
+def call_service(out: Writer, name: str, arguments: list[Cell], gives: int) -> None:
+    """It leaves its results in `layout.CELLS`, and says whether it gave up."""
+    out.leave(out.around_call(f"{' '.join(map(push, arguments))} call ${name}.service"))
+    for index in range(gives):
+        out.result(f"i32.const {layout.CELLS + 4 * index} i32.load")
+    out.effect("")
+
+
+def bad_target(target: Cell, code_length: Cell) -> list[str]:
+    """The conditions on which a computed jump faults, to be tested in this order."""
+    return [
+        f"{push(target)} {push(code_length)} i32.ge_u",
+        f"{push(target)} i32.load8_u offset={layout.TARGETS} i32.eqz",
+    ]
+
+
+def _pure(out: Writer, mnemonic: str, arguments: list[Cell]) -> None:
+    a, b = arguments[0], arguments[-1]
+    if mnemonic in ("div", "mod"):
+        out.leave(_is_equal(b, 0))
+        if mnemonic == "div" and (by_minus_one := _is_equal(b, -1)):
+            # WebAssembly traps on this one quotient, which does not fit.
+            out.leave(f"{by_minus_one} {push(a)} i32.const {CELL_MIN} i32.eq i32.and")
+    elif isinstance(a, int) and isinstance(b, int) and mnemonic in BINARY:
+        out.give(isa.wrap(BINARY[mnemonic](a, b)))
+        return
+    out.result(PURE[mnemonic].format(*map(push, arguments)))
+
+
+def _is_equal(cell: Cell, value: int) -> str:
+    if isinstance(cell, int) and cell != value:
         return ""
-    if mnemonic == "div":
-        return f"{push(divisor)} i32.const 1 i32.add i32.const 2 i32.lt_u"
-    return f"{push(divisor)} i32.eqz"
+    return f"{push(cell)} i32.const {value} i32.eq"
 
 
-def checked(mnemonic: str, a: Cell, b: Cell, bits: int) -> tuple[str, str]:
-    """The condition for an overflow, and then the result."""
+def _checked(out: Writer, mnemonic: str, a: Cell, b: Cell, bits: Cell) -> None:
     if mnemonic in ("addv", "subv") and isinstance(b, int):
         step = b if mnemonic == "addv" else -b
-        test = f"{CELL_MAX - step} i32.gt_s" if step > 0 else f"{CELL_MIN - step} i32.lt_s"
-        return f"{push(a)} i32.const {test}" if step else "", PURE[mnemonic[:3]].format(
-            push(a), push(b)
-        )
-    if mnemonic == "divv" and bits == 0 and isinstance(b, int) and b > 0:
-        return "", PURE["div"].format(push(a), push(b))
-    wide_a, wide_b = f"{push(a)} i64.extend_i32_s", f"{push(b)} i64.extend_i32_s"
-    exact = {
-        "addv": f"{wide_a} {wide_b} i64.add",
-        "subv": f"{wide_a} {wide_b} i64.sub",
-        "mulv": f"{wide_a} {wide_b} i64.mul i64.const {bits} i64.shr_s",
-        "divv": f"{wide_a} i64.const {bits} i64.shl {wide_b} i64.div_s",
-    }[mnemonic]
-    overflow = f"{exact} local.tee $wide local.get $wide i64.extend32_s i64.ne"
-    return overflow, "local.get $wide i32.wrap_i64"
+        if step > 0:
+            out.leave(f"{push(a)} i32.const {CELL_MAX - step} i32.gt_s")
+        elif step < 0:
+            out.leave(f"{push(a)} i32.const {CELL_MIN - step} i32.lt_s")
+        out.result(PURE[mnemonic.removesuffix("v")].format(push(a), push(b)))
+    elif mnemonic == "divv" and bits == 0 and isinstance(b, int) and b > 0:
+        out.result(PURE["div"].format(push(a), push(b)))
+    else:
+        if mnemonic == "divv":
+            out.leave(_is_equal(b, 0))
+        exact = CHECKED[mnemonic].format(*(f"{push(c)} i64.extend_i32_s" for c in (a, b, bits)))
+        out.leave(f"{exact} local.tee $wide local.get $wide i64.extend32_s i64.ne")
+        out.result("local.get $wide i32.wrap_i64")
 
 
-def outside(address: Cell, length: Cell, size: int) -> str:
+def _write_block(out: Writer, mnemonic: str, first: Cell, length: Cell, last: Cell) -> None:
+    out.leave(_outside(first, length, out.memory_size))
+    if mnemonic == "copy":
+        out.leave(_outside(last, length, out.memory_size))
+        one_byte = f"{push(last)} {push(first)} i32.load8_u i32.store8"
+    else:
+        one_byte = f"{push(first)} {push(last)} i32.store8"
+    out.charge(f"{push(length)} i32.const {isa.BYTES_PER_CYCLE} i32.div_u")
+    call = out.around_call(f"{push(first)} {push(length)} {push(last)} call ${mnemonic}")
+    # One byte is the commonest length by far.
+    out.effect(f"{push(length)} i32.const 1 i32.eq if {one_byte} else {call} end")
+
+
+def _read_blocks(
+    out: Writer, mnemonic: str, a: Cell, a_length: Cell, b: Cell, b_length: Cell
+) -> None:
+    out.leave(_outside(a, a_length, out.memory_size))
+    out.leave(_outside(b, b_length, out.memory_size))
+    if mnemonic == "find":
+        out.leave(f"{push(b_length)} i32.const {MAX_SOUGHT} i32.gt_u")
+    total = f"{push(a_length)} {push(b_length)} i32.add"
+    out.charge(f"{total} i32.const {isa.BYTES_PER_CYCLE} i32.div_u")
+    pushes = " ".join(map(push, (a, a_length, b, b_length)))
+    out.result(out.around_call(f"{pushes} call ${mnemonic}"))
+
+
+def _outside(address: Cell, length: Cell, size: Cell) -> str:
     """The condition that a block is not all in memory."""
-    if isinstance(length, int):
+    if isinstance(size, int) and isinstance(length, int):
         if not 0 <= length <= size:
             return "i32.const 1"
         if isinstance(address, int) and 0 <= address <= size - length:
             return ""
         return f"{push(address)} i32.const {size - length} i32.gt_u"
-    if isinstance(address, int) and 0 <= address <= size:
+    if isinstance(size, int) and isinstance(address, int) and 0 <= address <= size:
         return f"{push(length)} i32.const {size - address} i32.gt_u"
     end = f"{push(address)} i64.extend_i32_u {push(length)} i64.extend_i32_u i64.add"
-    return f"{end} i64.const {size} i64.gt_u"
+    return f"{end} {push(size)} i64.extend_i32_u i64.gt_u"

@@ -4,7 +4,8 @@ from collections import deque
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from retrovm.native.inlining import MAX_INSTRUCTIONS, Inliner
+from retrovm.native.inlining import Inliner
+from retrovm.native.layout import MAX_INLINED
 
 MAX_NODES = 2500  # translating takes more than linear time, and the user waits for it
 MAX_UNCHECKED = 60  # instructions between two tests of the budget
@@ -64,7 +65,7 @@ class Region:
     def is_interpreted(self, node: Node) -> bool:
         return (
             node.address in self._request.stops
-            or len(node.returns) > MAX_INSTRUCTIONS
+            or len(node.returns) > MAX_INLINED
             or self.inliner.is_last(node.address)
             or (bool(node.returns) and self.inliner.is_rare_call(node.address))
         )
@@ -87,23 +88,29 @@ class Region:
             is_outside = len(self.successors) >= MAX_NODES or address in self._request.elsewhere
             if node in self.successors or (is_outside and not returns) or self.is_interpreted(node):
                 continue
-            mnemonic, operand, _, _ = self._program[address]
-            following, target = Node(address + 1, returns), Node(operand, returns)
-            successors = [following]
-            if mnemonic in ("jz", "jnz"):
-                successors = [target, following]
-            elif mnemonic == "jump":
-                successors = [target]
-            elif mnemonic == "call" and (returns or self.inliner.inlines(address)):
-                successors = [Node(operand, (*returns, address + 1))]
-            elif mnemonic == "ret":
-                successors = [Node(returns[-1], returns[:-1])] if returns else []
-            elif mnemonic in ("call", "calli", "jumpi", "wait"):
-                successors = [target] if mnemonic == "call" else []
-                has_computed_jumps |= mnemonic in ("calli", "jumpi")
-                resumed = [] if mnemonic == "jumpi" else [following]
-                self._entries.update(successors + resumed)
-                waiting.extendleft(resumed)
+            row = self._program[address]
+            following, target = Node(address + 1, returns), Node(row.operand, returns)
+            match row.flow:
+                case "next":
+                    successors = [following]
+                case "branch":
+                    successors = [target, following]
+                case "jump":
+                    successors = [target]
+                case "call" if returns or self.inliner.inlines(address):
+                    successors = [Node(row.operand, (*returns, address + 1))]
+                case "return" if returns:
+                    successors = [Node(returns[-1], returns[:-1])]
+                case "return" | "computed jump":
+                    successors = []
+                case "call" | "computed call" | "wait":
+                    # The run comes back to the next instruction by way of the table of entries.
+                    successors = [target] if row.flow == "call" else []
+                    self._entries.update([*successors, following])
+                    waiting.appendleft(following)
+                case _:
+                    raise NotImplementedError(row.flow)
+            has_computed_jumps |= row.flow in ("computed jump", "computed call")
             self.successors[node] = successors
             # Straight on first, so that a region that fills up has few loose ends.
             waiting.extendleft(successors[-1:])

@@ -1,166 +1,184 @@
-"""Runs translated regions in wasmtime, over the same memory as the interpreter."""
+"""One machine's instance of the hardware module in wasmtime. Only this file imports wasmtime."""
 
-import signal
+import mmap
+import platform
 import struct
-import threading
-import time
-import weakref
-from collections.abc import Callable, Iterable
-from functools import cache, partial
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from functools import cache
 from typing import cast
 
 import wasmtime
 
-from retrovm.common.errors import Fault
+from retrovm import isa
+from retrovm.common import cache as disk_cache
+from retrovm.core.tape import Plan
+from retrovm.devices.base import Device
+from retrovm.devices.catalog import TRANSLATED_SERVICES
 from retrovm.memory import CELL
-from retrovm.native.layout import DONE, Exit, Layout
-from retrovm.native.translator import Translation
-from retrovm.vm import Cpu, results
+from retrovm.native import layout
+from retrovm.native.layout import CHANGE_FORMAT, REGISTER_FORMAT, Registers
+from retrovm.vm import Cpu
 
-MAX_REGIONS = 2000
-MAX_SERVING_SECONDS = 0.01  # then the host gets a chance to answer the user
-PAGE_BYTES = 65536
-_REGISTERS = struct.Struct("<4iIi")  # as in Layout: left, sp, rp, pc, random, exit
-
-# Goes from region to region without leaving native code.
-_DRIVER = """(module
-  (import "" "memory" (memory 1))
-  (table (export "regions") {regions} funcref)
-  (func (export "run") (local $pc i32) (local $entry i32)
-    (local.set $pc (i32.load (i32.const {layout.pc})))
-    (block $done (loop $next
-      (local.set $entry (i32.load offset={layout.entries} (i32.shl (local.get $pc) (i32.const 2))))
-      (br_if $done (i32.eqz (local.get $entry)))
-      (local.set $pc (call_indirect (param i32) (result i32)
-        (i32.and (local.get $entry) (i32.const 0xFFFF))
-        (i32.shr_u (local.get $entry) (i32.const 16))))
-      (br_if $next (i32.ge_s (local.get $pc) (i32.const 0)))))
-    (i32.store (i32.const {layout.pc}) (local.get $pc))))"""
+Module = wasmtime.Module
+Error = wasmtime.WasmtimeError
+NEVER = 2**62
+SOURCES = ("native", "devices", "core", "media/art", "common/charset.py")
+TOP_SOURCES = ("input.py", "isa.py", "memory.py", "rom.py", "vm.py")
 
 
 @cache
 def _engine() -> wasmtime.Engine:
     config = wasmtime.Config()
-    config.parallel_compilation = False  # a region is one function, and threads upset fork
+    config.parallel_compilation = False  # Its threads would upset a process that forks.
     return wasmtime.Engine(config)
 
 
-def compile_text(text: str) -> wasmtime.Module:
+def version() -> str:
+    """What compiled code depends on. wasmtime itself refuses code of its other versions."""
+    names = [service.name for service in TRANSLATED_SERVICES]
+    return f"{disk_cache.source_digest(*SOURCES, *TOP_SOURCES)} {platform.machine()} {names}"
+
+
+def compile_text(text: str) -> Module:
     """Safe on another thread."""
-    return wasmtime.Module(_engine(), text)
+    return Module(_engine(), text)
+
+
+def deserialize(data: bytes) -> Module | None:
+    with suppress(Error):
+        return Module.deserialize(_engine(), data)
+    return None
+
+
+@cache
+def hardware() -> Module:
+    """Safe on another thread."""
+    key = f"hardware {version()}"
+    data = disk_cache.read(key)
+    module = deserialize(data) if data else None
+    if not module:
+        from retrovm.native.hardware import text
+
+        module = compile_text(text())
+        disk_cache.write(key, bytes(module.serialize()))
+    return module
 
 
 class Runtime:
-    def __init__(self, cpu: Cpu, layout: Layout) -> None:
-        self.services = self.service_cycles = 0  # of the latest run
-        self._cpu, self._layout = cpu, layout
+    def __init__(self, cpu: Cpu, code: bytes, devices: Sequence[Device]) -> None:
+        """`devices` are the machine's translated ones. Its memory moves into the module's."""
+        self._cpu, self._code = cpu, code
         self._store = store = wasmtime.Store(_engine())
-        pages = -(-layout.end // PAGE_BYTES)
-        self._memory = wasmtime.Memory(store, wasmtime.MemoryType(wasmtime.Limits(pages, pages)))
-        driver = compile_text(_DRIVER.format(regions=MAX_REGIONS, layout=layout))
-        exports = wasmtime.Instance(store, driver, [self._memory]).exports(store)
-        self._regions = cast(wasmtime.Table, exports["regions"])
-        self._run = cast(wasmtime.Func, exports["run"])
-        # wasmtime keeps a callback for as long as its store, so this one must not keep the store.
-        callback = partial(_call, weakref.WeakMethod(self._serve))
-        self._serve_function = wasmtime.Func(store, wasmtime.FuncType([], []), callback)
-        self._exits: dict[int, list[Exit]] = {}
-        self._serve_until = 0.0
-        self._raised: BaseException | None = None
+        self._exports = wasmtime.Instance(store, hardware(), []).exports(store)
+        self._run = cast(wasmtime.Func, self._exports["run"])
+        self._plan: Plan | None = None
+        self._stops: frozenset[int] = frozenset()
+        self._entries: set[int] = set()
 
-        buffer = self._memory.get_buffer_ptr(store)
+        buffer = cast(wasmtime.Memory, self._exports["memory"]).get_buffer_ptr(store)
         vars(buffer)["owner"] = store  # so that no view can outlive what it shows
         self._view = view = memoryview(buffer).cast("B")
-        view[: layout.memory_size] = cpu.memory.view
+        view[layout.CODE : layout.CODE + len(code)] = code
         for address in cpu.targets:
-            view[layout.targets + address] = 1
-        cpu.memory.view = view[: layout.memory_size]
+            view[layout.TARGETS + address] = 1
+        self.translated_ports = self._connect(devices)
+        view[: cpu.memory.size] = cpu.memory.view
+        cpu.memory.view = view[: cpu.memory.size]
+        for workspace, base in layout.workspaces(devices)[0].items():
+            # A mapped one is a cache with much room, which may as well start empty again.
+            if not isinstance(workspace.view.obj, mmap.mmap):
+                view[base : base + workspace.size] = workspace.view
+            workspace.view = view[base : base + workspace.size]
 
-    def load(self, translation: Translation, module: wasmtime.Module) -> None:
-        instance = wasmtime.Instance(self._store, module, [self._memory, self._serve_function])
-        self._regions.set(self._store, translation.slot, instance.exports(self._store)["run"])
-        self._exits[translation.slot] = translation.exits
+    def _connect(self, devices: Sequence[Device]) -> frozenset[int]:
+        """Tell the interpreter which of the ROM's services it has. Gives their numbers."""
+        numbers = {service.name: number for number, service in enumerate(TRANSLATED_SERVICES, 1)}
+        connected = set()
+        for index, port in enumerate(self._cpu.ports[: layout.CODE - layout.PORTS]):
+            # A plain Python device may have taken over a service's name.
+            if port.name in numbers and getattr(port.call, "__self__", None) in devices:
+                self._view[layout.PORTS + index] = numbers[port.name]
+                connected.add(index)
+        return frozenset(connected)
 
-    def link(self, translations: Iterable[Translation]) -> None:
-        """Make these the regions that can be entered."""
-        layout = self._layout
-        self._view[layout.entries : layout.targets] = bytes(layout.targets - layout.entries)
-        for slot, _, labels, *_ in translations:
-            for address, label in labels.items():
-                CELL.pack_into(self._view, layout.entries + 4 * address, slot << 16 | label)
+    # Running
 
-    def run(self, budget: int) -> Exit | None:
-        """Spend fewer cycles than that. None if it came to an address that no region has."""
-        # Python would raise KeyboardInterrupt inside wasmtime's callback, where it is lost.
-        # Guarding against that is slow, so it is done only for code that has been calling back.
-        is_exposed = (
-            self.services > 0
-            and signal.getsignal(signal.SIGINT) is signal.default_int_handler
-            and threading.current_thread() is threading.main_thread()
-        )
-        if is_exposed:
-            signal.signal(signal.SIGINT, self._note_interrupt)
+    def run(self, registers: Registers) -> tuple[Registers, KeyboardInterrupt | None]:
+        """The CPU's stacks go in with the registers, and come back.
+
+        Python notices a Ctrl-C as the module returns. It is handed on, to be raised once the
+        machine is whole again.
+        """
+        view, stack, returns = self._view, self._cpu.stack, self._cpu.returns
+        _cells(len(stack)).pack_into(view, layout.STACK, *stack)
+        _cells(len(returns)).pack_into(view, layout.RETURNS, *returns)
+        REGISTER_FORMAT.pack_into(view, layout.REGISTERS, *registers)
+        interrupt = None
         try:
-            way_out = self._visit(budget)
-        finally:
-            if is_exposed:
-                signal.signal(signal.SIGINT, signal.default_int_handler)
-        if self._raised:
-            raised, self._raised = self._raised, None
-            raise raised
-        return way_out
+            self._run(self._store)
+        except KeyboardInterrupt as error:
+            interrupt = error
+        after = Registers._make(REGISTER_FORMAT.unpack_from(view, layout.REGISTERS))
+        stack[:] = _cells((after.sp - layout.STACK) // 4).unpack_from(view, layout.STACK)
+        returns[:] = _cells((after.rp - layout.RETURNS) // 4).unpack_from(view, layout.RETURNS)
+        return after, interrupt
 
-    def _visit(self, budget: int) -> Exit | None:
-        cpu, layout, view = self._cpu, self._layout, self._view
-        stack, returns = cpu.stack, cpu.returns
-        sp, rp = layout.stack + 4 * len(stack), layout.returns + 4 * len(returns)
-        _cells(len(stack)).pack_into(view, layout.stack, *stack)
-        _cells(len(returns)).pack_into(view, layout.returns, *returns)
-        _REGISTERS.pack_into(view, layout.registers, budget, sp, rp, cpu.pc, cpu.random, 0)
-        self.services = self.service_cycles = 0
-        self._serve_until = time.perf_counter() + MAX_SERVING_SECONDS
-        self._run(self._store)
+    def set_plan(self, plan: Plan) -> None:
+        if plan is self._plan:
+            return
+        self._plan, address = plan, layout.PLAN
+        for frame, (buttons, touch, _) in plan.changes:
+            x, y = touch or (0, 0)
+            CHANGE_FORMAT.pack_into(self._view, address, frame, buttons, bool(touch), x, y, 0)
+            address += CHANGE_FORMAT.size
+        CHANGE_FORMAT.pack_into(self._view, address, NEVER, 0, 0, 0, 0, 0)
 
-        left, sp, rp, cpu.pc, cpu.random, number = _REGISTERS.unpack_from(view, layout.registers)
-        cpu.cycles += budget - left
-        stack[:] = _cells((sp - layout.stack) // 4).unpack_from(view, layout.stack)
-        returns[:] = _cells((rp - layout.returns) // 4).unpack_from(view, layout.returns)
-        if cpu.pc >= 0:
-            return None
-        way_out: Exit = self._exits[number >> 16][number & 0xFFFF]
-        cpu.pc = way_out.address
-        cpu.cycles += way_out.cycles
-        returns += way_out.returns
-        del stack[len(stack) - way_out.taken :]
-        if way_out.cells:
-            unknown = iter(_cells(len(way_out.cells)).unpack_from(view, layout.cells))
-            stack += (next(unknown) if cell is None else cell for cell in way_out.cells)
-        return way_out
+    def set_stops(self, stops: frozenset[int]) -> None:
+        for address in self._stops ^ stops:
+            offset = address * isa.ENCODING.size
+            opcode = layout.STOP_OPCODE if address in stops else self._code[offset]
+            self._view[layout.CODE + offset] = opcode
+        self._stops = stops
 
-    def _serve(self) -> None:
-        """A service that faults has changed nothing, so the interpreter can call it again."""
-        layout, view = self._layout, self._view
-        _, takes, gives, cycles, call = self._cpu.ports[CELL.unpack_from(view, layout.port)[0]]
-        self.services += 1
-        self.service_cycles += cycles
-        try:
-            if time.perf_counter() < self._serve_until:
-                returned = call(*_cells(takes).unpack_from(view, layout.cells))
-                if gives:
-                    _cells(gives).pack_into(view, layout.cells, *results(returned))
-                CELL.pack_into(view, layout.port, DONE)
-        except Fault:
-            pass
-        except BaseException as error:  # raised once the registers are back
-            self._raised = error
+    # Regions
 
-    def _note_interrupt(self, *_: object) -> None:
-        self._raised = KeyboardInterrupt()
+    def load(self, slot: int, module: Module) -> None:
+        store = self._store
+        imports = [self._exports[str(wanted.name)] for wanted in module.imports]
+        function = wasmtime.Instance(store, module, imports).exports(store)["run"]
+        cast(wasmtime.Table, self._exports["regions"]).set(store, slot, function)
 
+    def link(self, slot: int, labels: Mapping[int, int]) -> None:
+        """Enter that region at those addresses."""
+        for address, label in labels.items():
+            CELL.pack_into(self._view, layout.ENTRIES + 4 * address, slot << 16 | label)
+        self._entries.update(labels)
 
-def _call(method: Callable[[], Callable[[], None] | None]) -> None:
-    if alive := method():
-        alive()
+    def unlink_all(self) -> None:
+        self._clear_cells(layout.ENTRIES, self._entries)
+        self._entries = set()
+
+    @property
+    def entries(self) -> frozenset[int]:
+        return frozenset(self._entries)
+
+    def is_missed(self, address: int) -> bool:
+        return bool(self._view[layout.MISSED + address])
+
+    def take_heat(self) -> dict[int, int]:
+        """The instructions interpreted from each address since this was last asked."""
+        view = self._view
+        (count,) = CELL.unpack_from(view, layout.HOT_COUNT)
+        addresses = struct.unpack_from(f"<{count}i", view, layout.HOT_ADDRESSES)
+        heat = {a: CELL.unpack_from(view, layout.HEAT + 4 * a)[0] for a in addresses}
+        self._clear_cells(layout.HEAT, addresses)
+        CELL.pack_into(view, layout.HOT_COUNT, 0)
+        return heat
+
+    def _clear_cells(self, table: int, indexes: Iterable[int]) -> None:
+        for index in indexes:
+            CELL.pack_into(self._view, table + 4 * index, 0)
 
 
 @cache

@@ -1,25 +1,43 @@
-"""The regions that have been translated for one ROM, and the making of the next."""
+"""The regions that have been translated for one ROM: on disk, in the runtime, and the next one."""
 
-import threading
-from collections import Counter
+import json
 from dataclasses import dataclass, field
-from itertools import count
-from typing import TYPE_CHECKING
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, NamedTuple
 
-from retrovm.native.inlining import Inliner
-from retrovm.native.layout import Exit, Layout
-from retrovm.native.regions import Region, Request
-from retrovm.native.translator import Translation, translate
+from retrovm.common import cache
+from retrovm.native import runtime
+from retrovm.native.background import Job
+from retrovm.native.layout import MAX_REGIONS
+from retrovm.native.runtime import Module, Runtime
 from retrovm.vm import Cpu
 
 if TYPE_CHECKING:
-    import wasmtime
+    from retrovm.native.inlining import Inliner
+    from retrovm.native.regions import Request
 
-    from retrovm.native.runtime import Runtime
-
+# A region takes as long to translate as some ten million instructions take to interpret. The first
+# few are translated long before that, since they are kept on disk for every later run.
+PATIENCE_GROWTH = 1.3
+MAX_PATIENCE = 10_000_000
 MAX_SEEDS = 32
 MAX_VARIANTS = 8
-RARE_CALLS = 100  # the exits at one call, after which it no longer counts as rare
+MIN_CALLERS_SHARE = 0.05
+
+
+class CompiledRegion(NamedTuple):
+    labels: dict[int, int]  # by the address of each entry
+    module: Module
+
+    def to_bytes(self) -> bytes:
+        labels = json.dumps(list(self.labels.items()))
+        return labels.encode() + b"\n" + bytes(self.module.serialize())
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "CompiledRegion | None":
+        labels, _, code = data.partition(b"\n")
+        module = runtime.deserialize(code)
+        return cls(dict(json.loads(labels)), module) if module else None
 
 
 @dataclass
@@ -27,119 +45,105 @@ class Variant:
     """Breakpoints are translated into the code, so each set of them has regions of its own."""
 
     stops: frozenset[int]
-    translations: list[Translation] = field(default_factory=list)
-    heat: dict[int, float] = field(default_factory=dict)  # seconds interpreted, by address
-    total_heat: float = 0
-    missed: set[int] = field(default_factory=set)  # where native code tried to go
+    labels: dict[int, dict[int, int]] = field(default_factory=dict)  # of each region, by its slot
 
 
-class Translated:
-    def __init__(self, cpu: Cpu) -> None:
-        self.entries: set[int] = set()
-        self.touched: set[int] = set()
-        self.is_spent = False  # wasmtime is absent, or there is no room for another region
-        self.runtime: Runtime | None = None
-        self.variant = Variant(cpu.stops)
-        self._variants = {cpu.stops: self.variant}
-        self._covered: set[int] = set()
-        self._cpu, self._inliner = cpu, Inliner(cpu.program)
-        self._layout = Layout(cpu.memory.size, len(cpu.program))
-        self._slots = count(1)
-        self._rare_calls: Counter[int] = Counter()
-        self._worker: threading.Thread | None = None
-        self._finished: list[tuple[Variant, Translation, wasmtime.Module]] = []
+class RegionSet:
+    def __init__(self, cpu: Cpu, identity: bytes, native: Runtime, patience: int) -> None:
+        self.patience = patience  # instructions to interpret before the next region is translated
+        self._next_patience = patience
+        self._cpu, self._runtime = cpu, native
+        self._key = f"region {runtime.version()} {identity.hex()} {sorted(native.translated_ports)}"
+        self._used_slots = 0
+        self._variants: dict[frozenset[int], Variant] = {}
+        self._variant: Variant | None = None
+        self._job: tuple[Variant, Job[CompiledRegion | None]] | None = None
 
-    def follow_stops(self) -> None:
-        stops = self._cpu.stops
-        if stops != self.variant.stops:
-            self.variant = self._variants[stops] = self._variants.pop(stops, Variant(stops))
-            if len(self._variants) > MAX_VARIANTS:
-                del self._variants[next(iter(self._variants))]
-            self._link()
-        self.variant.stops = stops
-
-    def note_exit(self, way_out: Exit | None) -> None:
-        if way_out is None:
-            self.variant.missed.add(self._cpu.pc)
-        elif (site := way_out.rare_call) is not None:
-            self._rare_calls[site] += 1
-            if self._rare_calls[site] >= RARE_CALLS and not self._worker:
-                self._inliner.note_common(site)
-                translations = self.variant.translations
-                translations[:] = (
-                    t for t in translations if all(e.rare_call != site for e in t.exits)
-                )
-                self._link()
-
-    def hot_address(self) -> int | None:
-        """What to translate so that the present instruction runs natively, if anything will."""
-        cpu = self._cpu
-        if cpu.pc in self.variant.missed and cpu.pc not in self.entries:
-            return cpu.pc
-        address = cpu.pc
-        for returning in reversed(cpu.returns[-8:]):
-            if self._worker or not self._inliner.inlines(returning - 1):
-                break
-            address = returning - 1
-        return next((a for a in (address, cpu.pc) if a not in self._covered), None)
-
-    def grow(self, in_background: bool) -> None:
-        """Translate a region around the hottest addresses."""
-        variant = self.variant
-        if self._worker:
-            return
-        seeds = sorted(variant.heat, key=lambda address: -variant.heat[address])[:MAX_SEEDS]
-        # The routines that are running will return, and their callers are as hot as they.
-        sites = [r for r in self._cpu.returns[-4:] if not self._inliner.inlines(r - 1)]
-        entries = variant.missed.intersection(seeds).union(sites)
-        request = Request(
-            [*seeds, *sites], entries, set(self.entries), variant.stops, self._cpu.targets
-        )
-        variant.heat, variant.total_heat = {}, 0
-        if in_background:
-            self._worker = threading.Thread(target=self._translate, args=(variant, request))
-            self._worker.start()
-        else:
-            self._translate(variant, request)
-            self.collect()
+    def update(self, in_background: bool) -> None:
+        """Get ready to run: follow the CPU's stops, and translate whatever has become hot."""
+        variant = self._variant
+        if not variant or variant.stops != self._cpu.stops:
+            variant = self._variant = self._switch_to(self._cpu.stops)
+        if self.patience < 0:
+            self.patience = self._next_patience
+            heat = self._runtime.take_heat()
+            if heat and not self._job and self._has_room:
+                work = partial(self._translate, variant, heat, self._runtime.entries)
+                self._job = variant, Job(work, in_background)
+        if self._job and self._job[1].is_done:
+            (owner, job), self._job = self._job, None
+            self._next_patience = min(MAX_PATIENCE, int(self._next_patience * PATIENCE_GROWTH))
+            self._runtime.take_heat()  # Most of it is of code that is now translated.
+            self.patience = self._next_patience
+            if (region := job.result()) and self._has_room:
+                self._add(owner, region)
 
     @property
-    def has_news(self) -> bool:
-        return self._worker is not None and not self._worker.is_alive()
+    def _has_room(self) -> bool:
+        return self._used_slots + 1 < MAX_REGIONS
 
-    def collect(self) -> None:
-        self._worker = None
-        while self._finished:
-            from retrovm.native.runtime import Runtime
+    def _switch_to(self, stops: frozenset[int]) -> Variant:
+        self._runtime.set_stops(stops)
+        self._runtime.unlink_all()
+        variant = self._variant = self._variants.pop(stops, None) or Variant(stops)
+        self._variants[stops] = variant
+        if len(self._variants) > MAX_VARIANTS:
+            del self._variants[next(iter(self._variants))]
+        for slot, labels in variant.labels.items():
+            self._runtime.link(slot, labels)
+        if not variant.labels:
+            self._load_from_disk(variant)
+        return variant
 
-            variant, translation, module = self._finished.pop()
-            try:
-                self.runtime = self.runtime or Runtime(self._cpu, self._layout)
-            except Exception:  # wasmtime reserves gigabytes of addresses, which a host may refuse
-                self.is_spent = True
+    def _load_from_disk(self, variant: Variant) -> None:
+        while self._has_room and (data := cache.read(self._next_key(variant))):
+            region = CompiledRegion.from_bytes(data)
+            if not region:
                 return
-            self.runtime.load(translation, module)
-            variant.translations.append(translation._replace(text=""))
-            variant.heat, variant.total_heat = {}, 0
-            self._link()
+            self._add(variant, region)
 
-    def _translate(self, variant: Variant, request: Request) -> None:
-        region = Region(self._inliner, request)
+    def _next_key(self, variant: Variant) -> str:
+        return f"{self._key} {sorted(variant.stops)} {len(variant.labels)}"
+
+    def _add(self, variant: Variant, region: CompiledRegion) -> None:
+        self._used_slots += 1
+        self._runtime.load(self._used_slots, region.module)
+        variant.labels[self._used_slots] = region.labels
+        if variant is self._variant:
+            self._runtime.link(self._used_slots, region.labels)
+
+    # These may run on another thread. A run that finds its regions on disk imports none of this.
+
+    @cached_property
+    def _inliner(self) -> "Inliner":
+        from retrovm.native.inlining import Inliner
+
+        return Inliner(self._cpu.program)
+
+    def _translate(
+        self, variant: Variant, heat: dict[int, int], entries: frozenset[int]
+    ) -> CompiledRegion | None:
+        from retrovm.native.regions import Region
+        from retrovm.native.translator import translate
+
+        region = Region(self._inliner, self._request(variant, heat, entries))
         if not region.nodes:
-            return
-        try:
-            from retrovm.native import runtime
-        except (ImportError, OSError, RuntimeError):
-            self.is_spent = True
-            return
-        translation = translate(region, self._cpu.ports, self._layout, next(self._slots))
-        self.is_spent = translation.slot == runtime.MAX_REGIONS - 1
-        self._finished.append((variant, translation, runtime.compile_text(translation.text)))
+            return None
+        text, labels = translate(region, self._cpu, self._runtime.translated_ports)
+        compiled = CompiledRegion(labels, runtime.compile_text(text))
+        cache.write(self._next_key(variant), compiled.to_bytes())
+        return compiled
 
-    def _link(self) -> None:
-        translations = self.variant.translations
-        self.entries = set().union(*(t.labels for t in translations))
-        self._covered = set().union(*(t.covered for t in translations))
-        self.touched = set().union(*(t.touched for t in translations))
-        if self.runtime:
-            self.runtime.link(translations)
+    def _request(
+        self, variant: Variant, heat: dict[int, int], entries: frozenset[int]
+    ) -> "Request":
+        from retrovm.native.regions import Request
+
+        heat = {address: count for address, count in heat.items() if address not in entries}
+        # A short routine is best translated as part of its callers, unless it is hot and they not.
+        callers = {a: count for a, count in heat.items() if a not in self._inliner.inlined}
+        if sum(callers.values()) >= MIN_CALLERS_SHARE * sum(heat.values()):
+            heat = callers
+        seeds = sorted(heat, key=lambda address: -heat[address])[:MAX_SEEDS]
+        missed = [address for address in seeds if self._runtime.is_missed(address)]
+        return Request(seeds, missed, entries, variant.stops, self._cpu.targets)

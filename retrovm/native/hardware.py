@@ -1,0 +1,104 @@
+"""Puts together the text of the hardware module, which is the same for every ROM."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from retrovm import isa
+from retrovm.devices.base import Service, hooks
+from retrovm.devices.catalog import TRANSLATED, TRANSLATED_SERVICES
+from retrovm.input import Input
+from retrovm.memory import RAM_START, Memory
+from retrovm.native import interpreter, layout, operations
+from retrovm.native.layout import AT, Reason
+from retrovm.native.subset import Place, Translator
+
+PAGE_BYTES = 65536
+COSTLY_CYCLES = 100  # A service that costs this much can take the host far longer than it says.
+
+
+def text() -> str:
+    memory = Memory(RAM_START)
+    devices = [device(memory) for device in TRANSLATED]
+    workspaces, data_start = layout.workspaces(devices)
+    places = {workspace: Place(base, workspace.size) for workspace, base in workspaces.items()}
+    translator = Translator(places | {memory: Place(0, None)}, data_start)
+
+    methods = {s.name: getattr(d, s.name) for d in devices for s in d.services()}
+    parts = [_service(translator, s, methods[s.name]) for s in TRANSLATED_SERVICES]
+    parts += [
+        _begin_frame(translator, Input(memory).sample, hooks(devices, "begin_frame")),
+        _end_frame(translator, hooks(devices, "end_frame")),
+        interpreter.text(TRANSLATED_SERVICES),
+        Path(__file__).with_name("frames.wat").read_text(encoding="utf-8"),
+        *operations.block_functions().values(),
+        translator.text(),
+    ]
+    pages = translator.data_end // PAGE_BYTES + 1
+    fields = _with_constants("\n".join(parts))
+    return f"""(module
+        (memory (export "memory") {pages} {pages})
+        (table (export "regions") {layout.MAX_REGIONS} funcref)
+        {fields})"""
+
+
+def _service(translator: Translator, service: Service, method: Callable[..., object]) -> str:
+    """A service as `operations.call_service` calls it: from cells to cells."""
+    function = translator.add(method)
+    takes, gives = isa.arity(service.effect)
+    name = f"{service.name}.service"
+    lines = [f'(func ${name} (export "{name}") (param {"i32 " * takes}) (result i32)']
+    lines += [f"(local $result{place} i64)" for place in range(gives)]
+    if service.cycles >= COSTLY_CYCLES:
+        lines.append(f"(call $increase (i32.const {AT.effort}) (i64.const {-service.cycles}))")
+        is_tired = f"(i64.lt_s (i64.load (i32.const {AT.effort})) (i64.const 0))"
+        lines.append(f"(if {is_tired} (then (return (i32.const 1))))")
+    lines += [f"local.get {place} i64.extend_i32_s" for place in range(takes)]
+    lines.append(f"call {function.name}")
+    for place in reversed(range(gives)):
+        lines.append(f"local.set $result{place}")
+        lines.append(f"i32.const {layout.CELLS + 4 * place} local.get $result{place} i64.store32")
+    lines.append("global.get $gave_up (global.set $gave_up (i32.const 0)))")
+    return "\n".join(lines)
+
+
+def _begin_frame(
+    translator: Translator, sample: Callable[..., None], beginnings: list[Callable[[], None]]
+) -> str:
+    lines = ["(func $begin_frame (param $frame i64) (param $change i32) local.get $frame"]
+    offsets = range(8, layout.CHANGE_FORMAT.size, 8)
+    lines += [f"local.get $change i64.load offset={offset}" for offset in offsets]
+    lines += [f"call {translator.add(hook).name}" for hook in (sample, *beginnings)]
+    lines.append("(if (global.get $gave_up) (then unreachable)))")
+    return "\n".join(lines)
+
+
+def _end_frame(translator: Translator, endings: list[Callable[[], None]]) -> str:
+    lines = ["(func $end_frame (result i32)"]
+    for done, hook in enumerate(endings):
+        lines.append(f"""
+            (call {translator.add(hook).name})
+            (if (global.get $gave_up) (then
+              (global.set $gave_up (i32.const 0))
+              (i32.store (i32.const {AT.hooks_done}) (i32.const {done}))
+              (return (global.get $HOOK_GAVE_UP))))""")
+    lines.append("(global.get $PAUSED))")
+    return "\n".join(lines)
+
+
+def _with_constants(code: str) -> str:
+    """The hand-written text reads Python's constants as if they were globals."""
+    constants = {name: value for name, value in vars(layout).items() if isinstance(value, int)}
+    constants |= {reason.name: reason.value for reason in Reason}
+    constants |= {f"at.{name}": address for name, address in AT._asdict().items()}
+    constants |= {
+        "INSTRUCTION_BYTES": isa.ENCODING.size,
+        "CHANGE_BYTES": layout.CHANGE_FORMAT.size,
+        "HIGHEST_SP": layout.STACK + 4 * layout.MAX_STACK,
+        "HIGHEST_RP": layout.RETURNS + 4 * layout.MAX_RETURNS,
+    }
+
+    def replace(match: re.Match[str]) -> str:
+        return f"(i32.const {constants[match[1]]})" if match[1] in constants else match[0]
+
+    return re.sub(r"\(global\.get \$([\w.]+)\)", replace, code)

@@ -1,0 +1,183 @@
+"""Writes the module's interpreter, from the instruction table and the templates in `operations`.
+
+It runs code that is not translated, and the last few instructions of a frame. It also counts where
+it spends its time, which decides what is translated next. It does what `Cpu.run` does, except that
+it gives up before an instruction that would fault.
+"""
+
+from collections.abc import Sequence
+
+from retrovm import isa
+from retrovm.devices.base import Service
+from retrovm.native import layout, operations
+from retrovm.native.layout import AT
+from retrovm.native.operations import Cell, push
+
+MAX_ARGUMENTS = 8
+
+# $start is where the instructions since the last jump began. $mode is explained in frames.wat.
+_FUNCTION = """
+(func $interpret (param $mode i32) (result i32)
+(local $pc i32) (local $sp i32) (local $rp i32) (local $size i32) (local $code_length i32)
+(local $cycles i64) (local $limit i64) (local $deadline i64) (local $reason i32)
+(local $operand i32) (local $target i32) (local $start i32) {locals}
+(local.set $pc (i32.load (i32.const {at.pc})))
+(local.set $sp (i32.load (i32.const {at.sp})))
+(local.set $rp (i32.load (i32.const {at.rp})))
+(local.set $size (i32.load (i32.const {at.memory_size})))
+(local.set $code_length (i32.load (i32.const {at.code_length})))
+(local.set $cycles (i64.load (i32.const {at.cycles})))
+(local.set $limit (i64.load (i32.const {at.limit})))
+(local.set $deadline (i64.load (i32.const {at.deadline})))
+(local.set $start (local.get $pc))
+(local.set $reason (block $done (result i32)
+  (block $pause (block $give_up (loop $next
+    (br_if $pause (i64.ge_s (local.get $cycles) (local.get $limit)))
+    (block $jumped
+      (local.set $z (i32.mul (local.get $pc) (i32.const {instruction_bytes})))
+      (local.set $operand (i32.load offset={operands} (local.get $z)))
+      {instructions})
+    (if (i32.eq (local.get $mode) (global.get $COLD))
+      (then (call $add_heat (local.get $start) (local.get $pc))))
+    (local.set $start (local.tee $pc (local.get $target)))
+    (if (i64.ge_s (local.get $cycles) (local.get $deadline))
+      (then (br $done (global.get $FRAME_OVER))))
+    (br_if $next (i32.eq (local.get $mode) (global.get $FINISHING)))
+    (br_if $pause (i64.lt_s (i64.load (i32.const {at.patience})) (i64.const 0)))
+    (br_if $next (i32.eqz (i32.load offset={entries} (i32.shl (local.get $pc) (i32.const 2)))))
+    (br $done (global.get $AT_ENTRY))))
+  (br $done (global.get $GAVE_UP)))
+  (global.get $PAUSED)))
+(i32.store (i32.const {at.pc}) (local.get $pc))
+(i32.store (i32.const {at.sp}) (local.get $sp))
+(i32.store (i32.const {at.rp}) (local.get $rp))
+(i64.store (i32.const {at.cycles}) (local.get $cycles))
+(local.get $reason))
+"""
+
+
+def text(services: Sequence[Service]) -> str:
+    """`layout.PORTS` counts into that list of services."""
+    arms = {f"${row.mnemonic}": _instruction(row, services) for row in isa.BY_MNEMONIC.values()}
+    labels = {row.opcode: f"${row.mnemonic}" for row in isa.BY_MNEMONIC.values()}
+    labels[layout.STOP_OPCODE] = "$pause"
+    table = [labels.get(opcode, "$give_up") for opcode in range(max(labels) + 1)]
+    arguments = " ".join(f"(local $a{place} i32)" for place in range(MAX_ARGUMENTS))
+    return _FUNCTION.format(
+        at=AT,
+        locals=f"{operations.LOCALS} {arguments}",
+        instruction_bytes=isa.ENCODING.size,
+        operands=layout.CODE + 1,
+        entries=layout.ENTRIES,
+        instructions=_switch(f"local.get $z i32.load8_u offset={layout.CODE}", table, arms),
+    )
+
+
+def _switch(number: str, table: list[str], arms: dict[str, str]) -> str:
+    """Goes to the arm that the table has for that number. No arm may run on into the next."""
+    opening = " ".join(f"block {label}" for label in reversed(arms))
+    closing = "".join(f"\nend ;; {label}\n{code}" for label, code in arms.items())
+    return f"{opening} {number} br_table {' '.join(table)} $give_up {closing}"
+
+
+def _instruction(row: isa.Instruction, services: Sequence[Service]) -> str:
+    if row.operand == "service":
+        arms = {f"${service.name}.arm": _service(row, service) for service in services}
+        port = f"local.get $operand i32.load8_u offset={layout.PORTS}"
+        return _switch(port, ["$give_up", *arms], arms)
+    out = _Arm(*isa.arity(row.effect))
+    if row.flow == "next":
+        operations.write(out, row.mnemonic, "$operand", out.arguments)
+        if row.operand == "cycles":
+            out.charge("local.get $operand")
+        return out.finish(row.cycles)
+    return _flow(out, row)
+
+
+def _service(row: isa.Instruction, service: Service) -> str:
+    takes, gives = isa.arity(service.effect)
+    out = _Arm(takes, gives)
+    operations.call_service(out, service.name, out.arguments, gives)
+    return out.finish(row.cycles + service.cycles)
+
+
+def _flow(out: "_Arm", row: isa.Instruction) -> str:
+    target = "local.get $operand"
+    match row.flow:
+        case "stop":
+            return "br $give_up"
+        case "wait":
+            # It is a jump to the next instruction, which finds the deadline passed.
+            out.effect("i64.const 0 local.set $deadline")
+            target = "local.get $pc i32.const 1 i32.add"
+        case "branch":
+            condition = operations.BRANCHES[row.mnemonic].format(push(out.arguments[0]))
+            out.effect(f"{target} local.set $target")
+            return out.finish(row.cycles, jumps_if=condition)
+        case "return":
+            out.leave(f"local.get $rp i32.const {layout.RETURNS} i32.eq")
+            target = "local.get $rp i32.const 4 i32.sub local.tee $rp i32.load"
+        case "computed jump" | "computed call":
+            for condition in operations.bad_target(out.arguments[0], "$code_length"):
+                out.leave(condition)
+            target = push(out.arguments[0])
+    if row.flow in ("call", "computed call"):
+        out.leave(f"local.get $rp i32.const {layout.RETURNS + 4 * isa.RETURN_CELLS} i32.eq")
+        out.effect("local.get $rp local.get $pc i32.const 1 i32.add i32.store")
+        out.effect("local.get $rp i32.const 4 i32.add local.set $rp")
+    out.effect(f"{target} local.set $target")
+    return out.finish(row.cycles, jumps_if="i32.const 1")
+
+
+class _Arm:
+    """The code for one instruction: an `operations.Writer` whose stack is all in memory."""
+
+    memory_size: Cell = "$size"
+
+    def __init__(self, takes: int, gives: int) -> None:
+        self._lines: list[str] = []
+        self._depth = -takes  # the cells above $sp, which moves only when all is done
+        self.arguments: list[Cell] = [f"$a{place}" for place in range(takes)]
+        if takes:
+            self.leave(f"local.get $sp i32.const {layout.STACK + 4 * takes} i32.lt_u")
+        if gives > takes:
+            highest = layout.STACK + 4 * (isa.STACK_CELLS + takes - gives)
+            self.leave(f"local.get $sp i32.const {highest} i32.gt_u")
+        for place, name in enumerate(self.arguments):
+            self.effect(f"{self._address(place - takes)} i32.load local.set {name}")
+
+    def leave(self, condition: str) -> None:
+        if condition:
+            self._lines.append(f"{condition} br_if $give_up")
+
+    def give(self, cell: Cell) -> None:
+        self.result(push(cell))
+
+    def result(self, code: str) -> None:
+        self._lines.append(f"{self._address(self._depth)} {code} i32.store")
+        self._depth += 1
+
+    def effect(self, code: str) -> None:
+        self._lines.append(code)
+
+    def pick(self, depth: Cell) -> None:
+        address = f"{self._address(-1)} {push(depth)} i32.const 2 i32.shl i32.sub"
+        self.leave(f"{address} i32.const {layout.STACK} i32.lt_u")
+        self.result(f"{address} i32.load")
+
+    def charge(self, cycles: str) -> None:
+        self.effect(f"local.get $cycles {cycles} i64.extend_i32_u i64.add local.set $cycles")
+
+    def around_call(self, code: str) -> str:
+        return code
+
+    def finish(self, cycles: int, jumps_if: str = "") -> str:
+        self.effect(f"{self._address(self._depth)} local.set $sp")
+        self.charge(f"i32.const {cycles}")
+        if jumps_if:
+            self.effect(f"{jumps_if} br_if $jumped")
+        self.effect("local.get $pc i32.const 1 i32.add local.set $pc br $next")
+        return "\n".join(self._lines)
+
+    def _address(self, depth: int) -> str:
+        return f"local.get $sp i32.const {4 * depth} i32.add"
