@@ -237,9 +237,9 @@ class Graphics(Device):
 
     def _overlay(self, source: int, length: int, to: int) -> None:
         """Copy the pixels of a run that are not 0."""
-        offsets = Span(0, length)
-        for n in range(length):
-            offset = offsets.nth(n, to > source)
+        # The two may overlap, so it begins at the end that it moves towards.
+        first, stop, step = (length - 1, -1, -1) if to > source else (0, length, 1)
+        for offset in range(first, stop, step):
             if colour := self.memory.get_byte(source + offset):
                 self.memory.set_byte(to + offset, colour)
 
