@@ -165,6 +165,11 @@ class Machine:
         if self.native:
             self.native.in_background = True
 
+    def start_engine(self) -> None:
+        """Load the native engine and its cached translations now, and not during a run."""
+        if self.native:
+            self.native.start_now()
+
     @contextmanager
     def unobserved(self) -> Iterator[None]:
         """For going over the past again, which traces, profiles and films must not see."""

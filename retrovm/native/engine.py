@@ -42,7 +42,7 @@ class NativeEngine:
         self.module_cycles = 0  # run as WebAssembly
         self.region_cycles = 0  # those of them that were translated, and not interpreted
         self._cpu, self._rom, self._devices, self._is_eager = cpu, rom, devices, is_eager
-        self._first_asked: float | None = None
+        self._start_time: float | None = 0 if is_eager else None
         self._loading: Job[bool] | None = None
         self._parts: tuple[Runtime, RegionSet] | None = None
 
@@ -50,14 +50,20 @@ class NativeEngine:
         """Can `run` be called? Asking starts the work that makes it so."""
         if self._parts or not self.is_possible:
             return self.is_possible
-        self._first_asked = self._first_asked or perf_counter()
-        if not self._is_eager and perf_counter() < self._first_asked + WARM_UP_SECONDS:
+        if self._start_time is None:
+            self._start_time = perf_counter() + WARM_UP_SECONDS
+        if perf_counter() < self._start_time:
             return False
         self._loading = self._loading or Job(_load_hardware, self.in_background)
         if self._loading.is_done:
             self._parts = self._start() if self._loading.result() else None
             self.is_possible = self._parts is not None
         return self._parts is not None
+
+    def start_now(self) -> None:
+        self._start_time = 0
+        if self.is_ready() and self._parts:
+            self._parts[1].update(self.in_background)
 
     def _start(self) -> "tuple[Runtime, RegionSet] | None":
         from retrovm.native import runtime

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 # A region takes as long to translate as some ten million instructions take to interpret. The first
 # few are translated long before that, since they are kept on disk for every later run.
-PATIENCE_GROWTH = 1.3
+PATIENCE_GROWTH = 1.15
 MAX_PATIENCE = 10_000_000
 MAX_SEEDS = 32
 MAX_VARIANTS = 8
@@ -51,7 +51,7 @@ class Variant:
 class RegionSet:
     def __init__(self, cpu: Cpu, identity: bytes, native: Runtime, patience: int) -> None:
         self.patience = patience  # instructions to interpret before the next region is translated
-        self._next_patience = patience
+        self._first_patience = patience
         self._cpu, self._runtime = cpu, native
         self._key = f"region {runtime.version()} {identity.hex()} {sorted(native.translated_ports)}"
         self._used_slots = 0
@@ -65,18 +65,21 @@ class RegionSet:
         if not variant or variant.stops != self._cpu.stops:
             variant = self._variant = self._switch_to(self._cpu.stops)
         if self.patience < 0:
-            self.patience = self._next_patience
+            self._renew_patience()
             heat = self._runtime.take_heat()
             if heat and not self._job and self._has_room:
                 work = partial(self._translate, variant, heat, self._runtime.entries)
                 self._job = variant, Job(work, in_background)
         if self._job and self._job[1].is_done:
             (owner, job), self._job = self._job, None
-            self._next_patience = min(MAX_PATIENCE, int(self._next_patience * PATIENCE_GROWTH))
             self._runtime.take_heat()  # Most of it is of code that is now translated.
-            self.patience = self._next_patience
             if (region := job.result()) and self._has_room:
                 self._add(owner, region)
+            self._renew_patience()
+
+    def _renew_patience(self) -> None:
+        regions = len(self._variant.labels) if self._variant else 0
+        self.patience = min(MAX_PATIENCE, int(self._first_patience * PATIENCE_GROWTH**regions))
 
     @property
     def _has_room(self) -> bool:
@@ -93,6 +96,7 @@ class RegionSet:
             self._runtime.link(slot, labels)
         if not variant.labels:
             self._load_from_disk(variant)
+            self._renew_patience()
         return variant
 
     def _load_from_disk(self, variant: Variant) -> None:
