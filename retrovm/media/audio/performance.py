@@ -104,7 +104,10 @@ class Performance(Sequencer):
             level *= clamp(track.fade_left, 0, track.fade_frames) / track.fade_frames
         before = level if self._level is None else self._level
         self._level = level
-        mix *= level if before == level else before + (level - before) * RAMP
+        if before != level:
+            mix *= before + (level - before) * RAMP
+        elif level != 1:
+            mix *= level
         return mix
 
     def on_time(self, share: float) -> None:

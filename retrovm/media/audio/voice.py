@@ -10,6 +10,7 @@ from retrovm.media.audio.instruments import FRAME_SAMPLES, RATE, STEADY, Envelop
 
 TIMES = np.arange(FRAME_SAMPLES, dtype=np.float32)
 RAMP = (TIMES + 1) / FRAME_SAMPLES
+COUNTS = np.arange(FRAME_SAMPLES + 1, dtype=np.float64)
 INAUDIBLE = 0.001
 SEMITONE = math.log(2) / 12
 
@@ -64,9 +65,11 @@ class Voice:
             swing = self._swing()
             wave = self._samples(times, swing) * self._loudness(times)
             gains = self._stereo_gains(swing)
-            for side, before, after in zip(mix, self._gains or gains, gains, strict=True):
+            for side in (0, 1):
+                before, after = (self._gains or gains)[side], gains[side]
                 gain = after if before == after else before + (after - before) * RAMP[first:]
-                side[first:] += wave * gain
+                row = mix[side, first:]
+                row += wave * gain
             self._gains = gains
         self._move_to_next_frame()
 
@@ -86,7 +89,7 @@ class Voice:
             step *= math.exp(SEMITONE * swing / 128)
         if len(self._bends) == 1:
             step *= math.exp(SEMITONE * self._bends[0][1])
-            places = self._place + step * np.arange(len(times) + 1)
+            places = self._place + step * COUNTS[: len(times) + 1]
         else:
             knots, pitches = zip(*self._bends, strict=True)
             steps = step * np.exp(SEMITONE * np.interp(times, knots, pitches))
