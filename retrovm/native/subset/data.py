@@ -22,6 +22,9 @@ from retrovm.native.subset.values import (
 
 NUMBER_BYTES = 8
 LONGEST_IN_LOCALS = 8  # A longer constant tuple is passed around by its address.
+TUPLE_BEHAVIOUR = {
+    f"__{name}__" for name in ("bool", "contains", "eq", "getitem", "iter", "len", "ne", "reversed")
+}
 
 
 def is_sequence(thing: object) -> bool:
@@ -29,7 +32,10 @@ def is_sequence(thing: object) -> bool:
 
 
 def is_named_tuple(kind: object) -> bool:
-    return isinstance(kind, type) and issubclass(kind, tuple) and hasattr(kind, "_fields")
+    """Whether it is a NamedTuple class that still behaves as a tuple does."""
+    if not (isinstance(kind, type) and issubclass(kind, tuple) and "_fields" in vars(kind)):
+        return False
+    return TUPLE_BEHAVIOUR.isdisjoint(vars(kind))
 
 
 class Data:

@@ -138,7 +138,7 @@ class Memories:
     def _fill(self, code: Code, memory: Value, address: Value, length: Value, byte: Value) -> Value:
         self._check(code, memory, address, length)
         start = self._pointer(memory, address)
-        code.emit(f"(memory.fill {start} {as_address(byte)} {as_address(length)})")
+        code.emit(f"(call $subset.fill {start} {as_address(byte)} {as_address(length)})")
         return NONE
 
     def _copy_to(
@@ -147,7 +147,7 @@ class Memories:
         self._check(code, memory, address, length)
         self._check(code, other, to, length)
         source, target = self._pointer(memory, address), self._pointer(other, to)
-        code.emit(f"(memory.copy {target} {source} {as_address(length)})")
+        code.emit(f"(call $subset.copy {target} {source} {as_address(length)})")
         return NONE
 
     def _equals(

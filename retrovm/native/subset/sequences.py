@@ -1,6 +1,7 @@
 """Tuples, constant tables and local arrays: their lengths, their items and their comparison."""
 
 import ast
+import builtins
 import operator
 from collections.abc import Iterable
 
@@ -8,8 +9,10 @@ from retrovm.native.subset import operators
 from retrovm.native.subset.code import Code
 from retrovm.native.subset.data import NUMBER_BYTES, is_sequence, read_table
 from retrovm.native.subset.values import (
+    BOOL,
     FALSE,
     FLOAT,
+    INT,
     ONE,
     TRUE,
     ZERO,
@@ -61,6 +64,9 @@ def read(code: Code, sequence: Value, index: Value) -> Value:
     match sequence:
         case Static() if position is not None:
             return Static(sequence.value[position])
+        case Static(range(start=start, step=step)):
+            offset = operators.binary(code, ast.Mult, index, Static(step))
+            return operators.binary(code, ast.Add, Static(start), offset)
         case Static():
             return read_table(code.data.table(sequence), index)
         case Table():
@@ -83,9 +89,8 @@ def set_item(code: Code, array: Value, index: Value, value: Value) -> None:
         raise Unsupported(f"this array cannot hold {describe(value)}")
     place = _place_in(array, _checked_index(code, array, index))
     if array.kind is bytearray:
-        byte = as_int(code.keep(value))
-        code.trap_if(f"(i64.gt_u {byte} (i64.const 255))")
-        code.emit(f"(i64.store8 {place} {byte})")
+        _check_byte(code, value)
+        code.emit(f"(i64.store8 {place} {as_int(value)})")
     else:
         code.emit(f"({array.item.type}.store {place} {as_type(value, array.item.type)})")
 
@@ -98,7 +103,7 @@ def new_array(code: Code, kind: type, zero: Value, length: Value) -> Array:
         raise Unsupported("an array must start as zeros")
     size = count if kind is bytearray else count * NUMBER_BYTES
     address = code.data.reserve(size)
-    code.emit(f"(memory.fill (i32.const {address}) (i32.const 0) (i32.const {size}))")
+    code.emit(f"(call $subset.fill (i32.const {address}) (i32.const 0) (i32.const {size}))")
     return Array(kind, Number(stored_type(zero), ""), count, address)
 
 
@@ -112,6 +117,10 @@ def _checked_index(code: Code, sequence: Value, index: Value) -> Value:
     index = code.keep(index)
     code.trap_if(f"(i64.ge_u {as_int(index)} (i64.const {length}))")
     return index
+
+
+def _check_byte(code: Code, value: Value) -> None:
+    code.trap_if(f"(i64.gt_u {as_int(value)} (i64.const 255))")
 
 
 def _place_in(array: Array, index: Value) -> str:
@@ -163,9 +172,20 @@ def contains(code: Code, sequence: Value, wanted: Value) -> Value:
         return operators.fold(code, operator.contains, sequence, wanted)
     wanted = code.keep(wanted)
     length = length_of(sequence)
+    match sequence:
+        case Static(range(start=start, step=1)) if type_of(wanted) == INT:
+            distance = as_int(operators.binary(code, ast.Sub, wanted, Static(start)))
+            return Number(BOOL, f"(i64.lt_u {distance} {as_int(Static(length))})")
+        case Static(bytes()) | Table(kind=builtins.bytes) | Array(kind=builtins.bytearray):
+            _check_byte(code, wanted)
     if length <= LONGEST_UNROLLED_SEARCH or isinstance(sequence, Tuple):
         matches = (_items_match(code, item, wanted) for item in items_of(code, sequence))
         return combine(code, ast.BitOr, FALSE, matches)
+    return _search(code, sequence, wanted)
+
+
+def _search(code: Code, sequence: Value, wanted: Value) -> Value:
+    length = length_of(sequence)
     counter = "index of a search"
     code.variables[counter] = ZERO
     with code.block() as search, code.loop([counter]):

@@ -25,11 +25,13 @@ from retrovm.native.subset.values import (
     Tuple,
     Unsupported,
     Value,
+    View,
     as_type,
     describe,
     numbers_in,
     shape_of,
     stored_type,
+    type_of,
 )
 
 
@@ -69,7 +71,9 @@ class Translator:
         if not isinstance(callee, FunctionType):
             raise Refusal(f"{function!r} is not a Python function")
         try:
-            return self._version(callee, from_annotations(callee, given)).function
+            version = self._version(callee, from_annotations(callee, given))
+            _check_outward_result(version.result or NONE)
+            return version.function
         except Unsupported as reason:
             raise source.refusal(callee, source.definition(callee).lineno, reason) from None
 
@@ -141,8 +145,9 @@ class Translator:
         result = None
         with suppress(DeadEnd):
             result = self._data.lower(self._write_body(code, function, parameters))
-            if _holds_array(result):
-                raise Unsupported(f"{function.__name__} cannot return an array")
+            # The next call would use the same memory for its array. A method may hide one.
+            if any(isinstance(part, Array | Method) for part in _parts(result)):
+                raise Unsupported(f"{function.__name__} cannot return an array or a method")
             code.emit(f"(return {_push(result)})")
         gives = tuple(stored_type(number) for number in numbers_in(result or NONE))
         translated = Function(self._new_name(function), takes, gives, code.can_give_up)
@@ -170,13 +175,18 @@ def _push(value: Value) -> str:
     return " ".join(as_type(number, stored_type(number)) for number in numbers_in(value))
 
 
-def _holds_array(value: Value) -> bool:
-    """An array must not outlive its function, since the next call would use the same memory."""
+def _check_outward_result(result: Value) -> None:
+    """A caller outside the module gets only numbers, and would never see anything else."""
+    for part in _parts(result):
+        if result != NONE and type_of(part) is None and not isinstance(part, View):
+            raise Unsupported(f"{describe(part)} cannot be returned out of the module")
+
+
+def _parts(value: Value) -> list[Value]:
+    """What is left of a value when its tuples are taken apart."""
     if isinstance(value, Tuple):
-        return any(_holds_array(item) for item in value.items)
-    if isinstance(value, Method):
-        return _holds_array(value.receiver)
-    return isinstance(value, Array)
+        return [part for item in value.items for part in _parts(item)]
+    return [value]
 
 
 def _function_text(function: Function, code: Code) -> str:
