@@ -2,6 +2,7 @@
 
 import struct
 from collections.abc import Sequence
+from itertools import count
 
 from retrovm.native.subset.values import (
     FLOAT,
@@ -101,7 +102,7 @@ def read_table(table: Table, index: Value) -> Value:
         return Number(INT, f"(i64.load8_u (i32.add {start} {as_address(index)}))")
     stride = NUMBER_BYTES * len(numbers_in(table.item))
     address = f"(i32.add {start} (i32.mul {as_address(index)} (i32.const {stride})))"
-    offsets = iter(range(0, stride, NUMBER_BYTES))
+    offsets = count(0, NUMBER_BYTES)
 
     def load(blank: Value) -> Value:
         assert isinstance(blank, Number)
