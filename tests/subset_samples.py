@@ -183,7 +183,7 @@ def arrays(a: int, b: int):
 
 def weigh(first, second=2, *others, scale=10):
     total = first * scale + second
-    for other in (0, *others):
+    for other in others:
         total = total * 2 + other
     return total
 
@@ -345,6 +345,10 @@ class Toy(Device):
         if n & 1:
             self.remember(str(n))
         return n
+
+    def careless(self):
+        self.memory.set(LAST, self.last + 1)
+        raise Fault("Too late")
 
     @on_host
     def remember(self, text):

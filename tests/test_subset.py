@@ -8,6 +8,7 @@ import runpy
 import textwrap
 
 import pytest
+import random_programs
 import subset_samples as samples
 import wasmtime
 from both_ways import BothWays, Wasm, flatten
@@ -152,6 +153,14 @@ def test_statements_and_values(function):
         wasm.compare(function, *arguments)
 
 
+@pytest.mark.parametrize("seed", range(20))
+def test_random_programs(define, seed):
+    function = define(random_programs.program(random.Random(seed)))
+    wasm = Wasm([function])
+    for a, b in itertools.product((-5, 0, 1, 6), repeat=2):
+        wasm.compare(function, a, b)
+
+
 def test_a_range_may_span_all_the_ints():
     wasm = Wasm([samples.wide_range])
     for a, b in itertools.product(INTS, INTS):
@@ -193,6 +202,18 @@ def test_blocks_of_every_short_length(toy):
         changed = generator.randint(0, length)
         toy.memory.set_byte(samples.AREA + changed, ~toy.memory.get_byte(samples.AREA + changed))
         assert toy.call("refresh", samples.AREA, length) == (changed == length, True)
+
+
+def test_the_comparison_notices_a_change_before_a_fault(toy):
+    wasm = Wasm([toy.device.careless], [toy.memory])
+    with pytest.raises(AssertionError, match="changed memory before it gave up"):
+        wasm.compare(toy.device.careless)
+
+
+def test_the_comparison_notices_a_value_past_64_bits(define):
+    function = define("def f(a: int): return a * a >> 64")
+    with pytest.raises(AssertionError, match=r"\[0\] != 65536"):
+        Wasm([function]).compare(function, 1 << 40)
 
 
 def test_a_function_says_what_it_takes_and_gives():

@@ -132,6 +132,8 @@ def _place_in(array: Array, index: Value) -> str:
 def _choose(code: Code, options: Tuple, index: Value) -> Value:
     """An item of a tuple that is in locals, and so has no address."""
     items = [code.data.lower(item) for item in options.items]
+    if not items:
+        code.trap()  # This is the body of a loop over nothing.
     if len({shape_of(item) for item in items}) != 1:
         raise Unsupported("to be chosen at run time, the items of a tuple must have one type")
     chosen = numbers_in(items[0])

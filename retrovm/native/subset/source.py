@@ -54,9 +54,11 @@ def _definitions(file: str) -> dict[tuple[int, str], ast.FunctionDef]:
 @cache
 def is_worth_inlining(tree: ast.FunctionDef) -> bool:
     """Whether a call would cost about as much as the function's own work."""
-    nodes = [node for statement in tree.body for node in _translated_nodes(statement)]
-    has_loop = any(isinstance(node, ast.For | ast.While) for node in nodes)
-    return not has_loop and len(nodes) <= LARGEST_INLINED
+    nodes = (node for statement in tree.body for node in _translated_nodes(statement))
+    for count, node in enumerate(nodes, start=1):
+        if count > LARGEST_INLINED or isinstance(node, ast.For | ast.While):
+            return False
+    return True
 
 
 def _translated_nodes(node: ast.AST) -> Iterator[ast.AST]:

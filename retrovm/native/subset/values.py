@@ -10,6 +10,7 @@ from retrovm.memory import Memory
 
 # WebAssembly's types. An i32 is always 0 or 1, and counts as an int wherever one is needed.
 INT, FLOAT, BOOL = "i64", "f64", "i32"
+TYPES_OF_CONSTANTS: dict[type, str] = {int: INT, float: FLOAT, bool: BOOL}
 
 
 class Unsupported(Exception):
@@ -97,7 +98,7 @@ def type_of(value: Value) -> str | None:
     if isinstance(value, Static):
         if isinstance(value.value, IntEnum):
             return INT
-        return {bool: BOOL, int: INT, float: FLOAT}.get(type(value.value))
+        return TYPES_OF_CONSTANTS.get(type(value.value))
     return None
 
 
