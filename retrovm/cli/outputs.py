@@ -1,5 +1,6 @@
 """All that a run leaves behind: its screens, its reports and its files."""
 
+import json
 import sys
 from argparse import Namespace
 from collections.abc import Callable
@@ -80,8 +81,6 @@ class Outputs:
     def show(self, status: Status, show_screens: bool) -> None:
         machine = self._session.machine
         if self._options.json:
-            import json
-
             print(json.dumps(_result(machine, status)), flush=True)
         elif show_screens:
             print(drawable(machine.screens()), flush=True)
