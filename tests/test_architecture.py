@@ -1,6 +1,8 @@
 """Imports point one way, as docs/architecture.md says."""
 
 import ast
+import subprocess
+import sys
 from graphlib import CycleError, TopologicalSorter
 
 import pytest
@@ -71,6 +73,16 @@ def test_a_circle_through_a_type_checking_import_is_found(tmp_path):
 def test_imports_point_inward():
     own = {(part, part_of(name[1:])) for part, name in imports() if name[0] == "retrovm"}
     assert {(a, b) for a, b in own if b != "__version__" and DEPTHS[a] < DEPTHS[b]} == set()
+
+
+def test_one_headless_frame_of_a_built_rom_loads_no_compiler_debugger_or_window():
+    script = "from retrovm.cli.main import retrovm; import sys"
+    script += "; retrovm(['maze', '--json', '--frames', '1']); print(*sys.modules)"
+    output = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True)
+    loaded = {name.removeprefix("retrovm.") for name in output.split()}
+    assert "machine" in loaded
+    unwanted = {"assembler", "basic.sources", "debugger", "media.audio", "window.console"}
+    assert loaded & (unwanted | {"numpy", "PIL", "pyglet", "zxingcpp"}) == set()
 
 
 def test_each_large_library_has_one_home():

@@ -1,11 +1,13 @@
 """One place decides what a file is, and a run reads the file that it names once."""
 
+import io
+from collections import Counter
 from pathlib import Path
 
 import pytest
 
-from retrovm import RetroError, assemble
-from retrovm.basic.ptc import formats, qr
+from retrovm import RetroError, assemble, load
+from retrovm.basic.ptc import formats, pictures, qr
 from retrovm.common import files
 from retrovm.common.reader import FileType, Reader
 from retrovm.running import rebuild
@@ -28,8 +30,65 @@ def one_of_each(tmp_path, monkeypatch):
     Path("codes").mkdir()
     Path("codes/1.png").write_bytes(qr.to_sheet(GAME))
     Path("tiny.asm").write_text("main: halt")
+    Path("other.asm").write_text("main: wait halt")
     Path("tiny.rom").write_bytes(assemble("main: halt").to_bytes())
     assert cli("tiny.rom", *RUN, "--save-state", "s", "--record", "r").status == 0
+
+
+@pytest.fixture
+def opens(one_of_each, monkeypatch):
+    """How often each file has been opened. `Path.open` and its relatives all call `io.open`."""
+    counts, real_open = Counter(), io.open
+
+    def counting_open(file, mode="r", *arguments, **options):
+        if "r" in mode:
+            counts[Path(file).absolute()] += 1
+        return real_open(file, mode, *arguments, **options)
+
+    monkeypatch.setattr(io, "open", counting_open)
+    return lambda name: counts[Path(name).absolute()]
+
+
+PROGRAMS = ["game.bas", "card.PTC", "bare", "codes/1.png", "tiny.asm", "tiny.rom", "s", "r"]
+
+
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_a_run_opens_its_file_once(name, opens):
+    result = cli(name, *RUN, "--save-state", "end", "--record", "all")
+    assert result.status == 0
+    assert ("RAN" in result.out) == (name in PROGRAMS[:4])
+    assert opens(name) == 1
+
+
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_load_opens_its_file_once(name, opens):
+    assert load(name).run(5) != "fault"
+    assert opens(name) == 1
+
+
+@pytest.mark.parametrize(("option", "name"), [("--load-state", "s"), ("--replay", "r")])
+@pytest.mark.parametrize("program", ["tiny.rom", "other.asm"])
+def test_a_saved_run_and_the_program_beside_it_are_opened_once(program, option, name, opens):
+    assert cli(program, *RUN, option, name).status == 0
+    assert (opens(program), opens(name)) == (1, 1)
+
+
+@pytest.mark.parametrize("name", PROGRAMS[:4])
+def test_convert_opens_its_input_once(name, opens):
+    assert cli("convert", name, "-o", "new.PTC").status == 0
+    assert opens(name) == 1
+
+
+def test_an_image_in_a_folder_is_peeked_at_once_and_then_read_and_decoded_once(opens, monkeypatch):
+    decoded, find_symbols = [], pictures.find_symbols
+
+    def noting_find(data, name):
+        decoded.append(Path(name))
+        return find_symbols(data, name)
+
+    monkeypatch.setattr(pictures, "find_symbols", noting_find)
+    assert "RAN" in cli("codes", *RUN).out
+    assert (opens("codes/1.png"), decoded) == (2, [Path("codes/1.png")])
 
 
 def test_the_content_decides_the_type():
@@ -64,7 +123,10 @@ def test_a_watched_folder_changes_with_its_images_and_not_with_its_saves(monkeyp
     watcher = rebuild.Rebuilder(Path("codes"), load_rom)
     watcher.build()
     cli("codes", *RUN, "--save-state", "codes/codes.state")
-    assert Path("codes/retrovm-saves").is_dir()
+    cli("codes", *RUN, "--saves", "codes/saves")
+    assert {"codes.state", "retrovm-saves.id", "saves"} <= {
+        path.name for path in Path("codes").iterdir()
+    }
     assert [watcher.changed(), watcher.changed()] == [False, False]
     edited = formats.program_file("GAME", formats.Program([b"END"], {}))
     Path("codes/1.png").write_bytes(qr.to_sheet(edited))

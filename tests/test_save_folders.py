@@ -11,7 +11,7 @@ from retrovm.basic.ptc import formats, qr
 from retrovm.cli.main import retrovm_basic
 from retrovm.common import files
 from retrovm.running import loader
-from retrovm.running.desktop import Desktop
+from retrovm.running.desktop import DesktopHost
 
 from support import ROOT, cli
 
@@ -254,12 +254,12 @@ def test_a_state_or_recording_sees_nothing_around_it(magic):
     shutil.copy(old_save("game", 41), "N.PTC")
     run("game.bas", COUNT)
     Path("game.x").write_bytes(magic)
-    assert not Desktop(Path("game.x")).files()
+    assert not DesktopHost(Path("game.x")).files()
 
 
 def test_a_bundled_rom_saves_where_it_always_did():
     old = old_save("firefly", 41)
-    host = Desktop(loader.locate("firefly"))
+    host = DesktopHost(loader.locate("firefly"))
     assert host.read("MEM", "N") == b"41" and host.write("MEM", "BEST", b"9")
     assert old.with_name("MEM_BEST.PTC").is_file()
 

@@ -14,7 +14,7 @@ from retrovm.input import Controls
 from retrovm.rom import FORMAT
 from retrovm.running import rebuild, saving
 from retrovm.running.saving import SavedFile
-from retrovm.window.keepsakes import Keepsakes
+from retrovm.window.hotkey_files import HotkeyFiles
 
 from support import cli, debug
 
@@ -153,12 +153,12 @@ def test_its_saves_outlive_its_program():
 def test_two_programs_of_one_name_have_a_slot_each():
     for name in "AB":
         write(f"{name}/main.bas", GAME.format(name))
-    saved = [Keepsakes(launched(f"{name}/main.bas").session).save_state() for name in "ABBA"]
+    saved = [HotkeyFiles(launched(f"{name}/main.bas").session).save_state() for name in "ABBA"]
     assert saved == [f"Saved {stem}.state" for stem in ("main", "main-2", "main-2", "main")]
     for name in "AB":
         write(f"{name}/main.bas", "END")
         session = launched(f"{name}/main.bas").session
-        Keepsakes(session).load_state()
+        HotkeyFiles(session).load_state()
         assert played(session) == f"{name} -"
 
 
@@ -167,16 +167,16 @@ def test_a_slot_that_runs_by_itself_has_the_slots_of_its_program(monkeypatch):
     cli("main.bas", "--json", "--frames", 2, "--save-state", "main.2.state")
     from_a_stranger("other.2.state", "THEIRS", monkeypatch)
     for stem in ("main", "other"):
-        keepsakes = Keepsakes(launched(f"{stem}.2.state").session)
-        assert keepsakes.save_state() == f"Saved {stem}.state"
-        keepsakes.next_slot()
-        assert keepsakes.load_state() == f"Loaded {stem}.2.state"
+        hotkey_files = HotkeyFiles(launched(f"{stem}.2.state").session)
+        assert hotkey_files.save_state() == f"Saved {stem}.state"
+        hotkey_files.next_slot()
+        assert hotkey_files.load_state() == f"Loaded {stem}.2.state"
 
 
 def test_saving_to_a_slot_keeps_a_state_of_unknown_origin(monkeypatch):
     from_a_stranger("game.state", "THEIRS", monkeypatch)
     write("game.bas", GAME.format("MINE"))
-    assert "game-001.state" in Keepsakes(launched("game.bas").session).save_state()
+    assert "game-001.state" in HotkeyFiles(launched("game.bas").session).save_state()
     assert (shown("game.state"), shown("game-001.state")) == ("MINE -", "THEIRS -")
 
 
@@ -319,3 +319,15 @@ def test_what_does_not_fit_a_format_gets_a_short_message():
 @pytest.mark.parametrize("format", [FORMAT, saving.STATE, saving.RECORDING])
 def test_each_version_has_a_reader(format):
     assert len(format.earlier_bodies) == format.version - 1
+
+
+@pytest.mark.parametrize(
+    ("option", "read"), [("--save-state", saving.read_state), ("--record", saving.read_recording)]
+)
+def test_a_script_reads_a_file_only_for_its_own_rom(option, read):
+    source = '.title "Mine"\nmain: wait jump main'
+    write("game.asm", source)
+    shown("game.asm", option, "file")
+    assert read(Path("file"), assemble(source)).frames == 30
+    with pytest.raises(RetroError, match=r"belongs to another ROM: 'Mine'$"):
+        read(Path("file"), assemble("halt"))

@@ -13,7 +13,7 @@ from retrovm import isa
 from retrovm.common.errors import RetroError
 from retrovm.rom import Rom
 from retrovm.running.session import Session, Settings
-from retrovm.window.keepsakes import Keepsakes, save_numbered
+from retrovm.window.hotkey_files import HotkeyFiles, save_numbered
 from retrovm.window.runner import Runner
 
 IDLING = [("wait", 0), ("jump", 0)]
@@ -102,34 +102,34 @@ def session(tmp_path, monkeypatch):
 
 
 def test_each_slot_keeps_its_own_state(session):
-    keepsakes = Keepsakes(session)
+    hotkey_files = HotkeyFiles(session)
     session.machine.run(frames=3)
-    assert keepsakes.save_state() == "Saved test.state"
+    assert hotkey_files.save_state() == "Saved test.state"
     session.machine.run(frames=4)
-    assert keepsakes.next_slot() == "Slot 2: empty"
+    assert hotkey_files.next_slot() == "Slot 2: empty"
     with pytest.raises(RetroError, match="Slot 2 is empty"):
-        keepsakes.load_state()
-    assert keepsakes.save_state() == "Saved test.2.state"
+        hotkey_files.load_state()
+    assert hotkey_files.save_state() == "Saved test.2.state"
 
     os.utime("test.state", (0, datetime(2013, 5, 6, 7, 8).timestamp()))
-    assert keepsakes.previous_slot() == "Slot 1: saved 2013-05-06 07:08"
-    keepsakes.load_state()
+    assert hotkey_files.previous_slot() == "Slot 1: saved 2013-05-06 07:08"
+    hotkey_files.load_state()
     assert session.machine.frames == 3
-    keepsakes.next_slot()
-    keepsakes.load_state()
+    hotkey_files.next_slot()
+    hotkey_files.load_state()
     assert session.machine.frames == 7
 
 
 def test_the_slots_go_round(session):
-    keepsakes = Keepsakes(session)
-    assert keepsakes.previous_slot() == "Slot 9: empty"
-    assert keepsakes.next_slot() == "Slot 1: empty"
+    hotkey_files = HotkeyFiles(session)
+    assert hotkey_files.previous_slot() == "Slot 9: empty"
+    assert hotkey_files.next_slot() == "Slot 1: empty"
 
 
 def test_a_slot_from_another_build_runs_its_own_rom_and_says_so(session):
-    Keepsakes(session).save_state()
+    HotkeyFiles(session).save_state()
     rebuilt = session_of([("halt", 0)])
-    first, second = Keepsakes(rebuilt).load_state().split("\n", 1)
+    first, second = HotkeyFiles(rebuilt).load_state().split("\n", 1)
     assert first == "Loaded test.state"
     assert "its own ROM" in second
     assert rebuilt.machine.run(frames=2) == "frames"

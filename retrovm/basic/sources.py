@@ -10,7 +10,7 @@ from retrovm.basic.ptc.naming import Candidate, Fit
 from retrovm.basic.ptc.shelf import Shelf
 from retrovm.common import charset, files
 from retrovm.common.errors import Diagnostic, RetroError, SourceError
-from retrovm.common.reader import FileType, Reader
+from retrovm.common.reader import FileType, InputFile, Reader, type_of
 
 MAX_LINES = 30_000
 MAX_LINE_LENGTH = 1000
@@ -32,6 +32,11 @@ class Listing(NamedTuple):
     package: dict[str, bytes]
     mask: int = 0
     notes: tuple[str, ...] = ()  # for the user, about the programs that its EXECs name
+
+
+def is_basic(path: Path, data: bytes) -> bool:
+    """The first release's way to ask for `InputFile.is_basic`."""
+    return files.is_folder(path) or InputFile(path, type_of(data), data).is_basic
 
 
 def read(paths: list[Path], inputs: list[Path], reader: Reader | None = None) -> list[Listing]:

@@ -69,7 +69,7 @@ class Launch:
             files.check_outputs(outputs, [path])
             program, runs = self.session.program, [run]
             rebuilder, reader = self._rebuilder, self._reader
-            reader.forget()  # The new run must see the files around the program as they are now.
+            reader.forget_all()  # The new run must see the program's neighbours as they are now.
             options.saves = self._saves
         else:
             rebuilder = _rebuilder(path, options, reader)
@@ -88,7 +88,7 @@ class Launch:
         if not self._rebuilder.changed():
             return False
         path = self.session.program.origin
-        self._reader.forget()
+        self._reader.forget_all()
         try:
             rom = self._rebuilder.build()
             if self._reader.read(path).is_saved_run:
@@ -114,7 +114,7 @@ class Launch:
                 say(f"{error}\nretrovm: waiting for the next save")
             while not self._rebuilder.changed():
                 time.sleep(POLL_SECONDS)
-            self._reader.forget()
+            self._reader.forget_all()
 
     def _as_first_released(self, source: Path) -> Rom | None:
         """A version 1 file must open even if its source is one that no longer builds."""
@@ -167,7 +167,7 @@ def _settings(
 ) -> Settings:
     if options.assets and not files.is_folder(options.assets):
         raise RetroError(f"{options.assets}: there is no such folder")
-    hosts = Hosts(options.saves, options.assets, options.date, say)
+    hosts = Hosts(options.saves, options.assets, options.date, say, reader)
     settings = Settings(
         path=program.origin,
         seed=int.from_bytes(os.urandom(4)) if options.seed is None else options.seed,
@@ -181,6 +181,7 @@ def _settings(
         hosts=hosts,
         recording=bool(options.record),
         warn=say,
+        reader=reader,
     )
     for run in runs:
         settings.substitute = run.program

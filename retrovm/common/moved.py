@@ -21,6 +21,7 @@ NEW_NAMES = {
     "retrovm.state": "retrovm.core.state",
     "retrovm.symbols": "retrovm.core.symbols",
     "retrovm.tape": "retrovm.core.tape",
+    "retrovm.window.keepsakes": "retrovm.window.hotkey_files",
 }
 
 

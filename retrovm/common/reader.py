@@ -115,8 +115,13 @@ class Reader:
             self._symbols[path] = decode(self._whole.get(path) or _read(path))
         return self._symbols[path]
 
-    def forget(self) -> None:
-        """Call this when the files may have changed."""
+    def forget(self, path: Path) -> None:
+        """Call this when the file may have changed."""
+        self._whole.pop(path, None)
+        self._heads.pop(path, None)
+        self._symbols.pop(path, None)
+
+    def forget_all(self) -> None:
         self._whole.clear()
         self._heads.clear()
         self._symbols.clear()

@@ -6,34 +6,39 @@ from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 
-from retrovm.basic.ptc import formats, qr
+from retrovm.basic.ptc import formats
 from retrovm.basic.ptc.naming import Fit
 from retrovm.basic.ptc.shelf import Shelf
 from retrovm.common import files
 from retrovm.common.errors import RetroError, Warn, printable
+from retrovm.common.reader import Reader
 from retrovm.devices.host import FileName, Host
 from retrovm.devices.resources import RESOURCES
-from retrovm.rom import FORMAT
 from retrovm.running import save_folders
 
 MAX_WARNINGS = 100
 PROGRAM_SUFFIXES = (".asm", ".bas", ".txt", ".ptc", ".rom")
-ART_KINDS = ("CHR", "COL", "SCR")  # a GRP or a MEM that is missing is only a game not yet saved
+# A missing file of these kinds is reported. A missing GRP or MEM is only a game not yet saved.
+ART_KINDS = ("CHR", "COL", "SCR")
 
 
-class Visitor(Host):
+class ReadOnlyHost(Host):
     """Reads the files that lie around a program, and keeps what it saves in RAM."""
 
     def __init__(
-        self, program: Path, assets: Path | None = None, warn: Warn = lambda _: None
+        self,
+        program: Path,
+        assets: Path | None = None,
+        warn: Warn = lambda _: None,
+        reader: Reader | None = None,
     ) -> None:
         super().__init__()
         self._program = program
-        self._head = files.read_head(program, 12)
-        # The suffix counts too, because a state can lead to a ROM that is no longer there.
-        self._is_rom = self._head.startswith(FORMAT.magic) or program.suffix.lower() == ".rom"
-        self._is_stranger = self._is_rom or self._head.startswith(files.BINARY_MAGIC)
-        self._warn, self._warned = warn, set[str]()
+        self._reader = reader or Reader()
+        self._file = self._reader.peek(program)
+        self._is_stranger = self._file.is_rom or self._file.is_saved_run
+        self._warn = warn
+        self._warned: set[str] = set()
         self._assets = Shelf.of_folder(assets, self._say) if assets else Shelf()
 
     def art(self) -> Mapping[str, bytes]:
@@ -59,9 +64,8 @@ class Visitor(Host):
         if file := self._original(kind, name):
             return formats.to_memory(kind, file.payload)
         if kind in ART_KINDS:
-            if self._beside.program and (
-                packaged := formats.unpack(self._beside.program).get(resource)
-            ):
+            package = formats.unpack(self._beside.program) if self._beside.program else {}
+            if packaged := package.get(resource):
                 return packaged
             self._say(f"there is no {kind} file called {name}; --assets DIR says where to look")
         return None
@@ -75,7 +79,9 @@ class Visitor(Host):
     @cached_property
     def _beside(self) -> Shelf:
         """A ROM, a state or a recording is a stranger's file, and sees nothing around it."""
-        return Shelf() if self._is_stranger else Shelf.around([self._program], self._say)
+        if self._is_stranger:
+            return Shelf()
+        return Shelf.around([self._program], self._say, self._reader)
 
     def _original(self, kind: str, name: str) -> formats.File | None:
         """The program's own folder comes first, unless a name fits there only when shortened."""
@@ -90,8 +96,8 @@ class Visitor(Host):
             self._warn(f"retrovm: {printable(message)}")
 
 
-class Desktop(Visitor):
-    """Has the host's clock too, and a save folder."""
+class DesktopHost(ReadOnlyHost):
+    """Adds the computer's clock and a save folder to the files around a program."""
 
     def __init__(
         self,
@@ -100,8 +106,9 @@ class Desktop(Visitor):
         assets: Path | None = None,
         date: datetime | None = None,
         warn: Warn = lambda _: None,
+        reader: Reader | None = None,
     ) -> None:
-        super().__init__(program, assets, warn)
+        super().__init__(program, assets, warn, reader)
         if saves:
             files.check_name(saves)
         self._chosen_saves, self._set_date = saves, date
@@ -150,7 +157,7 @@ class Desktop(Visitor):
             return save_folders.of_bundled(owner)
         folder = program if files.is_folder(program) else program.parent
         store = save_folders.Store(folder, self._say)
-        if self._is_rom:
+        if self._file.is_rom:
             return save_folders.OwnSaves(store, owner)
         if self._is_stranger:
             # No program's save folder has a dot in its name.
@@ -159,14 +166,18 @@ class Desktop(Visitor):
         for path in files.children(folder):
             if path.suffix.lower() in PROGRAM_SUFFIXES:
                 present.setdefault(save_folders.owner_for(path.stem), []).append(path)
-        if folder == program or qr.is_image(self._head):
+        if self._file.may_hold_qr_codes:
             # The saves of QR codes go by the name in them.
             for kind, name in self._beside.names:
                 if kind == "PRG":
                     present.setdefault(save_folders.owner_for(name), [program])
             if self._beside.program:
                 owner = save_folders.owner_for(self._beside.program.name)
-        return save_folders.SharedSaves(store, owner, program, present)
+        return save_folders.SharedSaves(store, owner, program, present, self._reader)
+
+
+# The first release had these names for the two hosts.
+Visitor, Desktop = ReadOnlyHost, DesktopHost
 
 
 def is_bundled(program: Path) -> bool:

@@ -1,15 +1,16 @@
 """Which files and which save folder a ROM gets, when a state or recording may have brought it."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
 from retrovm.common.errors import RetroError, Warn, printable
+from retrovm.common.reader import Reader
 from retrovm.devices.host import Host
 from retrovm.rom import Rom
-from retrovm.running import origins, saving
-from retrovm.running.desktop import Desktop, is_bundled
+from retrovm.running import origins
+from retrovm.running.desktop import DesktopHost, is_bundled
 
 
 @dataclass(frozen=True)
@@ -18,22 +19,23 @@ class Hosts:
     assets: Path | None
     date: datetime | None
     warn: Warn
+    reader: Reader = field(default_factory=Reader)
 
     def for_rom(self, rom: Rom, origin: Path, named: Path | None = None) -> Host:
         """`origin` is the program that the ROM was built from, or the file that brought it.
 
         `named` is the program that the user gave with that file."""
-        if not saving.format_of(origin):
+        if not self.reader.peek(origin).is_saved_run:
             origins.follow_move(rom, origin)
-            return Desktop(origin, self.saves, self.assets, self.date, self.warn)
+            return DesktopHost(origin, self.saves, self.assets, self.date, self.warn, self.reader)
 
         program, saves = origins.program_of(rom, origin, named), self.saves
         if not (program or saves):
-            with suppress(RetroError):  # there is no home folder
+            with suppress(RetroError):  # There may be no home folder.
                 saves = origins.folder_of(rom) / "saves"
         if named or (program and _lies_elsewhere(program, origin)):
             self.warn(f"retrovm: {origin} {self._reach(program)}")
-        return Desktop(program or origin, saves, self.assets, self.date, self.warn)
+        return DesktopHost(program or origin, saves, self.assets, self.date, self.warn, self.reader)
 
     def _reach(self, program: Path | None) -> str:
         """Says what a file's own ROM can see, given the program that it was made from."""

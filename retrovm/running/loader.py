@@ -12,7 +12,7 @@ from retrovm.core.state import Snapshot
 from retrovm.machine import Machine
 from retrovm.rom import Rom
 from retrovm.running import saving
-from retrovm.running.desktop import Visitor
+from retrovm.running.desktop import ReadOnlyHost, bundled_folder
 from retrovm.running.saving import Recording, SavedFile
 
 
@@ -30,10 +30,7 @@ class SavedRun(NamedTuple):
 
 
 def bundled_roms() -> dict[str, Path]:
-    package = Path(__file__).parent.parent
-    # A wheel carries the folder inside the package; a checkout has it alongside.
-    folder = package / "roms" if (package / "roms").is_dir() else package.parent / "roms"
-    return {path.stem: path for path in sorted(folder.glob("*.rom"))}
+    return {path.stem: path for path in sorted(bundled_folder().glob("*.rom"))}
 
 
 def locate(name: str | Path) -> Path:
@@ -111,7 +108,7 @@ def load(name: str | Path, **options: Any) -> Machine:
     """A machine for anything that `retrovm` runs. It can load the files beside its program."""
     reader = Reader()
     file = reader.read(locate(name))
-    options.setdefault("host", Visitor(file.path))
+    options.setdefault("host", ReadOnlyHost(file.path, reader=reader))
     if file.is_saved_run:
         return _load_saved(parse_saved(file), options)
     return Machine(load_rom(file.path, reader=reader), **options)
@@ -153,13 +150,7 @@ def _program_of(file: SavedFile, beside: Program | None, reader: Reader) -> Prog
             f"{file.name}: this {noun} is from retrovm 0.1, and does not hold its ROM; "
             f"name its program, and then {option} {file.name}"
         )
-    if not file.title:
-        which = ""
-    elif file.title == beside.rom.title:
-        which = ": another build of this one"
-    else:
-        which = f": '{file.title[:80]}'"
     raise RetroError(
-        f"{file.name}: this {noun} belongs to another ROM{which}. It is from retrovm 0.1, "
+        f"{file.mismatch_with(beside.rom)}. It is from retrovm 0.1, "
         "and needs that ROM, or its source as it was then"
     )

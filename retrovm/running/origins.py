@@ -15,14 +15,14 @@ from retrovm.common.errors import RetroError
 from retrovm.rom import Rom
 from retrovm.running.desktop import bundled_folder, is_bundled
 
-MAX_NOTES = 200  # for one ROM
+MAX_NOTES_PER_ROM = 200
 SOURCE_SUFFIXES = (".asm", ".bas", ".txt")
 
 
 class Note(NamedTuple):
-    file: Path  # the state or the recording
+    file: Path  # This is the state or the recording.
     program: Path
-    folder_number: int  # the inode of the program's folder, which a rename keeps
+    folder_number: int  # This is the inode of the program's folder, which a rename keeps.
 
 
 def folder_of(rom: Rom) -> Path:
@@ -70,7 +70,7 @@ def full_path(path: Path) -> Path:
 
 def _carried_along(rom: Rom, note: Note, file: Path) -> Path | None:
     """The program that lies as near the file as the noted one did."""
-    with suppress(ValueError):  # they were on two drives
+    with suppress(ValueError):  # They may have been on two drives.
         way = os.path.relpath(note.program, note.file.parent)
         return _under_todays_name(rom, Path(os.path.normpath(file.parent / way)))
     return None
@@ -83,7 +83,7 @@ def _under_todays_name(rom: Rom, program: Path) -> Path | None:
 
 
 def _has_moved_to(rom: Rom, note: Note, program: Path) -> bool:
-    is_same_folder = _number_of(program.parent) == note.folder_number != 0
+    is_same_folder = note.folder_number != 0 and _number_of(program.parent) == note.folder_number
     return (is_same_folder and program.name == note.program.name) or _is_source(rom, program)
 
 
@@ -112,12 +112,12 @@ def _notes(rom: Rom) -> list[Note]:
 
 
 def _keep(rom: Rom, notes: list[Note]) -> None:
-    with suppress(OSError, RetroError):  # without a note, the ROM counts as a stranger's
+    with suppress(OSError, RetroError):  # Without a note, the ROM counts as a stranger's.
         folder_of(rom).mkdir(parents=True, exist_ok=True)
         # A bundled ROM goes by its name alone, because an upgrade may move it.
         rows = [
             (str(file), program.name if is_bundled(program) else str(program), number)
-            for file, program, number in notes[:MAX_NOTES]
+            for file, program, number in notes[:MAX_NOTES_PER_ROM]
         ]
         text = json.dumps(rows)
         files.write_whole(folder_of(rom) / "origins.json", text.encode())

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from retrovm.common import files
 from retrovm.rom import Rom
+from retrovm.running import stand_in
 
 POLL_SECONDS = 0.1
 
@@ -54,8 +55,12 @@ def _stamp(path: Path) -> Stamp:
     return tuple(
         (child.name, _file_stamp(child))
         for child in files.children(path)
-        if child.suffix != ".state" and not files.is_folder(child)
+        if not files.is_folder(child) and not _is_written_by_a_run(child)
     )
+
+
+def _is_written_by_a_run(path: Path) -> bool:
+    return path.name == stand_in.MARK or path.suffix == ".state"
 
 
 def _file_stamp(path: Path) -> Stamp:

@@ -15,6 +15,7 @@ from pathlib import Path
 
 from retrovm.common import files
 from retrovm.common.errors import RetroError, Warn
+from retrovm.common.reader import Reader
 from retrovm.devices.host import FileName
 from retrovm.running.loads import may_load
 from retrovm.running.stand_in import StandIn
@@ -22,7 +23,7 @@ from retrovm.running.stand_in import StandIn
 FOLDER_NAME = "retrovm-saves"
 MAX_SAVED_FILES = 1000
 SAVED = ".PTC"
-DELETED = ".deleted"  # an empty file, which hides a save that lies where we cannot remove it
+DELETED = ".deleted"  # This empty file hides a save that lies where we cannot remove it.
 _ENTRY = re.compile(r"([A-Z]{3})_([A-Z0-9_]{1,8})(\.PTC|\.deleted)")
 # A full disk is not among these: it must not scatter a game's saves over two places.
 _NOT_WRITABLE = (errno.EACCES, errno.EPERM, errno.EROFS, errno.EEXIST, errno.ENOTDIR)
@@ -88,7 +89,7 @@ class Store:
         self._folder, self.warn = Path(os.path.realpath(folder)), warn
         self._is_all_at_home = bool(os.environ.get("RETROVM_HOME"))
         self._stand_in: StandIn | None = None
-        with suppress(RetroError):  # there is no home folder
+        with suppress(RetroError):  # There may be no home folder.
             self._stand_in = StandIn(self._folder, warn)
 
     def places(self, owner: str) -> list[Path]:
@@ -152,10 +153,16 @@ class SharedSaves(OwnSaves):
     """A program's own saves, laid over those of its neighbours."""
 
     def __init__(
-        self, store: Store, owner: str, program: Path, present: dict[str, list[Path]]
+        self,
+        store: Store,
+        owner: str,
+        program: Path,
+        present: dict[str, list[Path]],
+        reader: Reader,
     ) -> None:
         """`present` are the programs that lie in the folder, by the names of their save folders."""
         super().__init__(store, owner)
+        self._reader = reader
         self._program, self._present = program, present
         known = {files.portable_name(name) for name in (owner, *present)}
         others = (present.keys() - {owner}) | (store.owners() - known)
@@ -189,11 +196,11 @@ class SharedSaves(OwnSaves):
         handed_before = _content(super().entries().get(name))
         super().write(name, content)
         holders = [neighbour for neighbour in self._neighbours if name in neighbour.entries()]
-        if not holders or may_load(self._program, name[1]):
+        if not holders or may_load(self._program, name[1], self._reader):
             return
         for neighbour in holders:
             programs = self._present.get(neighbour.owner, [])
-            if not any(may_load(program, name[1]) for program in programs):
+            if not any(may_load(program, name[1], self._reader) for program in programs):
                 continue
             earlier = neighbour.find(name)
             if earlier and _content(earlier) not in (content, handed_before):
@@ -219,7 +226,7 @@ class SharedSaves(OwnSaves):
 
 def of_bundled(owner: str) -> SaveFolder:
     """A bundled ROM saves in the user's folder, because an upgrade replaces its own."""
-    with suppress(RetroError):  # there is no home folder
+    with suppress(RetroError):  # There may be no home folder.
         return SaveFolder([_old_folder(owner)])
     return SaveFolder([])
 
@@ -234,7 +241,7 @@ def _old_folder(owner: str) -> Path:
 
 
 def _old_saves(owner: str) -> dict[FileName, Path]:
-    with suppress(RetroError):  # there is no home folder
+    with suppress(RetroError):  # There may be no home folder.
         return _saves_among(_entries_in(_old_folder(owner)))
     return {}
 

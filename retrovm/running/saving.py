@@ -106,6 +106,15 @@ class SavedFile:
             return False
         return rom.identity == self.identity
 
+    def mismatch_with(self, rom: Rom) -> str:
+        """The message for a ROM that is not the file's own."""
+        message = f"{self.name}: this {self.format.noun} belongs to another ROM"
+        if not self.title:
+            return message
+        if self.title == rom.title:
+            return f"{message}: another build of this one"
+        return f"{message}: '{self.title[:80]}'"
+
     def unpack(self, rom: Rom) -> Snapshot | Recording:
         try:
             if self.format is STATE:
@@ -115,9 +124,26 @@ class SavedFile:
             raise self.format.damaged(self.name, str(error)) from None
 
 
-def format_of(path: Path) -> Format | None:
-    """STATE or RECORDING, if the file is one."""
-    return FORMATS.get(Reader().peek(path).type)
+def read_state(path: Path, rom: Rom) -> Snapshot:
+    return state_from_bytes(Reader().read_bytes(path), rom, str(path))
+
+
+def read_recording(path: Path, rom: Rom) -> Recording:
+    return recording_from_bytes(Reader().read_bytes(path), rom, str(path))
+
+
+def state_from_bytes(data: bytes, rom: Rom, name: str = "state") -> Snapshot:
+    """Raises RetroError unless the state belongs to that ROM."""
+    state = _unpack_if_suited(SavedFile(STATE, data, name), rom)
+    assert isinstance(state, Snapshot)
+    return state
+
+
+def recording_from_bytes(data: bytes, rom: Rom, name: str = "recording") -> Recording:
+    """Raises RetroError unless the recording belongs to that ROM."""
+    recording = _unpack_if_suited(SavedFile(RECORDING, data, name), rom)
+    assert isinstance(recording, Recording)
+    return recording
 
 
 def state_to_bytes(state: Snapshot, rom: Rom) -> bytes:
@@ -140,6 +166,12 @@ def recording_to_bytes(recording: Recording, rom: Rom) -> bytes:
             "status": STATUSES.index(recording.status),
         }
     )
+
+
+def _unpack_if_suited(file: SavedFile, rom: Rom) -> Snapshot | Recording:
+    if file.identity != rom.identity:
+        raise RetroError(file.mismatch_with(rom))
+    return file.unpack(rom)
 
 
 def _settable(rom: Rom) -> list[tuple[str, int, int, int]]:

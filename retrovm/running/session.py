@@ -6,6 +6,7 @@ from pathlib import Path
 
 from retrovm.common import files
 from retrovm.common.errors import Warn
+from retrovm.common.reader import Reader
 from retrovm.core.script import Hold
 from retrovm.core.state import Snapshot
 from retrovm.devices.host import Host
@@ -28,7 +29,7 @@ class Settings:
     parameters: dict[str, int] = field(default_factory=dict)
     clock: int | None = None
     holds: list[Hold] = field(default_factory=list)
-    frames: int = 0  # 0 is no limit
+    frames: int = 0  # 0 means no limit.
     until: str | None = None
     state: Snapshot | None = None
     replay: Recording | None = None
@@ -38,8 +39,9 @@ class Settings:
     engine: str = "auto"
     # What runs in the program's place, when the state or the replay was made with another ROM.
     substitute: Program | None = None
-    hosts: Hosts | None = None  # gives a substitute its host; without it, that has no files
+    hosts: Hosts | None = None  # It gives a substitute its host, which otherwise has no files.
     warn: Warn = lambda _: None
+    reader: Reader = field(default_factory=Reader, compare=False)  # It has read the run's files.
 
 
 class Session:
@@ -47,7 +49,7 @@ class Session:
         self.history: History | None = None
         self._attachments: list[Callable[[Machine], None]] = []
         self._has_filled_tape = False
-        self._full_recording: Recording | None = None  # as it was when the tape filled
+        self._full_recording: Recording | None = None  # This is kept from when the tape filled.
         self.open(rom, settings)
 
     @property
@@ -78,7 +80,7 @@ class Session:
         if rom.identity != self.program.rom.identity:
             settings = replace(settings, state=None, replay=None, substitute=None)
         elif settings.substitute == self.program:
-            settings = replace(settings, substitute=None)  # so that the new names and comments show
+            settings = replace(settings, substitute=None)  # The new names and comments then show.
         self.open(rom, settings)
 
     def resume(self, state: Snapshot, rom: Rom | None = None, origin: Path | None = None) -> None:
@@ -87,7 +89,7 @@ class Session:
         Another ROM gets the files that its `origin` allows, and none without one.
         """
         settings = replace(self.settings, state=state, replay=None, holds=[], clock=None)
-        settings.parameters = {}  # their values are in the state, and its ROM may have others
+        settings.parameters = {}  # Their values are in the state, and its ROM may have others.
         if rom and origin:
             settings.substitute, settings.hosts = Program(rom, origin), self._asked.hosts
         elif rom and rom.identity != self.machine.rom.identity:
@@ -97,7 +99,10 @@ class Session:
 
     def load_state(self, path: Path) -> str:
         """Go on from a state file. Gives a notice for the user, if one is due."""
-        program, state, _ = loader.open_saved(SavedFile.read(saving.STATE, path), self.program)
+        reader = self.settings.reader
+        reader.forget(path)
+        file = SavedFile.read(saving.STATE, path, reader)
+        program, state, _ = loader.open_saved(file, self.program, reader)
         assert state
         self.resume(state, *program)
         if program == self.program:
@@ -109,7 +114,7 @@ class Session:
 
     def program_of(self, rom: Rom, origin: Path) -> Path | None:
         """The program behind a ROM that came from `origin`. None if it is a stranger's."""
-        if saving.format_of(origin):
+        if self.settings.reader.peek(origin).is_saved_run:
             return origins.program_of(rom, origin, _named_program(self.settings))
         return origins.full_path(origin)
 
@@ -153,6 +158,7 @@ class Session:
     def _write(self, path: Path, data: bytes) -> None:
         program = self.program_of(*self.settings.substitute or self.program)
         files.write_whole(path, data)
+        self.settings.reader.forget(path)
         if self.settings.hosts and program:
             origins.note(self.machine.rom, path, program)
 
@@ -207,7 +213,7 @@ class Session:
 
 
 def _named_program(settings: Settings) -> Path | None:
-    return None if saving.format_of(settings.path) else settings.path
+    return None if settings.reader.peek(settings.path).is_saved_run else settings.path
 
 
 def _boot(rom: Rom, settings: Settings, host: Host | None) -> Machine:

@@ -10,8 +10,8 @@ from pathlib import Path
 from retrovm.common import files
 from retrovm.common.errors import RetroError, Warn
 
-NOTE = "origin.txt"  # the fingerprint of the folder, and on the next line its path
-MARK = "retrovm-saves.id"  # a random word, which goes with the folder when it is moved or copied
+NOTE = "origin.txt"  # It holds the folder's fingerprint, and on the next line its path.
+MARK = "retrovm-saves.id"  # It holds a random word, which is moved or copied with the folder.
 SAMPLE_BYTES = 1 << 16
 
 

@@ -17,8 +17,8 @@ from retrovm.window.body import BodyState
 from retrovm.window.device_errors import quiet_device_threads
 from retrovm.window.events import Events
 from retrovm.window.gamepads import Gamepads
+from retrovm.window.hotkey_files import HotkeyFiles
 from retrovm.window.hotkeys import Hotkey
-from retrovm.window.keepsakes import Keepsakes
 from retrovm.window.keyboard import Keyboard
 from retrovm.window.keymap import Keymap, keys_for
 from retrovm.window.latch import Latch
@@ -46,7 +46,7 @@ class Console:
         self._screen_change_due = False
         self._notice, self._notice_ends = "", 0.0
         self._build_error = ""
-        self._keepsakes = Keepsakes(session)
+        self._hotkey_files = HotkeyFiles(session)
         session.attach(Machine.avoid_pauses)
         self._surface = surface
         session.attach(lambda _: surface.set_title(session.title))
@@ -89,9 +89,9 @@ class Console:
 
     def close(self) -> None:
         self.session.machine.set_player(None)
-        if self._keepsakes.is_filming:
+        if self._hotkey_files.is_filming:
             with suppress(RetroError):
-                self._keepsakes.toggle_gif()
+                self._hotkey_files.toggle_gif()
         self._speaker.close()
         self._surface.window.close()
 
@@ -150,7 +150,7 @@ class Console:
             self._restarted()
 
     def load_state(self) -> None:
-        if self._may_move_in_time() and self._attempt(self._keepsakes.load_state):
+        if self._may_move_in_time() and self._attempt(self._hotkey_files.load_state):
             self._restarted()
 
     def next_layout(self) -> None:
@@ -177,13 +177,13 @@ class Console:
             "pause": self.toggle_pause,
             "typing": self.toggle_typing,
             "reset": self.reset,
-            "save_state": partial(self._attempt, self._keepsakes.save_state),
+            "save_state": partial(self._attempt, self._hotkey_files.save_state),
             "load_state": self.load_state,
-            "gif": partial(self._attempt, self._keepsakes.toggle_gif),
+            "gif": partial(self._attempt, self._hotkey_files.toggle_gif),
             "mute": self.toggle_mute,
-            "screenshot": partial(self._attempt, self._keepsakes.screenshot),
-            "next_slot": partial(self._attempt, self._keepsakes.next_slot),
-            "previous_slot": partial(self._attempt, self._keepsakes.previous_slot),
+            "screenshot": partial(self._attempt, self._hotkey_files.screenshot),
+            "next_slot": partial(self._attempt, self._hotkey_files.next_slot),
+            "previous_slot": partial(self._attempt, self._hotkey_files.previous_slot),
             "layout": self.next_layout,
             "full_screen": self.toggle_full_screen,
             "quit": self.back_out,
@@ -292,7 +292,7 @@ class Console:
             "HALTED": self.session.machine.ending == "halted",
             "PAUSED": self._runner.speed == 0,
             "FAST": self._runner.speed > 1,
-            "GIF": self._keepsakes.is_filming,
+            "GIF": self._hotkey_files.is_filming,
             "MUTED": self._muted,
         }
         status = next((name for name, applies in statuses.items() if applies), "")
@@ -303,7 +303,7 @@ class Console:
             self._keyboard.typing,
             status,
             keys=self._events.captions(),
-            slot=self._keepsakes.slot,
+            slot=self._hotkey_files.slot,
         )
 
     def _cards(self, layout: ScreenLayout) -> tuple[Card, ...]:

@@ -19,7 +19,7 @@ from retrovm.running.session import Session
 SLOTS = 9
 
 
-class Keepsakes:
+class HotkeyFiles:
     def __init__(self, session: Session) -> None:
         self._session = session
         self.slot = 1
@@ -38,7 +38,7 @@ class Keepsakes:
     def _stem(self) -> Path:
         """A state that runs by itself has the slots of its program."""
         path = self._session.settings.path
-        if not saving.format_of(path):
+        if not self._session.settings.reader.peek(path).is_saved_run:
             return Path(path.stem)
         program = self._program
         return Path(program.stem if program else re.sub(r"(?<=.)\.[2-9]$", "", path.stem))
