@@ -8,12 +8,13 @@ from fractions import Fraction
 from itertools import product
 
 import pytest
+from both_ways import BothWays
 
 from retrovm.common.errors import Fault
 from retrovm.devices import precise
 from retrovm.devices.maths import ONE, Maths
 from retrovm.devices.precise import Precise
-from retrovm.isa import CELL_MAX, CELL_MIN
+from retrovm.isa import CELL_MAX, CELL_MIN, arity
 from retrovm.memory import Memory
 
 from support import ROOT
@@ -89,3 +90,21 @@ def test_precise_exp_has_27_digits():
             power = chance.uniform(-90, 90)
             high, low = precise.exp(Precise(power))
             assert abs((Decimal(high) + Decimal(low)) / Decimal(power).exp() - 1) < 1e-27
+
+
+def random_calls():
+    """Calls of every service, with cells of every size."""
+    chance = random.Random(1)
+    for service in Maths.services():
+        takes, _ = arity(service.effect)
+        for _ in range(200):
+            cells = [chance.randint(CELL_MIN, CELL_MAX) for _ in range(takes)]
+            yield service.name, [cell >> chance.randrange(32) for cell in cells]
+
+
+def test_webassembly_agrees_with_cpython():
+    both = BothWays(Maths(Memory(16)))
+    calls = [(name, arguments) for name, arguments, _ in hard_cases()]
+    calls += [("atan", (y, x)) for y, x, _ in points_at_the_steps_of_atan()]
+    for name, arguments in [*calls, *random_calls()]:
+        assert str(both.outcome(name, *arguments)) == outcome(name, *arguments)
