@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from retrovm.machine import NEVER, Machine, Status
 
 SLICE_SECONDS = 0.01
-SLICE_FRAMES = 60
+SLICE_FRAMES = 600  # A light program runs many frames in a slice, and each slice has a cost.
 MIN_CYCLES = 2000
 
 
