@@ -5,7 +5,9 @@ of the way with a few terms of a Taylor series. That is good to about 15 digits.
 
 For a function of one cell, 15 digits always settle the fixed-point result. Two cells can be
 chosen to land far closer to the step between two results, so `atan2` and `single_power` notice
-when they are in doubt, and then work the answer out again to 30 digits.
+when they are in doubt, and then work the answer out again to about 28 digits. They agree
+with a library that always gives the nearest float. Real libraries now and then miss it, so for a
+very few pairs of cells the first release, which used the host's, gave the neighbouring result.
 """
 
 import math
@@ -23,12 +25,13 @@ PI_BEYOND_A_FLOAT = 1.2246467991473532e-16
 QUARTER_TURN_HIGH = math.floor(math.pi / 2 * 2**32) / 2**32
 QUARTER_TURN_LOW = (math.pi / 2 - QUARTER_TURN_HIGH) + PI_BEYOND_A_FLOAT / 2
 
-# The terms of each series after its first, highest power first.
-SIN_TERMS = tuple((-1) ** n / math.factorial(2 * n + 1) for n in range(7, 0, -1))
-COS_TERMS = tuple((-1) ** n / math.factorial(2 * n) for n in range(8, 0, -1))
+# The coefficients of the series for sine and cosine, each named for its power.
+S3, S5, S7, S9, S11, S13, S15 = ((-1.0) ** n / math.factorial(2 * n + 1) for n in range(1, 8))
+C2, C4, C6, C8, C10, C12, C14, C16 = ((-1.0) ** n / math.factorial(2 * n) for n in range(1, 9))
 
 STEP_BITS = 6
 STEPS = 1 << STEP_BITS  # Each table below has this many entries to a unit.
+STEP = 1 / STEPS
 
 DOUBT = 2.0**-40  # Quick results are off by well under this much.
 
@@ -90,20 +93,16 @@ def _sin_after_turns(quarters: int, rest: float) -> float:
     return -value if quarters & 2 else value
 
 
-def _small_sin(angle: float) -> float:
-    square = angle * angle
-    series = 0.0
-    for term in SIN_TERMS:
-        series = (series + term) * square
-    return angle + angle * series
+def _small_sin(x: float) -> float:
+    x2 = x * x
+    series = S3 + x2 * (S5 + x2 * (S7 + x2 * (S9 + x2 * (S11 + x2 * (S13 + x2 * S15)))))
+    return x + x * x2 * series
 
 
-def _small_cos(angle: float) -> float:
-    square = angle * angle
-    series = 0.0
-    for term in COS_TERMS:
-        series = (series + term) * square
-    return 1 + series
+def _small_cos(x: float) -> float:
+    x2 = x * x
+    series = C4 + x2 * (C6 + x2 * (C8 + x2 * (C10 + x2 * (C12 + x2 * (C14 + x2 * C16)))))
+    return 1 + x2 * (C2 + x2 * series)
 
 
 def atan2(y: int, x: int) -> float:
@@ -125,7 +124,7 @@ def atan2(y: int, x: int) -> float:
 def _atan(slope: float) -> float:
     """The angle of a slope between 0 and 1."""
     step = round(slope * STEPS)
-    known = step / STEPS
+    known = step * STEP
     rest = (slope - known) / (1 + slope * known)
     square = rest * rest
     return ATANS[step] + rest * (1 - square * (1 / 3 - square * (1 / 5 - square * (1 / 7))))
@@ -153,9 +152,10 @@ def log_of_fixed(n: int) -> float:
     """The natural logarithm of n / ONE, for a positive n."""
     # Halving to between 3/4 and 3/2 leaves numbers near 1 alone, so their logs lose no digits.
     halvings = (n * 2 // 3).bit_length()
-    x = math.ldexp(float(n), -halvings)
-    step = round(x * STEPS)
-    known = step / STEPS
+    x = n << (32 - halvings)  # From here on, numbers have 32 bits of fraction.
+    step_size = (1 << 32) // STEPS
+    step = (x + step_size // 2) // step_size
+    known = step * step_size
     ratio = (x - known) / (x + known)
     square = ratio * ratio
     series = ratio * (2 + square * (2 / 3 + square * (2 / 5 + square * (2 / 7))))

@@ -1,4 +1,4 @@
-"""Arithmetic to about 30 digits, for the rare result that 16 digits leave in doubt.
+"""Arithmetic to about 28 digits, for the rare result that 16 digits leave in doubt.
 
 A number is kept as the sum of two floats, which is known as double-double arithmetic.
 """
