@@ -52,11 +52,11 @@ def _ready(job: Job, engine: str) -> Session:
     else:
         settings.frames, settings.clock = MAX_FRAMES, FULL_CLOCK
     session = Session(Rom.from_bytes(job.rom), settings)
+    if hasattr(session.machine, "start_engine"):  # the first release does not have it
+        session.machine.start_engine()
     if job.game:
         schedule(session.machine, job.game.events)
         session.machine.run(job.game.play_from)
-    else:
-        session.machine.step()
     return session
 
 
