@@ -131,14 +131,22 @@
   (i32.store (i32.load (local.get $register)) (local.get $cell))
   (i32.store (local.get $register) (i32.add (i32.load (local.get $register)) (i32.const 4))))
 
-;; The interpreter has run the instructions from one address to the other.
-(func $add_heat (param $first i32) (param $last i32) (local $heat i32) (local $count i32)
-  (local.set $heat (i32.add (global.get $HEAT) (i32.shl (local.get $first) (i32.const 2))))
-  (if (i32.eqz (i32.load (local.get $heat))) (then
-    (local.set $count (i32.load (global.get $HOT_COUNT)))
-    (i32.store (i32.add (global.get $HOT_ADDRESSES) (i32.shl (local.get $count) (i32.const 2))) (local.get $first))
-    (i32.store (global.get $HOT_COUNT) (i32.add (local.get $count) (i32.const 1)))))
-  (local.set $count (i32.add (i32.sub (local.get $last) (local.get $first)) (i32.const 1)))
-  (i32.store (local.get $heat) (i32.add (i32.load (local.get $heat)) (local.get $count)))
-  (i64.store (global.get $at.patience)
-    (i64.sub (i64.load (global.get $at.patience)) (i64.extend_i32_u (local.get $count)))))
+;; The interpreter has run from one address to the other, and jumped. See `profile.Counts`.
+(func $count (param $first i32) (param $last i32) (param $target i32) (local $at i32) (local $run i32)
+  (local.set $run (i32.add (i32.sub (local.get $last) (local.get $first)) (i32.const 1)))
+  (call $increase (global.get $at.patience) (i64.extend_i32_s (i32.sub (i32.const 0) (local.get $run))))
+  (local.set $at (call $counts_of (local.get $first)))
+  (i32.store (local.get $at) (i32.add (i32.load (local.get $at)) (local.get $run)))
+  (local.set $at (call $counts_of (local.get $last)))
+  (i32.store offset=8 (local.get $at) (select (local.get $target) (i32.const -1)
+    (i32.or (i32.eqz (i32.load offset=4 (local.get $at)))
+      (i32.eq (i32.load offset=8 (local.get $at)) (local.get $target)))))
+  (i32.store offset=4 (local.get $at) (i32.add (i32.load offset=4 (local.get $at)) (i32.const 1))))
+
+(func $counts_of (param $address i32) (result i32) (local $at i32) (local $length i32)
+  (local.set $at (i32.add (global.get $COUNTS) (i32.mul (local.get $address) (global.get $COUNTS_BYTES))))
+  (if (i64.eqz (i64.load (local.get $at))) (then
+    (local.set $length (i32.load (global.get $COUNTED_LENGTH)))
+    (i32.store (i32.add (global.get $COUNTED) (i32.shl (local.get $length) (i32.const 2))) (local.get $address))
+    (i32.store (global.get $COUNTED_LENGTH) (i32.add (local.get $length) (i32.const 1)))))
+  (local.get $at))

@@ -94,6 +94,7 @@ def _with_constants(code: str) -> str:
     constants |= {
         "INSTRUCTION_BYTES": isa.ENCODING.size,
         "CHANGE_BYTES": layout.CHANGE_FORMAT.size,
+        "COUNTS_BYTES": layout.COUNTS_FORMAT.size,
         "HIGHEST_SP": layout.STACK + 4 * layout.MAX_STACK,
         "HIGHEST_RP": layout.RETURNS + 4 * layout.MAX_RETURNS,
     }

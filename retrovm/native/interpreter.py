@@ -38,7 +38,7 @@ _FUNCTION = """
       (local.set $operand (i32.load offset={operands} (local.get $z)))
       {instructions})
     (if (i32.eq (local.get $mode) (global.get $COLD))
-      (then (call $add_heat (local.get $start) (local.get $pc))))
+      (then (call $count (local.get $start) (local.get $pc) (local.get $target))))
     (local.set $start (local.tee $pc (local.get $target)))
     (if (i64.ge_s (local.get $cycles) (local.get $deadline))
       (then (br $done (global.get $FRAME_OVER))))

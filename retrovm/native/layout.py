@@ -13,10 +13,10 @@ from retrovm.rom import MAX_INSTRUCTIONS
 
 MAX_REGIONS = 2000
 MAX_CELLS = 48  # that a region keeps in locals
-MAX_INLINED = 56  # instructions of a routine that is copied into its caller, with all that it calls
+MAX_INLINED_DEPTH = 56  # of calls that a region keeps off the return stack
 # A region runs only while the stacks have room for all that it keeps out of them.
 MAX_STACK = isa.STACK_CELLS - MAX_CELLS
-MAX_RETURNS = isa.RETURN_CELLS - MAX_INLINED - 1
+MAX_RETURNS = isa.RETURN_CELLS - MAX_INLINED_DEPTH - 1
 MAX_EXIT_BYTES = 1024
 STOP_OPCODE = 0  # replaces that of an instruction that has a breakpoint
 
@@ -59,6 +59,7 @@ class Registers(NamedTuple):
 
 REGISTER_FORMAT = struct.Struct(f"<{len(Registers._fields)}q")
 CHANGE_FORMAT = struct.Struct("<6q")  # its frame, and then the arguments of `Input.sample`
+COUNTS_FORMAT = struct.Struct("<3i")  # a `profile.Counts`
 
 _next = MAX_MEMORY + 64  # The block instructions may read a little past the machine's memory.
 
@@ -73,7 +74,7 @@ def _reserve(size: int) -> int:
 REGISTERS = _reserve(REGISTER_FORMAT.size)
 AT = Registers(*range(REGISTERS, REGISTERS + REGISTER_FORMAT.size, 8))  # the address of each
 LEFT = _reserve(4)  # the cycles that a region may still spend
-HOT_COUNT = _reserve(4)
+COUNTED_LENGTH = _reserve(4)
 CELLS = _reserve(4 * MAX_CELLS)  # those that a region had in locals when it left
 EXIT = _reserve(MAX_EXIT_BYTES)  # all else that it knew; see `emitter.Exit`
 STACK = _reserve(4 * isa.STACK_CELLS)
@@ -85,8 +86,8 @@ CODE = _reserve(isa.ENCODING.size * MAX_INSTRUCTIONS)
 ENTRIES = _reserve(4 * MAX_INSTRUCTIONS)  # 0, or else its region × 65536 + its label there
 TARGETS = _reserve(MAX_INSTRUCTIONS)  # a byte: may a computed jump go there?
 MISSED = _reserve(MAX_INSTRUCTIONS)  # a byte: has a region gone there, and found no other?
-HEAT = _reserve(4 * MAX_INSTRUCTIONS)  # the instructions interpreted from there up to a jump
-HOT_ADDRESSES = _reserve(4 * MAX_INSTRUCTIONS)  # a list of those that have any heat
+COUNTS = _reserve(COUNTS_FORMAT.size * MAX_INSTRUCTIONS)
+COUNTED = _reserve(4 * MAX_INSTRUCTIONS)  # a list of the addresses whose counts are not all 0
 _WORKSPACES = _next
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from retrovm.native.inlining import Inliner
-from retrovm.native.layout import MAX_INLINED
+from retrovm.native.layout import MAX_INLINED_DEPTH
 
 MAX_NODES = 2500  # translating takes more than linear time, and the user waits for it
 MAX_UNCHECKED = 60  # instructions between two tests of the budget
@@ -65,7 +65,7 @@ class Region:
     def is_interpreted(self, node: Node) -> bool:
         return (
             node.address in self._request.stops
-            or len(node.returns) > MAX_INLINED
+            or len(node.returns) > MAX_INLINED_DEPTH
             or self.inliner.is_last(node.address)
             or (bool(node.returns) and self.inliner.is_rare_call(node.address))
         )
@@ -75,14 +75,14 @@ class Region:
         waiting = deque(map(Node, request.seeds))
         has_computed_jumps = self._follow(waiting)
         if has_computed_jumps:
-            near = sorted(request.targets, key=lambda address: abs(address - request.seeds[0]))
-            self._follow(deque(map(Node, near[:MAX_NODES])))
+            reached = filter(self.inliner.profile.was_reached, sorted(request.targets))
+            self._follow(deque(map(Node, reached)))
         self._entries |= {
             node for node in self.successors if not node.returns and node.address in request.targets
         }
 
     def _follow(self, waiting: deque[Node]) -> bool:
-        has_computed_jumps = False
+        has_computed_jumps, was_reached = False, self.inliner.profile.was_reached
         while waiting:
             node = address, returns = waiting.popleft()
             is_outside = len(self.successors) >= MAX_NODES or address in self._request.elsewhere
@@ -97,8 +97,10 @@ class Region:
                     successors = [target, following]
                 case "jump":
                     successors = [target]
-                case "call" if returns or self.inliner.inlines(address):
-                    successors = [Node(row.operand, (*returns, address + 1))]
+                case "call" | "computed call" if returns or self.inliner.inlines(address):
+                    callee = self.inliner.callee(address)
+                    assert callee is not None
+                    successors = [Node(callee, (*returns, address + 1))]
                 case "return" if returns:
                     successors = [Node(returns[-1], returns[:-1])]
                 case "return" | "computed jump":
@@ -110,8 +112,11 @@ class Region:
                     waiting.appendleft(following)
                 case _:
                     raise NotImplementedError(row.flow)
-            has_computed_jumps |= row.flow in ("computed jump", "computed call")
+            if row.flow in ("computed jump", "computed call") and not successors:
+                has_computed_jumps = True
             self.successors[node] = successors
+            if row.flow == "call" and successors == [target] and not was_reached(row.operand):
+                continue  # The routine is better translated once it has been seen to run.
             # Straight on first, so that a region that fills up has few loose ends.
             waiting.extendleft(successors[-1:])
             waiting.extend(successors[:-1])

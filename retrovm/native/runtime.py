@@ -3,7 +3,7 @@
 import mmap
 import platform
 import struct
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from typing import cast
@@ -17,7 +17,8 @@ from retrovm.devices.base import Device
 from retrovm.devices.catalog import TRANSLATED_SERVICES
 from retrovm.memory import CELL
 from retrovm.native import layout
-from retrovm.native.layout import CHANGE_FORMAT, REGISTER_FORMAT, Registers
+from retrovm.native.layout import CHANGE_FORMAT, COUNTS_FORMAT, REGISTER_FORMAT, Registers
+from retrovm.native.profile import Counts, Profile
 from retrovm.vm import Cpu
 
 Module = wasmtime.Module
@@ -156,7 +157,8 @@ class Runtime:
         self._entries.update(labels)
 
     def unlink_all(self) -> None:
-        self._clear_cells(layout.ENTRIES, self._entries)
+        for address in self._entries:
+            CELL.pack_into(self._view, layout.ENTRIES + 4 * address, 0)
         self._entries = set()
 
     @property
@@ -166,19 +168,16 @@ class Runtime:
     def is_missed(self, address: int) -> bool:
         return bool(self._view[layout.MISSED + address])
 
-    def take_heat(self) -> dict[int, int]:
-        """The instructions interpreted from each address since this was last asked."""
-        view = self._view
-        (count,) = CELL.unpack_from(view, layout.HOT_COUNT)
-        addresses = struct.unpack_from(f"<{count}i", view, layout.HOT_ADDRESSES)
-        heat = {a: CELL.unpack_from(view, layout.HEAT + 4 * a)[0] for a in addresses}
-        self._clear_cells(layout.HEAT, addresses)
-        CELL.pack_into(view, layout.HOT_COUNT, 0)
-        return heat
-
-    def _clear_cells(self, table: int, indexes: Iterable[int]) -> None:
-        for index in indexes:
-            CELL.pack_into(self._view, table + 4 * index, 0)
+    def take_profile(self) -> Profile:
+        """What has been interpreted since this was last asked."""
+        view, counts = self._view, {}
+        (length,) = CELL.unpack_from(view, layout.COUNTED_LENGTH)
+        for address in struct.unpack_from(f"<{length}i", view, layout.COUNTED):
+            place = layout.COUNTS + COUNTS_FORMAT.size * address
+            counts[address] = Counts._make(COUNTS_FORMAT.unpack_from(view, place))
+            COUNTS_FORMAT.pack_into(view, place, 0, 0, 0)
+        CELL.pack_into(view, layout.COUNTED_LENGTH, 0)
+        return Profile(counts)
 
 
 @cache

@@ -2,27 +2,22 @@
 
 import json
 from dataclasses import dataclass, field
-from functools import cached_property, partial
-from typing import TYPE_CHECKING, NamedTuple
+from functools import partial
+from typing import NamedTuple
 
 from retrovm.common import cache
 from retrovm.native import runtime
 from retrovm.native.background import Job
 from retrovm.native.layout import MAX_REGIONS
+from retrovm.native.profile import Profile
 from retrovm.native.runtime import Module, Runtime
 from retrovm.vm import Cpu
-
-if TYPE_CHECKING:
-    from retrovm.native.inlining import Inliner
-    from retrovm.native.regions import Request
 
 # A region takes as long to translate as some ten million instructions take to interpret. The first
 # few are translated long before that, since they are kept on disk for every later run.
 PATIENCE_GROWTH = 1.15
 MAX_PATIENCE = 10_000_000
-MAX_SEEDS = 32
 MAX_VARIANTS = 8
-MIN_CALLERS_SHARE = 0.05
 
 
 class CompiledRegion(NamedTuple):
@@ -66,13 +61,13 @@ class RegionSet:
             variant = self._variant = self._switch_to(self._cpu.stops)
         if self.patience < 0:
             self._renew_patience()
-            heat = self._runtime.take_heat()
-            if heat and not self._job and self._has_room:
-                work = partial(self._translate, variant, heat, self._runtime.entries)
+            profile = self._runtime.take_profile()
+            if not self._job and self._has_room:
+                work = partial(self._translate, variant, profile, self._runtime.entries)
                 self._job = variant, Job(work, in_background)
         if self._job and self._job[1].is_done:
             (owner, job), self._job = self._job, None
-            self._runtime.take_heat()  # Most of it is of code that is now translated.
+            self._runtime.take_profile()  # Most of it is of code that is now translated.
             if (region := job.result()) and self._has_room:
                 self._add(owner, region)
             self._renew_patience()
@@ -116,38 +111,21 @@ class RegionSet:
         if variant is self._variant:
             self._runtime.link(self._used_slots, region.labels)
 
-    # These may run on another thread. A run that finds its regions on disk imports none of this.
-
-    @cached_property
-    def _inliner(self) -> "Inliner":
-        from retrovm.native.inlining import Inliner
-
-        return Inliner(self._cpu.program)
-
     def _translate(
-        self, variant: Variant, heat: dict[int, int], entries: frozenset[int]
+        self, variant: Variant, profile: Profile, entries: frozenset[int]
     ) -> CompiledRegion | None:
-        from retrovm.native.regions import Region
+        """This may run on another thread. A run that finds its regions on disk never gets here."""
+        from retrovm.native.inlining import Inliner
+        from retrovm.native.regions import Region, Request
         from retrovm.native.translator import translate
 
-        region = Region(self._inliner, self._request(variant, heat, entries))
+        cpu, inliner = self._cpu, Inliner(self._cpu.program, profile)
+        seeds = inliner.hottest(entries)
+        missed = [address for address in seeds if self._runtime.is_missed(address)]
+        region = Region(inliner, Request(seeds, missed, entries, variant.stops, cpu.targets))
         if not region.nodes:
             return None
-        text, labels = translate(region, self._cpu, self._runtime.translated_ports)
+        text, labels = translate(region, cpu, self._runtime.translated_ports)
         compiled = CompiledRegion(labels, runtime.compile_text(text))
         cache.write(self._next_key(variant), compiled.to_bytes())
         return compiled
-
-    def _request(
-        self, variant: Variant, heat: dict[int, int], entries: frozenset[int]
-    ) -> "Request":
-        from retrovm.native.regions import Request
-
-        heat = {address: count for address, count in heat.items() if address not in entries}
-        # A short routine is best translated as part of its callers, unless it is hot and they not.
-        callers = {a: count for a, count in heat.items() if a not in self._inliner.inlined}
-        if sum(callers.values()) >= MIN_CALLERS_SHARE * sum(heat.values()):
-            heat = callers
-        seeds = sorted(heat, key=lambda address: -heat[address])[:MAX_SEEDS]
-        missed = [address for address in seeds if self._runtime.is_missed(address)]
-        return Request(seeds, missed, entries, variant.stops, self._cpu.targets)

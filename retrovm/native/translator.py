@@ -152,6 +152,8 @@ class _Translator:
         elif row.flow == "call" and not successors[0].returns:
             self._go(successors[0], self._note_return(node))
         else:
+            if row.flow == "computed call":
+                out.leave(f"{push(arguments[0])} i32.const {successors[0].address} i32.ne")
             self._go(successors[0])
 
     def _is_for_the_interpreter(self, row: Decoded) -> bool:
