@@ -1,270 +1,228 @@
-"""The built-in statements, functions and system variables. Each form is one row.
+"""The built-in statements, functions and system variables. forms.py explains a row.
 
-A row has a name, its arguments, and the assembly that follows them. An argument is `i`, floored
-to an integer; `n`, a 20.12 number; `s`, a string's address and length; `j`, up to nine strings
-joined; `l`, a label's place in the DATA; or `:CODE`, which the program does not give. With `=CODE`
-it may be empty or left off, and with `?CODE` only empty. After `>` come the results. `SCRATCH` is
-room for a string.
+Of the forms of one name, a program gets the first that suits its arguments.
 """
 
-from typing import NamedTuple
+from retrovm.basic.forms import Form, Kind, SystemVariable, by_name, implied, optional, or_empty
 
-MAX_JOINED = 9
+INT, NUM, STR, STRINGS, LABEL = Kind.INTEGER, Kind.NUMBER, Kind.STRING, Kind.STRINGS, Kind.LABEL
 
-_STATEMENTS = """
-END                                             | halt
-STOP                                            | halt
-CLEAR                                           | clear
-RESTORE  l                                      | set data_next
-VSYNC    i                                      | vsync
-WAIT     i                                      | wait_frames
+_PLAIN_ENVELOPE = [implied("127")] * 4  # attack, decay, sustain and release
 
-CLS                                             | clear_screens
-ACLS                                            | reset_display
-LOCATE   i, i                                   | move_cursor
-COLOR    i, i=pen 4 shr                         | set_colours
-VISIBLE  i?KEEP, i?KEEP, i?KEEP, i?KEEP, i?KEEP, i?KEEP | set_visible
-BREPEAT  i                                      | 0 0 set_repeat
-BREPEAT  i, i, i                                | set_repeat
-PNLTYPE  s                                      | set_panel
-PNLSTR   i, i, s, i=pen 15 and                  | panel_print
+# fmt: off
+STATEMENTS = by_name(
+    Form("END", [], "halt"),
+    Form("STOP", [], "halt"),
+    Form("CLEAR", [], "clear"),
+    Form("RESTORE", [LABEL], "set data_next"),
+    Form("VSYNC", [INT], "vsync"),
+    Form("WAIT", [INT], "wait_frames"),
 
-GPAGE    i                                      | use_graphics
-GPAGE    i, i, i                                | choose_pages
-GCOLOR   i                                      | 256 below set brush
-GCLS     i=brush                                | clear_page
-GPSET    i, i, i=brush                          | set_pixel
-GLINE    i, i, i, i, i=brush                    | sys line
-GBOX     i, i, i, i, i=brush                    | sys box
-GFILL    i, i, i, i, i=brush                    | sys fill_box
-GCIRCLE  i, i, i, i=brush                       | 0 360 sys arc
-GCIRCLE  i, i, i, i?brush, i, i                 | sys arc
-GPAINT   i, i, i=brush, i=-1                    | sys paint
-GDRAWMD  i                                      | 2 below set draw_xor
-GPRIO    i                                      | set_page_depth
-GCOPY    i, i, i, i, i, i, i                    | draw_page sys copy_box
-GCOPY    i, i, i, i, i, i, i, i                 | pick 7 sys copy_box drop
-GPUTCHR  i, i, s, i, i, i                       | put_tile
+    Form("CLS", [], "clear_screens"),
+    Form("ACLS", [], "reset_display"),
+    Form("LOCATE", [INT, INT], "move_cursor"),
+    Form("COLOR", [INT, optional(INT, "pen 4 shr")], "set_colours"),
+    Form("VISIBLE", [or_empty(INT, "KEEP")] * 6, "set_visible"),
+    Form("BREPEAT", [INT], "0 0 set_repeat"),
+    Form("BREPEAT", [INT, INT, INT], "set_repeat"),
+    Form("PNLTYPE", [STR], "set_panel"),
+    Form("PNLSTR", [INT, INT, STR, optional(INT, "pen 15 and")], "panel_print"),
 
-BGPAGE   i                                      | 2 below set map_screen
-BGCLR                                           | clear_maps
-BGCLR    i                                      | clear_map
-BGCLIP   i, i, i, i                             | set_clip
-BGOFS    i, i, i, i=0                           | sys scroll_map
-BGPUT    i, i, i, i                             | put_cell
-BGPUT    i, i, i, s                             | cell_of_text put_cell
-BGPUT    i, i, i, i, i, i, i                    | cell_of_fields put_cell
-BGFILL   i, i, i, i, i, i                       | sys fill_map
-BGFILL   i, i, i, i, i, s                       | cell_of_text sys fill_map
-BGFILL   i, i, i, i, i, i, i, i, i              | cell_of_fields sys fill_map
-BGCOPY   i, i, i, i, i, i, i                    | sys copy_map
-BGREAD   i, i, i > i                            | map_cell loadh
-BGREAD   i, i, i > s                            | map_cell loadh 4 SCRATCH hex_text
-BGREAD   i, i, i > i, i, i, i                   | map_cell loadh fields_of_cell
+    Form("GPAGE", [INT], "use_graphics"),
+    Form("GPAGE", [INT, INT, INT], "choose_pages"),
+    Form("GCOLOR", [INT], "256 below set brush"),
+    Form("GCLS", [optional(INT, "brush")], "clear_page"),
+    Form("GPSET", [INT, INT, optional(INT, "brush")], "set_pixel"),
+    Form("GLINE", [INT, INT, INT, INT, optional(INT, "brush")], "sys line"),
+    Form("GBOX", [INT, INT, INT, INT, optional(INT, "brush")], "sys box"),
+    Form("GFILL", [INT, INT, INT, INT, optional(INT, "brush")], "sys fill_box"),
+    Form("GCIRCLE", [INT, INT, INT, optional(INT, "brush")], "0 360 sys arc"),
+    Form("GCIRCLE", [INT, INT, INT, or_empty(INT, "brush"), INT, INT], "sys arc"),
+    Form("GPAINT", [INT, INT, optional(INT, "brush"), optional(INT, "-1")], "sys paint"),
+    Form("GDRAWMD", [INT], "2 below set draw_xor"),
+    Form("GPRIO", [INT], "set_page_depth"),
+    Form("GCOPY", [INT, INT, INT, INT, INT, INT, INT], "draw_page sys copy_box"),
+    Form("GCOPY", [INT, INT, INT, INT, INT, INT, INT, INT], "pick 7 sys copy_box drop"),
+    Form("GPUTCHR", [INT, INT, STR, INT, INT, INT], "put_tile"),
 
-SPPAGE   i                                      | 2 below set sprite_screen
-SPSET    i, i, i, i, i, i, :16, :16             | sys set_sprite
-SPSET    i, i, i, i, i, i, i, i                 | sys set_sprite
-SPCLR    :0, :99                                | sys clear_sprites
-SPCLR    i                                      | dup sys clear_sprites
-SPOFS    i, i, i, i=0                           | sys move_sprite
-SPCHR    i, i                                   | sys set_character
-SPCHR    i, i, i, i, i, i                       | sys set_look
-SPANIM   i, i, i, i=0                           | sys animate
-SPHOME   i, i, i                                | sys set_home
-SPANGLE  i, i, i=0, i=1                         | sys turn_sprite
-SPSCALE  i, i, i=0                              | sys scale_sprite
-SPSETV   i, i, n                                | rot rot sprite_variable store
-SPCOL    i, i, i, i, i, i, i=255                | sys set_hit_box
-SPCOLVEC i, :0, :0, :0                          | sys set_hit_velocity
-SPCOLVEC i, n, n, :1                            | sys set_hit_velocity
-SPREAD   i > i                                  | sys read_sprite drop drop drop drop
-SPREAD   i > i, i                               | sys read_sprite drop drop drop
-SPREAD   i > i, i, i                            | sys read_sprite drop drop
-SPREAD   i > i, i, i, i                         | sys read_sprite drop
-SPREAD   i > i, i, i, i, i                      | sys read_sprite
+    Form("BGPAGE", [INT], "2 below set map_screen"),
+    Form("BGCLR", [], "clear_maps"),
+    Form("BGCLR", [INT], "clear_map"),
+    Form("BGCLIP", [INT, INT, INT, INT], "set_clip"),
+    Form("BGOFS", [INT, INT, INT, optional(INT, "0")], "sys scroll_map"),
+    Form("BGPUT", [INT, INT, INT, INT], "put_cell"),
+    Form("BGPUT", [INT, INT, INT, STR], "cell_of_text put_cell"),
+    Form("BGPUT", [INT, INT, INT, INT, INT, INT, INT], "cell_of_fields put_cell"),
+    Form("BGFILL", [INT, INT, INT, INT, INT, INT], "sys fill_map"),
+    Form("BGFILL", [INT, INT, INT, INT, INT, STR], "cell_of_text sys fill_map"),
+    Form("BGFILL", [INT, INT, INT, INT, INT, INT, INT, INT, INT], "cell_of_fields sys fill_map"),
+    Form("BGCOPY", [INT, INT, INT, INT, INT, INT, INT], "sys copy_map"),
+    Form("BGREAD", [INT, INT, INT], "map_cell loadh", gives=[INT]),
+    Form("BGREAD", [INT, INT, INT], "map_cell loadh 4 SCRATCH hex_text", gives=[STR]),
+    Form("BGREAD", [INT, INT, INT], "map_cell loadh fields_of_cell", gives=[INT, INT, INT, INT]),
 
-COLSET   s, i, s                                | set_palette_entry
-COLREAD  s, i > i, i, i                         | palette_entry sys read_colour
-COLINIT                                         | reset_palettes
-COLINIT  s                                      | sys find_palette 512 sys restore
-COLINIT  s, i                                   | palette_entry 2 sys restore
-CHRSET   s, i, s                                | define_tile
-CHRREAD  s, i > s                               | tile_address SCRATCH sys read_tile
-CHRINIT  s                                      | sys find_bank 8192 sys restore
+    Form("SPPAGE", [INT], "2 below set sprite_screen"),
+    Form("SPSET", [INT, INT, INT, INT, INT, INT, implied("16"), implied("16")], "sys set_sprite"),
+    Form("SPSET", [INT, INT, INT, INT, INT, INT, INT, INT], "sys set_sprite"),
+    Form("SPCLR", [implied("0"), implied("99")], "sys clear_sprites"),
+    Form("SPCLR", [INT], "dup sys clear_sprites"),
+    Form("SPOFS", [INT, INT, INT, optional(INT, "0")], "sys move_sprite"),
+    Form("SPCHR", [INT, INT], "sys set_character"),
+    Form("SPCHR", [INT, INT, INT, INT, INT, INT], "sys set_look"),
+    Form("SPANIM", [INT, INT, INT, optional(INT, "0")], "sys animate"),
+    Form("SPHOME", [INT, INT, INT], "sys set_home"),
+    Form("SPANGLE", [INT, INT, optional(INT, "0"), optional(INT, "1")], "sys turn_sprite"),
+    Form("SPSCALE", [INT, INT, optional(INT, "0")], "sys scale_sprite"),
+    Form("SPSETV", [INT, INT, NUM], "rot rot sprite_variable store"),
+    Form("SPCOL", [INT, INT, INT, INT, INT, INT, optional(INT, "255")], "sys set_hit_box"),
+    Form("SPCOLVEC", [INT, implied("0"), implied("0"), implied("0")], "sys set_hit_velocity"),
+    Form("SPCOLVEC", [INT, NUM, NUM, implied("1")], "sys set_hit_velocity"),
+    Form("SPREAD", [INT], "sys read_sprite drop drop drop drop", gives=[INT]),
+    Form("SPREAD", [INT], "sys read_sprite drop drop drop", gives=[INT, INT]),
+    Form("SPREAD", [INT], "sys read_sprite drop drop", gives=[INT, INT, INT]),
+    Form("SPREAD", [INT], "sys read_sprite drop", gives=[INT, INT, INT, INT]),
+    Form("SPREAD", [INT], "sys read_sprite", gives=[INT, INT, INT, INT, INT]),
 
-KEY      i, s                                   | sys set_function_key
-ICONSET  i, i                                   | 64 below 1 add swap icon_slot store
-ICONCLR                                         | icons sizeof(icons) 0 fill
-ICONCLR  :0, i                                  | icon_slot store
+    Form("COLSET", [STR, INT, STR], "set_palette_entry"),
+    Form("COLREAD", [STR, INT], "palette_entry sys read_colour", gives=[INT, INT, INT]),
+    Form("COLINIT", [], "reset_palettes"),
+    Form("COLINIT", [STR], "sys find_palette 512 sys restore"),
+    Form("COLINIT", [STR, INT], "palette_entry 2 sys restore"),
+    Form("CHRSET", [STR, INT, STR], "define_tile"),
+    Form("CHRREAD", [STR, INT], "tile_address SCRATCH sys read_tile", gives=[STR]),
+    Form("CHRINIT", [STR], "sys find_bank 8192 sys restore"),
 
-LOAD     s, i=1                                 | drop sys load_file set file_result
-SAVE     s, s=""                                | drop drop sys save_file set file_result
-DELETE   s                                      | sys delete_file set file_result
-RENAME   s, s                                   | sys rename_file set file_result
-FILES    j=""                                   | show_files
-EXEC     s                                      | find_program dup if jumpi endif drop
-SENDFILE s                                      | drop drop 0 set file_result
-RECVFILE s                                      | drop drop 0 set file_result
+    Form("KEY", [INT, STR], "sys set_function_key"),
+    Form("ICONSET", [INT, INT], "64 below 1 add swap icon_slot store"),
+    Form("ICONCLR", [], "icons sizeof(icons) 0 fill"),
+    Form("ICONCLR", [implied("0"), INT], "icon_slot store"),
 
-BEEP     i=0, i=0, i=127, i=64                  | play_effect
-BGMPLAY  :0, i, :127                            | sys play_song
-BGMPLAY  i, i, i=127                            | sys play_song
-BGMPLAY  :0, j                                  | sys play_text
-BGMPLAY  i, j                                   | sys play_text
-BGMSTOP                                         | sys stop_sound
-BGMSTOP  i, n=0                                 | 60 mulv 12 sys stop_track
-BGMVOL   :0, i                                  | sys set_track_volume
-BGMVOL   i, i                                   | sys set_track_volume
-BGMSET   i, j                                   | sys define_song
-BGMSETD  i, l                                   | joined_data sys define_song
-BGMCLEAR i=-1                                   | sys forget_song
-BGMSETV  i, i, i                                | sys set_song_variable
-BGMPRG   i, :60, :127, :127, :127, :127, s      | sys define_instrument
-BGMPRG   i, i, :127, :127, :127, :127, s        | sys define_instrument
-BGMPRG   i, :60, i, i, i, i, s                  | sys define_instrument
-BGMPRG   i, i, i, i, i, i, s                    | sys define_instrument
-TALK     s                                      | drop drop
-TALKSTOP                                        | 0 drop
+    Form("LOAD", [STR, optional(INT, "1")], "drop sys load_file set file_result"),
+    Form("SAVE", [STR, optional(STR, '""')], "drop drop sys save_file set file_result"),
+    Form("DELETE", [STR], "sys delete_file set file_result"),
+    Form("RENAME", [STR, STR], "sys rename_file set file_result"),
+    Form("FILES", [optional(STRINGS, '""')], "show_files"),
+    Form("EXEC", [STR], "find_program dup if jumpi endif drop"),
+    Form("SENDFILE", [STR], "drop drop 0 set file_result"),
+    Form("RECVFILE", [STR], "drop drop 0 set file_result"),
 
-TMREAD   s > i, i, i                            | "00:00:00" split_three
-DTREAD   s > i, i, i                            | "0000/00/00" split_three
-"""
+    Form("BEEP", [optional(INT, "0"), optional(INT, "0"), optional(INT, "127"),
+                  optional(INT, "64")], "play_effect"),
+    Form("BGMPLAY", [implied("0"), INT, implied("127")], "sys play_song"),
+    Form("BGMPLAY", [INT, INT, optional(INT, "127")], "sys play_song"),
+    Form("BGMPLAY", [implied("0"), STRINGS], "sys play_text"),
+    Form("BGMPLAY", [INT, STRINGS], "sys play_text"),
+    Form("BGMSTOP", [], "sys stop_sound"),
+    Form("BGMSTOP", [INT, optional(NUM, "0")], "60 mulv 12 sys stop_track"),
+    Form("BGMVOL", [implied("0"), INT], "sys set_track_volume"),
+    Form("BGMVOL", [INT, INT], "sys set_track_volume"),
+    Form("BGMSET", [INT, STRINGS], "sys define_song"),
+    Form("BGMSETD", [INT, LABEL], "joined_data sys define_song"),
+    Form("BGMCLEAR", [optional(INT, "-1")], "sys forget_song"),
+    Form("BGMSETV", [INT, INT, INT], "sys set_song_variable"),
+    Form("BGMPRG", [INT, implied("60"), *_PLAIN_ENVELOPE, STR], "sys define_instrument"),
+    Form("BGMPRG", [INT, INT, *_PLAIN_ENVELOPE, STR], "sys define_instrument"),
+    Form("BGMPRG", [INT, implied("60"), INT, INT, INT, INT, STR], "sys define_instrument"),
+    Form("BGMPRG", [INT, INT, INT, INT, INT, INT, STR], "sys define_instrument"),
+    Form("TALK", [STR], "drop drop"),
+    Form("TALKSTOP", [], "0 drop"),
 
-_FUNCTIONS = """
-RND      i > i                                  | random
-FLOOR    i > i                                  |
-ABS      n > n                                  | abs
-SGN      n > i                                  | -1 max 1 min
-SIN      n > n                                  | sys sin
-COS      n > n                                  | sys cos
-TAN      n > n                                  | sys tan
-ATAN     n, n=ONE > n                           | sys atan
-PI       > n                                    | PI
-RAD      n > n                                  | PI HALF_TURN sys scale
-DEG      n > n                                  | HALF_TURN PI sys scale
-SQR      n > n                                  | sys sqrt
-POW      n, n > n                               | sys pow
-EXP      n > n                                  | sys exp
-LOG      n > n                                  | sys log
+    Form("TMREAD", [STR], '"00:00:00" split_three', gives=[INT, INT, INT]),
+    Form("DTREAD", [STR], '"0000/00/00" split_three', gives=[INT, INT, INT]),
+)
 
-LEN      s > i                                  | nip
-MID$     s, i, i > s                            | middle
-LEFT$    s, i > s                               | leftmost
-RIGHT$   s, i > s                               | rightmost
-INSTR    s, s > i                               | find
-INSTR    s, s, i > i                            | find_from
-SUBST$   s, i, i, s > s                         | SCRATCH substitute
-ASC      s > i                                  | first_code
-CHR$     i > s                                  | character
-STR$     n > s                                  | SCRATCH number_text
-VAL      s > n                                  | parse_number drop
-HEX$     i > s                                  | SCRATCH short_hex
-HEX$     i, i > s                               | SCRATCH checked_hex
+FUNCTIONS = by_name(
+    Form("RND", [INT], "random", gives=[INT]),
+    Form("FLOOR", [INT], "", gives=[INT]),
+    Form("ABS", [NUM], "abs", gives=[NUM]),
+    Form("SGN", [NUM], "-1 max 1 min", gives=[INT]),
+    Form("SIN", [NUM], "sys sin", gives=[NUM]),
+    Form("COS", [NUM], "sys cos", gives=[NUM]),
+    Form("TAN", [NUM], "sys tan", gives=[NUM]),
+    Form("ATAN", [NUM, optional(NUM, "ONE")], "sys atan", gives=[NUM]),
+    Form("PI", [], "PI", gives=[NUM]),
+    Form("RAD", [NUM], "PI HALF_TURN sys scale", gives=[NUM]),
+    Form("DEG", [NUM], "HALF_TURN PI sys scale", gives=[NUM]),
+    Form("SQR", [NUM], "sys sqrt", gives=[NUM]),
+    Form("POW", [NUM, NUM], "sys pow", gives=[NUM]),
+    Form("EXP", [NUM], "sys exp", gives=[NUM]),
+    Form("LOG", [NUM], "sys log", gives=[NUM]),
 
-CHKCHR   i, i > i                               | char_at
-BUTTON   i=0 > i                                | read_buttons
-BTRIG    > i                                    | 1 read_buttons
-INKEY$   > s                                    | typed_character
-ICONCHK  > i                                    | icon_pressed 1 sub
-GSPOIT   :draw_page, i, i > i                   | get_pixel
-GSPOIT   i, i, i > i                            | get_pixel
-BGCHK    i > i                                  | is_scrolling
-SPCHK    i > i                                  | sprite_changes
-SPGETV   i, i > n                               | sprite_variable load
-SPHIT    i, i=0 > i                             | 99 sys hits_sprites
-SPHITSP  i, i > i                               | dup sys hits_sprites
-SPHITRC  i, i, i, i, i, :0, :0 > i              | sys hits_box
-SPHITRC  i, i, i, i, i, n, n > i                | sys hits_box
-BGMCHK   i=0 > i                                | sys is_playing
-BGMGETV  i, i > i                               | sys song_variable
-TALKCHK  > i                                    | 0
-"""
+    Form("LEN", [STR], "nip", gives=[INT]),
+    Form("MID$", [STR, INT, INT], "middle", gives=[STR]),
+    Form("LEFT$", [STR, INT], "leftmost", gives=[STR]),
+    Form("RIGHT$", [STR, INT], "rightmost", gives=[STR]),
+    Form("INSTR", [STR, STR], "find", gives=[INT]),
+    Form("INSTR", [STR, STR, INT], "find_from", gives=[INT]),
+    Form("SUBST$", [STR, INT, INT, STR], "SCRATCH substitute", gives=[STR]),
+    Form("ASC", [STR], "first_code", gives=[INT]),
+    Form("CHR$", [INT], "character", gives=[STR]),
+    Form("STR$", [NUM], "SCRATCH number_text", gives=[STR]),
+    Form("VAL", [STR], "parse_number drop", gives=[NUM]),
+    Form("HEX$", [INT], "SCRATCH short_hex", gives=[STR]),
+    Form("HEX$", [INT, INT], "SCRATCH checked_hex", gives=[STR]),
 
-# A second piece of assembly assigns to it.
-_VARIABLES = """
-TRUE     > i | 1
-FALSE    > i | 0
-CANCEL   > i | -1
-VERSION  > i | 0x2020
-CSRX     > i | cursor_x
-CSRY     > i | cursor_y
-TABSTEP  > i | tab_step                         | 1 max 16 min set tab_step
-MAINCNTL > i | frame 0x7FFFF and
-MAINCNTH > i | frame 19 shr
-TIME$    > s | SCRATCH time_text
-DATE$    > s | SCRATCH date_text
-FREEMEM  > i | free_kilobytes
-FREEVAR  > i | _names.free
-ERR      > i | 0
-ERL      > i | 0
-RESULT   > i | file_result
-MEM$     > s | mem_text mem_length              | dup set mem_length mem_text copy
-PRGNAME$ > s | program_name load_pair
-PACKAGE$ > s | package_mask load_pair
-SYSBEEP  > i | key_clicks                       | 1 and set key_clicks
-TCHST    > i | touch_time 0 ne
-TCHX     > i | touch_x
-TCHY     > i | touch_y
-TCHTIME  > i | touch_time 0x7FFFF min
-KEYBOARD > i | want_typing panel_key
-FUNCNO   > i | function_key
-ICONPUSE > i | icon_arrows                      | 1 and set icon_arrows
-ICONPMAX > i | icon_last_page                   | 0 max set icon_last_page
-ICONPAGE > i | icon_page                        | 0 max set icon_page
-SPHITNO  > i | hit_sprite
-SPHITX   > n | hit_x
-SPHITY   > n | hit_y
-SPHITT   > n | hit_time
-"""
+    Form("CHKCHR", [INT, INT], "char_at", gives=[INT]),
+    Form("BUTTON", [optional(INT, "0")], "read_buttons", gives=[INT]),
+    Form("BTRIG", [], "1 read_buttons", gives=[INT]),
+    Form("INKEY$", [], "typed_character", gives=[STR]),
+    Form("ICONCHK", [], "icon_pressed 1 sub", gives=[INT]),
+    Form("GSPOIT", [implied("draw_page"), INT, INT], "get_pixel", gives=[INT]),
+    Form("GSPOIT", [INT, INT, INT], "get_pixel", gives=[INT]),
+    Form("BGCHK", [INT], "is_scrolling", gives=[INT]),
+    Form("SPCHK", [INT], "sprite_changes", gives=[INT]),
+    Form("SPGETV", [INT, INT], "sprite_variable load", gives=[NUM]),
+    Form("SPHIT", [INT, optional(INT, "0")], "99 sys hits_sprites", gives=[INT]),
+    Form("SPHITSP", [INT, INT], "dup sys hits_sprites", gives=[INT]),
+    Form("SPHITRC", [INT, INT, INT, INT, INT, implied("0"), implied("0")],
+         "sys hits_box", gives=[INT]),
+    Form("SPHITRC", [INT, INT, INT, INT, INT, NUM, NUM], "sys hits_box", gives=[INT]),
+    Form("BGMCHK", [optional(INT, "0")], "sys is_playing", gives=[INT]),
+    Form("BGMGETV", [INT, INT], "sys song_variable", gives=[INT]),
+    Form("TALKCHK", [], "0", gives=[INT]),
+)
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
+VARIABLES = {variable.name: variable for variable in [
+    SystemVariable("TRUE", INT, "1"),
+    SystemVariable("FALSE", INT, "0"),
+    SystemVariable("CANCEL", INT, "-1"),
+    SystemVariable("VERSION", INT, "0x2020"),
+    SystemVariable("CSRX", INT, "cursor_x"),
+    SystemVariable("CSRY", INT, "cursor_y"),
+    SystemVariable("TABSTEP", INT, "tab_step", setter="1 max 16 min set tab_step"),
+    SystemVariable("MAINCNTL", INT, "frame 0x7FFFF and"),
+    SystemVariable("MAINCNTH", INT, "frame 19 shr"),
+    SystemVariable("TIME$", STR, "SCRATCH time_text"),
+    SystemVariable("DATE$", STR, "SCRATCH date_text"),
+    SystemVariable("FREEMEM", INT, "free_kilobytes"),
+    SystemVariable("FREEVAR", INT, "_names.free"),
+    SystemVariable("ERR", INT, "0"),
+    SystemVariable("ERL", INT, "0"),
+    SystemVariable("RESULT", INT, "file_result"),
+    SystemVariable("MEM$", STR, "mem_text mem_length", setter="dup set mem_length mem_text copy"),
+    SystemVariable("PRGNAME$", STR, "program_name load_pair"),
+    SystemVariable("PACKAGE$", STR, "package_mask load_pair"),
+    SystemVariable("SYSBEEP", INT, "key_clicks", setter="1 and set key_clicks"),
+    SystemVariable("TCHST", INT, "touch_time 0 ne"),
+    SystemVariable("TCHX", INT, "touch_x"),
+    SystemVariable("TCHY", INT, "touch_y"),
+    SystemVariable("TCHTIME", INT, "touch_time 0x7FFFF min"),
+    SystemVariable("KEYBOARD", INT, "want_typing panel_key"),
+    SystemVariable("FUNCNO", INT, "function_key"),
+    SystemVariable("ICONPUSE", INT, "icon_arrows", setter="1 and set icon_arrows"),
+    SystemVariable("ICONPMAX", INT, "icon_last_page", setter="0 max set icon_last_page"),
+    SystemVariable("ICONPAGE", INT, "icon_page", setter="0 max set icon_page"),
+    SystemVariable("SPHITNO", INT, "hit_sprite"),
+    SystemVariable("SPHITX", NUM, "hit_x"),
+    SystemVariable("SPHITY", NUM, "hit_y"),
+    SystemVariable("SPHITT", NUM, "hit_time"),
+]}
 
 # Statements with a grammar of their own, and the other words that no variable may have as a name.
-GRAMMAR = _words("""
-    IF THEN ELSE GOTO GOSUB RETURN ON FOR TO STEP NEXT DIM READ SWAP SORT RSORT PRINT
-    INPUT LINPUT LABEL AND OR XOR NOT
-""")
-DIRECT_MODE = _words("RUN CONT NEW LIST REBOOT APPEND")
-
-
-class Argument(NamedTuple):
-    kind: str
-    default: str
-    is_optional: bool
-
-
-class Form(NamedTuple):
-    arguments: tuple[Argument, ...]
-    results: tuple[str, ...]
-    code: str
-    setter: str
-
-    @property
-    def counts(self) -> range:
-        """How many arguments the program may give."""
-        given = [argument for argument in self.arguments if argument.kind != ":"]
-        more = MAX_JOINED - 1 if any(argument.kind == "j" for argument in given) else 0
-        return range(sum(not argument.is_optional for argument in given), len(given) + more + 1)
-
-
-def _read(table: str) -> dict[str, list[Form]]:
-    forms: dict[str, list[Form]] = {}
-    for row in filter(None, table.split("\n")):
-        signature, code, setter, *_ = (part.strip() for part in f"{row}|".split("|"))
-        name, _, shape = signature.partition(" ")
-        taken, _, given = (part.strip() for part in shape.partition(">"))
-        parts = [part.strip() for part in taken.split(",") if part]
-        arguments = tuple(
-            Argument(part[0], part[1:].lstrip("=?"), part[1:2] == "=") for part in parts
-        )
-        results = tuple(part.strip() for part in given.split(",") if part)
-        forms.setdefault(name, []).append(Form(arguments, results, code, setter))
-    return forms
-
-
-STATEMENTS, FUNCTIONS, VARIABLES = map(_read, (_STATEMENTS, _FUNCTIONS, _VARIABLES))
+GRAMMAR = frozenset([
+    "IF", "THEN", "ELSE", "GOTO", "GOSUB", "RETURN", "ON", "FOR", "TO", "STEP", "NEXT", "DIM",
+    "READ", "SWAP", "SORT", "RSORT", "PRINT", "INPUT", "LINPUT", "LABEL", "AND", "OR", "XOR", "NOT",
+])
+# fmt: on
+DIRECT_MODE = frozenset(["RUN", "CONT", "NEW", "LIST", "REBOOT", "APPEND"])
 RESERVED = GRAMMAR.union(DIRECT_MODE, STATEMENTS, FUNCTIONS, VARIABLES)

@@ -93,7 +93,7 @@ def _code(unit: Unit, storage: Storage) -> Iterator[str]:
             yield f"{prefix}{label}:"
         else:
             detail = f"{label} is on line {unit.label_lines[label]} too"
-            token = Token("label", label, len(text) - len(text.lstrip()) + 1)
+            token = Token("label", label, len(text) - len(text.lstrip()) + 1, len(text))
             unit.warn(number, BadStatement(token, "Duplicate label", detail))
             yield '    "Duplicate label" fail'
     yield "    halt"

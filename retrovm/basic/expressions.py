@@ -1,14 +1,17 @@
 """Compiles expressions to assembly that leaves their value on the stack."""
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
 
 from retrovm import isa
 from retrovm.assembler.lexer import quoted
 from retrovm.basic import builtins
-from retrovm.basic.builtins import Argument, Form
+from retrovm.basic.builtins import INT, LABEL, NUM, STR, STRINGS
+from retrovm.basic.forms import Argument, Form, Kind
 from retrovm.basic.lexer import BadStatement, Reader, Token, encode
 from retrovm.basic.storage import Storage
+from retrovm.basic.unit import Unit
 from retrovm.basic.values import MAX_STRING, from_decimal
 from retrovm.common import charset
 from retrovm.devices.maths import ONE
@@ -18,36 +21,43 @@ MAX_NESTING = 50
 _BITWISE = {"AND": "and", "OR": "or", "XOR": "xor"}
 _COMPARISONS = {"==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
 _SUMS = {"+": "addv", "-": "subv"}
+_PRODUCTS = {"*": "mulv 12", "/": "divv 12", "%": "mod"}
+_ARITHMETIC = _SUMS | _PRODUCTS
+# How tightly each operator binds.
 _LEVELS = {
-    word: level for level, row in enumerate([_BITWISE, _COMPARISONS, _SUMS, "*/%"]) for word in row
+    word: level
+    for level, operators in enumerate([_BITWISE, _COMPARISONS, _SUMS, _PRODUCTS])
+    for word in operators
 }
 _OPENERS, _CLOSERS = ("(", "["), (")", "]")
 
 
-class Code(NamedTuple):
+@dataclass(slots=True)
+class Code:
     """Values that are sure to be whole stay plain integers, which saves most of the shifting."""
 
     text: str
-    kind: str  # as in builtins: "n", "i" or "s"; or "@" for a label, whose text is its name
+    kind: Kind  # for a label, the text is its name
     constant: int | None = None  # in 20.12
     can_grow: bool = False  # a string at the start of a buffer that is ours to write
 
     @property
     def is_string(self) -> bool:
-        return self.kind == "s"
+        return self.kind == STR
 
-    def to(self, kind: str) -> str:
-        if kind == self.kind or kind == "s":
+    def to(self, kind: Kind) -> str:
+        if kind == self.kind or kind == STR:
             return self.text
         if self.constant is not None:
-            return str(self.constant >> 12) if kind == "i" else _fixed(self.constant)
-        return f"{self.text} 12 {'sar' if kind == 'i' else 'shl'}"
+            return str(self.constant >> 12) if kind == INT else _fixed(self.constant)
+        return f"{self.text} 12 sar" if kind == INT else f"{self.text} 12 shl"
 
 
-class Variable(NamedTuple):
+@dataclass(slots=True)
+class Variable:
     """To read one: `address` then `load`. To write: `address`, the value, then `store`."""
 
-    kind: str
+    kind: Kind
     address: str
     load: str
     store: str
@@ -63,11 +73,13 @@ class Variable(NamedTuple):
 
 
 def constant(raw: int) -> Code:
-    return Code(_fixed(raw), "n", raw) if raw % ONE else Code(str(raw >> 12), "i", raw)
+    if raw % ONE:
+        return Code(_fixed(raw), NUM, raw)
+    return Code(str(raw >> 12), INT, raw)
 
 
 def string(codes: bytes) -> Code:
-    return Code(quoted(charset.decode(codes)), "s")
+    return Code(quoted(charset.decode(codes)), STR)
 
 
 def _fixed(raw: int) -> str:
@@ -75,32 +87,34 @@ def _fixed(raw: int) -> str:
     return f"{raw:#x}" if raw else "0"
 
 
-def check_type(token: Token, value: Code, kind: str) -> None:
-    if value.is_string != (kind == "s"):
-        wanted = "a string" if kind == "s" else "a number"
+def check_type(token: Token, value: Code, kind: Kind) -> None:
+    if value.is_string != (kind == STR):
+        wanted = "a string" if kind == STR else "a number"
         raise BadStatement(token, "Type mismatch", f"{wanted} is needed here")
 
 
 class Expressions:
-    def __init__(
-        self, reader: Reader, storage: Storage, data_place: Callable[[Token, Code], str]
-    ) -> None:
-        self._reader, self._storage, self._data_place = reader, storage, data_place
+    def __init__(self, reader: Reader, storage: Storage, unit: Unit) -> None:
+        self._reader = reader
+        self._storage = storage
+        self._unit = unit
         self._depth = 0
 
     @property
     def is_next(self) -> bool:
-        kind, text, _ = self._reader.next
+        """Does an expression begin here?"""
+        kind, text = self._reader.next.kind, self._reader.next.text
         if kind == "word" and text in builtins.RESERVED:
             return text in builtins.FUNCTIONS or text in builtins.VARIABLES or text == "NOT"
         return kind in ("word", "number", "string") or text in ("(", "[", "-", "!")
 
-    def of_kind(self, kind: str) -> Code:
+    def of_kind(self, kind: Kind) -> Code:
         token, value = self._reader.next, self.any()
         check_type(token, value, kind)
         return value
 
     def any(self, loosest: int = 0, left: Code | None = None) -> Code:
+        """An expression of any kind, up to the first operator below the level `loosest`."""
         reader = self._reader
         left = left or self._operand()
         while (level := _LEVELS.get(reader.next.text, -1)) >= loosest:
@@ -112,34 +126,35 @@ class Expressions:
         word = operator.text
         if left.is_string:
             return self._apply_to_string(operator, left, right)
-        check_type(operator, right, "n")
+        check_type(operator, right, NUM)
         if word in _BITWISE:
-            return Code(f"{left.to('i')} {right.to('i')} {_BITWISE[word]}", "i")
+            return Code(f"{left.to(INT)} {right.to(INT)} {_BITWISE[word]}", INT)
         if word in _COMPARISONS:
-            kind = "i" if left.kind == right.kind == "i" else "n"
-            return Code(f"{left.to(kind)} {right.to(kind)} {_COMPARISONS[word]}", "i")
-        if word in "*/" and right.kind == "i":
-            return Code(f"{left.to('n')} {right.text} {'mulv' if word == '*' else 'divv'} 0", "n")
-        if word == "*" and left.kind == "i":
-            return Code(f"{left.text} {right.text} mulv 0", "n")
-        instruction = (_SUMS | {"*": "mulv 12", "/": "divv 12", "%": "mod"})[word]
-        return Code(f"{left.to('n')} {right.to('n')} {instruction}", "n")
+            kind = INT if left.kind == right.kind == INT else NUM
+            return Code(f"{left.to(kind)} {right.to(kind)} {_COMPARISONS[word]}", INT)
+        # With an integer as a factor or the divisor, the result needs no shift.
+        if word == "*" and right.kind == INT:
+            return Code(f"{left.to(NUM)} {right.text} mulv 0", NUM)
+        if word == "*" and left.kind == INT:
+            return Code(f"{left.text} {right.text} mulv 0", NUM)
+        if word == "/" and right.kind == INT:
+            return Code(f"{left.to(NUM)} {right.text} divv 0", NUM)
+        return Code(f"{left.to(NUM)} {right.to(NUM)} {_ARITHMETIC[word]}", NUM)
 
     def _apply_to_string(self, operator: Token, left: Code, right: Code) -> Code:
         word = operator.text
-        if word not in _COMPARISONS and word not in "+*":
+        if word not in _COMPARISONS and word not in ("+", "*"):
             raise BadStatement(operator, "Type mismatch", f"'{word}' does not work on a string")
-        check_type(operator, right, "n" if word == "*" else "s")
+        check_type(operator, right, NUM if word == "*" else STR)
         if word in _COMPARISONS:
-            return Code(f"{left.text} {right.text} compare 0 {_COMPARISONS[word]}", "i")
+            return Code(f"{left.text} {right.text} compare 0 {_COMPARISONS[word]}", INT)
         if word == "*":
-            text = f"{left.text} {right.to('i')} {self._storage.scratch()} repeat_text"
+            text = f"{left.text} {right.to(INT)} {self._storage.scratch()} repeat_text"
+        elif left.can_grow:
+            text = f"{left.text} {right.text} append"
         else:
-            start = (
-                left.text if left.can_grow else f"{self._storage.scratch()} 0 {left.text} append"
-            )
-            text = f"{start} {right.text} append"
-        return Code(text, "s", can_grow=True)
+            text = f"{self._storage.scratch()} 0 {left.text} append {right.text} append"
+        return Code(text, STR, can_grow=True)
 
     def _operand(self) -> Code:
         if self._depth == MAX_NESTING:
@@ -152,15 +167,16 @@ class Expressions:
 
     def _bare_operand(self) -> Code:
         reader = self._reader
-        token = kind, text, _ = reader.next
+        token = reader.next
+        kind, text = token.kind, token.text
+        if kind == "word" and text not in builtins.RESERVED:
+            return self.variable().value
+        if kind == "number":
+            return _literal(reader.take())
         if not self.is_next:
             is_missing = kind == "end" or text in (":", ",", ")", "]")
             raise reader.unexpected("a value", "Missing operand" if is_missing else "Syntax error")
-        if kind == "word" and text not in builtins.RESERVED:
-            return self.variable().value
         reader.take()
-        if kind == "number":
-            return constant(_literal(token))
         if kind == "string":
             codes = encode(token, text[1:].removesuffix('"'))
             if len(codes) > MAX_STRING:
@@ -170,21 +186,17 @@ class Expressions:
             inner = self.any()
             reader.expect(*_CLOSERS)
             return inner
-        if text in builtins.VARIABLES:
-            form = builtins.VARIABLES[text][0]
-            is_constant = form.code.lstrip("-").isdecimal()
-            return constant(int(form.code) * ONE) if is_constant else self._result(form, "")
+        if system := builtins.VARIABLES.get(text):
+            if system.getter.removeprefix("-").isdecimal():
+                return constant(int(system.getter) * ONE)
+            return Code(self._with_scratch(system.getter), system.kind)
         if text in builtins.FUNCTIONS:
-            arguments = self.bracketed_arguments()
-            return self._result(*self.fit(token, builtins.FUNCTIONS[text], arguments))
+            form, code = self.call(token, builtins.FUNCTIONS[text], self.bracketed_arguments())
+            return Code(code, form.results[0])
         return _unary(token, self._operand())
 
-    def _result(self, form: Form, arguments: str) -> Code:
-        return Code(self.call(form, arguments), form.results[0])
-
-    def call(self, form: Form, arguments: str) -> str:
-        scratch = self._storage.scratch() if "SCRATCH" in form.code else ""
-        return f"{arguments} {form.code.replace('SCRATCH', scratch)}".strip()
+    def _with_scratch(self, code: str) -> str:
+        return code.replace("SCRATCH", self._storage.scratch()) if "SCRATCH" in code else code
 
     def name(self) -> str:
         token = self._reader.next
@@ -195,30 +207,31 @@ class Expressions:
     def variable(self) -> Variable:
         """A plain variable, an element of an array, or a system variable that may be set."""
         reader, token = self._reader, self._reader.next
-        for form in builtins.VARIABLES.get(token.text, ()):
-            if not form.setter:
+        if system := builtins.VARIABLES.get(token.text):
+            if not system.setter:
                 raise BadStatement(token, "Syntax error", f"{token.text} cannot be set")
             reader.take()
-            return Variable(form.results[0], "", form.code, form.setter)
+            return Variable(system.kind, "", system.getter, system.setter)
         name = self.name()
-        kind = "s" if name.endswith("$") else "n"
+        kind = STR if name.endswith("$") else NUM
         if reader.next.text in _OPENERS:
             sizes = self.subscripts()
             array = self._storage.variable(name, is_array=True)
             address = f"{' '.join(sizes)} {array} element{len(sizes)}"
-            access = ("element_text", "set_element") if kind == "s" else ("load", "swap store")
-            return Variable(kind, address, *access)
+            if kind == STR:
+                return Variable(kind, address, "element_text", "set_element")
+            return Variable(kind, address, "load", "swap store")
         label = self._storage.variable(name)
-        if kind == "s":
+        if kind == STR:
             store = f"dup set {label} {label}.text copy"
             return Variable(kind, "", f"{label}.text get {label}", store, label)
         return Variable(kind, "", f"get {label}", f"set {label}", label)
 
     def subscripts(self) -> list[str]:
         self._reader.expect(*_OPENERS)
-        subscripts = [self.of_kind("i").to("i")]
+        subscripts = [self.of_kind(INT).to(INT)]
         if self._reader.accept(","):
-            subscripts.append(self.of_kind("i").to("i"))
+            subscripts.append(self.of_kind(INT).to(INT))
         if self._reader.next.text == ",":
             raise self._reader.unexpected("two subscripts at most", "Subscript out of range")
         self._reader.expect(*_CLOSERS)
@@ -229,10 +242,10 @@ class Expressions:
         found: list[Code | None] = []
         while not found or self._reader.accept(","):
             if self._reader.next.kind == "label":
-                found.append(Code(self._reader.take().text, "@"))
+                found.append(Code(self._reader.take().text, LABEL))
             else:
                 found.append(self.any() if self.is_next else None)
-        return [] if found == [None] else found
+        return [] if len(found) == 1 and found[0] is None else found
 
     def bracketed_arguments(self) -> list[Code | None]:
         self._reader.expect(*_OPENERS)
@@ -240,35 +253,40 @@ class Expressions:
         self._reader.expect(*_CLOSERS)
         return arguments
 
-    def fit(
+    def call(
         self, name: Token, forms: Sequence[Form], given: Sequence[Code | None]
     ) -> tuple[Form, str]:
-        """The first form that suits the arguments, and the code for them."""
-        if len(given) >= max(form.counts.stop for form in forms):
-            raise BadStatement(name, "Syntax error", f"too many arguments for {name.text}")
-        error = BadStatement(name, "Missing operand", f"too few arguments for {name.text}")
+        """The first form that suits the arguments, and the code of the whole call."""
+        mismatch = None
         for form in forms:
-            if len(given) in form.counts:
+            if form.fewest_arguments <= len(given) <= form.most_arguments:
                 try:
-                    return form, " ".join(self._fit(name, form, given))
-                except BadStatement as mismatch:
-                    error = mismatch
-        raise error
+                    arguments = " ".join(self._fit(name, form, given))
+                except BadStatement as bad:
+                    mismatch = bad
+                else:
+                    return form, f"{arguments} {self._with_scratch(form.code)}".strip()
+        if mismatch:
+            raise mismatch
+        if all(len(given) > form.most_arguments for form in forms):
+            raise BadStatement(name, "Syntax error", f"too many arguments for {name.text}")
+        raise BadStatement(name, "Missing operand", f"too few arguments for {name.text}")
 
     def _fit(self, name: Token, form: Form, given: Sequence[Code | None]) -> list[str]:
+        """The code for each of the form's arguments."""
         texts, values = [], iter(given)
-        self._storage.joins |= "joined" in form.code
+        if "joined" in form.code:
+            self._storage.joins = True
         for argument in form.arguments:
-            if argument.kind == "j" and (rest := list(values)):
+            if argument.kind == Kind.IMPLIED:
+                texts.append(argument.default)
+            elif argument.kind == STRINGS and (pieces := list(values)):
                 self._storage.joins = True
-                piece = Argument("s", "", is_optional=False)
-                texts += [
-                    *(f"{self._argument(name, piece, value)} join" for value in rest),
-                    "joined",
-                ]
+                for piece in pieces:
+                    texts.append(f"{self._argument(name, Argument(STR), piece)} join")
+                texts.append("joined")
             else:
-                value = None if argument.kind == ":" else next(values, None)
-                texts.append(self._argument(name, argument, value))
+                texts.append(self._argument(name, argument, next(values, None)))
         return texts
 
     def _argument(self, name: Token, argument: Argument, value: Code | None) -> str:
@@ -277,32 +295,46 @@ class Expressions:
             if not default:
                 raise BadStatement(name, "Missing operand", f"an argument of {name.text} is empty")
             return default
-        if kind == "l" and value.kind in "@s":
-            return self._data_place(name, value)
-        if value.kind == "@":
-            raise BadStatement(name, "Syntax error", f"{name.text} takes no label there")
-        if value.is_string != (kind in "sl"):
-            wanted = "a string" if kind in "sl" else "a number"
+        if value.kind == LABEL:
+            if kind != LABEL:
+                raise BadStatement(name, "Syntax error", f"{name.text} takes no label there")
+            self._unit.check_label(name, value.text)
+            return self._unit.data_place(value.text)
+        wants_string = kind in (STR, LABEL)
+        if value.is_string != wants_string:
+            wanted = "a string" if wants_string else "a number"
             raise BadStatement(
                 name, "Type mismatch", f"an argument of {name.text} must be {wanted}"
             )
+        if kind == LABEL:
+            return self._unit.computed_label(value.text, "LABEL_DATA")
         return value.to(kind)
 
 
 def _unary(operator: Token, value: Code) -> Code:
-    check_type(operator, value, "n")
+    check_type(operator, value, NUM)
     if operator.text == "!":
-        return Code(f"{value.text} not", "i")
+        return Code(f"{value.text} not", INT)
     if operator.text == "NOT":
-        return Code(f"{value.to('i')} -1 xor", "i")
-    if value.constant not in (None, isa.CELL_MIN):
-        return constant(-(value.constant or 0))
-    return Code(f"0 {value.to('n')} subv", "n")
+        return Code(f"{value.to(INT)} -1 xor", INT)
+    if value.constant is not None and value.constant != isa.CELL_MIN:
+        return constant(-value.constant)
+    return Code(f"0 {value.to(NUM)} subv", NUM)
 
 
-def _literal(token: Token) -> int:
-    base = {"&H": 16, "&B": 2}.get(token.text[:2])
-    raw = int(token.text[2:], base) * ONE if base else from_decimal(token.text)
-    if raw >= (2**32 if base else 2**31):
-        raise BadStatement(token, "Overflow", "numbers end at 524287.999, and &H at &HFFFFF")
-    return isa.wrap(raw)
+def _literal(token: Token) -> Code:
+    if code := _number(token.text):
+        return code
+    raise BadStatement(token, "Overflow", "numbers end at 524287.999, and &H at &HFFFFF")
+
+
+@lru_cache(maxsize=4096)
+def _number(text: str) -> Code | None:
+    """None if it is too large. Only &H and &B can spell a negative number's bits."""
+    if text.startswith("&"):
+        raw, limit = int(text[2:], 16 if text[1] == "H" else 2) * ONE, 2**32
+    elif text.isdecimal():
+        raw, limit = int(text) * ONE, 2**31
+    else:
+        raw, limit = from_decimal(text), 2**31
+    return constant(isa.wrap(raw)) if raw < limit else None

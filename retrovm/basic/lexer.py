@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from retrovm.common import charset
 
@@ -19,13 +19,16 @@ _TOKEN = re.compile(
     re.VERBOSE | re.IGNORECASE | re.ASCII | re.DOTALL,
 )
 _LABEL = re.compile(rf"[{_SPACE}]*(?:@|LABEL[{_SPACE}]+)(\w{{1,64}})", re.IGNORECASE | re.ASCII)
+# An item of DATA: its text in quotes or bare, whatever is ignored after that, and any comma.
 _ITEM = re.compile(r"""\s*(?:"([^"]*)"?|([^,\s]*))\s*('.*|[^,]*)(,?)""", re.DOTALL)
 
 
-class Token(NamedTuple):
-    kind: str
+@dataclass(slots=True)
+class Token:
+    kind: str  # the name of a group in _TOKEN, or "end"
     text: str  # in capitals, but for strings and data
-    column: int
+    column: int  # from 1
+    end: int  # the offset in the line of what follows it
 
 
 class BadStatement(Exception):
@@ -45,9 +48,10 @@ def label_of(line: str) -> str | None:
 def data_items(token: Token) -> Iterator[str]:
     position = len("DATA")
     while match := _ITEM.match(token.text, position):
-        yield match[1] or match[2] or ""
+        in_quotes, bare, _, comma = match.groups()
+        yield in_quotes or bare or ""
         position = match.end()
-        if not match[4]:
+        if not comma:
             return
 
 
@@ -60,36 +64,37 @@ def encode(token: Token, text: str) -> bytes:
 
 
 class Reader:
-    def __init__(self, line: str) -> None:
-        self._tokens = [
-            Token(
-                kind,
-                match[0] if kind in ("string", "data") else match[0].upper(),
-                match.start() + 1,
-            )
-            for match in _TOKEN.finditer(line)
-            if (kind := match.lastgroup or "") != "comment"
-        ]
-        self._tokens.append(Token("end", "", len(line.rstrip()) + 1))
-        self.position = 0
+    """Finds each token only when it is reached, so that skipping part of a line costs nothing."""
 
-    @property
-    def next(self) -> Token:
-        return self._tokens[self.position]
+    def __init__(self, line: str) -> None:
+        self.line = line
+        self.next = self._token_from(0)
+
+    def _token_from(self, offset: int) -> Token:
+        match = _TOKEN.search(self.line, offset)
+        kind = match.lastgroup if match else None
+        if match is None or kind is None or kind == "comment":
+            return Token("end", "", len(self.line.rstrip()) + 1, len(self.line))
+        text = match[0] if kind in ("string", "data") else match[0].upper()
+        return Token(kind, text, match.start() + 1, match.end())
 
     @property
     def after_next(self) -> Token:
-        return self._tokens[min(self.position + 1, len(self._tokens) - 1)]
+        return self._token_from(self.next.end)
+
+    def go_to(self, offset: int) -> None:
+        self.next = self._token_from(offset)
 
     def take(self) -> Token:
-        token = self._tokens[self.position]
-        self.position += token.kind != "end"
+        token = self.next
+        self.next = self._token_from(token.end)
         return token
 
     def accept(self, *texts: str) -> bool:
-        found = self._tokens[self.position].text in texts
-        self.position += found
-        return found
+        if self.next.text not in texts:
+            return False
+        self.next = self._token_from(self.next.end)
+        return True
 
     def expect(self, *texts: str) -> None:
         if not self.accept(*texts):
@@ -102,4 +107,4 @@ class Reader:
 
     def skip_to(self, *texts: str) -> None:
         while self.next.kind not in ("end", "data") and self.next.text not in texts:
-            self.position += 1
+            self.take()

@@ -1,27 +1,28 @@
 """Compiles one line of BASIC. Statements that are only a name and arguments are in `builtins`."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from retrovm.basic import builtins
+from retrovm.basic.builtins import INT, NUM, STR
 from retrovm.basic.expressions import Code, Expressions, Variable, check_type, constant
+from retrovm.basic.forms import Form
 from retrovm.basic.lexer import BadStatement, Reader, Token, data_items, encode
 from retrovm.basic.loops import Loop
 from retrovm.basic.storage import Storage
 from retrovm.basic.unit import MAX_ITEM, Unit
-from retrovm.common.errors import suggestion
 from retrovm.devices.maths import ONE
 
 # Far more than a statement's own code takes, so that a program's pace does not depend on that.
 STATEMENT_CYCLES = 500
 MAX_SORTED = 33
-MAX_SUGGESTIONS = 100  # they are slow to find
 
 
 class Line:
     def __init__(self, unit: Unit, storage: Storage, number: int) -> None:
         self._unit, self._storage, self._number = unit, storage, number
         self._reader = Reader(unit.listing.lines[number - 1])
-        self._expressions = Expressions(self._reader, storage, self._data_place)
+        self._expressions = Expressions(self._reader, storage, unit)
         self._unmatched: list[str] = []  # where each IF that has no ELSE yet goes when false
         self._end = ""
         self._is_comment = False  # after an ELSE without an IF, nothing can be reached
@@ -30,34 +31,66 @@ class Line:
         reader = self._reader
         is_branch = False
         while reader.next.kind != "end":
-            if reader.accept(":"):
+            text = reader.next.text
+            if text == ":":
+                reader.take()
                 continue
-            if reader.accept("ELSE"):
-                self._end = self._end or self._storage.fresh_label("line")
-                yield f"    jump {self._end}"
-                self._is_comment |= not self._unmatched
-                yield from [f"{self._unmatched.pop()}:"] if self._unmatched else []
-                is_branch = True
-                continue
-            starts_branch = reader.next.text == "IF"
-            if code := self._checked_statement(is_branch):
+            if text == "ELSE":
+                yield from self._else()
+            elif code := self._checked_statement(is_branch):
                 yield f"    spend {STATEMENT_CYCLES}  {code}"
-            is_branch = starts_branch
-        yield from (f"{label}:" for label in (*self._unmatched, self._end) if label)
+            is_branch = text in ("IF", "ELSE")
+        for label in self._unmatched:
+            yield f"{label}:"
+        if self._end:
+            yield f"{self._end}:"
         self._unit.loops.end_line()
+
+    def _else(self) -> Iterator[str]:
+        self._reader.take()
+        self._end = self._end or self._storage.fresh_label("line")
+        yield f"    jump {self._end}"
+        if self._unmatched:
+            yield f"{self._unmatched.pop()}:"
+        else:
+            self._is_comment = True
 
     def _checked_statement(self, is_branch: bool) -> str:
         reader, token = self._reader, self._reader.next
         self._storage.end_statement()
         try:
-            code = self._statement(is_branch)
+            if token.kind == "word" and token.text not in _DEPEND_ON_PLACE:
+                code = self._repeatable_statement()
+            else:
+                code = self._statement(is_branch)
         except BadStatement as bad:
-            reader.position += reader.next is token
+            if reader.next is token:
+                reader.take()
             reader.skip_to(":", "ELSE", "IF", "FOR", "NEXT")
             if token.text == "FOR":  # it still counts for the loops around it
                 self._unit.loops.open(Loop(self._storage.fresh_label("for"), "?", "", self._number))
             return self._fail(bad)
         self._unit.good_statements += 1
+        return code
+
+    def _repeatable_statement(self) -> str:
+        """Large programs repeat many of their statements, and each text is compiled only once."""
+        reader = self._reader
+        start = reader.next.column - 1
+        colon = reader.line.find(":", start)
+        end = len(reader.line) if colon < 0 else colon
+        # The colon is part of the key, since an open string would run on past it.
+        text = reader.line[start : end + 1]
+        if code := self._unit.known_statements.get(text):
+            reader.go_to(end)
+            return code
+        code = self._statement(is_branch=False)
+        if colon < 0:
+            took_all = reader.next.kind == "end"
+        else:
+            took_all = reader.next.text == ":" and reader.next.column == colon + 1
+        if took_all:
+            self._unit.known_statements[text] = code
         return code
 
     def _fail(self, bad: BadStatement) -> str:
@@ -67,7 +100,8 @@ class Line:
 
     def _statement(self, is_branch: bool) -> str:
         reader = self._reader
-        token = kind, text, _ = reader.next
+        token = reader.next
+        kind, text = token.kind, token.text
         if kind == "data":
             return self._data(reader.take())
         if kind == "label" and is_branch:
@@ -81,27 +115,21 @@ class Line:
         if kind != "word" or (text in builtins.RESERVED and text not in builtins.VARIABLES):
             raise reader.unexpected("a statement")
         if reader.after_next.text not in ("=", "(", "["):
-            hint = self._suggest(text, [*builtins.STATEMENTS, *_SPECIAL])
+            hint = self._unit.suggest(text, [*builtins.STATEMENTS, *_SPECIAL])
             raise BadStatement(token, "Syntax error", f"'{text}' is not a statement{hint}")
         return self._assignment()
-
-    def _suggest(self, word: str, known: list[str] | dict[str, int]) -> str:
-        return suggestion(word, known) if len(self._unit.warnings) < MAX_SUGGESTIONS else ""
 
     def _assignment(self) -> str:
         reader, name = self._reader, self._reader.next.text
         variable = self._expressions.variable()
         reader.expect("=")
         token = reader.next
-        if (
-            variable.kind == "s"
-            and variable.label
-            and (token.text, reader.after_next.text) == (name, "+")
-        ):
+        is_plain_string = variable.kind == STR and variable.label
+        if is_plain_string and token.text == name and reader.after_next.text == "+":
             # A$=A$+X$ adds to the string where it lies.
-            start = self._expressions.variable().value._replace(can_grow=True)
+            start = replace(self._expressions.variable().value, can_grow=True)
             value = self._expressions.any(left=start)
-            check_type(token, value, "s")
+            check_type(token, value, STR)
             return f"{value.text} set {variable.label} drop"
         return variable.assign(token, self._expressions.any())
 
@@ -109,31 +137,36 @@ class Line:
         forms, expressions = builtins.STATEMENTS[name.text], self._expressions
         if forms[0].results:
             return self._reading(name, forms)
-        takes_any = any(form.counts.stop > 1 for form in forms)
+        takes_any = any(form.most_arguments > 0 for form in forms)
         arguments = expressions.arguments() if takes_any else []
-        return expressions.call(*expressions.fit(name, forms, arguments))
+        _, code = expressions.call(name, forms, arguments)
+        return code
 
-    def _reading(self, name: Token, forms: list[builtins.Form]) -> str:
+    def _reading(self, name: Token, forms: list[Form]) -> str:
         """NAME(inputs),variable,... The results wait in `result_cells` to be assigned in order."""
         arguments = self._expressions.bracketed_arguments()
         variables = self._variables() if self._reader.accept(",") else []
-        shape = [variable.kind == "s" for variable in variables]
-        suitable = [form for form in forms if [kind == "s" for kind in form.results] == shape]
+        shape = [variable.kind == STR for variable in variables]
+        suitable = [form for form in forms if [kind == STR for kind in form.results] == shape]
         if not suitable:
             counts = {len(form.results) for form in forms}
-            error = "Syntax error" if len(shape) > max(counts) else "Missing operand"
-            error = "Type mismatch" if len(shape) in counts else error
+            if len(variables) in counts:
+                error = "Type mismatch"
+            elif len(variables) > max(counts):
+                error = "Syntax error"
+            else:
+                error = "Missing operand"
             raise BadStatement(name, error, f"{name.text} cannot fill these variables")
-        form, inputs = self._expressions.fit(name, suitable, arguments)
+        form, call = self._expressions.call(name, suitable, arguments)
         saves, assignments = [], []
         for index, (variable, kind) in enumerate(zip(variables, form.results, strict=True)):
-            cells = [
-                f"[result_cells + {8 * index + 4 * half}]" for half in range(1 + (kind == "s"))
-            ]
+            cells = [f"[result_cells + {8 * index}]"]
+            if kind == STR:
+                cells.append(f"[result_cells + {8 * index + 4}]")
             saves += [f"set {cell}" for cell in cells]
             value = Code(" ".join(f"get {cell}" for cell in cells), kind)
             assignments.append(variable.assign(name, value))
-        return "  ".join([self._expressions.call(form, inputs), *saves[::-1], *assignments])
+        return "  ".join([call, *reversed(saves), *assignments])
 
     def _variables(self) -> list[Variable]:
         variables = [self._expressions.variable()]
@@ -147,7 +180,7 @@ class Line:
         reader = self._reader
         self._unit.loops.begin_branch()
         try:
-            condition = self._expressions.of_kind("n").text
+            condition = self._expressions.of_kind(NUM).text
         except BadStatement:
             self._unmatched.append(self._storage.fresh_label("else"))
             raise
@@ -156,44 +189,36 @@ class Line:
             self._unmatched.append(self._storage.fresh_label("else"))
             error = self._fail(reader.unexpected("THEN or GOTO"))
             return f"{condition} jz {self._unmatched[-1]}  {error}"
-        start = reader.position
+        start = reader.next
         reader.accept("GOTO")
         if reader.next.text in self._unit.label_lines and reader.after_next.kind == "end":
             return f"{condition} jnz {self._unit.prefix}{reader.take().text}"
-        reader.position = start
+        reader.next = start
         self._unmatched.append(self._storage.fresh_label("else"))
         return f"{condition} jz {self._unmatched[-1]}"
 
-    def _label(self, token: Token) -> str:
-        if token.text not in self._unit.label_lines:
-            hint = self._suggest(token.text, self._unit.label_lines)
-            raise BadStatement(token, "Undefined label", f"there is no {token.text}{hint}")
-        return token.text
+    def _label(self, token: Token, name: str) -> str:
+        """What a label of the program is called in the assembly."""
+        self._unit.check_label(token, name)
+        return self._unit.prefix + name
 
-    def _computed_label(self, name: Code, field: str) -> str:
-        self._unit.computes_labels = True
-        return f"{name.text} find_label {field} add load"
-
-    def _data_place(self, token: Token, target: Code) -> str:
-        if target.is_string:
-            return self._computed_label(target, "LABEL_DATA")
-        return self._unit.data_place(self._label(token._replace(text=target.text)))
-
-    def _transfer(self, instruction: str, before: str = "") -> str:
+    def _transfer(self, direct: str, computed: str) -> str:
+        """The code that goes to a label that is written out, or to one that a string names."""
         if self._reader.next.kind == "label":
-            return f"{before}{instruction} {self._unit.prefix}{self._label(self._reader.take())}"
-        target = self._computed_label(self._expressions.of_kind("s"), "LABEL_CODE")
-        return f"{target} {before}{instruction}i"
+            token = self._reader.take()
+            return f"{direct} {self._label(token, token.text)}"
+        name = self._expressions.of_kind(STR)
+        return f"{self._unit.computed_label(name.text, 'LABEL_CODE')} {computed}"
 
     def _goto(self, token: Token) -> str:
-        return self._transfer("jump")
+        return self._transfer("jump", "jumpi")
 
     def _gosub(self, token: Token) -> str:
-        return self._transfer("call", "enter_gosub ")
+        return self._transfer("enter_gosub call", "enter_gosub calli")
 
     def _on(self, token: Token) -> str:
         reader = self._reader
-        index = self._expressions.of_kind("i").to("i")
+        index = self._expressions.of_kind(INT).to(INT)
         is_call = reader.next.text == "GOSUB"
         reader.expect("GOTO", "GOSUB")
         targets: list[str] = []
@@ -209,7 +234,7 @@ class Line:
 
     def _on_target(self, slot: Token) -> str:
         try:
-            return self._unit.prefix + self._label(slot._replace(text=slot.text.strip('"').upper()))
+            return self._label(slot, slot.text.strip('"').upper())
         except BadStatement as bad:
             self._unit.warn(self._number, bad)
             return "NO_LABEL"
@@ -222,15 +247,15 @@ class Line:
         reader.expect("=")
         start = variable.assign(name, expressions.any())
         reader.expect("TO")
-        limit = expressions.of_kind("n").to("n")
-        step = expressions.of_kind("n") if reader.accept("STEP") else constant(ONE)
+        limit = expressions.of_kind(NUM).to(NUM)
+        step = expressions.of_kind(NUM) if reader.accept("STEP") else constant(ONE)
         if step.constant is None:
-            test = f"{limit} {step.to('n')} {variable.load} loop_goes_on"
-            advance = f"{limit} {step.to('n')} {variable.label} step_loop"
+            test = f"{limit} {step.to(NUM)} {variable.load} loop_goes_on"
+            advance = f"{limit} {step.to(NUM)} {variable.label} step_loop"
         else:
             order = "le" if step.constant < 0 else "ge"
             test = f"{limit} {variable.load} {order}"
-            advance = f"{limit} {variable.load} {step.to('n')} addv dup {variable.store} {order}"
+            advance = f"{limit} {variable.load} {step.to(NUM)} addv dup {variable.store} {order}"
         label = self._storage.fresh_label("for")
         self._unit.loops.open(Loop(label, variable.label, advance, self._number))
         self._storage.tables.append(f"{label}: .word {variable.label}, {label}.step, {label}.body")
@@ -242,14 +267,14 @@ class Line:
 
     def _counter(self) -> Variable:
         token, variable = self._reader.next, self._expressions.variable()
-        check_type(token, variable.value, "n")
+        check_type(token, variable.value, NUM)
         if not variable.label:
             raise BadStatement(token, "Syntax error", "a loop counts in a plain variable")
         return variable
 
     def _next(self, token: Token) -> str:
-        kind, text, _ = self._reader.next
-        is_named = kind == "word" and text not in builtins.RESERVED
+        following = self._reader.next
+        is_named = following.kind == "word" and following.text not in builtins.RESERVED
         variable = self._counter().label if is_named else ""
         code = f"{variable or 0} next_turn  dup if jumpi endif drop"
         if (loop := self._unit.loops.likely(variable)) and loop.advance:
@@ -258,7 +283,9 @@ class Line:
                 f"        {loop.advance} jnz {loop.label}.body  pop_frame\n"
                 f"    else  {code}  endif"
             )
-        return code + "".join(f"\n{loop.label}.skip:" for loop in self._unit.loops.close(variable))
+        for ended in self._unit.loops.close(variable):
+            code += f"\n{ended.label}.skip:"
+        return code
 
     # Variables and data
 
@@ -286,8 +313,15 @@ class Line:
         return ""
 
     def _read(self, token: Token) -> str:
-        sources = {True: Code("read_text", "s"), False: Code("read_number", "n")}
-        return "  ".join(v.assign(token, sources[v.kind == "s"]) for v in self._variables())
+        return self._assign_each(token, self._variables(), "read_text", "read_number")
+
+    def _assign_each(self, token: Token, variables: list[Variable], text: str, number: str) -> str:
+        """`text` is the code that gets a string variable's value, and `number` any other's."""
+        assignments = []
+        for variable in variables:
+            value = Code(text, STR) if variable.kind == STR else Code(number, NUM)
+            assignments.append(variable.assign(token, value))
+        return "  ".join(assignments)
 
     def _swap(self, token: Token) -> str:
         variables = self._variables()
@@ -297,19 +331,21 @@ class Line:
         check_type(token, variables[0].value, variables[1].kind)
         if all(variable.address for variable in variables):
             return f"{variables[0].address} {variables[1].address} swap_cells"
-        plain, other = sorted(variables, key=lambda variable: bool(variable.address))
-        place = f"{other.address} set result_cells  " if other.address else ""
-        other = other._replace(address=other.address and "get result_cells")
+        plain, other = reversed(variables) if variables[0].address else variables
+        place = ""
+        if other.address:  # An element's address is worked out only once.
+            place = f"{other.address} set result_cells  "
+            other = replace(other, address="get result_cells")
         kept = other.value.to(plain.kind)
-        if plain.kind == "s":
+        if plain.kind == STR:
             kept = f"{self._storage.scratch()} 0 {kept} append"
         return f"{place}{kept}  {other.assign(token, plain.value)}  {plain.store}"
 
     def _sort(self, token: Token) -> str:
         reader, expressions = self._reader, self._expressions
-        start = expressions.of_kind("i").to("i")
+        start = expressions.of_kind(INT).to(INT)
         reader.expect(",")
-        count = expressions.of_kind("i").to("i")
+        count = expressions.of_kind(INT).to(INT)
         names = []
         while reader.accept(","):
             names.append(expressions.name())
@@ -317,7 +353,8 @@ class Line:
             error = "Syntax error" if names else "Missing operand"
             raise BadStatement(token, error, f"{token.text} takes 1 to {MAX_SORTED} arrays")
         arrays = [self._storage.variable(name, is_array=True) for name in dict.fromkeys(names)]
-        table, self._storage.sorts = self._storage.fresh_label("sort"), True
+        table = self._storage.fresh_label("sort")
+        self._storage.sorts = True
         self._storage.tables.append(f"{table}: .word {', '.join(arrays)}, 0")
         order = "&order_strings" if names[0].endswith("$") else "&order_numbers"
         return f"{start} {count} {table} {order} {1 if token.text == 'SORT' else -1} sort"
@@ -332,34 +369,37 @@ class Line:
                 parts.append("tab")
             elif not reader.accept(";"):
                 value = self._expressions.any()
-                parts.append(
-                    f"{value.text} put_text" if value.is_string else f"{value.to('n')} put_number"
-                )
-        return "  ".join([*parts, "newline"] if ends_line else parts) or "0 drop"
+                if value.is_string:
+                    parts.append(f"{value.text} put_text")
+                else:
+                    parts.append(f"{value.to(NUM)} put_number")
+        if ends_line:
+            parts.append("newline")
+        return "  ".join(parts) or "0 drop"  # Even a statement that does nothing takes its time.
 
     def _prompt(self) -> str:
         """A string and a semicolon, if they are there."""
-        reader, start = self._reader, self._reader.position
-        if (
-            self._expressions.is_next
-            and (prompt := self._expressions.any()).is_string
-            and reader.accept(";")
-        ):
-            return prompt.text
-        reader.position = start
+        reader, start = self._reader, self._reader.next
+        if self._expressions.is_next:
+            prompt = self._expressions.any()
+            if prompt.is_string and reader.accept(";"):
+                return prompt.text
+        reader.next = start
         return '""'
 
     def _input(self, token: Token) -> str:
         prompt, variables = self._prompt(), self._variables()
-        sources = {True: Code("next_field", "s"), False: Code("next_field field_number drop", "n")}
-        kinds = "".join("$" if variable.kind == "s" else "#" for variable in variables)
-        assignments = (v.assign(token, sources[v.kind == "s"]) for v in variables)
-        return "  ".join([f'{prompt} "{kinds}" input', *assignments])
+        kinds = "".join("$" if variable.kind == STR else "#" for variable in variables)
+        fields = self._assign_each(token, variables, "next_field", "next_field field_number drop")
+        return f'{prompt} "{kinds}" input  {fields}'
 
     def _linput(self, token: Token) -> str:
         prompt, variable = self._prompt(), self._expressions.variable()
-        return variable.assign(token, Code(f"{prompt} input_line", "s"))
+        return variable.assign(token, Code(f"{prompt} input_line", STR))
 
+
+# These make labels or tables of their own, so the same text gives other code at another place.
+_DEPEND_ON_PLACE = frozenset(["IF", "ON", "FOR", "NEXT", "SORT", "RSORT"])
 
 _SPECIAL: dict[str, Callable[[Line, Token], str]] = {
     "IF": Line._if,

@@ -5,15 +5,7 @@ from itertools import count
 
 from retrovm.basic.values import ARRAY_BYTES, MAX_ELEMENTS, MAX_NAMES, MAX_STRING, MAX_STRINGS
 
-MAX_JOINED = 1 << 16
-
-# For each kind of variable: the ending of its name in assembly and in the debugger, and its size.
-_KINDS = {
-    "fixed": ("", "", 4),
-    "string": ("", "", 4),
-    "numbers": (".array", "()", ARRAY_BYTES),
-    "strings": (".array", "()", ARRAY_BYTES),
-}
+MAX_JOINED_BYTES = 1 << 16
 
 
 class Storage:
@@ -22,14 +14,13 @@ class Storage:
     def __init__(self) -> None:
         self.tables: list[str] = []
         self.sorts = self.joins = False
-        self._variables: dict[str, tuple[str, str]] = {}
+        self._variables: dict[str, tuple[str, bool]] = {}  # by label: its name, and if an array
         self._numbers = count(1)
         self._scratch_used = self._scratch_needed = 0
 
     def variable(self, name: str, is_array: bool = False) -> str:
-        kind = [["fixed", "string"], ["numbers", "strings"]][is_array][name.endswith("$")]
-        label = f"_{name}{_KINDS[kind][0]}"
-        self._variables[label] = (name, kind)
+        label = f"_{name}.array" if is_array else f"_{name}"
+        self._variables[label] = (name, is_array)
         return label
 
     def fresh_label(self, purpose: str) -> str:
@@ -48,20 +39,32 @@ class Storage:
         yield from self.tables
         yield "\n; CLEAR zeroes all from here to _variables.end."
         yield ".buffer _variables.start, 0"
-        for label, (name, kind) in self._variables.items():
-            _, shown, size = _KINDS[kind]
-            yield f".buffer {label}, {size}"
-            if kind == "string":
-                yield f".buffer {label}.text, {MAX_STRING}"
-            yield f'.symbol "{name}{shown}", {kind}, {label}'
+        for label, (name, is_array) in self._variables.items():
+            yield from _declare(label, name, is_array)
         yield ".buffer _variables.end, 0"
         for number in range(self._scratch_needed):
             yield f".buffer _scratch.{number + 1}, {MAX_STRING}"
 
-        kinds = {kind for _, kind in self._variables.values()}
+        arrays = [name for name, is_array in self._variables.values() if is_array]
+        has_string_array = any(name.endswith("$") for name in arrays)
         yield "\n; The runtime takes room only for what the program uses."
-        yield f".const _heap.elements = {MAX_ELEMENTS * bool(kinds & {'numbers', 'strings'})}"
-        yield f".const _pool.slots = {MAX_STRINGS * ('strings' in kinds)}"
-        yield f".const _sort.elements = {MAX_ELEMENTS * self.sorts}"
-        yield f".const _joined.bytes = {MAX_JOINED * self.joins}"
+        yield f".const _heap.elements = {MAX_ELEMENTS if arrays else 0}"
+        yield f".const _pool.slots = {MAX_STRINGS if has_string_array else 0}"
+        yield f".const _sort.elements = {MAX_ELEMENTS if self.sorts else 0}"
+        yield f".const _joined.bytes = {MAX_JOINED_BYTES if self.joins else 0}"
         yield f".const _names.free = {max(0, MAX_NAMES - len(self._variables))}"
+
+
+def _declare(label: str, name: str, is_array: bool) -> Iterator[str]:
+    """A variable's room, and its name and kind for the debugger."""
+    holds_text = name.endswith("$")
+    if is_array:
+        yield f".buffer {label}, {ARRAY_BYTES}"
+        yield f'.symbol "{name}()", {"strings" if holds_text else "numbers"}, {label}'
+    elif holds_text:
+        yield f".buffer {label}, 4"
+        yield f".buffer {label}.text, {MAX_STRING}"
+        yield f'.symbol "{name}", string, {label}'
+    else:
+        yield f".buffer {label}, 4"
+        yield f'.symbol "{name}", fixed, {label}'

@@ -1,13 +1,14 @@
 """What the lines of one program share: its labels, its DATA, its loops and its warnings."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from retrovm.assembler.lexer import quoted_bytes
-from retrovm.basic.lexer import BadStatement, label_of
+from retrovm.basic.lexer import BadStatement, Token, label_of
 from retrovm.basic.loops import Loops
 from retrovm.basic.sources import Listing
-from retrovm.common.errors import Diagnostic
+from retrovm.common.errors import Diagnostic, suggestion
 
+MAX_SUGGESTIONS = 100  # they are slow to find
 MAX_ITEM = 254
 BAD_ITEM = b"\xff"  # in place of a length
 
@@ -20,6 +21,7 @@ class Unit:
         self.warnings: list[Diagnostic] = []
         self.good_statements = 0
         self.computes_labels = False
+        self.known_statements: dict[str, str] = {}  # the code for a text that was compiled before
         self.label_lines: dict[str, int] = {}
         for number, line in enumerate(listing.lines, 1):
             if label := label_of(line):
@@ -34,12 +36,27 @@ class Unit:
             place = self.listing.file, number, bad.token.column, self.listing.lines[number - 1]
             self.warnings.append(Diagnostic(*place, str(bad), "warning"))
 
+    def suggest(self, word: str, known: Iterable[str]) -> str:
+        return suggestion(word, known) if len(self.warnings) < MAX_SUGGESTIONS else ""
+
+    def check_label(self, token: Token, label: str) -> None:
+        if label not in self.label_lines:
+            hint = self.suggest(label, self.label_lines)
+            raise BadStatement(token, "Undefined label", f"there is no {label}{hint}")
+
+    def computed_label(self, name_code: str, field: str) -> str:
+        """Code that looks a label up by a string, and leaves that field of its row."""
+        self.computes_labels = True
+        return f"{name_code} find_label {field} add load"
+
     def pass_label(self, label: str) -> None:
         self._data_offsets[label] = self._data_size
 
     def add_data(self, items: list[bytes | None]) -> None:
-        packed = (BAD_ITEM if item is None else bytes([len(item)]) + item for item in items)
-        self._data.append(b"".join(packed))
+        packed = bytearray()
+        for item in items:
+            packed += BAD_ITEM if item is None else bytes([len(item)]) + item
+        self._data.append(bytes(packed))
         self._data_size += len(self._data[-1])
 
     def data_place(self, label: str) -> str:

@@ -1,0 +1,75 @@
+"""The types of the rows in builtins.py."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+MAX_JOINED = 9
+
+
+class Kind(StrEnum):
+    """What a value is, and how it lies on the stack."""
+
+    INTEGER = "i"  # a number that is given for one is floored
+    NUMBER = "n"  # 20.12 fixed point
+    STRING = "s"  # an address and a length
+    STRINGS = "j"  # up to MAX_JOINED strings, joined into one
+    LABEL = "l"  # a label's place in the DATA
+    IMPLIED = ":"  # an argument that the program does not give
+
+
+class Argument(NamedTuple):
+    kind: Kind
+    default: str = ""  # assembly that stands in for it when it is empty or left off
+    is_optional: bool = False
+
+
+def optional(kind: Kind, default: str) -> Argument:
+    """An argument that may be empty, or left off the end."""
+    return Argument(kind, default, is_optional=True)
+
+
+def or_empty(kind: Kind, default: str) -> Argument:
+    """An argument that may be empty, but whose comma must be there."""
+    return Argument(kind, default)
+
+
+def implied(code: str) -> Argument:
+    """An argument that the routine takes, but that this form always fills in itself."""
+    return Argument(Kind.IMPLIED, code)
+
+
+class Form:
+    """One way to write a statement or a function.
+
+    `code` is the assembly that follows the arguments, and leaves values of the kinds in `gives`.
+    In it, the word SCRATCH is the address of room for a string.
+    """
+
+    def __init__(
+        self, name: str, takes: Sequence[Kind | Argument], code: str, gives: Sequence[Kind] = ()
+    ) -> None:
+        self.name = name
+        self.arguments = [Argument(each) if isinstance(each, Kind) else each for each in takes]
+        self.code = code
+        self.results = gives
+
+        written = [argument for argument in self.arguments if argument.kind != Kind.IMPLIED]
+        self.fewest_arguments = len([argument for argument in written if not argument.is_optional])
+        self.most_arguments = len(written)
+        if any(argument.kind == Kind.STRINGS for argument in written):
+            self.most_arguments += MAX_JOINED - 1
+
+
+class SystemVariable(NamedTuple):
+    name: str
+    kind: Kind
+    getter: str  # assembly that leaves its value; it may use SCRATCH, as a form's code may
+    setter: str = ""  # assembly that takes a new value, if a program may set it
+
+
+def by_name(*rows: Form) -> dict[str, list[Form]]:
+    forms: dict[str, list[Form]] = {}
+    for form in rows:
+        forms.setdefault(form.name, []).append(form)
+    return forms
