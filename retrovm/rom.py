@@ -81,7 +81,7 @@ class Rom:
     def __repr__(self) -> str:
         return f"<Rom {self.title!r}: {self.length} instructions>"
 
-    @property
+    @cached_property
     def length(self) -> int:
         return len(self.code) // isa.ENCODING.size
 
@@ -165,13 +165,19 @@ class Rom:
         _require(not last.falls_through, "its code runs off the end")
         labels = (symbol.value for symbol in self.map.symbols if symbol.kind == "label")
         addresses = (self.entry, *self.targets, *labels)
-        _require(all(0 <= a < self.length for a in addresses), "a label is outside its code")
+        _require(
+            min(addresses) >= 0 and max(addresses) < self.length, "a label is outside its code"
+        )
 
     def _check_map(self) -> None:
-        spans, sources = self.map.spans, len(self.map.sources)
+        if not self.map.spans:
+            return
+        addresses, sources, lines = zip(*self.map.spans, strict=True)
         _require(
-            all(s.source < sources and s.line > 0 and s.address < self.length for s in spans)
-            and all(a.address < b.address for a, b in pairwise(spans)),
+            max(sources) < len(self.map.sources)
+            and min(lines) > 0
+            and addresses[-1] < self.length
+            and all(earlier < later for earlier, later in pairwise(addresses)),
             "its source map is out of order",
         )
 

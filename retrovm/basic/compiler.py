@@ -26,11 +26,9 @@ def link(assembly: str, file: str) -> Rom:
         # Its includes must find the bundled library, whatever lies beside the program.
         return assemble(assembly, path=Path(__file__).with_name("program.asm"))
     except RetroError as error:
-        cause = (
-            error.diagnostics[0].message
-            if isinstance(error, SourceError)
-            else "its assembly is too long"
-        )
+        cause = "its assembly is too long"
+        if isinstance(error, SourceError):
+            cause = error.diagnostics[0].message
         raise RetroError(f"{file}: too large for one ROM: {cause}") from error
 
 
@@ -51,6 +49,7 @@ def translate(listings: Sequence[Listing]) -> tuple[str, list[Diagnostic]]:
     for unit in units:
         for line in _code(unit, storage):
             lines.append(line)
+            # Counting here spares a huge program the rest of the work. A `.line` is four words.
             words += 4 if line.startswith(".line") else len(line.split())
             if words > MAX_WORDS:
                 raise RetroError(
@@ -103,7 +102,10 @@ def _code(unit: Unit, storage: Storage) -> Iterator[str]:
 
 def _entry(unit: Unit) -> Iterator[str]:
     listing, prefix = unit.listing, unit.prefix
-    yield f"{prefix}_main:" if prefix else "main:\n    power_on"
+    if prefix:
+        yield f"{prefix}_main:"
+    else:
+        yield "main:\n    power_on"
     yield f"_start.{prefix}:"
     data = f"{unit.data_place('start')} {unit.data_place('end')}"
     yield f'    {quoted(listing.name)} "{listing.mask:X}" {data} _labels.{prefix} begin_program'

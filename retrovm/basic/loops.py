@@ -50,7 +50,7 @@ class _Search:
 class Loops:
     def __init__(self) -> None:
         self._all: list[Loop] = []
-        self._latest: dict[str, Loop] = {}
+        self._latest: dict[str, Loop] = {}  # for each variable, and under "" for any
         # What follows an IF on its line is hidden from every search that began before the IF.
         self._main = self._search = _Search()
 
@@ -69,13 +69,16 @@ class Loops:
         self._search.open(loop)
 
     def likely(self, variable: str) -> Loop | None:
-        for search in () if variable else (self._search, self._main):
+        """The loop that a NEXT of this variable, or of none, most likely ends."""
+        if variable:
+            return self._latest.get(variable)
+        for search in (self._search, self._main):
             innermost = search.groups[-1] if search.groups else []
             while innermost and innermost[-1].has_end:
                 innermost.pop()
             if innermost:
                 return innermost[-1]
-        return self._latest.get(variable)
+        return self._latest.get("")
 
     def close(self, variable: str) -> list[Loop]:
         """The loops that go on from this NEXT when they run zero times."""

@@ -3,7 +3,15 @@
 from collections.abc import Iterator
 from itertools import count
 
-from retrovm.basic.values import ARRAY_BYTES, MAX_ELEMENTS, MAX_NAMES, MAX_STRING, MAX_STRINGS
+from retrovm.basic.values import (
+    ARRAY_BYTES,
+    ARRAY_SUFFIX,
+    CELL_BYTES,
+    MAX_ELEMENTS,
+    MAX_NAMES,
+    MAX_STRING,
+    MAX_STRINGS,
+)
 
 MAX_JOINED_BYTES = 1 << 16
 
@@ -60,11 +68,11 @@ def _declare(label: str, name: str, is_array: bool) -> Iterator[str]:
     holds_text = name.endswith("$")
     if is_array:
         yield f".buffer {label}, {ARRAY_BYTES}"
-        yield f'.symbol "{name}()", {"strings" if holds_text else "numbers"}, {label}'
+        yield f'.symbol "{name}{ARRAY_SUFFIX}", {"strings" if holds_text else "numbers"}, {label}'
     elif holds_text:
-        yield f".buffer {label}, 4"
+        yield f".buffer {label}, {CELL_BYTES}"
         yield f".buffer {label}.text, {MAX_STRING}"
         yield f'.symbol "{name}", string, {label}'
     else:
-        yield f".buffer {label}, 4"
+        yield f".buffer {label}, {CELL_BYTES}"
         yield f'.symbol "{name}", fixed, {label}'
