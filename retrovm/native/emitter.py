@@ -28,9 +28,19 @@ class State:
     cells: list[Cell] = field(default_factory=list)  # on top of the stack
     taken: int = 0  # cells in memory that are popped already
     cycles: int = 0
+    # What is known since the last label, so that the same test need not be made twice.
+    computed: dict[str, str] = field(default_factory=dict)  # the local that has each code's value
+    read: dict[str, str] = field(default_factory=dict)  # likewise, until memory is next written
+    passed: set[str] = field(default_factory=set)  # conditions that do not hold
 
     def copy(self) -> "State":
+        """Without what is known."""
         return State(self.cells.copy(), self.taken, self.cycles)
+
+    def branch(self) -> "State":
+        """A copy for one way of a branch, whose discoveries must not count for the other way."""
+        known = self.computed.copy(), self.read.copy(), self.passed.copy()
+        return State(self.cells.copy(), self.taken, self.cycles, *known)
 
 
 class Exit(NamedTuple):
@@ -86,8 +96,25 @@ class Emitter:
             f"i32.const {place} {push(cell)} i32.store"
             for place, cell in zip(count(layout.CELLS, 4), in_locals)
         )
+        number = self._mark_exits[reason]
         # wasmtime lays the body of an `if` aside, where a `br_if` would put it in the way.
-        self.write(f"{condition} if {stores} i32.const {self._mark_exits[reason]} br $leave end")
+        self.write(f"{condition} if {stores} i32.const {number} br $leave end")
+
+    def guard(self, condition: str) -> None:
+        if condition not in self.state.passed:
+            self.leave(condition)
+            self.state.passed.add(condition)
+
+    def compute(self, code: str) -> None:
+        self._reuse(code, self.state.computed)
+
+    def read(self, code: str) -> None:
+        self._reuse(code, self.state.read)
+
+    def _reuse(self, code: str, known: dict[str, str]) -> None:
+        if code not in known:
+            known[code] = self._keep(code)
+        self.give(known[code])
 
     def check_budget(self, less: str = "") -> None:
         need = min(self.state.cycles + self.need, CELL_MAX)
@@ -100,6 +127,7 @@ class Emitter:
     def effect(self, code: str) -> None:
         self.write(code)
         self.needs_mark = True
+        self.state.read.clear()
 
     def around_call(self, code: str) -> str:
         """Locals that live across a call lose their registers everywhere, so these do not."""
@@ -135,8 +163,7 @@ class Emitter:
         self.state.cells.append(self._keep(code))
 
     def _keep(self, code: str) -> str:
-        used = {*self.state.cells, *self._mark[1].cells}
-        name = next(name for number in count() if (name := f"$t{number}") not in used)
+        name = f"$t{len(self.locals)}"  # Each is set once, so what is known of it stays true.
         self.locals.add(name)
         self.write(f"{code} local.set {name}")
         return name

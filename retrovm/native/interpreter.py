@@ -157,6 +157,10 @@ class _Arm:
         self._lines.append(f"{self._address(self._depth)} {code} i32.store")
         self._depth += 1
 
+    # One instruction has nothing that it could reuse.
+    compute = read = result
+    guard = leave
+
     def effect(self, code: str) -> None:
         self._lines.append(code)
 

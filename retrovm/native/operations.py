@@ -71,11 +71,20 @@ class Writer(Protocol):
     def leave(self, condition: str) -> None:
         """Give the instruction up if that holds. An empty condition never does."""
 
+    def guard(self, condition: str) -> None:
+        """Like `leave`, for a condition that depends only on the cells in it."""
+
     def give(self, cell: Cell) -> None:
         """Push a cell on the machine's stack."""
 
     def result(self, code: str) -> None:
         """Push what that code works out."""
+
+    def compute(self, code: str) -> None:
+        """Like `result`, for code that depends only on the cells in it."""
+
+    def read(self, code: str) -> None:
+        """Like `result`, for code that depends only on those and on memory."""
 
     def effect(self, code: str) -> None:
         """Run code that changes the machine. The instruction cannot be given up afterwards."""
@@ -116,16 +125,16 @@ def write(out: Writer, mnemonic: str, operand: Cell, arguments: list[Cell]) -> N
     elif mnemonic in CHECKED:
         _checked(out, mnemonic, arguments[0], arguments[1], operand)
     elif mnemonic == "get":
-        out.result(f"{push(operand)} i32.load")
+        out.read(f"{push(operand)} i32.load")
     elif mnemonic == "set":
         out.effect(f"{push(operand)} {pushes[0]} i32.store")
     elif mnemonic in LOADS:
         load, length = LOADS[mnemonic]
-        out.leave(_outside(arguments[0], length, out.memory_size))
-        out.result(f"{pushes[0]} {load}")
+        out.guard(_outside(arguments[0], length, out.memory_size))
+        out.read(f"{pushes[0]} {load}")
     elif mnemonic in STORES:
         store, length = STORES[mnemonic]
-        out.leave(_outside(arguments[1], length, out.memory_size))
+        out.guard(_outside(arguments[1], length, out.memory_size))
         out.effect(f"{pushes[1]} {pushes[0]} {store}")
     elif mnemonic in ("copy", "fill"):
         _write_block(out, mnemonic, *arguments)
@@ -164,7 +173,7 @@ def _pure(out: Writer, mnemonic: str, arguments: list[Cell]) -> None:
     elif isinstance(a, int) and isinstance(b, int) and mnemonic in BINARY:
         out.give(isa.wrap(BINARY[mnemonic](a, b)))
         return
-    out.result(PURE[mnemonic].format(*map(push, arguments)))
+    out.compute(PURE[mnemonic].format(*map(push, arguments)))
 
 
 def _is_equal(cell: Cell, value: int) -> str:
@@ -180,9 +189,9 @@ def _checked(out: Writer, mnemonic: str, a: Cell, b: Cell, bits: Cell) -> None:
             out.leave(f"{push(a)} i32.const {CELL_MAX - step} i32.gt_s")
         elif step < 0:
             out.leave(f"{push(a)} i32.const {CELL_MIN - step} i32.lt_s")
-        out.result(PURE[mnemonic.removesuffix("v")].format(push(a), push(b)))
+        out.compute(PURE[mnemonic.removesuffix("v")].format(push(a), push(b)))
     elif mnemonic == "divv" and bits == 0 and isinstance(b, int) and b > 0:
-        out.result(PURE["div"].format(push(a), push(b)))
+        out.compute(PURE["div"].format(push(a), push(b)))
     else:
         if mnemonic == "divv":
             out.leave(_is_equal(b, 0))
@@ -192,9 +201,9 @@ def _checked(out: Writer, mnemonic: str, a: Cell, b: Cell, bits: Cell) -> None:
 
 
 def _write_block(out: Writer, mnemonic: str, first: Cell, length: Cell, last: Cell) -> None:
-    out.leave(_outside(first, length, out.memory_size))
+    out.guard(_outside(first, length, out.memory_size))
     if mnemonic == "copy":
-        out.leave(_outside(last, length, out.memory_size))
+        out.guard(_outside(last, length, out.memory_size))
         one_byte = f"{push(last)} {push(first)} i32.load8_u i32.store8"
     else:
         one_byte = f"{push(first)} {push(last)} i32.store8"
@@ -207,8 +216,8 @@ def _write_block(out: Writer, mnemonic: str, first: Cell, length: Cell, last: Ce
 def _read_blocks(
     out: Writer, mnemonic: str, a: Cell, a_length: Cell, b: Cell, b_length: Cell
 ) -> None:
-    out.leave(_outside(a, a_length, out.memory_size))
-    out.leave(_outside(b, b_length, out.memory_size))
+    out.guard(_outside(a, a_length, out.memory_size))
+    out.guard(_outside(b, b_length, out.memory_size))
     if mnemonic == "find":
         out.leave(f"{push(b_length)} i32.const {MAX_SOUGHT} i32.gt_u")
     total = f"{push(a_length)} {push(b_length)} i32.add"

@@ -180,7 +180,7 @@ class _Translator:
         if region.is_interpreted(aside):
             out.leave(condition)
         else:
-            state, out.state = out.state, out.state.copy()
+            state, out.state = out.state, out.state.branch()
             out.write(f"{condition} if")
             self._jump(aside)
             out.write("end")
