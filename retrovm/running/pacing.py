@@ -8,6 +8,7 @@ from retrovm.machine import NEVER, Machine, Status
 SLICE_SECONDS = 0.01
 SLICE_FRAMES = 600  # A light program runs many frames in a slice, and each slice has a cost.
 MIN_CYCLES = 2000
+MAX_GROWTH = 8  # from one slice to the next, since a short slice says little about a long one
 
 
 class Slicer:
@@ -36,5 +37,5 @@ class Slicer:
         seconds, spent = time.perf_counter() - began, machine.cycles - before
         if spent >= self._cycles or seconds > SLICE_SECONDS:
             fitting = int(spent * SLICE_SECONDS / max(seconds, 1e-6))
-            self._cycles = max(MIN_CYCLES, min(fitting, 2 * self._cycles))
+            self._cycles = max(MIN_CYCLES, min(fitting, MAX_GROWTH * self._cycles))
         return status
