@@ -21,7 +21,8 @@ MAX_EXPANDED_TOKENS = 200_000
 MAX_FILES = 500
 MAX_WORDS = 1_400_000  # room for the densest BASIC program that a handheld could hold
 MAX_LINES = 300_000
-_WORD = re.compile(r'"(?:[^"\\\r\n]++|\\.)*+"?|;[^\r\n]*|[\w@$.]+:?|\S')
+# Each match takes the space after its word, which makes counting them quicker.
+_WORD = re.compile(r'(?:"(?:[^"\\\r\n]++|\\.)*+"?|;[^\r\n]*|[\w@$.]+:?|\S)\s*+')
 
 # What the expander reads: a file's lines as they are, and the tokens of a macro's or a repeat's.
 Input = Iterator[Line | list[Token]]
