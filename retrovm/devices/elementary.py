@@ -94,15 +94,20 @@ def _sin_after_turns(quarters: int, rest: float) -> float:
 
 
 def _small_sin(x: float) -> float:
+    """The terms are summed in pairs, which a processor can work on at the same time."""
     x2 = x * x
-    series = S3 + x2 * (S5 + x2 * (S7 + x2 * (S9 + x2 * (S11 + x2 * (S13 + x2 * S15)))))
-    return x + x * x2 * series
+    x4 = x2 * x2
+    early = (S3 + x2 * S5) + x4 * (S7 + x2 * S9)
+    late = (S11 + x2 * S13) + x4 * S15
+    return x + x * x2 * (early + x4 * x4 * late)
 
 
 def _small_cos(x: float) -> float:
     x2 = x * x
-    series = C4 + x2 * (C6 + x2 * (C8 + x2 * (C10 + x2 * (C12 + x2 * (C14 + x2 * C16)))))
-    return 1 + x2 * (C2 + x2 * series)
+    x4 = x2 * x2
+    early = (C2 + x2 * C4) + x4 * (C6 + x2 * C8)
+    late = (C10 + x2 * C12) + x4 * (C14 + x2 * C16)
+    return 1 + x2 * (early + x4 * x4 * late)
 
 
 def atan2(y: int, x: int) -> float:

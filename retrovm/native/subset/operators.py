@@ -174,6 +174,10 @@ def _divide(code: Code, left: Value, right: Value) -> Value:
             if not _converts_exactly(number):
                 shifted = f"(i64.add {as_int(number)} (i64.const {EXACT_IN_FLOAT}))"
                 code.trap_if(f"(i64.gt_u {shifted} (i64.const {2 * EXACT_IN_FLOAT}))")
+    divisor = constant_int(right) or 0
+    if divisor > 0 and divisor.bit_count() == 1:
+        # The reciprocal of a power of two is exact, and multiplying is quicker.
+        return Number(FLOAT, f"(f64.mul {as_float(left)} {as_float(Static(1 / divisor))})")
     code.trap_if(f"(f64.eq {as_float(right)} (f64.const 0))")
     return Number(FLOAT, f"(f64.div {as_float(left)} {as_float(right)})")
 
