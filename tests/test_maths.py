@@ -8,7 +8,6 @@ from fractions import Fraction
 from itertools import product
 
 import pytest
-from both_ways import BothWays
 
 from retrovm.common.errors import Fault
 from retrovm.devices import precise
@@ -17,6 +16,7 @@ from retrovm.devices.precise import Precise
 from retrovm.isa import CELL_MAX, CELL_MIN, arity
 from retrovm.memory import Memory
 
+from both_ways import BothWays
 from support import ROOT
 
 MATHS = Maths(Memory(1 << 20))

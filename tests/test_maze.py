@@ -2,11 +2,11 @@
 
 import json
 
-import maze_model
 import pytest
 
 from retrovm import load
 
+import maze_model
 from support import ROOT, cli, walls
 
 

@@ -3,12 +3,13 @@
 import random
 
 import pytest
-from both_ways import Wasm
 
 from retrovm.common.errors import Fault
 from retrovm.devices import mml, music, score
 from retrovm.devices.music import Music
 from retrovm.memory import RAM_START, Memory
+
+from both_ways import Wasm
 
 SIZE = RAM_START + 65536
 TABLES = (music.RUNNING, music.STORE + 4096 - music.RUNNING)  # and the start of the store

@@ -11,11 +11,12 @@ import pytest
 import random_programs
 import subset_samples as samples
 import wasmtime
-from both_ways import BothWays, Wasm, flatten
 
 from retrovm.common.errors import Fault
 from retrovm.devices.catalog import TRANSLATED
 from retrovm.native.subset import Refusal, Translator
+
+from both_ways import BothWays, Wasm, flatten
 
 LOWEST, HIGHEST = -(1 << 63), (1 << 63) - 1
 EDGES = [0, 1, 2, 3, 7, 8, 63, 64, 65, 1 << 31, 1 << 32, 1 << 53, (1 << 53) + 1, HIGHEST]
