@@ -2,6 +2,7 @@
 
 import struct
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import Literal, NamedTuple
 
 STACK_CELLS = 256
@@ -140,6 +141,7 @@ BY_OPCODE = {row.opcode: row for row in BY_MNEMONIC.values()}
 NO_FALL_THROUGH = frozenset(name for name, row in BY_MNEMONIC.items() if not row.falls_through)
 
 
+@cache
 def arity(effect: str) -> tuple[int, int]:
     """How many cells a stack picture such as "x y -- code" takes, and how many it gives."""
     taken, _, given = effect.partition("--")

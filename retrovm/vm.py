@@ -70,8 +70,8 @@ class Cpu:
         distinct = {pair: self._decode(*pair) for pair in set(encoded)}
         self.program = [distinct[pair] for pair in encoded]
         # The copy that runs holds plain tuples, which unpack faster, and has the stops put in.
-        plain = {row: (row[0], row[1], row[2], row[3]) for row in distinct.values()}
-        self._patched = [plain[row] for row in self.program]
+        plain = {pair: row[:] for pair, row in distinct.items()}
+        self._patched = [plain[pair] for pair in encoded]
 
     def _decode(self, opcode: int, operand: int) -> Decoded:
         row = isa.BY_OPCODE[opcode]
