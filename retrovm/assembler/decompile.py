@@ -13,9 +13,13 @@ from retrovm.memory import CELL, RAM_START
 from retrovm.rom import Rom
 
 ROW_BYTES = 16
+STRING_ROW_BYTES = 64
 MAX_LISTED_BYTES = 1024
+MAX_COMMENT = 100
+# A smaller operand is more likely a plain number than the address that it happens to equal.
+FIRST_NAMED_OPERAND = {"address": 256, "value": 8193}
 _NAME = re.compile(r"[A-Za-z_@][A-Za-z0-9_@$.]{0,100}")
-_PIECES = re.compile(rb"([ -\[\]-~]{5,60})")  # text, and the bytes between
+_TEXT = re.compile(rb"[ -\[\]-~]{5,60}")  # printable characters other than the backslash
 
 
 def decompile(rom: Rom) -> Iterator[str]:
@@ -40,17 +44,20 @@ class _Decompiler:
         jumped_to = (operand for row, operand in self._code if row.operand == "label")
         for address in sorted({*jumped_to, *rom.targets} - self._labels.keys()):
             self._labels[address] = self._claim(f"_{address}")
-        self._hardware = {
+        hardware = {
             field.value: field.name
             for field in FIELDS
             if field.kind != "constant" and field.name.lower() not in self._taken
         }
+        self._address_names = hardware | self._data
 
     def _claim(self, wish: str) -> str:
         """A name that the assembler takes, and that nothing else has."""
-        name = base = wish if _NAME.fullmatch(wish) else "name"
+        name = wish if _NAME.fullmatch(wish) else "name"
+        if name.lower() in self._taken:
+            name = f"{name}_{len(self._taken)}"
         while name.lower() in self._taken:
-            name = f"{base}_{len(self._taken)}" if name == base else name + "_"
+            name += "_"
         self._taken.add(name.lower())
         return name
 
@@ -65,54 +72,72 @@ class _Decompiler:
         yield from self._code_lines()
 
     def _data_lines(self) -> Iterator[str]:
-        data, names = self._rom.data, dict(self._data)
-        end, address = RAM_START + len(data), RAM_START
-        for start in [*sorted(a for a in names if RAM_START <= a < end), end]:
+        data = self._rom.data
+        unplaced = dict(self._data)
+        end = RAM_START + len(data)
+        address = RAM_START  # The data before it has been listed.
+        for start in sorted(named for named in unplaced if RAM_START <= named < end):
             if start < address:
-                continue  # it lies inside a variable
-            yield from _bytes(data[address - RAM_START : start - RAM_START])
-            address = start
-            if start in self._variables and start % 4 == 0 and start + 4 <= end:
-                value = CELL.unpack_from(data, start - RAM_START)[0]
-                if p := self._parameters.get(start):
-                    rest = f"{p.low}, {p.high}, {quoted(p.help)}"
-                    yield f".param {names.pop(start)} = {value}, {rest}"
-                else:
-                    yield f".var {names.pop(start)} = {value}"
-                address += 4
-            elif start < end:
-                yield f"{names.pop(start)}:"
-        yield from (f".const {name} = {number(value)}" for value, name in names.items())
+                continue  # It lies inside a variable, so it becomes a constant.
+            yield from _data_rows(data[address - RAM_START : start - RAM_START])
+            name = unplaced.pop(start)
+            is_whole_cell = start % CELL.size == 0 and start + CELL.size <= end
+            if start in self._variables and is_whole_cell:
+                yield self._variable(name, start)
+                address = start + CELL.size
+            else:
+                yield f"{name}:"
+                address = start
+        yield from _data_rows(data[address - RAM_START :])
+        for value, name in unplaced.items():
+            yield f".const {name} = {number(value)}"
+
+    def _variable(self, name: str, address: int) -> str:
+        (value,) = CELL.unpack_from(self._rom.data, address - RAM_START)
+        if parameter := self._parameters.get(address):
+            limits = f"{parameter.low}, {parameter.high}"
+            return f".param {name} = {value}, {limits}, {quoted(parameter.help)}"
+        return f".var {name} = {value}"
 
     def _code_lines(self) -> Iterator[str]:
         source_map = self._rom.map
         starts = {span.address for span in source_map.spans}
-        addresses = self._hardware | self._data
         for address, (row, operand) in enumerate(self._code):
             if label := self._labels.get(address):
-                yield f"{label}:" if label[0] == "_" or "." in label else f"\n{label}:"
-            text = number(operand) if row.operand else ""
-            if row.operand == "label":
-                text = self._labels[operand]
-            elif row.operand == "service":
-                text = self._rom.services[operand]
-            elif row.operand in ("address", "value") and operand in addresses and operand > 255:
-                is_name = row.operand == "address" or operand > 8192  # a small one is just a number
-                text = addresses[operand] if is_name else text
-            line = f"    {row.mnemonic} {text}".rstrip()
+                begins_routine = not label.startswith("_") and "." not in label
+                yield f"\n{label}:" if begins_routine else f"{label}:"
+            line = f"    {row.mnemonic} {self._operand(row, operand)}".rstrip()
             if address in starts:
-                line = f"{line:<31} ; {source_map.text(source_map.place(address)).strip()[:100]}"
+                source = source_map.text(source_map.place(address)).strip()
+                line = f"{line:<31} ; {source[:MAX_COMMENT]}"
             yield printable(line)
 
+    def _operand(self, row: isa.Instruction, operand: int) -> str:
+        if not row.operand:
+            return ""
+        if row.operand == "label":
+            return self._labels[operand]
+        if row.operand == "service":
+            return self._rom.services[operand]
+        if row.operand in FIRST_NAMED_OPERAND and operand >= FIRST_NAMED_OPERAND[row.operand]:
+            return self._address_names.get(operand, number(operand))
+        return number(operand)
 
-def _bytes(data: bytes) -> Iterator[str]:
-    """Much data goes in strings, since the assembler limits its words."""
+
+def _data_rows(data: bytes) -> Iterator[str]:
+    """Text is shown as text. So is all of a long block, since the assembler limits its words."""
     if len(data) > MAX_LISTED_BYTES:
-        yield from (f"    .byte {quoted_bytes(data[i : i + 64])}" for i in range(0, len(data), 64))
+        for start in range(0, len(data), STRING_ROW_BYTES):
+            yield f"    .byte {quoted_bytes(data[start : start + STRING_ROW_BYTES])}"
         return
-    for index, piece in enumerate(_PIECES.split(data)):
-        if index % 2:
-            yield f"    .byte {quoted_bytes(piece)}"
-        else:
-            for start in range(0, len(piece), ROW_BYTES):
-                yield "    .byte " + ", ".join(map(str, piece[start : start + ROW_BYTES]))
+    position = 0
+    for text in _TEXT.finditer(data):
+        yield from _number_rows(data[position : text.start()])
+        yield f"    .byte {quoted_bytes(text[0])}"
+        position = text.end()
+    yield from _number_rows(data[position:])
+
+
+def _number_rows(data: bytes) -> Iterator[str]:
+    for start in range(0, len(data), ROW_BYTES):
+        yield "    .byte " + ", ".join(map(str, data[start : start + ROW_BYTES]))

@@ -9,10 +9,11 @@ from retrovm.assembler.program import ParameterStatement, Patch, Program, Value
 from retrovm.common import files
 from retrovm.common.errors import RetroError, printable
 from retrovm.core.symbols import KINDS
-from retrovm.memory import RAM_START
+from retrovm.memory import CELL, RAM_START
 from retrovm.rom import MAX_PARAMETERS, MAX_TEXT
 
 MAX_DATA = 8 << 20
+MAX_LINE_DIGITS = 9
 _WIDTHS = {".byte": 1, ".half": 2, ".word": 4}
 
 
@@ -31,7 +32,7 @@ class Directives:
         self._inputs = inputs
         self._cursor = Cursor([])
         self._origins: dict[str, File] = {}
-        self._sized: Definition | None = None  # the label whose data is still growing
+        self._growing_label: Definition | None = None  # More data adds to its size.
 
     def parse(self, cursor: Cursor, labels: list[Definition]) -> None:
         """A directive that lays down data takes the waiting `labels` for it."""
@@ -43,8 +44,8 @@ class Directives:
             self._label_data(labels)
         before = len(data)
         DIRECTIVES[token.word](self, token)
-        if is_data and self._sized:
-            self._sized.size = (self._sized.size or 0) + len(data) - before
+        if is_data and (label := self._growing_label):
+            label.size = (label.size or 0) + len(data) - before
         if len(data) > MAX_DATA:
             del data[before:]
             raise Mistake(token, f"a ROM holds at most {MAX_DATA >> 20} MiB of data")
@@ -52,19 +53,22 @@ class Directives:
 
     def _label_data(self, labels: list[Definition]) -> None:
         """A routine may begin with its own table, so `main` and declared routines stay code."""
-        last = None
+        nearest: Definition | None = None  # It keeps the size for all labels of this data.
         while labels and not labels[-1].effect and labels[-1].name.lower() != "main":
             label = labels.pop()
             label.kind, label.value = "data", RAM_START + len(self._program.data)
-            label.size, label.same_size_as = 0, last
-            self._sized = last = last or label
+            label.size, label.same_size_as = 0, nearest
+            if nearest is None:
+                nearest = label
+                self._growing_label = label
 
     def string(self, text: bytes, token: Token) -> list[Expression]:
-        """The address and the length of a string, which the linker puts with its like."""
+        """The address and the length of a string, which the linker stores after the data."""
         reference = Reference(f"#{text.hex()}#", token)
         if text not in self._program.strings:
             definition = Definition(reference.key, "data", token)
-            self._program.strings[text] = self._program.names.library[reference.key] = definition
+            self._program.strings[text] = definition
+            self._program.names.library[reference.key] = definition
         return [[reference], [len(text)]]
 
     def _value(self) -> Value:
@@ -100,9 +104,9 @@ class Directives:
 
     def _cell(self, definition: Definition) -> None:
         data = self._program.data
-        data += bytes(-len(data) % 4)
-        definition.value, definition.size = RAM_START + len(data), 4
-        self._sized = None
+        data += bytes(-len(data) % CELL.size)
+        definition.value, definition.size = RAM_START + len(data), CELL.size
+        self._growing_label = None
 
     def title(self, token: Token) -> None:
         self._program.title = printable(self._text("a title"))
@@ -116,21 +120,22 @@ class Directives:
     def const(self, token: Token) -> None:
         for _ in self._items():
             definition = self._name("constant")
-            definition.broken = True
+            definition.broken = True  # It stays so if the rest has a mistake.
             self._cursor.expect("=")
-            definition.expression, definition.broken = self._value().expression, False
+            definition.expression = self._value().expression
+            definition.broken = False
 
     def var(self, token: Token) -> None:
         for _ in self._items():
             self._cell(self._name("variable"))
             if self._cursor.accept("="):
-                self._store(4, self._value())
+                self._store(CELL.size, self._value())
             else:
-                self._program.data += bytes(4)
+                self._program.data += bytes(CELL.size)
 
     def buffer(self, token: Token) -> None:
         definition = self._name("data")
-        definition.broken = True
+        definition.broken = True  # It stays so if the rest has a mistake.
         self._program.buffers.append((definition, self._then_value()))
         definition.broken = False
 
@@ -143,22 +148,21 @@ class Directives:
         default, low, high = self._value(), self._then_value(), self._then_value()
         self._cursor.expect(",")
         help = printable(self._text("a line of help"))
-        self._store(4, default)
+        self._store(CELL.size, default)
         self._program.parameters.append(ParameterStatement(definition, default, low, high, help))
 
     def data(self, token: Token) -> None:
         width = _WIDTHS[token.word]
         for _ in self._items():
             item = self._cursor.peek()
-            if not item or item.kind != "string" or width == 2:
-                self._store(width, self._value())
-                continue
-            self._cursor.position += 1
-            if width == 1:
-                self._program.data += console_text(item)
+            if item and item.kind == "string" and token.word == ".byte":
+                self._program.data += console_text(self._cursor.take("a string"))
+            elif item and item.kind == "string" and token.word == ".word":
+                text = console_text(self._cursor.take("a string"))
+                for address_or_length in self.string(text, item):
+                    self._store(width, Value(address_or_length, item))
             else:
-                for expression in self.string(console_text(item), item):
-                    self._store(4, Value(expression, item))
+                self._store(width, self._value())
 
     def incbin(self, token: Token) -> None:
         path = token.line.file.folder / self._text("a file name")
@@ -195,8 +199,8 @@ class Directives:
         if self._cursor.accept(","):
             text = host_text(self._cursor.take("the line in quotes", "string"))
             file.lines.append(text.replace("\n", " "))
-        digits = written.text.isdecimal() and len(written.text) < 10
-        if not digits or not 1 <= int(written.text) <= len(file.lines):
+        is_decimal = written.text.isdecimal() and len(written.text) <= MAX_LINE_DIGITS
+        if not is_decimal or not 1 <= int(written.text) <= len(file.lines):
             raise Mistake(written, "give each line's text once, in order from line 1")
         self.origin = Line(file, int(written.text))
 

@@ -8,6 +8,8 @@ from retrovm.common.errors import printable
 from retrovm.devices.catalog import SERVICES
 from retrovm.rom import Rom
 
+FIRST_HEXADECIMAL = 4096
+
 
 class Disassembler:
     def __init__(self, rom: Rom) -> None:
@@ -30,16 +32,19 @@ class Disassembler:
         row, operand = next(isa.decode(self.encoded(address)))
         if not row.operand:
             return row.mnemonic
-        return f"{row.mnemonic} {self._names.get(row.operand, {}).get(operand) or number(operand)}"
+        name = self._names.get(row.operand, {}).get(operand)
+        return f"{row.mnemonic} {name or number(operand)}"
 
     def cycles(self, address: int) -> str:
-        """With a + where the cost grows with the length of a block."""
+        """An instruction's cost, followed by + if that grows with the length of a block."""
         row, operand = next(isa.decode(self.encoded(address)))
         if row.operand == "service" and (service := SERVICES.get(self.rom.services[operand])):
             return str(row.cycles + service.cycles)
         if row.operand == "cycles":
             return str(operand)
-        return f"{row.cycles}{'+' if row in isa.GROUPS['Blocks'] else ''}"
+        if row in isa.GROUPS["Blocks"]:
+            return f"{row.cycles}+"
+        return str(row.cycles)
 
     def listing(self) -> Iterator[str]:
         source_map = self.rom.map
@@ -58,4 +63,4 @@ class Disassembler:
 
 def number(value: int) -> str:
     """Small numbers read best in decimal, and addresses in hexadecimal."""
-    return f"{value:#x}" if value >= 4096 else str(value)
+    return f"{value:#x}" if value >= FIRST_HEXADECIMAL else str(value)

@@ -20,13 +20,17 @@ ENVELOPE = c.Struct(
 
 
 def blob(limit: int) -> Any:
-    """Bytes behind their length. Reading from memory, a forged length allocates nothing."""
-    return c.ExprValidator(c.Prefixed(c.Int32ul, c.GreedyBytes), lambda b, _: len(b) <= limit)
+    """Up to `limit` bytes, after their length. A false length allocates nothing."""
+    field = c.Prefixed(c.Int32ul, c.GreedyBytes)
+    return c.ExprValidator(field, lambda data, _: len(data) <= limit)
 
 
 def text(limit: int) -> Any:
+    """A string of up to `limit` bytes of UTF-8."""
     return c.ExprAdapter(
-        blob(limit), lambda b, _: b.decode(), lambda s, _: s.encode(errors="replace")
+        blob(limit),
+        decoder=lambda data, _: data.decode(),
+        encoder=lambda string, _: string.encode(errors="replace"),
     )
 
 
@@ -35,19 +39,23 @@ def rows(layout: str, limit: int) -> Any:
     row = struct.Struct("<" + layout)
     return c.ExprAdapter(
         blob(limit * row.size),
-        lambda b, _: tuple(row.iter_unpack(b)),
-        lambda table, _: b"".join(row.pack(*numbers) for numbers in table),
+        decoder=lambda data, _: tuple(row.iter_unpack(data)),
+        encoder=lambda table, _: b"".join(row.pack(*numbers) for numbers in table),
     )
 
 
 def cells(limit: int) -> Any:
+    """Up to `limit` signed numbers of 32 bits."""
     return c.ExprAdapter(
-        rows("i", limit), lambda t, _: tuple(n for (n,) in t), lambda t, _: [(n,) for n in t]
+        rows("i", limit),
+        decoder=lambda table, _: tuple(row[0] for row in table),
+        encoder=lambda numbers, _: [(number,) for number in numbers],
     )
 
 
 def several(item: Any, limit: int) -> Any:
-    return c.PrefixedArray(c.ExprValidator(c.Int32ul, lambda n, _: n <= limit), item)
+    """Up to `limit` items, after their count."""
+    return c.PrefixedArray(c.ExprValidator(c.Int32ul, lambda count, _: count <= limit), item)
 
 
 def inflate(packed: bytes, size: int) -> bytes:
@@ -82,17 +90,22 @@ class Format(NamedTuple):
     def seal(self, body: bytes) -> bytes:
         if len(body) > self.limit:
             raise RetroError(f"the {self.noun} would pass the limit of {self.limit >> 20} MiB")
-        head = {"magic": self.magic, "version": self.version, "size": len(body)}
-        return bytes(
-            ENVELOPE.build(head | {"checksum": zlib.crc32(body), "packed": zlib.compress(body)})
-        )
+        envelope = {
+            "magic": self.magic,
+            "version": self.version,
+            "size": len(body),
+            "checksum": zlib.crc32(body),
+            "packed": zlib.compress(body),
+        }
+        return bytes(ENVELOPE.build(envelope))
 
     def parse(self, data: bytes, name: str) -> Any:
         """The fields that the file's own version has."""
         body = self.unseal(data, name)
-        reader = (*self.earlier_bodies, self.body)[ENVELOPE.parse(data).version - 1]
+        version = ENVELOPE.parse(data).version
+        bodies = (*self.earlier_bodies, self.body)
         try:
-            return reader.parse(body)
+            return bodies[version - 1].parse(body)
         except (c.ConstructError, struct.error, ValueError):
             raise self.damaged(name, "its fields do not fit together") from None
 
