@@ -6,6 +6,7 @@ from pathlib import Path
 from retrovm.asm import assemble
 from retrovm.assembler.expander import MAX_WORDS
 from retrovm.assembler.lexer import quoted, quoted_bytes
+from retrovm.basic.forecast import WORDS_A_LINE, fewest_words
 from retrovm.basic.lexer import BadStatement, Token, label_of
 from retrovm.basic.sources import Listing
 from retrovm.basic.statements import STATEMENT_CYCLES, Line
@@ -19,6 +20,7 @@ from retrovm.rom import Rom
 STATEMENTS_A_FRAME = 800
 CLOCK = STATEMENTS_A_FRAME * (STATEMENT_CYCLES + 30)  # with a typical statement's own cycles
 ROW_BYTES = 32
+FORECAST_CHARACTERS = 600_000  # A shorter program soon reaches the limit, or its end.
 
 
 def link(assembly: str, file: str) -> Rom:
@@ -36,6 +38,9 @@ def link(assembly: str, file: str) -> Rom:
 @progress.task()
 def translate(listings: Sequence[Listing]) -> tuple[str, list[Diagnostic]]:
     """The assembly, and the warnings. The first listing is the one that runs."""
+    characters = sum(len(line) for listing in listings for line in listing.lines)
+    if characters > FORECAST_CHARACTERS and sum(map(fewest_words, listings)) > MAX_WORDS:
+        raise _too_many_words(listings[0])
     storage = Storage()
     units = [Unit(listing, f"P{i}" if i else "") for i, listing in enumerate(listings)]
     lines = [
@@ -49,12 +54,10 @@ def translate(listings: Sequence[Listing]) -> tuple[str, list[Diagnostic]]:
     for unit in units:
         for line in _code(unit, storage):
             lines.append(line)
-            # Counting here spares a huge program the rest of the work. A `.line` is four words.
-            words += 4 if line.startswith(".line") else len(line.split())
+            # Counting here spares a huge program the rest of the work.
+            words += WORDS_A_LINE if line.startswith(".line") else len(line.split())
             if words > MAX_WORDS:
-                raise RetroError(
-                    f"{listings[0].file}: too large; it makes over {MAX_WORDS:,} words of assembly"
-                )
+                raise _too_many_words(listings[0])
     if not units[0].good_statements:
         refusal = Diagnostic(
             listings[0].file,
@@ -71,6 +74,10 @@ def translate(listings: Sequence[Listing]) -> tuple[str, list[Diagnostic]]:
     lines.append("    .word 0")
     lines += storage.declarations()
     return "\n".join(lines) + "\n", [w for unit in units for w in unit.warnings]
+
+
+def _too_many_words(listing: Listing) -> RetroError:
+    return RetroError(f"{listing.file}: too large; it makes over {MAX_WORDS:,} words of assembly")
 
 
 def _code(unit: Unit, storage: Storage) -> Iterator[str]:
