@@ -24,17 +24,21 @@ def assemble(
     if path:
         inputs.append(path)
     path = path or Path("source.asm")
-    earlier_inputs = inputs.copy()
     with collector.paused(), progress.task():
-        report = Report()
-        program = Parser(report, inputs, shares_statements=True).parse(source, path)
-        try:
-            return Linker(program, report).link()
-        except SourceError:
-            if not program.has_shared_statements:
-                raise
-        # A shared statement knows only where it was first written. To show each mistake at its
-        # own place, build again with a statement for every instruction.
-        report = Report()
-        program = Parser(report, earlier_inputs, shares_statements=False).parse(source, path)
+        return _build(source, path, inputs)
+
+
+def _build(source: str, path: Path, inputs: list[Path]) -> Rom:
+    earlier_inputs = inputs.copy()
+    report = Report()
+    program = Parser(report, inputs, shares_statements=True).parse(source, path)
+    try:
         return Linker(program, report).link()
+    except SourceError:
+        if not program.has_shared_statements:
+            raise
+    # A shared statement knows only where it was first written. To show each mistake at its
+    # own place, build again with a statement for every instruction.
+    report = Report()
+    program = Parser(report, earlier_inputs, shares_statements=False).parse(source, path)
+    return Linker(program, report).link()

@@ -14,7 +14,8 @@ MAX_TRAIL = 8
 
 _NAME = r"\.?[A-Za-z_@][A-Za-z0-9_@$.]{0,127}+(?![A-Za-z0-9_@$.])"
 _TOKEN = re.compile(
-    rf"""(?: (?P<label>   {_NAME} ) :
+    rf"""(?=\S)  # This spares trying every kind of token at each space.
+         (?: (?P<label>   {_NAME} ) :
            | (?P<name>    {_NAME} )
            | (?P<number>  [0-9]\w* )
            | (?P<comment> ;.* )

@@ -76,6 +76,9 @@ class Parser:
         self._close_blocks()
         self._place_labels()
         self._halt_at_end(file)
+        # These two refer back to the parser. Without that circle, the program is freed as soon as
+        # it is linked, and the garbage collector never has to search it.
+        del self._expander, self._directives
         return self.program
 
     def _halt_at_end(self, file: File) -> None:
@@ -125,14 +128,27 @@ class Parser:
             self._line(Cursor(tokenize(line)))
             return
         self._place_labels()
+        first = len(statements)
+        try:
+            for phrase in phrases:
+                statements += self._phrases[phrase]
+        except KeyError:
+            del statements[first:]
+            self._line_with_new_phrases(plain)
+        else:
+            lines += [self._directives.origin or line] * (len(statements) - first)
+            self.program.has_shared_statements = True
+
+    def _line_with_new_phrases(self, plain: PlainLine) -> None:
+        line, phrases = plain
+        statements, lines = self.program.user.statements, self.program.user.lines
         text, origin, end = line.text, self._directives.origin or line, 0
         for phrase in phrases:
             start = text.index(phrase, end)
             end = start + len(phrase)
             if known := self._phrases.get(phrase):
-                for statement in known:
-                    statements.append(statement)
-                    lines.append(origin)
+                statements += known
+                lines += [origin] * len(known)
                 self.program.has_shared_statements = True
                 continue
             try:

@@ -6,6 +6,7 @@ statements makes it assemble about four times as fast, in a fraction of the memo
 """
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from retrovm import isa
@@ -13,10 +14,11 @@ from retrovm.assembler.lexer import Line
 
 _TAKES_OPERAND = "|".join(row.mnemonic for row in isa.BY_MNEMONIC.values() if row.operand)
 _PHRASE = re.compile(
-    rf"""( (?: (?:{_TAKES_OPERAND}) [ ]++ )?
+    rf"""\s*+ (?:
+         ( (?: (?:{_TAKES_OPERAND}) [ ]++ )?
            (?: [A-Za-z_@][A-Za-z0-9_@$.]*+ | -?[0-9]\w*+ | "(?:[^"\\]++|\\.)*+" )
          ) (?!\S)
-       | \S.*  # Anything else takes the rest of the line, and captures nothing.
+       | \S.* )  # Anything else takes the rest of the line, and captures nothing.
     """,
     re.VERBOSE,
 )
@@ -26,14 +28,19 @@ class PlainLine(NamedTuple):
     """A line of a program's own file with no label, directive, local name, bracket or comment."""
 
     line: Line
-    phrases: list[str]
+    phrases: tuple[str, ...]
 
 
 def plain_line(line: Line) -> PlainLine | None:
     # The same name can mean something else in the library.
     if line.file.library:
         return None
-    phrases = _PHRASE.findall(line.text)
+    phrases = _phrases_of(line.text)
     if not phrases or not phrases[-1]:
         return None
     return PlainLine(line, phrases)
+
+
+@lru_cache(maxsize=4096)
+def _phrases_of(text: str) -> tuple[str, ...]:
+    return tuple(_PHRASE.findall(text.rstrip()))
