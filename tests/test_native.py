@@ -22,7 +22,7 @@ from retrovm.common import cache
 from retrovm.core.tape import Tape
 from retrovm.devices.base import Device, Layout, service
 from retrovm.devices.catalog import DEVICES, SERVICES
-from retrovm.native import engine, regions, runtime
+from retrovm.native import engine, regions, runtime, translator
 from retrovm.running.loader import bundled_roms
 
 from support import ROOT, basic, boot
@@ -141,6 +141,58 @@ def test_maths_in_native_code(call, share):
 def test_maths_that_faults(call, share):
     source = f"main: frame 3 eq if {call} endif jump main"
     assert compare_engines(assemble(source), Random(1), 2000, 12).ending == "fault"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "main: frame 2 lt if &one else &two endif calli jump main\ntwo: n 2 add set n ret",
+        f"main: often jump main\noften: frame 1 gt if long endif ret\nlong: {'one ' * 5} ret",
+    ],
+    ids=["computed call", "rare call"],
+)
+def test_a_wrong_guess_is_mended_for_good(source):
+    source += "\n.var n\none: n 1 add set n ret"
+    for _ in range(2):  # The second machine has what the first left on disk.
+        machine = boot(source, engine="native", clock=10**6)
+        machine.run(5)
+        before = machine.native.region_cycles
+        machine.run(1)
+        assert machine.native.region_cycles - before > 0.99 * 10**6
+
+
+def test_inlining_cannot_swell_a_region(monkeypatch):
+    sizes, translate = [], translator.translate
+
+    def measure(region, *rest):
+        sizes.append(len(region.nodes))
+        return translate(region, *rest)
+
+    monkeypatch.setattr(translator, "translate", measure)
+    source = (
+        f".var n\nmain: {'r ' * 500} jump main\nr: n jnz slow ret\nslow: {'n set n ' * 180} ret"
+    )
+    machine = boot(source, engine="native")
+    machine.run(2)
+    assert regions.MAX_NODES <= max(sizes) <= regions.MAX_NODES + 400
+
+
+def test_a_region_that_wasmtime_refuses_is_interpreted(monkeypatch):
+    monkeypatch.setattr(translator, "translate", lambda *_: ("(module (nonsense))", {}))
+    machine = load("maze", seed=1, engine="native")
+    machine.run(until="done")
+    assert (machine.cycles, machine.native.region_cycles) == (4692849, 0)
+
+
+@pytest.mark.parametrize(
+    ("work", "cycles"), [("0 99 sys clear_sprites", 32), ("0 4096 0 1 find drop", 1035)]
+)
+def test_slow_work_gives_the_host_its_turns(work, cycles, monkeypatch):
+    machine = boot(f"main: {work} jump main", engine="native", clock=10**9)
+    machine.run(cycles=20_000 * cycles)
+    visits = count_visits(monkeypatch)
+    machine.run(cycles=200_000 * cycles)
+    assert len(visits) >= 4
 
 
 def test_a_loop_is_entered_wherever_it_was_first_seen():

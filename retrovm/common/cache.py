@@ -49,7 +49,7 @@ def write(key: str, content: bytes) -> None:
     with suppress(OSError, RetroError):
         path = _path(key)
         path.parent.mkdir(parents=True, exist_ok=True)
-        files.write_whole(path, _checksum(path, content) + content)
+        files.replace(path, _checksum(path, content) + content)
         _trim(path.parent)
 
 

@@ -73,11 +73,17 @@ class Emitter:
         self.state = State()
         self.needs_mark = False  # whether there has been an effect since the mark
         self.need = 0  # the most cycles that can pass from here to the next test of the budget
+        self._numbers = count()
         self._mark = Node(0), State()
         self._mark_exits: dict[Reason, int] = {}
 
     def write(self, text: str) -> None:
         self.lines.append(text)
+
+    def start_at_label(self, shape: State) -> None:
+        """Each local is set only once from one label to the next, so what is known stays true."""
+        self.state, self._numbers = shape.copy(), count()
+        self.needs_mark = True
 
     def mark(self, node: Node) -> None:
         self._mark, self._mark_exits = (node, self.state.copy()), {}
@@ -163,7 +169,7 @@ class Emitter:
         self.state.cells.append(self._keep(code))
 
     def _keep(self, code: str) -> str:
-        name = f"$t{len(self.locals)}"  # Each is set once, so what is known of it stays true.
+        name = f"$t{next(self._numbers)}"
         self.locals.add(name)
         self.write(f"{code} local.set {name}")
         return name

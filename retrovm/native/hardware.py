@@ -14,7 +14,8 @@ from retrovm.native.layout import AT, Reason
 from retrovm.native.subset import Place, Translator
 
 PAGE_BYTES = 65536
-COSTLY_CYCLES = 100  # A service that costs this much can take the host far longer than it says.
+# A costly service takes as much effort as it has cycles, and any other takes a little.
+COSTLY_CYCLES, LIGHT_EFFORT = 100, 4
 
 
 def text() -> str:
@@ -49,10 +50,9 @@ def _service(translator: Translator, service: Service, method: Callable[..., obj
     name = f"{service.name}.service"
     lines = [f'(func ${name} (export "{name}") (param {"i32 " * takes}) (result i32)']
     lines += [f"(local $result{place} i64)" for place in range(gives)]
-    if service.cycles >= COSTLY_CYCLES:
-        lines.append(f"(call $increase (i32.const {AT.effort}) (i64.const {-service.cycles}))")
-        is_tired = f"(i64.lt_s (i64.load (i32.const {AT.effort})) (i64.const 0))"
-        lines.append(f"(if {is_tired} (then (return (i32.const 1))))")
+    effort = service.cycles if service.cycles >= COSTLY_CYCLES else LIGHT_EFFORT
+    lines.append(f"{operations.IS_TIRED} if i32.const 1 return end")
+    lines.append(operations.exert(f"i32.const {effort}"))
     lines += [f"local.get {place} i64.extend_i32_s" for place in range(takes)]
     lines.append(f"call {function.name}")
     for place in reversed(range(gives)):

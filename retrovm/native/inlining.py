@@ -17,8 +17,11 @@ MAX_SEEDS = 32
 
 
 class Inliner:
-    def __init__(self, program: Sequence[Decoded], profile: Profile) -> None:
-        self.program, self.profile = program, profile
+    def __init__(
+        self, program: Sequence[Decoded], profile: Profile, wrong_guesses: Collection[int]
+    ) -> None:
+        """Nothing is guessed again about the calls at `wrong_guesses`."""
+        self.program, self.profile, self._wrong_guesses = program, profile, wrong_guesses
         self._rare: dict[int, bool] = {}
         self._sizes: dict[int, int] = {}
         self._bodies: dict[int, set[int]] = {}  # the addresses of each routine that was measured
@@ -26,14 +29,17 @@ class Inliner:
     def callee(self, site: int) -> int | None:
         """The routine that is called there. For a computed call it is a guess, to be checked."""
         row = self.program[site]
-        if row.flow == "computed call":
+        if row.flow == "computed call" and site not in self._wrong_guesses:
             return self.profile.only_target(site)
         return row.operand if row.flow == "call" else None
 
     def inlines(self, site: int) -> bool:
         routine = self.callee(site)
         limit = MAX_INLINED_IF_HOT if self.profile.is_hot_call(site) else MAX_INLINED
-        return routine is not None and self._size(routine, 0) <= limit
+        return routine is not None and self.size(routine) <= limit
+
+    def size(self, routine: int) -> int:
+        return self._size(routine, 0)
 
     def hottest(self, entries: Collection[int]) -> list[int]:
         """Addresses to translate from. The heat of an inlined routine counts for its callers."""
@@ -66,7 +72,8 @@ class Inliner:
         """`if  long_routine  endif` in an inlined routine is its slow path, unless seen to run."""
         row, before = self.program[site], self.program[site - 1]
         is_guarded = row.flow == "call" and before.flow == "branch" and before.operand == site + 1
-        if not is_guarded or self.profile.only_target(site) is not None:
+        has_run = site in self._wrong_guesses or self.profile.only_target(site) is not None
+        if not is_guarded or has_run:
             return False
         if site not in self._rare:
             # It is decided once, since a routine's size is provisional while it is being measured.

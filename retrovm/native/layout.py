@@ -51,7 +51,7 @@ class Registers(NamedTuple):
     memory_size: int
     code_length: int
     patience: int  # how many more instructions may be interpreted before some are translated
-    effort: int  # how many more cycles of costly services may run before the host gets a turn
+    effort: int  # how much more work services and searches may do before the host gets a turn
     region_cycles: int = 0
     hooks_done: int = 0
     reason: int = 0

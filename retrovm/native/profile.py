@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-SEVERAL = -1  # in place of a target
+SEVERAL, NOWHERE = -1, -2  # in place of a target
 HOT_CALL_INSTRUCTIONS = 4000  # A call is hot if it is made once in so many instructions.
 
 
@@ -25,6 +25,10 @@ class Profile:
 
     def is_hot_call(self, site: int) -> bool:
         return self.counts.get(site, Counts()).jumps * HOT_CALL_INSTRUCTIONS > self._instructions
+
+    def refutes(self, site: int, target: int) -> bool:
+        """Does the call there often go somewhere other than that?"""
+        return self.is_hot_call(site) and self.only_target(site) != target
 
     def only_target(self, site: int) -> int | None:
         """Where a computed jump went, if it always went to one place."""

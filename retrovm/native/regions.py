@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from retrovm.native.inlining import Inliner
 from retrovm.native.layout import MAX_INLINED_DEPTH
+from retrovm.native.profile import NOWHERE
 
 MAX_NODES = 2500  # translating takes more than linear time, and the user waits for it
 MAX_UNCHECKED = 60  # instructions between two tests of the budget
@@ -35,6 +36,7 @@ class Region:
         self._program = inliner.program
         self.successors: dict[Node, list[Node]] = {}
         self._entries = set(map(Node, request.entries))
+        self._size = 0  # the nodes so far, counting each inlined routine whole from its call on
         self._explore()
 
         # The interpreter hands over where loops jump back to, and at seeds that no loop leads to.
@@ -70,6 +72,17 @@ class Region:
             or (bool(node.returns) and self.inliner.is_rare_call(node.address))
         )
 
+    def guesses(self) -> dict[int, int]:
+        """Where it expects each inlined computed call to go. A rare call is to go nowhere."""
+        guesses = {}
+        for node in self.nodes:
+            for successor in self.successors[node]:
+                if self._program[node.address].flow == "computed call":
+                    guesses[node.address] = successor.address
+                if successor.returns and self.inliner.is_rare_call(successor.address):
+                    guesses[successor.address] = NOWHERE
+        return guesses
+
     def _explore(self) -> None:
         request = self._request
         waiting = deque(map(Node, request.seeds))
@@ -85,7 +98,7 @@ class Region:
         has_computed_jumps, was_reached = False, self.inliner.profile.was_reached
         while waiting:
             node = address, returns = waiting.popleft()
-            is_outside = len(self.successors) >= MAX_NODES or address in self._request.elsewhere
+            is_outside = self._size >= MAX_NODES or address in self._request.elsewhere
             if node in self.successors or (is_outside and not returns) or self.is_interpreted(node):
                 continue
             row = self._program[address]
@@ -101,6 +114,8 @@ class Region:
                     callee = self.inliner.callee(address)
                     assert callee is not None
                     successors = [Node(callee, (*returns, address + 1))]
+                    if not returns:
+                        self._size += self.inliner.size(callee)
                 case "return" if returns:
                     successors = [Node(returns[-1], returns[:-1])]
                 case "return" | "computed jump":
@@ -115,6 +130,8 @@ class Region:
             if row.flow in ("computed jump", "computed call") and not successors:
                 has_computed_jumps = True
             self.successors[node] = successors
+            if not returns:
+                self._size += 1
             if row.flow == "call" and successors == [target] and not was_reached(row.operand):
                 continue  # The routine is better translated once it has been seen to run.
             # Straight on first, so that a region that fills up has few loose ends.

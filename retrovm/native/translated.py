@@ -21,18 +21,23 @@ MAX_VARIANTS = 8
 
 
 class CompiledRegion(NamedTuple):
+    """One without a module has been withdrawn, and keeps only the guesses that were wrong."""
+
     labels: dict[int, int]  # by the address of each entry
-    module: Module
+    guesses: dict[int, int]  # see `Region.guesses`
+    module: Module | None
 
     def to_bytes(self) -> bytes:
-        labels = json.dumps(list(self.labels.items()))
-        return labels.encode() + b"\n" + bytes(self.module.serialize())
+        tables = json.dumps([list(self.labels.items()), list(self.guesses.items())])
+        return tables.encode() + b"\n" + (bytes(self.module.serialize()) if self.module else b"")
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "CompiledRegion | None":
-        labels, _, code = data.partition(b"\n")
-        module = runtime.deserialize(code)
-        return cls(dict(json.loads(labels)), module) if module else None
+        """None if another version of wasmtime compiled it."""
+        tables, _, code = data.partition(b"\n")
+        labels, guesses = json.loads(tables)
+        module = runtime.deserialize(code) if code else None
+        return None if code and not module else cls(dict(labels), dict(guesses), module)
 
 
 @dataclass
@@ -40,7 +45,12 @@ class Variant:
     """Breakpoints are translated into the code, so each set of them has regions of its own."""
 
     stops: frozenset[int]
-    labels: dict[int, dict[int, int]] = field(default_factory=dict)  # of each region, by its slot
+    regions: list[CompiledRegion] = field(default_factory=list)
+    slots: list[int] = field(default_factory=list)  # of each, in the runtime's table
+
+    @property
+    def wrong_guesses(self) -> set[int]:
+        return {site for region in self.regions if not region.module for site in region.guesses}
 
 
 class RegionSet:
@@ -48,7 +58,7 @@ class RegionSet:
         self.patience = patience  # instructions to interpret before the next region is translated
         self._first_patience = patience
         self._cpu, self._runtime = cpu, native
-        self._key = f"region {runtime.version()} {identity.hex()} {sorted(native.translated_ports)}"
+        self._name = f"{runtime.version()} {identity.hex()} {sorted(native.translated_ports)}"
         self._used_slots = 0
         self._variants: dict[frozenset[int], Variant] = {}
         self._variant: Variant | None = None
@@ -58,11 +68,11 @@ class RegionSet:
         """Get ready to run: follow the CPU's stops, and translate whatever has become hot."""
         variant = self._variant
         if not variant or variant.stops != self._cpu.stops:
-            variant = self._variant = self._switch_to(self._cpu.stops)
+            variant = self._switch_to(self._cpu.stops)
         if self.patience < 0:
-            self._renew_patience()
+            self._renew_patience(variant)
             profile = self._runtime.take_profile()
-            if not self._job and self._has_room:
+            if not self._job and self._has_room and not self._withdraw_wrong(variant, profile):
                 work = partial(self._translate, variant, profile, self._runtime.entries)
                 self._job = variant, Job(work, in_background)
         if self._job and self._job[1].is_done:
@@ -70,46 +80,65 @@ class RegionSet:
             self._runtime.take_profile()  # Most of it is of code that is now translated.
             if (region := job.result()) and self._has_room:
                 self._add(owner, region)
-            self._renew_patience()
+            self._renew_patience(variant)
 
-    def _renew_patience(self) -> None:
-        regions = len(self._variant.labels) if self._variant else 0
-        self.patience = min(MAX_PATIENCE, int(self._first_patience * PATIENCE_GROWTH**regions))
+    def _renew_patience(self, variant: Variant) -> None:
+        growth = PATIENCE_GROWTH ** len(variant.regions)
+        self.patience = min(MAX_PATIENCE, int(self._first_patience * growth))
 
     @property
     def _has_room(self) -> bool:
         return self._used_slots + 1 < MAX_REGIONS
 
     def _switch_to(self, stops: frozenset[int]) -> Variant:
-        self._runtime.set_stops(stops)
-        self._runtime.unlink_all()
         variant = self._variant = self._variants.pop(stops, None) or Variant(stops)
         self._variants[stops] = variant
         if len(self._variants) > MAX_VARIANTS:
             del self._variants[next(iter(self._variants))]
-        for slot, labels in variant.labels.items():
-            self._runtime.link(slot, labels)
-        if not variant.labels:
+        self._runtime.set_stops(stops)
+        self._link_again(variant)
+        if not variant.regions:
             self._load_from_disk(variant)
-            self._renew_patience()
+            self._renew_patience(variant)
         return variant
 
+    def _link_again(self, variant: Variant) -> None:
+        self._runtime.unlink_all()
+        for slot, region in zip(variant.slots, variant.regions, strict=True):
+            self._runtime.link(slot, region.labels)
+
     def _load_from_disk(self, variant: Variant) -> None:
-        while self._has_room and (data := cache.read(self._next_key(variant))):
+        while self._has_room and (data := cache.read(self._key(variant, len(variant.regions)))):
             region = CompiledRegion.from_bytes(data)
             if not region:
                 return
             self._add(variant, region)
 
-    def _next_key(self, variant: Variant) -> str:
-        return f"{self._key} {sorted(variant.stops)} {len(variant.labels)}"
+    def _key(self, variant: Variant, index: int) -> str:
+        return f"region {self._name} {sorted(variant.stops)} {index}"
 
     def _add(self, variant: Variant, region: CompiledRegion) -> None:
         self._used_slots += 1
-        self._runtime.load(self._used_slots, region.module)
-        variant.labels[self._used_slots] = region.labels
+        variant.regions.append(region)
+        variant.slots.append(self._used_slots)
+        if region.module:
+            self._runtime.load(self._used_slots, region.module)
         if variant is self._variant:
             self._runtime.link(self._used_slots, region.labels)
+
+    def _withdraw_wrong(self, variant: Variant, profile: Profile) -> bool:
+        """A region that keeps leaving at a wrong guess is dropped, to be translated afresh."""
+        has_withdrawn = False
+        for index, region in enumerate(variant.regions):
+            guesses = region.guesses.items()
+            wrong = {site: target for site, target in guesses if profile.refutes(site, target)}
+            if region.module and wrong:
+                variant.regions[index] = CompiledRegion({}, wrong, None)
+                cache.write(self._key(variant, index), variant.regions[index].to_bytes())
+                has_withdrawn = True
+        if has_withdrawn:
+            self._link_again(variant)
+        return has_withdrawn
 
     def _translate(
         self, variant: Variant, profile: Profile, entries: frozenset[int]
@@ -119,13 +148,16 @@ class RegionSet:
         from retrovm.native.regions import Region, Request
         from retrovm.native.translator import translate
 
-        cpu, inliner = self._cpu, Inliner(self._cpu.program, profile)
+        cpu, inliner = self._cpu, Inliner(self._cpu.program, profile, variant.wrong_guesses)
         seeds = inliner.hottest(entries)
         missed = [address for address in seeds if self._runtime.is_missed(address)]
         region = Region(inliner, Request(seeds, missed, entries, variant.stops, cpu.targets))
         if not region.nodes:
             return None
         text, labels = translate(region, cpu, self._runtime.translated_ports)
-        compiled = CompiledRegion(labels, runtime.compile_text(text))
-        cache.write(self._next_key(variant), compiled.to_bytes())
+        try:
+            compiled = CompiledRegion(labels, region.guesses(), runtime.compile_text(text))
+        except runtime.Error:  # It is past a limit of wasmtime's, so the interpreter keeps it.
+            compiled = CompiledRegion({}, {}, None)
+        cache.write(self._key(variant, len(variant.regions)), compiled.to_bytes())
         return compiled

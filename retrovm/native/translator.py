@@ -111,8 +111,8 @@ class _Translator:
             self._index = index
             if index in self._labelled:
                 out.write("end")
-                self._is_live = out.needs_mark = index in self._shapes
-                out.state = self._shapes.get(index, State()).copy()
+                self._is_live = index in self._shapes
+                out.start_at_label(self._shapes.get(index, State()))
             if index in region.loops:
                 out.write(f"loop $l{index}")
                 out.lines += (f"block $b{inner}" for inner in reversed(scopes[index]))
