@@ -249,6 +249,20 @@ def test_sorting_is_stable(keys):
     assert shows(source).replace("/", "") == "".join(chr(48 + place % 43) for place in order)
 
 
+@settings(max_examples=20)
+@given(st.lists(st.text("AB", max_size=2), min_size=2, max_size=20), st.booleans(), st.data())
+def test_sorting_part_of_a_string_array(keys, is_falling, data):
+    n = len(keys)
+    start = data.draw(st.integers(0, n))
+    end = data.draw(st.integers(start, n))
+    source = f"""DIM K$({n}),P({n}):FOR I=0 TO {n - 1}:READ K$(I):P(I)=I:NEXT
+        {"RSORT" if is_falling else "SORT"} {start},{end - start},K$,P
+        FOR I=0 TO {n - 1}:?K$(I);P(I):NEXT\nDATA {",".join(f'"{key}"' for key in keys)}"""
+    order = list(range(n))
+    order[start:end] = sorted(order[start:end], key=keys.__getitem__, reverse=is_falling)
+    assert shows(source).split("/") == [f"{keys[place]}{place}" for place in order]
+
+
 @pytest.mark.parametrize(
     ("source", "typed", "expected"),
     [
