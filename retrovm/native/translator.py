@@ -11,6 +11,7 @@ from retrovm.native.regions import Node, Region
 from retrovm.vm import Cpu, Decoded
 
 _WORKING_CELLS = 12  # the most that an instruction takes or gives
+_MAX_LIKELY_RETURNS = 4
 _ALWAYS = "i32.const 1"
 
 # Its function takes an element of `layout.ENTRIES`, and gives the address to go on from. After an
@@ -87,6 +88,14 @@ class _Translator:
         self._labelled = region.dispatched | {
             index for index, sources in enumerate(region.sources) if sources != [index - 1]
         }
+        after_calls = [
+            region.index[node]
+            for node in region.entries
+            if cpu.program[node.address - 1].flow == "call"
+            and region.inliner.profile.is_hot_call(node.address - 1)
+        ]
+        # Where there are only a few, testing for each is quicker than the table of entries.
+        self._likely_returns = after_calls if len(after_calls) <= _MAX_LIKELY_RETURNS else []
         self._index = 0
         self._is_live = False  # whether the code that comes next can be reached
 
@@ -202,15 +211,17 @@ class _Translator:
             shape, jump = State(), f"i32.const {node.address} local.set $pc br $goto"
         else:
             shape = self._shapes.setdefault(index, out.shape(len(region.sources[index]) == 1))
-            if index > self._index:
-                jump = f"br $b{index}"
-            elif region.loops.get(index, -1) >= self._index:
-                jump = f"br $l{index}"
-            else:
-                jump = f"i32.const {self.labels[index]} local.set $label br $dispatch"
+            jump = self._way_to(index)
         out.take_shape(shape)
         out.write(f"{last_step} {jump}")
         self._is_live = False
+
+    def _way_to(self, index: int) -> str:
+        if index > self._index:
+            return f"br $b{index}"
+        if self._region.loops.get(index, -1) >= self._index:
+            return f"br $l{index}"
+        return f"i32.const {self.labels[index]} local.set $label br $dispatch"
 
     def _note_return(self, node: Node) -> str:
         self._out.leave(f"local.get $rp i32.const {layout.RETURNS + 4 * MAX_RETURNS} i32.ge_u")
@@ -228,5 +239,10 @@ class _Translator:
             out.write(f"{push(arguments[0])} local.set $pc")
             last_step = self._note_return(node) if row.flow == "computed call" else ""
         out.take_shape(State())
-        out.write(f"{last_step} br $goto")
+        out.write(last_step)
+        if row.flow == "return":
+            for index in self._likely_returns:
+                address = self._region.nodes[index].address
+                out.write(f"local.get $pc i32.const {address} i32.eq if {self._way_to(index)} end")
+        out.write("br $goto")
         self._is_live = False

@@ -41,7 +41,7 @@ def run_rehearsed(job: Job, engine: str) -> Run:
             break
         session.machine.restore(start)
         runs.append(_timed(session))
-    return min(runs)
+    return runs[-1]
 
 
 def _ready(job: Job, engine: str) -> Session:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from retrovm import RetroError
 
-RUNS = 5
+RUNS = 11
 PATIENCE_SECONDS = 4  # a rival that has taken this long over a job does not run it again
 OURS = "retrovm"
 
