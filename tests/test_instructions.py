@@ -64,6 +64,7 @@ CASES = [
     ("-2 &v storeb", [], 2),
     ("b 41 [b + 1] copy", [], 14),
     ("b 3 0 fill", [], 4),
+    ("b 41 0 fill", [], 14),
     ('"ant" "ants!" compare', [-1], 6),
     ('"b" "ants" compare', [1], 5),
     ('"" "" compare', [0], 4),
@@ -134,6 +135,8 @@ def test_every_instruction_has_a_case():
         ("1 5 jnz next 2", [1]),
         ("1 0 jnz next 2", [1, 2]),
         ("1 jump next 2", [1]),
+        ("9 set v  v", [9]),
+        ("1 sub_ 3 4 halt\nsub_: 2 ret", [1, 2, 3, 4]),
         ("1 &next jumpi 2", [1]),
         ("&sub_ calli 2 halt\nsub_: 1 ret", [1, 2]),
         ("&sub_ jumpi\nsub_: 1", [1]),
@@ -231,6 +234,26 @@ def test_leaving_a_stop_runs_one_instruction_and_puts_the_stop_back():
         ("until", 0),
         ("until", 4),
     ]
+
+
+def test_wait_ends_the_frame_and_the_next_goes_on_after_it():
+    machine = boot("1 wait 2 3 wait 4")
+    moments = [(machine.run(1), machine.stack, machine.cycles) for _ in range(2)]
+    assert moments == [("frames", [1], 2), ("frames", [1, 2, 3], 5)]
+
+
+def test_leaving_a_stop_keeps_to_the_limit():
+    machine = boot("main: 1 2 3")
+    machine.run(until="main")
+    machine.run(until="main", cycles=1)
+    assert machine.stack == [1]
+
+
+def test_an_instruction_with_no_handler_is_not_run_as_another():
+    machine = boot("0 not", engine="python")
+    machine.cpu._patched[1] = ("unheard_of", 0, 1, 1)
+    with pytest.raises(NotImplementedError, match="unheard_of"):
+        machine.run()
 
 
 def test_a_long_cause_is_cut():
