@@ -102,17 +102,19 @@ def on_host(method: Method) -> Method:
     return method
 
 
+def ask_plain_host(question: Question) -> bytes:
+    """How a device asks when it is outside a machine, with no tape to record the answer."""
+    return question(Host())
+
+
 class Device:
     layout: ClassVar[Layout]
     is_translated: ClassVar[bool] = False  # whether it is written in the subset of docs/subset.md
 
-    def __init__(
-        self, memory: Memory, ask: Callable[[Question], bytes] = lambda q: q(Host())
-    ) -> None:
+    def __init__(self, memory: Memory, ask: Callable[[Question], bytes] = ask_plain_host) -> None:
         self.memory = memory
-        self.ask = (
-            ask  # a replay answers with a stranger's bytes; a service must not fault after it
-        )
+        # A replay answers with a stranger's bytes, and a service must not fault after it asks.
+        self.ask = ask
 
     def text(self, address: int, length: int) -> str:
         return charset.decode(self.memory.read(address, within(length, 0, MAX_TEXT)))

@@ -12,12 +12,12 @@ from retrovm.devices.base import (
     Layout,
     Question,
     Record,
+    ask_plain_host,
     clamp,
     on_host,
     service,
     within,
 )
-from retrovm.devices.host import Host
 from retrovm.devices.score import CHANNELS, EMPTY_SCORE
 from retrovm.devices.score_cache import ScoreCache, empty_cache_memory
 from retrovm.devices.sequencer import (
@@ -95,9 +95,7 @@ class Music(Device):
     layout = LAYOUT
     is_translated = True
 
-    def __init__(
-        self, memory: Memory, ask: Callable[[Question], bytes] = lambda question: question(Host())
-    ) -> None:
+    def __init__(self, memory: Memory, ask: Callable[[Question], bytes] = ask_plain_host) -> None:
         super().__init__(memory, ask)
         self.scores = empty_cache_memory()
         self._cache = ScoreCache(self.scores)

@@ -3,8 +3,7 @@
 from collections.abc import Callable
 
 from retrovm.devices import keys, screens
-from retrovm.devices.base import Device, Layout, Question, clamp, service, within
-from retrovm.devices.host import Host
+from retrovm.devices.base import Device, Layout, Question, ask_plain_host, clamp, service, within
 from retrovm.devices.sound import Sound
 from retrovm.input import FIRST_KEY, TOUCH_TIME, Input
 from retrovm.memory import Memory
@@ -82,9 +81,7 @@ class Panel(Device):
     layout = LAYOUT
     is_translated = True
 
-    def __init__(
-        self, memory: Memory, ask: Callable[[Question], bytes] = lambda question: question(Host())
-    ) -> None:
+    def __init__(self, memory: Memory, ask: Callable[[Question], bytes] = ask_plain_host) -> None:
         super().__init__(memory, ask)
         self.input = Input(memory)
         self.sound = Sound(memory)

@@ -12,11 +12,11 @@ from retrovm.devices.base import (
     Device,
     Layout,
     Question,
+    ask_plain_host,
     on_host,
     service,
     within,
 )
-from retrovm.devices.host import Host
 from retrovm.devices.screens import PALETTES, TILE_BYTES, TILE_PIXELS, TILES
 from retrovm.devices.spans import Span
 from retrovm.memory import Memory
@@ -123,9 +123,7 @@ class Resources(Device):
     layout = LAYOUT
     is_translated = True
 
-    def __init__(
-        self, memory: Memory, ask: Callable[[Question], bytes] = lambda question: question(Host())
-    ) -> None:
+    def __init__(self, memory: Memory, ask: Callable[[Question], bytes] = ask_plain_host) -> None:
         super().__init__(memory, ask)
         self.stock = Memory(ALL_PALETTES.length + ALL_TILES.length)  # one after the other
         self.stock.write(0, b"".join(content for _, content in screens.stock()))
