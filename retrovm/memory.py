@@ -74,7 +74,9 @@ class Memory:
         self.copy_to(source, length, self, to)
 
     def copy_to(self, address: int, length: int, other: "Memory", other_address: int) -> None:
-        other.write(other_address, self.read(address, length))
+        self.check(address, length)
+        other.check(other_address, length)
+        other.view[other_address : other_address + length] = self.view[address : address + length]
 
     def equals(self, address: int, length: int, other: "Memory", other_address: int) -> bool:
         return self.read(address, length) == other.read(other_address, length)
