@@ -24,8 +24,10 @@ from retrovm.vm import Cpu
 Module = wasmtime.Module
 Error = wasmtime.WasmtimeError
 NEVER = 2**62
-SOURCES = ("native", "devices", "core", "media/art", "common/charset.py")
-TOP_SOURCES = ("input.py", "isa.py", "memory.py", "rom.py", "vm.py")
+SOURCES = (
+    "native", "devices", "core", "media/art", "common/charset.py", "input.py", "isa.py",
+    "memory.py", "rom.py", "vm.py",
+)  # fmt: skip
 
 
 @cache
@@ -38,7 +40,7 @@ def _engine() -> wasmtime.Engine:
 def version() -> str:
     """What compiled code depends on. wasmtime itself refuses code of its other versions."""
     names = [service.name for service in TRANSLATED_SERVICES]
-    return f"{disk_cache.source_digest(*SOURCES, *TOP_SOURCES)} {platform.machine()} {names}"
+    return f"{disk_cache.source_digest(*SOURCES)} {platform.machine()} {names}"
 
 
 def compile_text(text: str) -> Module:
