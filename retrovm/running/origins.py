@@ -91,8 +91,7 @@ def _is_source(rom: Rom, path: Path) -> bool:
     own = [source for source in rom.map.sources if not source.library]
     if own and path.suffix.lower() in SOURCE_SUFFIXES:
         with suppress(RetroError):
-            text = files.decode_text(files.read_bytes(path), str(path))
-            return text.split() == own[0].text.split()
+            return files.read_text(path).split() == own[0].text.split()
     return False
 
 
