@@ -13,7 +13,7 @@ from pyglet.libs.x11 import xlib
 from retrovm import load
 
 from support import cli
-from test_window import BOTTOM, COUNTER, LEFT, MAZE, shows, wait_for
+from test_window import BOTTOM, COUNTER, LEFT, MAZE, same_maze, shows
 from xvfb import App
 
 CACHE = Path(os.environ["RETROVM_WINE_CACHE"])
@@ -92,19 +92,13 @@ def test_the_maze_obeys_keys_and_the_stylus_and_leaves_its_recording(launch, tmp
     app = launch("-m", "retrovm", "maze", *settings).opened()
     twin = load(MAZE, seed=5, parameters={"ymax": 7}, clock=10**8)
 
-    def same_maze():
-        twin.run(until="done")
-        twin.run(2)
-        wait_for(app, twin)
-        return twin.text()
-
-    first = same_maze()
+    first = same_maze(app, twin)
     app.xdotool("key", "z")
     twin.press("a")
-    assert same_maze() != first
+    assert same_maze(app, twin) != first
     app.xdotool("mousemove", LEFT + 2 * 212, BOTTOM + 2 * 68, "click", 1)
     twin.touch(212, 68)
-    same_maze()
+    same_maze(app, twin)
     assert twin["link"] == 128
     app.xdotool("key", "Escape")
     finish_cleanly(app)

@@ -46,6 +46,14 @@ def wait_for(app, machine, scale=2, **place):
     app.wait(lambda: np.array_equal(screens(app, scale=scale, **place), expected))
 
 
+def same_maze(app, twin):
+    """Finish the twin's maze, wait until the window shows it too, and give its text."""
+    twin.run(until="done")
+    twin.run(2)
+    wait_for(app, twin)
+    return twin.text()
+
+
 def ran(source):
     machine = Machine(assemble(source))
     machine.run(1)
@@ -64,25 +72,19 @@ def test_the_maze_obeys_a_key_and_the_stylus(launch):
     twin = load(MAZE, seed=5, parameters={"ymax": 7}, clock=10**8)
     power_on = twin.snapshot()
 
-    def same_maze():
-        twin.run(until="done")
-        twin.run(2)
-        wait_for(app, twin)
-        return twin.text()
-
-    first = same_maze()
+    first = same_maze(app, twin)
     app.xdotool("key", "--delay", 0, "z")  # far shorter than a frame
     twin.press("a")
-    assert same_maze() != first
+    assert same_maze(app, twin) != first
 
     app.xdotool("mousemove", LEFT + 2 * 212, BOTTOM + 2 * 68, "click", 1)
     twin.touch(212, 68)
-    same_maze()
+    same_maze(app, twin)
     assert twin["link"] == 128
 
     app.xdotool("key", "F4")
     twin.restore(power_on)
-    assert same_maze() == first
+    assert same_maze(app, twin) == first
 
     app.xdotool("windowsize", app.window, 300, 500)
     wait_for(app, twin, scale=1, left=22, top=52, bottom=256)
