@@ -31,6 +31,14 @@ main: touches if
 class WineApp(App):
     python = ("wine", CACHE / "python" / "python.exe")
 
+    def __init__(self, display, folder, arguments, environment):
+        # Only Wine gets these. To the tests' own process, they would be relative paths.
+        paths = {
+            "PYTHONPATH": windows_path(CACHE / "packages"),
+            "RETROVM_HOME": windows_path(os.environ["RETROVM_HOME"]),
+        }
+        super().__init__(display, folder, arguments, paths | environment)
+
     def pixels(self):
         """Wine 8 draws what any pyglet program shows in an X window off the screen, and fails to
         copy it from there. So we read that window, and put it at the display's corner."""
@@ -63,9 +71,7 @@ def windows_path(path):
 
 
 @pytest.fixture
-def app_class(monkeypatch):
-    monkeypatch.setenv("PYTHONPATH", windows_path(CACHE / "packages"))
-    monkeypatch.setenv("RETROVM_HOME", windows_path(os.environ["RETROVM_HOME"]))
+def app_class():
     return WineApp
 
 
