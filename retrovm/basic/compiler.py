@@ -7,10 +7,10 @@ from retrovm.asm import assemble
 from retrovm.assembler.expander import MAX_WORDS
 from retrovm.assembler.lexer import quoted, quoted_bytes
 from retrovm.basic.forecast import WORDS_A_LINE, fewest_words
-from retrovm.basic.lexer import BadStatement, Token, label_of
+from retrovm.basic.lexer import BadStatement, Reader, Token, label_of, label_token
 from retrovm.basic.runtime_parts import includes_for
 from retrovm.basic.sources import Listing
-from retrovm.basic.statements import STATEMENT_CYCLES, Line
+from retrovm.basic.statements import FILE_COMMANDS, STATEMENT_CYCLES, Line
 from retrovm.basic.storage import Storage
 from retrovm.basic.unit import Typed, Unit
 from retrovm.common import collector, progress
@@ -71,7 +71,9 @@ def translate(
     for unit in units:
         lines += ["", *unit.tables(), *_package(unit)]
     lines.append("_programs.table:")
-    lines += (f"    .word _start.{unit.prefix}, {quoted(unit.listing.name)}" for unit in units)
+    for unit in units:
+        for name in unit.listing.exec_names:
+            lines.append(f"    .word _start.{unit.prefix}, {quoted(name)}")
     lines.append("    .word 0")
     if typed:
         lines[heading:heading] = includes_for("\n".join(lines[heading:]))
@@ -84,6 +86,16 @@ def check(listing: Listing) -> Unit:
     unit = Unit(listing, "")
     for _ in _code(unit, Storage()):
         pass
+    return unit
+
+
+def survey_files(listing: Listing) -> Unit:
+    """Like `check`, for just the lines that can add to `file_uses` and `strings`."""
+    unit, storage = Unit(listing, ""), Storage()
+    for number, line in enumerate(listing.lines, 1):
+        capitals = line.upper()
+        if any(sign in capitals for sign in ('"', "DATA", *FILE_COMMANDS)) and not label_of(line):
+            list(Line(unit, storage, number).compile())
     return unit
 
 
@@ -108,6 +120,8 @@ def _code(unit: Unit, storage: Storage) -> Iterator[str]:
         label = label_of(text)
         if not text:
             continue
+        if label:
+            _advise_on_dropped_statement(unit, number)
         if not label:
             yield from Line(unit, storage, number).compile()
         elif unit.label_lines[label] == number:
@@ -121,6 +135,18 @@ def _code(unit: Unit, storage: Storage) -> Iterator[str]:
     yield "    halt"
     for loop in unit.loops.without_end():
         yield f'.line {loop.line}\n{loop.label}.skip: "FOR without NEXT" fail'
+
+
+def _advise_on_dropped_statement(unit: Unit, number: int) -> None:
+    """Plain words after a label are the handheld's way to comment on it, so they pass."""
+    text = unit.listing.lines[number - 1]
+    label = label_token(text)
+    assert label
+    rest = Reader(text)
+    rest.go_to(label.end)
+    if rest.accept(":") and rest.next.kind != "end":
+        message = f"all that follows {label.text} is ignored; put it on a line of its own"
+        unit.advise(number, rest.next.column, message)
 
 
 def _entry(unit: Unit) -> Iterator[str]:

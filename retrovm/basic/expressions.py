@@ -40,6 +40,8 @@ class Code:
     kind: Kind  # for a label, the text is its name
     constant: int | None = None  # in 20.12
     can_grow: bool = False  # a string at the start of a buffer that is ours to write
+    known_text: str = ""  # A string is sure to start with this.
+    is_all_known: bool = False
 
     @property
     def is_string(self) -> bool:
@@ -79,7 +81,8 @@ def constant(raw: int) -> Code:
 
 
 def string(codes: bytes) -> Code:
-    return Code(quoted(charset.decode(codes)), STR)
+    text = charset.decode(codes)
+    return Code(quoted(text), STR, known_text=text, is_all_known=True)
 
 
 def _fixed(raw: int) -> str:
@@ -99,6 +102,7 @@ class Expressions:
         self._storage = storage
         self._unit = unit
         self._depth = 0
+        self.strings: list[str] = []  # Whoever compiles the statement takes these away.
 
     @property
     def is_next(self) -> bool:
@@ -152,11 +156,14 @@ class Expressions:
             return Code(f"{left.text} {right.text} {compare} 0 {_COMPARISONS[word]}", INT)
         if word == "*":
             text = f"{left.text} {right.to(INT)} {self._storage.scratch()} repeat_text"
-        elif left.can_grow:
+            return Code(text, STR, can_grow=True)
+        if left.can_grow:
             text = f"{left.text} {right.text} append"
         else:
             text = f"{self._storage.scratch()} 0 {left.text} append {right.text} append"
-        return Code(text, STR, can_grow=True)
+        known_text = left.known_text + right.known_text if left.is_all_known else left.known_text
+        is_all_known = left.is_all_known and right.is_all_known
+        return Code(text, STR, can_grow=True, known_text=known_text, is_all_known=is_all_known)
 
     def _operand(self) -> Code:
         if self._depth == MAX_NESTING:
@@ -183,7 +190,9 @@ class Expressions:
             codes = encode(token, text[1:].removesuffix('"'))
             if len(codes) > MAX_STRING:
                 raise BadStatement(token, "String too long", f"the limit is {MAX_STRING}")
-            return string(codes)
+            literal = string(codes)
+            self.strings.append(literal.known_text)
+            return literal
         if text in _OPENERS:
             inner = self.any()
             reader.expect(*_CLOSERS)

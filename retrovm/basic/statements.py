@@ -11,12 +11,14 @@ from retrovm.basic.forms import Form
 from retrovm.basic.lexer import BadStatement, Reader, Token, data_items, encode
 from retrovm.basic.loops import Loop
 from retrovm.basic.storage import Storage
-from retrovm.basic.unit import MAX_ITEM, Unit
+from retrovm.basic.unit import MAX_ITEM, FileUse, Unit
+from retrovm.common import charset
 from retrovm.devices.maths import ONE
 
 # Far more than a statement's own code takes, so that a program's pace does not depend on that.
 STATEMENT_CYCLES = 500
 MAX_SORTED = 33
+FILE_COMMANDS = ("LOAD", "SAVE", "RENAME", "EXEC", "FILES")
 
 
 class Line:
@@ -59,6 +61,7 @@ class Line:
     def _checked_statement(self, is_branch: bool) -> str:
         reader, token = self._reader, self._reader.next
         self._storage.end_statement()
+        self._expressions.strings.clear()
         try:
             if token.kind == "word" and token.text not in _DEPEND_ON_PLACE:
                 code = self._repeatable_statement()
@@ -74,6 +77,8 @@ class Line:
         if token.text in builtins.RESERVED and token.text != "IF":
             reader.accept(";")  # Published programs end commands so, from the habit of PRINT.
         self._unit.good_statements += 1
+        if not self._is_comment:
+            self._unit.strings.update((token.text, text) for text in self._expressions.strings)
         return code
 
     def _repeatable_statement(self) -> str:
@@ -92,7 +97,7 @@ class Line:
             took_all = reader.next.kind == "end"
         else:
             took_all = reader.next.text == ":" and reader.next.column == colon + 1
-        if took_all:
+        if took_all and not self._is_comment:
             self._unit.known_statements[text] = code
         return code
 
@@ -172,6 +177,9 @@ class Line:
                 _, bad.code_before = expressions.call(name, forms, arguments[:2])
             raise bad
         _, code = expressions.call(name, forms, arguments)
+        if name.text in FILE_COMMANDS and not self._is_comment:
+            file = arguments[0] if arguments and arguments[0] else string(b"")
+            self._unit.file_uses.add(FileUse(name.text, file.known_text, file.is_all_known))
         return code
 
     def _reading(self, name: Token, forms: list[Form]) -> str:
@@ -345,6 +353,7 @@ class Line:
                         token, "Syntax error", f"an item has at most {MAX_ITEM} characters"
                     )
                 items.append(codes)
+                self._unit.strings.add(("DATA", charset.decode(codes)))
             except BadStatement as bad:
                 self._unit.warn(self._number, bad)
                 items.append(None)

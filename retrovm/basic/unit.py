@@ -25,6 +25,14 @@ class Typed(NamedTuple):
     error_line: int = 0
 
 
+class FileUse(NamedTuple):
+    """A command that concerns a file, and the text that its first argument starts with."""
+
+    command: str
+    start: str
+    is_whole: bool
+
+
 class Unit:
     def __init__(self, listing: Listing, prefix: str, typed: Typed | None = None) -> None:
         self.typed = typed
@@ -34,6 +42,8 @@ class Unit:
         self.warnings: list[Diagnostic] = []
         self.good_statements = 0
         self.computes_labels = False
+        self.file_uses: set[FileUse] = set()
+        self.strings: set[tuple[str, str]] = set()  # Each comes after its statement's first word.
         self.known_statements: dict[str, str] = {}  # the code for a text that was compiled before
         self.label_lines: dict[str, int] = {}
         for number, line in enumerate(listing.lines, 1):

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Mapping
 from datetime import datetime
-from pathlib import Path
 from typing import NamedTuple
 
 FileName = tuple[str, str]  # its kind, such as "MEM", and its name
@@ -34,10 +33,6 @@ class Host:
     def package(self, program: str) -> Mapping[str, bytes] | None:
         """The resources that were saved with a program, if there is one of that name."""
         return None
-
-    def watched(self) -> Collection[Path]:
-        """The pictures that the program has asked for, which `--watch` follows."""
-        return ()
 
     def advise(self, message: str) -> None:
         """Tell the user of a likely mistake. The machine learns nothing from this."""

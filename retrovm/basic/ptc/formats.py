@@ -11,7 +11,7 @@ import construct as c
 
 from retrovm.common import charset
 from retrovm.common.errors import RetroError, Warn
-from retrovm.common.reader import FileType, type_of
+from retrovm.formats.file_types import FileType, type_of
 
 # In the order of the SD header's type ids.
 TAGS = {

@@ -9,7 +9,6 @@ from typing import Any
 from PIL import Image, ImageDraw, ImageFilter, ImageFont, ImageOps
 
 from retrovm.common.errors import RetroError
-from retrovm.common.reader import FileType, InputFile
 
 try:
     import zxingcpp
@@ -25,12 +24,6 @@ MODULE_PIXELS = 4
 CELL_PIXELS = (97 + 2 * 10) * MODULE_PIXELS  # A cell holds a symbol and its margins.
 LABEL_PIXELS = 16
 SHEET_COLUMNS = 5
-
-
-def find_symbols_in(file: InputFile) -> list[bytes]:
-    if file.type is not FileType.IMAGE:
-        raise RetroError(f"{file.path}: not a PNG, JPEG, GIF, BMP, WebP or TIFF image")
-    return find_symbols(file.data, str(file.path))
 
 
 def find_symbols(data: bytes, name: str) -> list[bytes]:

@@ -2,15 +2,13 @@
 
 import zlib
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import construct as c
 
 from retrovm.basic.ptc.formats import NAME, TAG_BYTES, File, from_body, md5
-from retrovm.common import files
 from retrovm.common.container import inflate
-from retrovm.common.errors import RetroError, Warn
-from retrovm.common.reader import FileType, Reader, type_of
+from retrovm.common.errors import RetroError
 
 MAX_BODY_BYTES = 4 << 20
 MAX_CODES = 255
@@ -31,55 +29,6 @@ CHUNK = c.Struct(
     "stream_digest" / c.Bytes(16),
     "piece" / c.GreedyBytes,
 )
-
-
-class _Scan(NamedTuple):
-    found: dict[File, Path]  # Each complete file, with the first image that has one of its codes.
-    complaints: list[str]
-    strays: list[str]  # These complain of pictures that only happen to be in a folder.
-
-
-def is_image(data: bytes) -> bool:
-    return type_of(data) is FileType.IMAGE
-
-
-def images_in(folder: Path, reader: Reader | None = None) -> list[Path]:
-    """The images directly in a folder, whatever they are called."""
-    reader = reader or Reader()
-    try:
-        paths = [path for path in sorted(folder.iterdir()) if path.is_file()]
-    except OSError as error:
-        raise RetroError(f"{error.filename}: cannot read it: {files.reason(error)}") from None
-    for path in paths:
-        if not reader.peek(path).data:
-            reader.read(path)  # If the file is unreadable and not just empty, this says why.
-    return [path for path in paths if reader.peek(path).type is FileType.IMAGE]
-
-
-def read_images(
-    paths: list[Path], warn: Warn | None = None, reader: Reader | None = None
-) -> list[File]:
-    """Every file in some images and folders of images, or an error that lists what is missing.
-
-    A folder may hold other pictures too; `warn` hears of each."""
-    found, complaints, strays = _scan(paths, reader or Reader())
-    if complaints or not found:
-        raise RetroError("\n".join(complaints + strays))
-    if warn:
-        for stray in strays:
-            warn(stray)
-    return list(found)
-
-
-def scan(paths: list[Path]) -> tuple[list[File], list[str]]:
-    """The files that are complete, and a complaint about everything else."""
-    found, complaints, strays = _scan(paths, Reader())
-    return list(found), complaints + strays
-
-
-def first_images(paths: list[Path], reader: Reader) -> dict[File, Path]:
-    """The files that are complete, each with the first image that has one of its codes."""
-    return _scan(paths, reader).found
 
 
 def to_chunks(file: File) -> list[bytes]:
@@ -120,39 +69,6 @@ def _labelled(file: File) -> list[tuple[bytes, str]]:
         (chunk, f"{file.kind}:{file.name}   {number} / {len(chunks)}")
         for number, chunk in enumerate(chunks, 1)
     ]
-
-
-def _scan(paths: list[Path], reader: Reader) -> _Scan:
-    complaints: list[str] = []
-    strays: list[str] = []
-    # For each stream, where it was first seen, and its chunks.
-    streams: dict[tuple[bytes, int], tuple[Path, list[Any]]] = {}
-    for path in paths:
-        is_folder = files.is_folder(path)
-        images = images_in(path, reader) if is_folder else [path]
-        if not images:
-            complaints.append(f"{path}: there are no images in this folder")
-        for image in images:
-            # Without the optional package this raises an error, which is no fault of one image.
-            from retrovm.basic.ptc.pictures import find_symbols_in
-
-            try:
-                for chunk in chunks_in(reader.symbols_in(image, find_symbols_in), image):
-                    key = chunk.stream_digest, chunk.count
-                    streams.setdefault(key, (image, []))[1].append(chunk)
-            except RetroError as error:
-                if is_folder:
-                    strays.append(str(error))
-                else:
-                    complaints.append(str(error))
-    found: dict[File, Path] = {}
-    incomplete = []
-    for image, chunks in streams.values():
-        try:
-            found.setdefault(join(chunks, str(image)), image)
-        except RetroError as error:
-            incomplete.append(str(error))
-    return _Scan(found, incomplete + complaints, strays)
 
 
 def chunks_in(symbols: list[bytes], image: Path) -> list[Any]:

@@ -13,12 +13,14 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from retrovm.basic.ptc import formats, qr
+from retrovm.basic.ptc import formats
 from retrovm.common import files
 from retrovm.common.errors import RetroError
-from retrovm.common.reader import FileType, Reader
+from retrovm.formats.file_types import FileType
+from retrovm.host import input_files, qr_images
 
 ORIGIN = ".origin"  # It holds a stamp, and on the next line the path of what was unpacked.
+DRAFT = "draft-"
 UNUSED_SECONDS = 30 * 24 * 3600  # A folder that has not been opened for so long is removed.
 
 _temporary_roots: list[Path] = []  # There is one if the cache could not be written.
@@ -35,15 +37,15 @@ def of_zip(path: Path) -> Path:
     return _folder_for(path, [path], partial(zips.unpack, path))
 
 
-def of_pictures(folder: Path, reader: Reader) -> Path:
+def of_pictures(folder: Path) -> Path:
     """Each file in the folder's QR codes as a .PTC file, with the folder's own .PTC files."""
 
     def fill(target: Path) -> None:
         target.mkdir()
         for path in files.children(folder):
-            if reader.peek(path).type is FileType.PTC:
-                (target / path.name).write_bytes(reader.read_bytes(path))
-        for file in qr.first_images([folder], reader):
+            if input_files.peek(path).type is FileType.PTC:
+                (target / path.name).write_bytes(files.read_bytes(path))
+        for file in qr_images.files_in([folder]):
             stem = files.portable_name(formats.name_for(f"{file.name}.PTC"))
             stem += "" if file.kind == "PRG" else f"-{file.kind}"
             path, data, number = target / f"{stem}.PTC", formats.to_sd(file), 1
@@ -56,17 +58,18 @@ def of_pictures(folder: Path, reader: Reader) -> Path:
     return _folder_for(folder, sources, fill)
 
 
-def inner_path(path: Path, reader: Reader) -> Path:
+def inner_path(path: Path, any_case: bool = False) -> Path:
     """The real file for a path that leads through a zip or QR pictures. Any other path is kept."""
+    path = files.as_on_disk(path, any_case)
     if os.path.lexists(path) or path.parent == path:
         return path
-    parent = inner_path(path.parent, reader)
+    parent = inner_path(path.parent, any_case)
     if is_zip(parent):
         parent = of_zip(parent)
-    inner = parent / path.name
-    if path.suffix == ".PTC" and not os.path.lexists(inner) and has_pictures(parent, reader):
+    inner = files.as_on_disk(parent / path.name, any_case)
+    if path.suffix == ".PTC" and not os.path.lexists(inner) and has_pictures(parent):
         with suppress(RetroError):  # The QR library may be missing.
-            if (decoded := of_pictures(parent, reader) / path.name).exists():
+            if (decoded := of_pictures(parent) / path.name).exists():
                 return decoded
     return inner
 
@@ -87,8 +90,8 @@ def on_disk(path: Path) -> Path:
     return next((step for step in (outer, *outer.parents) if os.path.lexists(step)), path)
 
 
-def has_pictures(folder: Path, reader: Reader) -> bool:
-    return any(reader.peek(path).type is FileType.IMAGE for path in files.children(folder))
+def has_pictures(folder: Path) -> bool:
+    return any(input_files.peek(path).type is FileType.IMAGE for path in files.children(folder))
 
 
 def _roots() -> list[Path]:
@@ -120,12 +123,13 @@ def _folder_in(root: Path, source: Path, inputs: list[Path], fill: Callable[[Pat
     origin = os.fsencode(outer_path(source))
     home = root / hashlib.sha256(origin).hexdigest()[:16]
     folder = home / source.name
+    _remove_unused(root, home)
     if _read_note(home)[0] == _stamp(inputs, folder):
         os.utime(home)
         return folder
 
     # It is made under another name, so that no run sees half of it.
-    draft = root / f"draft-{os.urandom(6).hex()}"
+    draft = root / f"{DRAFT}{os.urandom(6).hex()}"
     draft.mkdir(parents=True)
     try:
         fill(draft / source.name)
@@ -135,11 +139,18 @@ def _folder_in(root: Path, source: Path, inputs: list[Path], fill: Callable[[Pat
             draft.rename(home)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
-    for other in files.children(root):
-        with suppress(OSError):
-            if time.time() - other.stat().st_mtime > UNUSED_SECONDS:
-                shutil.rmtree(other)
     return folder
+
+
+def _remove_unused(root: Path, kept: Path) -> None:
+    """A draft is left only by a run that was killed."""
+    import shutil
+
+    for other in files.children(root):
+        limit = files.ABANDONED_SECONDS if other.name.startswith(DRAFT) else UNUSED_SECONDS
+        with suppress(OSError):
+            if other != kept and time.time() - other.stat().st_mtime > limit:
+                shutil.rmtree(other)
 
 
 def _read_note(home: Path) -> tuple[bytes, str]:

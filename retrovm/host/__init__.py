@@ -1,0 +1,1 @@
+"""All that touches the user's disk. Start at `program.open_program`; docs/files.md has the rules."""

@@ -1,0 +1,226 @@
+"""Finds the programs in a folder or a zip, and lists each of them once.
+
+Archives keep one program in several forms, in folders such as `ptc`, `raw` and `qr`. Files of one
+name whose folders differ only so are listed in the best of those forms.
+"""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from retrovm.basic.ptc import artwork, formats
+from retrovm.common import files, foreign
+from retrovm.common.errors import RetroError, printable
+from retrovm.formats.file_types import FileType
+from retrovm.host import input_files, qr_images, unpacked
+from retrovm.host.input_files import BASIC_LINE, InputFile
+from retrovm.host.saves import FOLDER_NAME
+
+MAX_FILES = 20_000
+MAX_DEPTH = 16
+MAX_PICTURES_READ = 20  # An inner folder with more is read only when it is chosen.
+_LITTER = ("__MACOSX", FOLDER_NAME)
+_FORM_FOLDERS = ("ptc", "qr", "raw", "src", *(kind.lower() for kind in formats.KINDS))
+
+
+class Entry(NamedTuple):
+    path: Path  # This file or folder is what runs.
+    address: Path  # The user names it so, from the top of the collection.
+    form: str
+
+    @property
+    def name(self) -> str:
+        return self.address.stem
+
+    @property
+    def folders(self) -> list[str]:
+        """The folders that it lies in, but for those that only name a form."""
+        return [part for part in self.address.parent.parts if part.lower() not in _FORM_FOLDERS]
+
+    @property
+    def identity(self) -> tuple[str, ...]:
+        """An archive may call the sheet of all a file's codes NAME#merged.png."""
+        return *self.folders, self.name.upper().partition("#")[0]
+
+
+class SeveralPrograms(RetroError):
+    """A collection was named where one program is needed."""
+
+    def __init__(self, path: Path, entries: list[Entry]) -> None:
+        self.path, self.entries = path, entries
+        self.lines = [printable(str(path / entry.address)) for entry in entries]
+        self.advice = printable(f"{path}: there are several programs here; name one of these:")
+        super().__init__("\n  ".join([self.advice, *self.lines]))
+
+
+class Catalogue(NamedTuple):
+    path: Path
+    entries: list[Entry]  # There is at least one.
+    warnings: list[str]
+
+    def only_program(self) -> Path:
+        if len(self.entries) > 1:
+            raise SeveralPrograms(unpacked.outer_path(self.path), self.entries)
+        return self.entries[0].path
+
+
+def is_collection(path: Path) -> bool:
+    return files.is_folder(path) or unpacked.is_zip(path)
+
+
+def search(path: Path) -> Catalogue:
+    walk = _Walk(path)
+    entries = _program_files(walk)
+    entries += _programs_in_pictures(walk, is_alone=not entries)
+    if entries:
+        entries.sort(key=lambda entry: str(entry.address).casefold())
+        return Catalogue(path, entries, walk.warnings)
+
+    problems = []
+    for file in walk.files:
+        if file.type is FileType.IMAGE:  # Running its folder will say what is wrong.
+            return Catalogue(path, [Entry(file.path.parent, Path(), "QR codes")], walk.warnings)
+        try:
+            foreign.refuse(file.data, str(unpacked.outer_path(file.path)))
+        except RetroError as error:
+            problems.append(str(error))
+    missing = "no .PTC program, listing, assembly source or ROM, and no images in this folder"
+    lines = [f"{unpacked.outer_path(path)}: there is no program here: {missing}", *problems[:1]]
+    raise RetroError("\n".join(lines + walk.warnings))
+
+
+def form_of(head: InputFile) -> str | None:
+    """None if the file is no program."""
+    if head.type is FileType.ROM:
+        return "ROM"
+    if head.type is FileType.PTC and (formats.peek(head.data, "") or ("",))[0] == "PRG":
+        return "SD file" if head.data.startswith(formats.SD_MAGIC) else "Bare file"
+    if head.type is FileType.OTHER and head.path.suffix.lower() == ".asm":
+        return "Assembly"
+    if head.type is FileType.OTHER and _is_listing(head.path):
+        return "Listing"
+    return None
+
+
+class _Walk:
+    """Every file in a collection, and the address of each file and folder."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self.top = path if files.is_folder(path) else unpacked.of_zip(path)
+        self.files: list[InputFile] = []
+        self.addresses: dict[Path, Path] = {}
+        self.warnings: list[str] = []
+        self._enter(self.top, Path())
+
+    def entry(self, path: Path, form: str) -> Entry:
+        return Entry(path, self.addresses[path], form)
+
+    def _enter(self, folder: Path, address: Path) -> None:
+        self.addresses[folder] = address
+        for path in files.children(folder):
+            if len(self.addresses) > MAX_FILES:
+                limit = f"more than {MAX_FILES:,} files"
+                raise RetroError(f"{self._path}: it holds {limit}; name a folder inside it")
+            if not is_collection(path):
+                self.files.append(input_files.peek(path))
+                self.addresses[path] = address / path.name
+            elif path.name in _LITTER or (path.is_symlink() and files.is_folder(path)):
+                continue  # A link could lead in a circle.
+            elif len(address.parts) >= MAX_DEPTH:
+                limit = f"folders may lie at most {MAX_DEPTH} deep"
+                self.warnings.append(f"retrovm: skipped {path}: {limit}")
+            elif files.is_folder(path):
+                self._enter(path, address / path.name)
+            else:
+                self._enter_zip(path, address / path.name)
+
+    def _enter_zip(self, path: Path, address: Path) -> None:
+        try:
+            folder = unpacked.of_zip(path)
+        except RetroError as error:
+            self.warnings.append(f"retrovm: skipped {error}")
+        else:
+            self._enter(folder, address)
+
+
+def _program_files(walk: _Walk) -> list[Entry]:
+    """A ROM gives way to a source of its name. Other forms give way to an SD file elsewhere."""
+    found = [walk.entry(head.path, form) for head in walk.files if (form := form_of(head))]
+    included = {part for entry in found if entry.form == "Assembly" for part in _parts(entry.path)}
+    found = [entry for entry in found if os.path.realpath(entry.path) not in included]
+    sources = {entry.identity for entry in found if entry.form != "ROM"}
+    sd_folders = {entry.identity: entry.path.parent for entry in found if entry.form == "SD file"}
+
+    def is_copy(entry: Entry) -> bool:
+        if entry.form == "ROM":
+            return entry.identity in sources
+        is_elsewhere = sd_folders.get(entry.identity, entry.path.parent) != entry.path.parent
+        return entry.form != "SD file" and is_elsewhere
+
+    return [entry for entry in found if not is_copy(entry)]
+
+
+def _programs_in_pictures(walk: _Walk, is_alone: bool) -> Iterator[Entry]:
+    """Reading QR codes is slow, so art, and the sheets of files that are there, are passed over."""
+    known = {walk.entry(head.path, "").identity for head in walk.files if head.type is FileType.PTC}
+    pictures: dict[Path, int] = {}
+    for head in walk.files:
+        is_unknown = head.type is FileType.IMAGE and walk.entry(head.path, "").identity not in known
+        if is_unknown and not _is_art(head):
+            pictures[head.path.parent] = pictures.get(head.path.parent, 0) + 1
+    for folder, count in pictures.items():
+        is_only_one = is_alone and len(pictures) == 1
+        if count > MAX_PICTURES_READ and folder != walk.top and not is_only_one:
+            yield walk.entry(folder, "QR codes")
+            continue
+        programs = decoded_programs(folder)
+        if len(programs) == 1 and (folder != walk.top or is_only_one):
+            yield walk.entry(folder, "QR codes")
+        else:
+            for path in programs:
+                yield Entry(path, walk.addresses[folder] / path.name, "QR codes")
+
+
+def decoded_programs(folder: Path) -> list[Path]:
+    """The programs that a folder has only in QR codes, as .PTC files in the cache."""
+    with suppress(RetroError):  # The QR library may be missing.
+        if any(file.kind == "PRG" for file in qr_images.files_in([folder])):
+            heads = map(input_files.peek, files.children(unpacked.of_pictures(folder)))
+            paths = [head.path for head in heads if form_of(head)]
+            return [path for path in paths if not os.path.lexists(folder / path.name)]
+    return []
+
+
+def _parts(source: Path) -> list[str]:
+    """The files that an assembly source includes are no programs of their own."""
+    from retrovm.assembler.source_files import included_names
+
+    with suppress(RetroError, ValueError):
+        names = included_names(files.read_text(source))
+        return [os.path.realpath(files.as_on_disk(source.parent / name)) for name in names]
+    return []
+
+
+def _is_art(head: InputFile) -> bool:
+    size = artwork.size_of(head.data)
+    if not size or not artwork.could_be_art(size):
+        return False
+    return not artwork.holds_qr_codes(files.read_head(head.path, files.MAX_FILE_BYTES))
+
+
+def _is_listing(path: Path) -> bool:
+    """A text file may be a program's manual, so a good part of its lines must look like BASIC."""
+    if path.suffix.lower() == ".bas":
+        return True
+    if path.suffix.lower() in ("", ".txt", ".prg", ".ptc"):
+        from retrovm.basic.ptc import tidy
+
+        with suppress(RetroError):
+            file = input_files.read(path)
+            lines = tidy.read(file.data, str(path)).text.splitlines() if file.is_basic else []
+            verdicts = [bool(BASIC_LINE.match(line)) for line in lines if line.strip()]
+            return verdicts.count(True) * 3 > len(verdicts)
+    return False

@@ -1,0 +1,142 @@
+"""Decides, before any work is done, whether an output may be written.
+
+An output replaces only an earlier file of its own kind, and never a source or a file that the
+program can load. `--overwrite` lifts that, except for an input.
+"""
+
+import os
+import re
+from collections.abc import Collection, Sequence
+from enum import StrEnum
+from pathlib import Path
+from typing import NamedTuple
+
+from retrovm.basic.ptc import artwork, formats
+from retrovm.common import files
+from retrovm.common.errors import RetroError
+from retrovm.formats.file_types import MAX_IMAGE_BYTES, FileType, type_of
+from retrovm.host.loadable import LoadableFiles
+from retrovm.host.program import Program
+
+_HEAD_BYTES = 1024
+
+
+class OutputKind(StrEnum):
+    ROM = "a ROM"
+    STATE = "a save state"
+    RECORDING = "a recording"
+    PICTURE = "a picture"
+    QR_CODES = "a picture of QR codes"
+    GIF = "a GIF"
+    WAV = "a WAV file"
+    PAGE = "an exported page"
+    CODE_LISTING = "a listing of a ROM's code"
+    SOURCE = "a source"
+
+
+_TYPES = {
+    FileType.ROM: OutputKind.ROM,
+    FileType.STATE: OutputKind.STATE,
+    FileType.RECORDING: OutputKind.RECORDING,
+}
+_SIGNATURES = {
+    OutputKind.PICTURE: rb"\x89PNG",
+    OutputKind.GIF: rb"GIF8",
+    OutputKind.WAV: rb"RIFF.{4}WAVE",
+    # Every release's page has this policy and this colour at its start.
+    OutputKind.PAGE: rb"<!doctype html>.*'unsafe-eval' data: blob:.*\"theme-color\" content=\"#14161d\"",
+    OutputKind.CODE_LISTING: rb"address  bytes +cycles  instruction",
+}
+
+
+class Output(NamedTuple):
+    path: Path
+    kind: str  # This is an OutputKind, or what `ptc_kind` gives.
+    must_be_new: bool = False  # Its name is one that retrovm made up, and that others may share.
+
+
+def ptc_kind(kind: str) -> str:
+    return f"a Petit Computer {kind} file"
+
+
+def check(
+    outputs: Sequence[Output],
+    inputs: Collection[Path],
+    overwrite: bool,
+    program: Program | None = None,
+) -> None:
+    """Raises RetroError for the first output that would destroy something or go nowhere."""
+    taken: set[str] = set()
+    for output in outputs:
+        path = output.path
+        files.check_name(path)
+        if os.path.realpath(path) in taken:
+            raise RetroError(f"{path}: named for two outputs")
+        taken.add(os.path.realpath(path))
+        if files.is_folder(path):
+            raise RetroError(f"{path}: cannot write it: it is a folder")
+        if os.path.isfile(path):  # noqa: PTH113 - never raises
+            if any(files.is_same_file(path, source) for source in inputs):
+                raise RetroError(f"{path}: this is an input; choose another name for the output")
+            if not overwrite and (cause := _cause_to_keep(output, program)):
+                raise RetroError(f"{path}: {cause}; choose another name, or add --overwrite")
+        _check_writable(path)
+
+
+def _cause_to_keep(output: Output, program: Program | None) -> str | None:
+    if output.path.stat().st_size == 0:
+        return None
+    kind = _kind_of(output.path)
+    if output.must_be_new or output.kind == OutputKind.SOURCE:
+        return "this file exists already"
+    if kind != output.kind:
+        return f"this is {kind}, and not {output.kind}" if kind else f"this is not {output.kind}"
+    if program and any(files.is_same_file(output.path, each) for each in _loadable(program)):
+        return "the program can load this file"
+    return None
+
+
+def _kind_of(path: Path) -> str | None:
+    head = files.read_head(path, _HEAD_BYTES)
+    if found := formats.peek(head, str(path)):
+        return ptc_kind(found[0])
+    for kind, signature in _SIGNATURES.items():
+        if re.match(signature, head, re.DOTALL):
+            is_picture = kind is OutputKind.PICTURE
+            has_codes = is_picture and artwork.holds_qr_codes(files.read_head(path, MAX_IMAGE_BYTES))
+            return OutputKind.QR_CODES if has_codes else kind
+    return _TYPES.get(type_of(head))
+
+
+def _loadable(program: Program) -> list[Path]:
+    """Those that it names, and all of a likely size that a name it works out could mean."""
+    originals, named = LoadableFiles(program.location, lambda _: None), program.named_files
+    names = [
+        name
+        for name in originals.names
+        if named.names(named.loads, name)
+        or (name in originals.listed and any(pattern.allows(name) for pattern in named.loads))
+    ]
+    assets = program.location.options.assets
+    paths = [path for name in names for path in originals.paths_of(name)]
+    return paths + (files.children(assets) if assets else [])
+
+
+def _check_writable(path: Path) -> None:
+    import tempfile
+
+    if not files.is_folder(path.parent):
+        raise RetroError(f"{path}: cannot write it: there is no folder {path.parent}")
+    exists = os.path.exists(path)  # noqa: PTH110 - unlike Path's, never raises
+    if exists and not os.access(path, os.W_OK):
+        raise RetroError(f"{path}: cannot write it: permission denied")
+    if exists and not path.is_file():
+        return  # A device, such as the null device, is written to where it is.
+    try:
+        tempfile.TemporaryFile(dir=Path(os.path.realpath(path)).parent).close()
+        if not exists:
+            path.lstat()  # This fails in another way if the name is too long.
+    except FileNotFoundError:
+        pass
+    except (OSError, ValueError) as error:
+        raise RetroError(f"{path}: cannot write it: {files.reason(error)}") from None

@@ -1,0 +1,260 @@
+"""Opens whatever the user names. Every command and front end starts from the `Program` it gives."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path, PureWindowsPath
+from typing import TYPE_CHECKING
+
+from retrovm.common import files
+from retrovm.common.errors import RetroError, SourceError, suggestion
+from retrovm.core.state import Snapshot
+from retrovm.formats.file_types import FileType
+from retrovm.host import catalogue, file_index, input_files, named_files, unpacked, upgrade
+from retrovm.host.input_files import InputFile
+from retrovm.host.location import Location, OpenOptions, bundled_roms
+from retrovm.host.named_files import NamedFiles
+from retrovm.rom import Rom
+from retrovm.running import saving
+from retrovm.running.saving import Recording, SavedFile
+
+if TYPE_CHECKING:
+    from retrovm.basic.sources import Listing
+
+DEFAULTS = OpenOptions()
+
+
+@dataclass(frozen=True)
+class Program:
+    path: Path  # This file or folder was opened.
+    rom: Rom
+    location: Location  # For a state or a recording, this may be where its program lies.
+    sources: Sequence[Path] = ()  # The ROM was made from these files.
+    listings: Sequence["Listing"] = ()  # BASIC has its own, and then those that EXEC reaches.
+    warnings: Sequence[str] = ()
+    start: Snapshot | Recording | None = field(default=None, repr=False)
+
+    @classmethod
+    def of_rom(cls, rom: Rom, path: Path) -> "Program":
+        """A ROM that came from no file. It sees none, and its saves last as long as its run."""
+        options = OpenOptions(saves_in_memory=True)
+        return cls(path, rom, Location(path, FileType.ROM, options, sees_folder=False))
+
+    @cached_property
+    def named_files(self) -> NamedFiles:
+        return named_files.of_listings(self.listings) if self.listings else named_files.of_rom(self.rom)
+
+    @property
+    def package(self) -> Mapping[str, bytes]:
+        return self.listings[0].package if self.listings else {}
+
+    @property
+    def carried_programs(self) -> list[str]:
+        """The files of the other BASIC programs that are compiled into its ROM."""
+        return _own_sources(self.rom)[1:] if self.rom.map.is_basic else []
+
+    @property
+    def inputs(self) -> list[Path]:
+        """No output may ever replace one of these."""
+        paths = [self.path, self.location.path, *self.sources, *self.location.options.extra_files]
+        return [*paths, unpacked.on_disk(self.path)]
+
+    def listing_to_save(self, running: str) -> "Listing":
+        for listing in self.listings:
+            if listing.name == running:
+                return listing
+        raise RetroError("a ROM, a state or a recording does not hold a program's text")
+
+
+def open_program(name: str | Path, options: OpenOptions = DEFAULTS) -> Program:
+    """Raises SeveralPrograms for a folder or a zip that holds more than one.
+
+    Any RetroError has the warnings so far as its notes. A SourceError also lists the sources."""
+    warnings: list[str] = []
+    with _noting(warnings):
+        options = _checked(options)
+        file = input_files.read(locate(name, warnings))
+        is_basic = file.is_basic if options.is_basic is None else options.is_basic
+        if options.defines and (is_basic or not file.is_source):
+            raise RetroError(f"{file.path}: -D is only for an assembly source")
+        location = Location.of(file, options)
+        if file.is_saved_run and options.is_basic is None:
+            program = _of_saved_run(_parse_saved(file), file, options, named=None)
+        elif file.is_rom and options.is_basic is None:
+            program = Program(file.path, _read_rom(file), location, [file.path])
+        elif is_basic:
+            program = _compile(file, location, warnings)
+        else:
+            program = _assemble(file, location, warnings)
+    return replace(program, warnings=[*warnings, *program.warnings])
+
+
+def open_saved_run(path: Path, file_type: FileType, named: Program) -> Program:
+    """A state or a recording that the user names with a program, whose files and saves it gets."""
+    file = input_files.read(path)
+    saved = _parse_saved(file._replace(type=file_type))
+    if saved.suits(named.rom):
+        return replace(named, warnings=(), start=saved.unpack(named.rom))
+    return _of_saved_run(saved, file, named.location.options, named)
+
+
+def open_slot(path: Path, running: Program) -> Program:
+    """The user has not named a slot's file, so a state of another ROM is opened as by itself."""
+    program = open_saved_run(path, FileType.STATE, running)
+    if program.rom is running.rom or not _parse_saved(input_files.read(path)).rom:
+        return program
+    alone = open_program(path, replace(running.location.options, defines={}))
+    if files.is_same_file(alone.location.path, running.location.path):
+        return program
+    return open_program(path)
+
+
+def open_as_first_released(name: str | Path, options: OpenOptions, saved_run: Path) -> Program | None:
+    """A version 1 state or recording must open even if its source is one that no longer builds."""
+    with suppress(RetroError):
+        source, file = input_files.peek(locate(name, [])), input_files.read(saved_run)
+        saved = _parse_saved(file) if file.is_saved_run and source.is_source else None
+        if saved and not saved.rom:
+            rom = upgrade.first_release_rom(saved.identity, saved.title, source.path)
+            return rom and Program(source.path, rom, Location.of(source, options), [source.path])
+    return None
+
+
+def locate(name: str | Path, warnings: list[str]) -> Path:
+    """The file of that name, the one program in that folder or zip, or else the bundled ROM."""
+    path, bundled = Path(name), bundled_roms()
+    if str(name).lower() in bundled and not os.path.isfile(path):  # noqa: PTH113 - never raises
+        return bundled[str(name).lower()]
+    inner = unpacked.inner_path(path)
+    if not os.path.lexists(inner):
+        beside = [path.parent / other.name for other in files.children(inner.parent)]
+        known = [*bundled, *map(str, beside)]
+        alike = " or ".join(f"'{other}'" for other in beside if other.stem == path.name)
+        meant = f"; did you mean {alike}?" if alike else ""
+        raise RetroError(f"{path}: no such file{meant or suggestion(str(name), known)}")
+    if not catalogue.is_collection(inner):
+        return inner
+    found = catalogue.search(inner)
+    warnings += found.warnings
+    return found.only_program()
+
+
+@contextmanager
+def _noting(warnings: list[str]) -> Iterator[None]:
+    """A warning, such as that of a guessed encoding, may explain the error that follows it."""
+    try:
+        yield
+    except RetroError as error:
+        for warning in warnings:
+            error.add_note(warning)
+        raise
+
+
+def _checked(options: OpenOptions) -> OpenOptions:
+    files.check_folder(options.assets)
+    if options.saves:
+        files.check_name(options.saves)
+    extra_files = tuple(map(unpacked.inner_path, options.extra_files))
+    for file in map(input_files.read, extra_files):
+        is_listing = file.type is FileType.OTHER and file.is_basic
+        if not (is_listing or file.type is FileType.PTC or file.path.suffix.lower() == ".png"):
+            raise RetroError(f"{file.path}: --with takes a listing, a .PTC file or a PNG picture")
+    return replace(options, extra_files=extra_files)
+
+
+# The compilers are imported only when they are needed, so that a built ROM starts quickly.
+
+
+def _compile(file: InputFile, location: Location, warnings: list[str]) -> Program:
+    from retrovm.basic import build
+    from retrovm.host import listings
+
+    sources = [file.path, *location.options.more_images]
+    try:
+        chain, paths = listings.with_chained(listings.read(file, sources[1:]), location)
+        sources += paths
+        rom = build.rom(chain, warnings.append, location.options.strict)
+    except SourceError as error:
+        error.sources = sources
+        raise
+    return Program(file.path, rom, location, sources, chain)
+
+
+def _assemble(file: InputFile, location: Location, warnings: list[str]) -> Program:
+    from retrovm.asm import assemble
+    from retrovm.assembler.source_files import SourceFiles
+
+    sources = SourceFiles()
+    try:
+        rom = assemble(file.path, defines=location.options.defines, warn=warnings.append, files=sources)
+    except SourceError as error:
+        error.sources = sources.paths
+        raise
+    return Program(file.path, rom, location, sources.paths)
+
+
+def _read_rom(file: InputFile) -> Rom:
+    return Rom.from_bytes(file.data, str(file.path))
+
+
+def _parse_saved(file: InputFile) -> SavedFile:
+    return SavedFile(saving.FORMATS[file.type], file.data, str(file.path))
+
+
+def _of_saved_run(
+    saved: SavedFile, file: InputFile, options: OpenOptions, named: Program | None
+) -> Program:
+    """It has the files and saves of the program that is named with it, or that lies beside it."""
+    rom = saved.rom or _first_release_rom(saved, named)
+    warnings = []
+    if named:
+        location = named.location
+        warnings.append(f"retrovm: {file.path} runs its own ROM, which differs from that of {named.path}")
+    elif beside := _program_beside(file.path, rom):
+        location = Location.of(beside, options)
+    else:
+        location = replace(Location.of(file, options), stranger=rom.identity)
+        if {"load_file", "save_file", "save_any"}.intersection(rom.services) and not options.saves:
+            warnings.append(
+                f"retrovm: {file.path} has no program beside it, so it sees no files and keeps its "
+                f"own saves; for a program's, run: retrovm PROGRAM {_option_for(saved)} {file.path}"
+            )
+    return Program(file.path, rom, location, [file.path], (), warnings, saved.unpack(rom))
+
+
+def _program_beside(path: Path, rom: Rom) -> InputFile | None:
+    """A ROM bears the name of its first source. That source comes before a ROM of its name."""
+    for source in _own_sources(rom)[:1]:
+        wanted = file_index.disk_name(Path(source))
+        paths = [each for each in files.children(path.parent) if file_index.disk_name(each) == wanted]
+        heads = [head for head in map(input_files.peek, paths) if not head.is_saved_run]
+        exact = [head for head in heads if head.path.suffix.lower() == Path(source).suffix.lower()]
+        programs = [head for head in heads if catalogue.form_of(head)]
+        return next(iter(exact + sorted(programs, key=lambda head: head.is_rom)), None)
+    return None
+
+
+def _own_sources(rom: Rom) -> list[str]:
+    """A Windows path is split at either kind of slash."""
+    return [PureWindowsPath(source.name).name for source in rom.map.sources if not source.library]
+
+
+def _first_release_rom(saved: SavedFile, named: Program | None) -> Rom:
+    source = named.path if named and named.location.sees_folder else None
+    if rom := upgrade.first_release_rom(saved.identity, saved.title, source):
+        return rom
+    if named:
+        raise RetroError(
+            f"{saved.mismatch_with(named.rom)}. It is from retrovm 0.1, "
+            "and needs that ROM, or its source as it was then"
+        )
+    raise RetroError(
+        f"{saved.name}: this {saved.format.noun} is from retrovm 0.1, and does not hold its ROM; "
+        f"name its program, and then {_option_for(saved)} {saved.name}"
+    )
+
+
+def _option_for(saved: SavedFile) -> str:
+    return "--load-state" if saved.format is saving.STATE else "--replay"
