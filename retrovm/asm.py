@@ -7,8 +7,9 @@ from retrovm.assembler.lexer import Report
 from retrovm.assembler.linker import Linker
 from retrovm.assembler.parser import Parser
 from retrovm.assembler.program import Program
+from retrovm.assembler.source_files import SourceFiles
 from retrovm.assembler.vocabulary import Vocabulary
-from retrovm.common import collector, files, progress
+from retrovm.common import collector, progress
 from retrovm.common.errors import SourceError, Warn
 from retrovm.rom import Rom
 
@@ -17,22 +18,22 @@ def assemble(
     source: str | Path,
     *,
     path: Path | None = None,
-    inputs: list[Path] | None = None,
     defines: Defines | None = None,
     warn: Warn = lambda _: None,
+    files: SourceFiles | None = None,
 ) -> Rom:
     """Assemble text, or the file at a Path. Raises SourceError with every mistake found.
 
-    For text, `path` names it in messages and says where includes are. `inputs` collects the
-    files that are read, even when the build fails. `defines` gives constants, as `-D` does.
-    `warn` is called with each warning, also when the build then fails.
+    For text, `path` names it in messages and says where includes are. `defines` gives constants,
+    as `-D` does. `warn` is called with each warning, also when the build then fails. Every file
+    is read through `files`, which then lists them.
     """
-    inputs = [] if inputs is None else inputs
+    files = files or SourceFiles()
     if isinstance(source, Path):
-        path, source = source, files.read_text(source)
-    if path:
-        inputs.append(path)
-    build = _Build(source, path or Path("source.asm"), inputs, defines or {})
+        path, (source, encoding) = source, files.read_text(source)
+        if encoding:
+            warn(f"{path}: reading the text as {encoding}")
+    build = _Build(source, path, files, defines or {})
     try:
         with collector.paused(), progress.task():
             return build.rom()
@@ -44,12 +45,13 @@ def assemble(
 class _Build:
     """One source, which may have to be read more than once."""
 
-    def __init__(self, source: str, path: Path, inputs: list[Path], defines: Defines) -> None:
+    def __init__(
+        self, source: str, path: Path | None, files: SourceFiles, defines: Defines
+    ) -> None:
         self.report = Report()
         self._source = source
         self._path = path
-        self._inputs = inputs
-        self._earlier_inputs = len(inputs)
+        self._files = files
         self._defines = defines
         self._vocabulary = Vocabulary()
 
@@ -69,8 +71,7 @@ class _Build:
         """Read the source until it is clear which unreserved words are its own names."""
         while True:
             self.report = Report()
-            del self._inputs[self._earlier_inputs :]
-            parser = Parser(self.report, self._inputs, self._vocabulary, shares_statements)
+            parser = Parser(self.report, self._files, self._vocabulary, shares_statements)
             failure = None
             try:
                 parser.parse(self._source, self._path, self._defines)

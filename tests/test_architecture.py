@@ -11,7 +11,8 @@ from support import ROOT
 
 # From the inside out. Parts that share a tuple may use each other. The longest name counts.
 LAYERS = [
-    *["common", "isa", "memory", "vm", "media.art", "devices.host"],
+    ("common", "formats"),
+    *["isa", "memory", "vm", "media.art", "devices.host"],
     ("devices", "input"),
     *["core.symbols", "rom", "core", "native", "media.picture", "display", "machine", "basic.ptc"],
     *["assembler", "asm", "basic", "media", "running", "direct", "export", "debugger"],
@@ -83,10 +84,11 @@ def test_one_headless_frame_of_a_built_rom_loads_no_compiler_debugger_or_window(
     loaded = {name.removeprefix("retrovm.") for name in output.split()}
     assert "machine" in loaded
     unwanted = {"assembler", "basic.sources", "debugger", "media.audio", "window.console"}
-    assert loaded & (unwanted | {"numpy", "PIL", "pyglet", "zxingcpp"}) == set()
+    assert loaded & (unwanted | {"numpy", "PIL", "bs4", "pyglet", "zxingcpp"}) == set()
 
 
 def test_each_large_library_has_one_home():
     homes = {"pyglet": "window", "pygls": "editor", "wasmtime": "native", "zxingcpp": "basic.ptc"}
+    homes["bs4"] = "formats"
     users = {(name[0], part) for part, name in imports() if name[0] in homes}
     assert users == set(homes.items())

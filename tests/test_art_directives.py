@@ -12,7 +12,9 @@ import pytest
 from PIL import Image
 
 from retrovm import SourceError, assemble
+from retrovm.assembler.source_files import SourceFiles
 from retrovm.common.errors import RetroError
+from retrovm.common.files import read_bytes
 from retrovm.media.art import png, tiled
 
 from support import run
@@ -228,7 +230,7 @@ def indexed(pixels, **options):
 )
 def test_an_indexed_file(pixels, options, shows_zero, expected, tmp_path):
     indexed(pixels, **options)
-    picture = png.read(tmp_path / "i.png", 16, shows_zero=shows_zero)
+    picture = png.decode((tmp_path / "i.png").read_bytes(), "i.png", 16, shows_zero=shows_zero)
     assert list(picture.pixels) == expected
     for before, after in zip(pixels, expected, strict=True):
         assert after == 0 or picture.colours[after] == (8 * before,) * 3
@@ -239,7 +241,7 @@ def test_an_indexed_file(pixels, options, shows_zero, expected, tmp_path):
 )
 def test_other_kinds_of_png(mode, value, tmp_path):
     Image.new(mode, (2, 1), value).save("g.png")
-    picture = png.read(tmp_path / "g.png", 16)
+    picture = png.decode((tmp_path / "g.png").read_bytes(), "g.png", 16)
     assert (picture.pixels, picture.colours[1]) == (b"\1\1", (128, 128, 128))
 
 
@@ -290,7 +292,7 @@ def test_mistakes(source, message):
 def test_bad_maps(text, message, tmp_path):
     write("m", text)
     with pytest.raises(RetroError, match=message):
-        tiled.read(tmp_path / "m", None, [])
+        tiled.read(tmp_path / "m", None, read_bytes)
 
 
 def test_damaged_files_are_refused_or_read(tmp_path):
@@ -303,9 +305,9 @@ def test_damaged_files_are_refused_or_read(tmp_path):
             (tmp_path / "m").write_bytes(changed)
             try:
                 if data.startswith(png.SIGNATURE):
-                    png.read(tmp_path / "m", 16)
+                    png.decode((tmp_path / "m").read_bytes(), "m", 16)
                 else:
-                    tiled.read(tmp_path / "m", None, [])
+                    tiled.read(tmp_path / "m", None, read_bytes)
             except RetroError:
                 refused += 1
     assert refused > 200
@@ -313,10 +315,10 @@ def test_damaged_files_are_refused_or_read(tmp_path):
 
 def test_files_are_watched_even_when_they_are_missing():
     write("m.tmx", MAPS["csv"])
-    inputs = []
+    files = SourceFiles()
     with pytest.raises(SourceError):
-        assemble('.tiles t, "t.png"\n.map m, "m.tmx", t', inputs=inputs)
-    assert [path.name for path in inputs] == ["t.png", "m.tmx", "t.tsx"]
+        assemble('.tiles t, "t.png"\n.map m, "m.tmx", t', files=files)
+    assert [path.name for path in files.paths] == ["t.png", "m.tmx", "t.tsx"]
 
 
 def test_the_directives_are_still_free_as_local_names():

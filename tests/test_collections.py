@@ -98,11 +98,17 @@ def test_programs_in_qr_pictures_can_be_named():
     assert [first_line(path) for path in paths] == ["I AM A", "I AM B", "I AM C"]
 
 
-def test_a_shift_jis_name():
-    name = "ソフト".encode("cp932")  # Its second byte is a backslash in ASCII.
-    data = zipped({"XXXXXX/A.PTC": ptc("A"), "B.PTC": ptc("B")})
-    Path("games.zip").write_bytes(data.replace(b"XXXXXX", name))
-    assert first_line("games.zip/ソフト/A.PTC") == "I AM A"
+@pytest.mark.parametrize(
+    "stored", [b"Pok\x82mon", "Pok\xe9mon", "Poke\u0301mon"], ids=["cp437", "nfc", "nfd"]
+)
+def test_a_name_with_an_accent(stored):
+    if isinstance(stored, bytes):
+        data = zipped({"XXXXXXX/A.PTC": ptc("A"), "B.PTC": ptc("B")}).replace(b"XXXXXXX", stored)
+    else:
+        data = zipped({f"{stored}/A.PTC": ptc("A"), "B.PTC": ptc("B")})
+    Path("games.zip").write_bytes(data)
+    assert "games.zip/Pok\xe9mon/A.PTC" in listed("games.zip")
+    assert first_line("games.zip/Pok\xe9mon/A.PTC") == "I AM A"
 
 
 @pytest.mark.parametrize("has_home_setting", [True, False])

@@ -49,3 +49,20 @@ def test_version_2_holds_its_rom(name, tmp_path):
     result = cli(FOLDER / name, "--json", "--saves", tmp_path)
     assert (result.status, result.err) == (0, "")
     assert bytes(result.json["top"][0]).rstrip(b"\0") == b"2013 new 6 at 20,0 playing"
+
+
+def test_a_fault_in_version_2_has_its_cause():
+    """Commit 7c3db3c made this from `-4 load halt`."""
+    result = cli(FOLDER / "fault-2.state", "--headless")
+    assert "Bad address 0xfffffffc at fault.asm:2\n" in result.err
+
+
+@pytest.mark.parametrize("is_recorded", [False, True])
+def test_version_3_keeps_the_explanation_of_a_fault(is_recorded, tmp_path):
+    source, saved = tmp_path / "a.bas", tmp_path / "a.state"
+    source.write_text("DIM A(3):A(7)=1")
+    cli(source, "--headless", "--save-state", saved)
+    if is_recorded:
+        cli(saved, "--headless", "--record", saved := tmp_path / "a.rec")
+    assert saved.read_bytes()[8:10] == b"\3\0"
+    assert "the subscript is 7, but must be from 0 to 2" in cli(saved, "--headless").err

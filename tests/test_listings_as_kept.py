@@ -36,8 +36,9 @@ KEPT = {
     "shift-jis": ("g.prg", JAPANESE.encode("cp932"), "ｹﾞｰﾑ", "as Shift-JIS"),
     "half-width": ("g.bas", b'?"\xb9\xde\xb0\xd1";ASC("\\")', "ｹﾞｰﾑ92", "as Shift-JIS"),
     "second byte 92": ("g.bas", '?"ソ"'.encode("cp932"), "ｿ", "as Shift-JIS"),
-    "euc": ("g.bas", JAPANESE.encode("euc_jp"), "ｹﾞｰﾑ", "as EUC-JP"),
-    "jis": ("g.bas", JAPANESE.encode("iso2022_jp"), "ｹﾞｰﾑ", "as ISO-2022-JP"),
+    "no-break space": ("g.bas", "PRINT\xa01 'résumés".encode("cp1252"), "1", "as Shift-JIS"),
+    "western comment": ("g.bas", '?ASC("\\") \'café'.encode("cp1252"), "127", "as Windows-1252"),
+    "western as japanese": ("g.bas", '?ASC("\\") \'cafés'.encode("cp1252"), "92", "\\ as ¥"),
     "full-width": ("g.prg", "ＰＲＩＮＴ　＂パＡ＂；１＋２".encode(), "ﾊﾟA3", ""),
     "full-width data": ("g.bas", "ＤＡＴＡ　１，２\nREAD A,B:?B".encode(), "2", ""),
     "decomposed": ("g.bas", '?"ケ\u3099"'.encode(), "ｹﾞ", ""),
@@ -75,8 +76,6 @@ def test_it_exports():
     [
         ('?"A＂B"'.encode(), 'A"B'),
         ("DATA Ａ，Ｂ\nREAD A$:?A$".encode(), "A,B"),
-        ('?"★★" \''.encode() + b"\xe9a", "★★"),
-        ("PRINT\xa01 'résumés".encode("cp1252"), "1"),
         ("PRINT\ufeff1".encode(), "1"),
         (b"?1:END\n10\n20", "1"),
     ],
@@ -146,6 +145,7 @@ def word_document():
     return content.getvalue()
 
 
+XML = b'<?xml version="1.0" encoding="UTF-8"?>\r\n'
 FOREIGN = {
     "a PDF": (b"%PDF-1.7\n", "copy the listing"),
     "HEIC": (b"\0\0\0\x18ftypheic\0\0\0\0mif1heic", "JPEG"),
@@ -153,6 +153,10 @@ FOREIGN = {
     "Word": (word_document(), "copy the listing"),
     "RTF": (b"{\\rtf1\\ansi PRINT 1}", "plain text"),
     "web page": (b"\n<!DOCTYPE html>\n<pre>\nPRINT 1\n</pre>", "copy the listing"),
+    "a Tiled map": (XML + b'<map version="1.10">', ".map"),
+    "a Tiled tileset": (XML + b'<tileset version="1.10">', ".map"),
+    "Tiled map, not a program": (b'{ "compressionlevel":-1,', ".map"),
+    "an XML file": (XML + b"<svg/>", "copy the listing"),
     "7z": (b"7z\xbc\xaf\x27\x1c\0\4", "unpack"),
     "RAR": (b"Rar!\x1a\x07\1\0", "unpack"),
 }

@@ -81,14 +81,19 @@ def test_text_as_people_save_it(encoding, newline):
         (b"A" * 99 + b"\n" + b"A" * 100, "2:100: error: this line has 100 characters"),
         (b"\n" * 10000, "10000:1: error: a handheld holds at most 9999 lines"),
         ('END\n?"café'.encode(), "2:6: error: the console has no 'é'"),
-        (b'?"caf\xe9', "1:6: error: this is not UTF-8"),
         ('?"↵"'.encode(), "1:3: error: this character would end the line"),
     ],
-    ids=["wide", "long", "accent", "legacy", "return"],
+    ids=["wide", "long", "accent", "return"],
 )
 def test_text_that_a_handheld_cannot_hold(text, message):
     Path("bad.bas").write_bytes(text)
     assert refusal("bad.bas out.PTC", status=1).startswith(f"bad.bas:{message}")
+
+
+def test_a_refusal_names_the_legacy_encoding_that_was_read():
+    Path("bad.bas").write_bytes(b'?"caf\xe9')
+    message = refusal("bad.bas out.PTC", status=1)
+    assert "as Windows-1252" in message and "1:6: error: the console has no 'é'" in message
 
 
 def test_force_passes_the_limits():

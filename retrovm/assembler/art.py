@@ -16,6 +16,7 @@ from retrovm.assembler.expressions import (
 )
 from retrovm.assembler.lexer import Cursor, Mistake, Token, host_text
 from retrovm.assembler.program import Patch, Program, Value
+from retrovm.assembler.source_files import SourceFiles
 from retrovm.common.errors import RetroError, suggestion
 from retrovm.devices import screens, sprites
 from retrovm.devices.backgrounds import FLIP_ACROSS, FLIP_DOWN
@@ -69,13 +70,13 @@ class ArtDirectives:
         refer: Callable[[Token], Reference],
         define: Callable[[Token, str], Definition],
         string: Callable[[bytes, Token], list[Expression]],
-        inputs: list[Path],
+        files: SourceFiles,
     ) -> None:
         self._program = program
         self._refer = refer
         self._define = define
         self._string = string
-        self._inputs = inputs
+        self._files = files
         self._cursor = Cursor([])
         self._tilesets: dict[str, Tileset | None] = {}  # None for one that has a mistake
 
@@ -87,8 +88,10 @@ class ArtDirectives:
         definition.broken = True  # It stays so if the rest has a mistake.
         cursor.expect(",")
         file = cursor.take("a file name in quotes", "string")
-        path = file.line.file.folder / host_text(file)
-        self._inputs.append(path)  # even if it is bad or missing, so that --watch sees it mended
+        try:
+            path = self._files.find(file.line.file.folder / host_text(file))
+        except RetroError as error:
+            raise Mistake(file, str(error)) from None
         readers = {
             ".sprites": self._sprites,
             ".tiles": self._tiles,
@@ -98,7 +101,7 @@ class ArtDirectives:
         try:
             art = readers[directive.word](name, path)
         except RetroError as error:
-            raise Mistake(file, f"{error}{_similar_file(path)}") from None
+            raise Mistake(file, f"{error}{_similar_file(path, self._files)}") from None
         except Broken:
             return
         cursor.finish()
@@ -135,6 +138,9 @@ class ArtDirectives:
         self._cursor.expect(",")
         return width, self._program.names.evaluate(values.expression())
 
+    def _png(self, path: Path, entries: int, *, shows_zero: bool = False) -> png.Picture:
+        return png.decode(self._files.read_bytes(path), str(path), entries, shows_zero=shows_zero)
+
     def _colours(self, picture: png.Picture, entries: int, name: Token) -> list[int | Expression]:
         """Where the palette is, and the last entry in use. Equal palettes get one address."""
         address, _ = self._string(picture.palette(entries), name)
@@ -147,7 +153,7 @@ class ArtDirectives:
 
     def _sprites(self, name: Token, path: Path) -> Art:
         size = self._size()
-        picture = png.read(path, SUB_PALETTE)
+        picture = self._png(path, SUB_PALETTE)
         width, height = size or (picture.width, picture.height)
         is_too_thin = max(width, height) == 64 and min(width, height) < 32
         if width not in sprites.SIDES or height not in sprites.SIDES or is_too_thin:
@@ -174,7 +180,7 @@ class ArtDirectives:
         width, height = self._size() or (TILE_SIDE, TILE_SIDE)
         if min(width, height) < TILE_SIDE or width % TILE_SIDE or height % TILE_SIDE:
             raise RetroError(f"a tile cannot be {width}x{height}; each side is a multiple of 8")
-        picture = png.read(path, SUB_PALETTE, shows_zero=True)
+        picture = self._png(path, SUB_PALETTE, shows_zero=True)
         tiles = picture.tiles(width, height)
         if len(tiles) > MAX_TILES * TILE_BYTES:
             raise RetroError(
@@ -186,7 +192,7 @@ class ArtDirectives:
         return self._sheet(picture, name, tiles, *tileset)
 
     def _picture(self, name: Token, path: Path) -> Art:
-        picture = png.read(path, WHOLE_PALETTE, shows_zero=True)
+        picture = self._png(path, WHOLE_PALETTE, shows_zero=True)
         picture.check_size(screens.WIDTH, screens.HEIGHT, "a full picture")
         return Art(self._colours(picture, WHOLE_PALETTE, name), picture.pixels)
 
@@ -199,7 +205,7 @@ class ArtDirectives:
         layer_name = None
         if self._cursor.accept(","):
             layer_name = host_text(self._cursor.take("a layer's name in quotes", "string"))
-        layer = tiled.read(path, layer_name, self._inputs)
+        layer = tiled.read(path, layer_name, self._files.read_bytes)
         tileset = self._tilesets[tiles.key]
         if tileset is None:
             raise Broken
@@ -211,14 +217,11 @@ class ArtDirectives:
         return Art([[tiles], columns, rows], _cells(layer, tileset), (columns, rows))
 
 
-def _similar_file(path: Path) -> str:
+def _similar_file(path: Path, files: SourceFiles) -> str:
     """For a file that is missing, the end of a message that offers one with nearly its name."""
-    try:
-        if path.exists():
-            return ""
-        names = sorted(other.name for other in path.parent.iterdir())
-    except (OSError, ValueError):
+    if files.exists(path):
         return ""
+    names = files.names_beside(path)
     for name in names:
         if name.lower() == path.name.lower():
             return f"; did you mean '{name}'?"

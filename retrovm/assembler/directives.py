@@ -7,7 +7,7 @@ from retrovm.assembler import fixed
 from retrovm.assembler.expressions import Definition, Expression, ExpressionParser, Reference
 from retrovm.assembler.lexer import Cursor, File, Line, Mistake, Token, console_text, host_text
 from retrovm.assembler.program import ParameterStatement, Patch, Program, Value
-from retrovm.common import files
+from retrovm.assembler.source_files import SourceFiles
 from retrovm.common.errors import RetroError, printable
 from retrovm.core.symbols import KINDS
 from retrovm.memory import CELL, RAM_START
@@ -25,13 +25,13 @@ class Directives:
         program: Program,
         refer: Callable[[Token], Reference],
         define: Callable[[Token, str], Definition],
-        inputs: list[Path],
+        files: SourceFiles,
     ) -> None:
         self.origin: Line | None = None  # where `.file` and `.line` say that code comes from
         self._program = program
         self._refer = refer
         self._define = define
-        self._inputs = inputs
+        self._files = files
         self._cursor = Cursor([])
         self._origins: dict[str, File] = {}
         self._growing_label: Definition | None = None  # More data adds to its size.
@@ -208,9 +208,9 @@ class Directives:
         path = token.line.file.folder / self._text("a file name")
         start = self._count_now() if self._cursor.accept(",") else 0
         length = self._count_now() if self._cursor.accept(",") else None
-        self._inputs.append(path)
+        limit = MAX_DATA if length is None and not start else MAX_FILE
         try:
-            content = files.read_bytes(path, MAX_DATA if length is None and not start else MAX_FILE)
+            content = self._files.read_bytes(path, limit)
         except RetroError as error:
             raise Mistake(token, str(error)) from None
         end = max(start, len(content)) if length is None else start + length

@@ -1,6 +1,5 @@
 """Includes, macros, repeats and conditions: makes one stream of lines from many files."""
 
-import os
 import posixpath
 import re
 from collections.abc import Callable, Iterator
@@ -25,6 +24,7 @@ from retrovm.assembler.lexer import (
 )
 from retrovm.assembler.notes import Notes
 from retrovm.assembler.phrases import PlainLine, plain_line
+from retrovm.assembler.source_files import SourceFiles
 from retrovm.assembler.vocabulary import CONDITIONS, Vocabulary
 from retrovm.common import files, progress
 from retrovm.common.errors import RetroError, suggestion
@@ -69,7 +69,7 @@ class Expander:
         check_name: Callable[[Token], None],
         is_defined: Callable[[Token], bool],
         vocabulary: Vocabulary,
-        inputs: list[Path],
+        source_files: SourceFiles,
         notes: Notes | None,
     ) -> None:
         self._notes = notes
@@ -79,12 +79,16 @@ class Expander:
         self._check_name = check_name
         self._is_defined = is_defined
         self._vocabulary = vocabulary
-        self._inputs = inputs
+        self._files = source_files
         # Each file that has been begun, and whether it is finished.
-        self._included: dict[str, bool] = {os.path.realpath(path): False for path in inputs}
+        self._included: dict[str, bool] = {}
         self._expanded_tokens = 0
         self._expansions = 0
         self._characters = self._words = self._lines = 0
+
+    def begin(self, main: Path) -> None:
+        """Note the main file, which nothing may include."""
+        self._included[self._files.identity(main)] = False
 
     def split(self, text: str, name: str) -> list[str]:
         """A file's lines. Counting first makes the refusal of a huge one quick."""
@@ -186,23 +190,18 @@ class Expander:
     def _include(self, directive: Token, name: Token, depth: int) -> Lines:
         self._check_depth(directive, depth)
         parent, written = directive.line.file, host_text(name)
-        path, library = parent.folder / written, parent.library
-        bundled = _bundled_files()
-        unsaved = self._notes.unsaved if self._notes else {}
-        if not os.path.lexists(path) and not (unsaved and os.path.realpath(path) in unsaved):
-            if written.lower() not in bundled:
-                self._inputs.append(path)  # so that --watch sees it appear
-                raise Mistake(name, f"cannot find '{written}'{suggestion(written, bundled)}")
-            path, library = bundled[written.lower()], True
-        key = os.path.realpath(path)
-        if key in self._included:  # once is enough
-            if not self._included[key]:
-                raise Mistake(name, f"'{written}' includes itself")
-            return
         try:
-            text = unsaved[key] if key in unsaved else files.read_text(path)
+            path, library = self._find(name, parent)
+            key = self._files.identity(path)
+            if key in self._included:  # once is enough
+                if not self._included[key]:
+                    raise Mistake(name, f"'{written}' includes itself")
+                return
+            text, encoding = self._files.read_text(path)
         except RetroError as error:
             raise Mistake(name, str(error)) from None
+        if encoding:
+            self._report.warn(name, f"reading '{written}' as {encoding}")
         if len(self._included) > MAX_FILES:
             self._report.fatal(Mistake(name, f"includes are limited to {MAX_FILES} files"))
         if library:
@@ -210,11 +209,20 @@ class Expander:
         else:
             shown = str(path)
             rom_name = posixpath.normpath(posixpath.join(posixpath.dirname(parent.name), written))
-        self._inputs.append(path)
         self._included[key] = False
         file = File(shown, rom_name, path.parent, self.split(text, shown), library)
         yield from self.file(file, path, directive, depth + 1)
         self._included[key] = True
+
+    def _find(self, name: Token, parent: File) -> tuple[Path, bool]:
+        """The file that an `.include` means, and whether it is of the library."""
+        written, bundled = host_text(name), _bundled_files()
+        path = self._files.find(parent.folder / written)
+        if self._files.exists(path):
+            return path, parent.library
+        if written.lower() not in bundled:
+            raise Mistake(name, f"cannot find '{written}'{suggestion(written, bundled)}")
+        return bundled[written.lower()], True
 
     def _define(self, cursor: Cursor, body: list[list[Token]]) -> None:
         name = cursor.take("the macro's name", "name")

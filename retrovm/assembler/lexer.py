@@ -180,8 +180,7 @@ def console_text(token: Token) -> bytes:
     try:
         return charset.encode(_unescape(token, charset.CHARACTERS))
     except ValueError as error:
-        hint = "; save the file as UTF-8" if "\ufffd" in token.text else ""
-        raise Mistake(token, f"{error}{hint}") from None
+        raise Mistake(token, str(error)) from None
 
 
 def quoted(text: str) -> str:

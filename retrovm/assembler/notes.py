@@ -1,6 +1,5 @@
 """What the assembler writes down for an editor as it works. An ordinary build takes no notes."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -18,7 +17,6 @@ class Depths(NamedTuple):
 
 @dataclass
 class Notes:
-    unsaved: Mapping[str, str]  # texts to read in place of files, by their real paths
     files: dict[File, Path] = field(default_factory=dict)
     references: list[Reference] = field(default_factory=list)
     macros: dict[str, Token] = field(default_factory=dict)  # where each one's name is defined

@@ -29,6 +29,7 @@ from retrovm.assembler.naming import KEYWORDS, Naming
 from retrovm.assembler.notes import Notes
 from retrovm.assembler.phrases import PlainLine
 from retrovm.assembler.program import Program, Segment, Statement
+from retrovm.assembler.source_files import SourceFiles
 from retrovm.assembler.vocabulary import LAYOUTS, LOOP_WORDS, UNRESERVED, Vocabulary
 from retrovm.common.errors import printable, suggestion
 from retrovm.devices.catalog import SERVICES
@@ -48,7 +49,7 @@ class Parser:
     def __init__(
         self,
         report: Report,
-        inputs: list[Path],
+        files: SourceFiles,
         vocabulary: Vocabulary,
         shares_statements: bool,
         notes: Notes | None = None,
@@ -67,20 +68,24 @@ class Parser:
             naming.check_macro_name,
             naming.is_defined,
             vocabulary,
-            inputs,
+            files,
             notes,
         )
-        self._directives = Directives(self.program, naming.refer, naming.define, inputs)
+        self._directives = Directives(self.program, naming.refer, naming.define, files)
         self._art = art.ArtDirectives(
-            self.program, naming.refer, naming.define, self._directives.string, inputs
+            self.program, naming.refer, naming.define, self._directives.string, files
         )
         self._unplaced: list[Definition] = []  # labels: of code or of data, as what follows shows
         # With `for`, a phrase can mean something else in each loop.
         self._shares_statements = shares_statements and not vocabulary.enabled
         self._phrases: dict[str, list[Statement]] = {}
 
-    def parse(self, source: str, path: Path, defines: Defines) -> None:
+    def parse(self, source: str, path: Path | None, defines: Defines) -> None:
+        """`path` is None for a text that is in no file."""
         self._naming.predefine(defines)
+        if path:
+            self._expander.begin(path)
+        path = path or Path("source.asm")
         lines = self._expander.split(source, str(path))
         file = File(str(path), printable(path.name), path.parent, lines)
         for line in self._expander.file(file, path):

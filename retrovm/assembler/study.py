@@ -1,6 +1,5 @@
 """Assembles a source for an editor, which wants all that was learned even when there is no ROM."""
 
-from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +9,7 @@ from retrovm.assembler.linker import Linker
 from retrovm.assembler.notes import Notes
 from retrovm.assembler.parser import Parser
 from retrovm.assembler.program import Program
+from retrovm.assembler.source_files import SourceFiles
 from retrovm.assembler.vocabulary import Vocabulary
 from retrovm.common.errors import SourceError
 
@@ -47,12 +47,13 @@ class _TokenReport(Report):
             raise SourceError([])
 
 
-def study(source: str, path: Path, unsaved: Mapping[str, str]) -> Study:
-    """Raises RetroError only for a source that is too large to begin on."""
+def study(path: Path, files: SourceFiles) -> Study:
+    """Raises RetroError only for a source that cannot be read, or is too large to begin on."""
+    source = files.read_text(path).text
     vocabulary = Vocabulary()
     while True:
-        report, notes = _TokenReport(), Notes(unsaved)
-        parser = Parser(report, [path], vocabulary, shares_statements=False, notes=notes)
+        report, notes = _TokenReport(), Notes()
+        parser = Parser(report, files, vocabulary, shares_statements=False, notes=notes)
         with suppress(SourceError):
             parser.parse(source, path, {})
         revised = vocabulary.revised(parser.own_names())

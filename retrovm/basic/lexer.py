@@ -83,8 +83,7 @@ def encode(token: Token, text: str) -> bytes:
     try:
         return charset.encode(charset.narrow(text))
     except ValueError as error:
-        hint = "; save the file as UTF-8" if "\ufffd" in text else ""
-        raise BadStatement(token, "Syntax error", f"{error}{hint}") from None
+        raise BadStatement(token, "Syntax error", str(error)) from None
 
 
 class Reader:

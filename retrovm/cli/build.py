@@ -4,6 +4,7 @@ from pathlib import Path
 
 from retrovm.asm import assemble
 from retrovm.assembler.listing import Disassembler
+from retrovm.assembler.source_files import SourceFiles
 from retrovm.basic import build, sources
 from retrovm.cli.options import Parser, add_defines
 from retrovm.cli.terminal import print_source, say
@@ -28,8 +29,8 @@ def assemble_file(arguments: list[str]) -> int:
         parser.error("--check writes nothing, so it cannot go with -o or --listing")
     if options.source.suffix.lower() in (".bas", ".ptc"):
         raise RetroError(f"{options.source}: this is BASIC; use retrovm-basic")
-    inputs: list[Path] = []
-    rom = assemble(options.source, inputs=inputs, defines=dict(options.defines or []), warn=say)
+    read = SourceFiles()
+    rom = assemble(options.source, files=read, defines=dict(options.defines or []), warn=say)
     written = rom.without_source() if options.no_source else rom
     outputs = [(options.output or options.source.with_suffix(".rom"), written.to_bytes())]
     if options.check:
@@ -37,7 +38,7 @@ def assemble_file(arguments: list[str]) -> int:
     if options.listing:
         listing = "".join(line + "\n" for line in Disassembler(rom).listing())
         outputs.append((options.listing, listing.encode()))
-    files.check_outputs([path for path, _ in outputs], inputs)
+    files.check_outputs([path for path, _ in outputs], read.paths)
     for path, content in outputs:
         files.write_whole(path, content)
     return 0

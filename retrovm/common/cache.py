@@ -64,7 +64,6 @@ def _checksum(path: Path, content: bytes) -> bytes:
 
 
 def _trim(folder: Path) -> None:
-    files.sweep(folder)
     for path in folder.glob("*.compiled"):  # The first release's entries are never read again.
         path.unlink()
     entries = [(path.stat(), path) for path in folder.glob("*" + SUFFIX)]

@@ -1,23 +1,23 @@
 """Reading and writing the user's files without surprises."""
 
-import codecs
 import os
 import re
 import stat
 import sys
 import time
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from typing import BinaryIO, Literal
 
-from retrovm.common import foreign
 from retrovm.common.errors import RetroError
+from retrovm.formats.text import decode
 
 MAX_FILE_BYTES = 16 << 20
 ABANDONED_SECONDS = 600
 SOURCE_SUFFIXES = (".asm", ".bas")
-BINARY_MAGIC = b"RVM\x1a"  # A ROM, a save state and a recording begin with this.
 ON_WINDOWS = sys.platform == "win32"
 # Windows takes these for devices, in any folder and with any suffix.
 _DEVICE = re.compile(
@@ -87,26 +87,38 @@ def children(folder: Path) -> list[Path]:
     return []
 
 
+def as_on_disk(path: Path, any_case: bool = False) -> Path:
+    """The path as the disk spells it, or unchanged if there is no such file.
+
+    A Mac writes é as two characters, and other systems as one. Either spelling finds the other.
+    """
+    if os.path.lexists(path):
+        return path
+    found = Path()
+    for step in path.parts:
+        if os.path.lexists(found / step):
+            found /= step
+            continue
+        matches = _spellings(found, step, any_case)
+        if not matches:
+            return path
+        if len(matches) > 1:
+            raise RetroError(f"{path}: this could be {matches[0]} or {matches[1]}; rename one")
+        found = matches[0]
+    return found
+
+
+def _spellings(folder: Path, name: str, any_case: bool) -> list[Path]:
+    def plain(spelling: str) -> str:
+        return unicodedata.normalize("NFC", spelling.casefold() if any_case else spelling)
+
+    with suppress(OSError, ValueError):
+        return sorted(path for path in folder.iterdir() if plain(path.name) == plain(name))
+    return []
+
+
 def decode_text(data: bytes, name: str) -> str:
-    """Text however it was saved. Bytes of a legacy encoding become U+FFFD: fine in comments."""
-    foreign.refuse(data, name)
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", "replace")
-    else:
-        text = data.decode("utf-8-sig", "surrogateescape")
-        # A lone A0 is the no-break space of the Western legacy encodings.
-        text = re.sub("[\udc80-\udcff]", "\ufffd", text.replace("\udca0", " "))
-    if data.startswith(BINARY_MAGIC):
-        raise RetroError(f"{name}: this is a ROM, a save state or a recording, and not a source")
-    if "\0" in text:
-        raise RetroError(f"{name}: this is not text; if it should be, save it as UTF-8")
-    return without_end_mark(text)
-
-
-def without_end_mark(text: str) -> str:
-    """DOS editors end a file with Ctrl-Z, and later editors may add a line end after that."""
-    trimmed = text.rstrip("\x1a\r\n \t")
-    return trimmed + text[len(trimmed) :].partition("\x1a")[0]
+    return decode(data, name).text
 
 
 def read_text(path: Path) -> str:
@@ -152,6 +164,7 @@ def write_whole(path: Path, data: bytes) -> None:
 
 def replace(target: Path, data: bytes) -> None:
     """Put a whole file in the place of whatever has its name, even a link. Raises OSError."""
+    _sweep(target.absolute().parent)
     partial = target.with_name(f".retrovm-{os.urandom(6).hex()}.part")
     try:
         with partial.open("xb") as file:
@@ -166,8 +179,9 @@ def replace(target: Path, data: bytes) -> None:
             partial.unlink()
 
 
-def sweep(folder: Path) -> None:
-    """Remove what `write_whole` was killed in the middle of."""
+@cache  # Once for each folder is enough, and a run may write thousands of files to one.
+def _sweep(folder: Path) -> None:
+    """Remove what `replace` was killed in the middle of."""
     for path in folder.glob(".retrovm-*.part"):
         with suppress(OSError):
             if time.time() - path.stat().st_mtime > ABANDONED_SECONDS:

@@ -27,4 +27,4 @@ class Snapshot:
     holds: tuple[Hold, ...]
     stop_reported: bool = field(compare=False)  # so that `run` leaves the stop that it is on
     memory: bytes = field(repr=False)
-    detail: str = field(default="", compare=False)  # of a fault; files keep only its cause
+    detail: str = field(default="", compare=False)  # of a fault; files before version 3 lack it

@@ -82,8 +82,11 @@ def load_rom(
         return build.rom(sources.read([path], inputs, reader), warn, strict)
 
     from retrovm.asm import assemble
+    from retrovm.assembler.source_files import SourceFiles
 
-    return assemble(file.text(), path=path, inputs=inputs, defines=defines, warn=warn)
+    source_files = SourceFiles(already_read={path: file.data})
+    source_files.paths = inputs
+    return assemble(path, defines=defines, warn=warn, files=source_files)
 
 
 def is_basic(file: InputFile, defines: Mapping[str, int | str] | None = None) -> bool:

@@ -302,7 +302,6 @@ def _write_entry(place: Path, name: FileName, suffix: str, content: bytes) -> No
         raise RetroError(f"{place}: a save folder holds at most {MAX_SAVED_FILES} files")
     files.check_name(place)
     place.mkdir(parents=True, exist_ok=True)
-    files.sweep(place)
     path = _path(place, name, suffix)
     # A link that `_entries_in` accepts is the user's own, and is followed. Any other is replaced.
     files.replace(Path(os.path.realpath(path)) if present.get(name) == path else path, content)

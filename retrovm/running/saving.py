@@ -1,5 +1,6 @@
 """Save states and recordings as files."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -29,7 +30,7 @@ STATUSES = get_args(Status)
 # Changes of the controls are cells: frames since the change before, buttons, the stylus as
 # 1 + x + 256 y or 0, the number of typed keys, and those keys.
 _CHANGES = cells(MAX_INPUT_CELLS)
-_SNAPSHOT = c.Struct(
+_EARLIER_SNAPSHOT = c.Struct(
     "seed" / c.Int32ul,
     "clock" / c.Int32ul,
     "pc" / c.Int32ul,
@@ -47,30 +48,40 @@ _SNAPSHOT = c.Struct(
     "holds" / several(c.Sequence(c.Int64ul, c.Int64ul, _CHANGES), MAX_HOLDS),
     "memory" / blob(MAX_MEMORY),
 )
-_RUN = (
-    "seed" / c.Int32ul,
-    "clock" / c.Int32ul,
-    "parameters" / several(c.Sequence(text(MAX_NAME), c.Int32sl), MAX_PARAMETERS),
-    "states" / several(_SNAPSHOT, 1),
-    "changes" / _CHANGES,
-    "answers" / several(blob(MAX_MEMORY), MAX_DISTINCT_ANSWERS),
-    "answered" / rows("QI", MAX_QUESTIONS),
-    "tape_end" / c.Int64ul,
-    "frames" / c.Int64ul,
-    "cycles" / c.Int64ul,
-    "status" / c.Int8ul,
-)
+_SNAPSHOT = c.Struct(*_EARLIER_SNAPSHOT.subcons, "detail" / text(4 * MAX_TEXT))
 
 
-def _format(noun: str, magic: bytes, *fields: Any) -> Format:
-    """Version 1 names its ROM, and version 2 holds it."""
-    first = c.Struct("identity" / c.Bytes(16), "title" / text(4 * MAX_TEXT), *fields, c.Terminated)
-    second = c.Struct(*fields, "rom" / blob(MAX_BODY_BYTES), c.Terminated)
-    return Format(noun, magic, 2, second, earlier_bodies=(first,), limit=MAX_SAVED_RUN_BYTES)
+def _state_fields(snapshot: Any) -> list[Any]:
+    return ["state" / snapshot]
 
 
-STATE = _format("save state", b"RVM\x1aSTA\n", "state" / _SNAPSHOT)
-RECORDING = _format("recording", b"RVM\x1aREC\n", *_RUN)
+def _recording_fields(snapshot: Any) -> list[Any]:
+    return [
+        "seed" / c.Int32ul,
+        "clock" / c.Int32ul,
+        "parameters" / several(c.Sequence(text(MAX_NAME), c.Int32sl), MAX_PARAMETERS),
+        "states" / several(snapshot, 1),
+        "changes" / _CHANGES,
+        "answers" / several(blob(MAX_MEMORY), MAX_DISTINCT_ANSWERS),
+        "answered" / rows("QI", MAX_QUESTIONS),
+        "tape_end" / c.Int64ul,
+        "frames" / c.Int64ul,
+        "cycles" / c.Int64ul,
+        "status" / c.Int8ul,
+    ]
+
+
+def _format(noun: str, magic: bytes, fields: Callable[[Any], list[Any]]) -> Format:
+    """Version 1 names its ROM, version 2 holds it, and version 3 adds a fault's detail."""
+    earlier, rom = fields(_EARLIER_SNAPSHOT), "rom" / blob(MAX_BODY_BYTES)
+    first = c.Struct("identity" / c.Bytes(16), "title" / text(4 * MAX_TEXT), *earlier, c.Terminated)
+    second = c.Struct(*earlier, rom, c.Terminated)
+    third = c.Struct(*fields(_SNAPSHOT), rom, c.Terminated)
+    return Format(noun, magic, 3, third, earlier_bodies=(first, second), limit=MAX_SAVED_RUN_BYTES)
+
+
+STATE = _format("save state", b"RVM\x1aSTA\n", _state_fields)
+RECORDING = _format("recording", b"RVM\x1aREC\n", _recording_fields)
 FORMATS = {FileType.STATE: STATE, FileType.RECORDING: RECORDING}
 
 
@@ -208,8 +219,8 @@ def _unpack_recording(raw: Any, rom: Rom) -> Recording:
 
 def _pack_state(state: Snapshot) -> dict[str, Any]:
     holds = [(start, end, _pack_changes([(0, controls)])) for start, end, controls in state.holds]
-    ending, cause = ENDINGS.index(state.ending), state.cause[:MAX_TEXT]
-    return vars(state) | {"ending": ending, "cause": cause, "holds": holds}
+    texts = {"cause": state.cause[:MAX_TEXT], "detail": state.detail[:MAX_TEXT]}
+    return vars(state) | texts | {"ending": ENDINGS.index(state.ending), "holds": holds}
 
 
 def _unpack_state(raw: Any, rom: Rom) -> Snapshot:
@@ -222,9 +233,9 @@ def _unpack_state(raw: Any, rom: Rom) -> Snapshot:
     for start, end, changes in raw.holds:
         _require(start < end <= 2 * MAX_FRAME, "input")
         holds += [Hold(start, end, controls) for _, controls in _unpack_changes(changes)]
-    fields: dict[str, Any] = {part.name: raw[part.name] for part in _SNAPSHOT.subcons}
+    fields: dict[str, Any] = {part.name: raw[part.name] for part in _EARLIER_SNAPSHOT.subcons}
     fields.update(ending=ENDINGS[raw.ending], holds=tuple(holds))
-    return Snapshot(rom.identity, **fields)
+    return Snapshot(rom.identity, **fields, detail=printable(raw.get("detail", "")))
 
 
 def _pack_changes(changes: list[Change]) -> list[int]:

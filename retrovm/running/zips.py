@@ -3,6 +3,7 @@
 import io
 import re
 import stat
+import unicodedata
 import zipfile
 import zlib
 from pathlib import Path
@@ -19,7 +20,7 @@ MAX_MEMBERS = 20_000
 MAX_NESTING = 4
 MAX_DEPTH = 16
 
-_ENCRYPTED, _UTF8_NAME = 1, 1 << 11  # These are bits of a member's flags.
+_ENCRYPTED = 1  # This is a bit of a member's flags.
 # Python puts no bound on what one read of bzip2 or LZMA inflates to.
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OSError)
@@ -48,7 +49,7 @@ class _Unpacker:
         self._count(archive.infolist(), name)
         folder.mkdir(parents=True)
         for member in archive.infolist():
-            member_name = _name_of(member)
+            member_name = unicodedata.normalize("NFC", member.filename).replace("\\", "/")
             where = printable(f"{name}/{member_name}")
             if member_name.endswith("/") or stat.S_ISLNK(member.external_attr >> 16):
                 continue
@@ -89,20 +90,6 @@ def _read(archive: zipfile.ZipFile, member: zipfile.ZipInfo, where: str) -> byte
             return file.read(member.file_size + 1)
     except _DAMAGE:
         raise RetroError(f"{where}: the zip is damaged here; fetch it again") from None
-
-
-def _name_of(member: zipfile.ZipInfo) -> str:
-    """A name that is not marked as UTF-8 is in the encoding of the computer that packed it."""
-    name = member.filename
-    if not member.flag_bits & _UTF8_NAME:
-        for encoding in ("utf-8", "cp932"):
-            try:
-                # On Windows `filename` has lost each byte 5C, which is half of some kanji.
-                name = member.orig_filename.encode("cp437").decode(encoding)
-                break
-            except UnicodeError:
-                continue
-    return name.replace("\\", "/")
 
 
 def _safe_parts(name: str, where: str) -> list[str]:

@@ -15,7 +15,6 @@ MAX_DIAGNOSTICS = 20
 _RETURN_MARK = charset.CHARACTERS[13]
 # The console's form of these would change what the line means.
 _ADVICE = {
-    "\ufffd": "this is not UTF-8; save the file as UTF-8",
     "＂": 'on a handheld this quote would begin or end a string; use " or CHR$(34)',
     "，": "on a handheld this comma would end the item; use , or put the item in quotes",
 }

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from typing import NamedTuple
 
 from retrovm.common import charset, files
+from retrovm.formats.text import SHIFT_JIS, decode
 
 _INVISIBLE = re.compile("[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f]")
 _ODD_SPACE = re.compile("[\u2000-\u200a\u202f\u205f]")
@@ -44,15 +44,6 @@ _SUBSTITUTES = {
     for code, substitute in enumerate(run, first)
 }
 
-_KANA = "ぁ-ヿｦ-ﾟ"
-# Western text can be valid in these encodings too, so the result must also look Japanese.
-# Much EUC-JP is valid Shift-JIS, so it is tried first.
-_JAPANESE_ENCODINGS = [
-    ("EUC-JP", "euc_jp", f"[{_KANA}]{{2}}"),
-    ("Shift-JIS", "cp932", f'[ぁ-ヿ！-～]|[{_KANA}一-鿿]{{2}}|"[･ｱ-ﾝ]'),
-]
-_WINDOWS_QUOTES = str.maketrans("\udc91\udc92\udc93\udc94", "‘’“”")
-
 
 class Tidied(NamedTuple):
     text: str
@@ -61,10 +52,14 @@ class Tidied(NamedTuple):
 
 def read(data: bytes, name: str, for_handheld: bool = False) -> Tidied:
     """A handheld's file holds only console codes, so there even comments must give way."""
-    text, encoding = _decode(data, name)
+    text, encoding = decode(data, name)
+    guesses = [f"the text as {encoding}"] if encoding else []
+    if encoding == SHIFT_JIS and "\\" in text:
+        # Japanese computers show byte 92 as a yen sign, as the console does.
+        text = text.replace("\\", "¥")
+        guesses.append("\\ as ¥")
     tidier = _Tidier(for_handheld)
     lines = [tidier.line(number, line) for number, line in enumerate(files.split_lines(text), 1)]
-    guesses = [f"the text as {encoding}"] if encoding else []
     guesses += (f"{guess} (first in line {number})" for guess, number in tidier.guesses.items())
     notes = (f"{name}: reading {', '.join(guesses)}",) if guesses else ()
     return Tidied("".join(line + "\n" for line in lines), notes)
@@ -88,26 +83,6 @@ def origins(text: str) -> list[int]:
             for offset, character in zip(offsets, part[0], strict=True):
                 found += [offset] * len(tidier.plain(character))
     return found
-
-
-def _decode(data: bytes, name: str) -> tuple[str, str | None]:
-    """The text, and the name of its encoding if that is a guess."""
-    text = files.decode_text(data, name)
-    if data.isascii() and b"\x1b$B" in data:
-        return files.without_end_mark(data.decode("iso2022_jp_ext", "replace")), "ISO-2022-JP"
-    # UTF-8 with a stray byte in it is still UTF-8.
-    is_mostly_unicode = text.count("\ufffd") <= len(re.findall("[\u2000-\ufffc]", text))
-    if is_mostly_unicode or b"\0" in data:
-        return text, None
-    for encoding, codec, sign in _JAPANESE_ENCODINGS:
-        with suppress(UnicodeDecodeError):
-            japanese = files.without_end_mark(data.decode(codec))
-            # Python gives U+F8F0 and up for bytes that Shift-JIS lacks, such as a no-break space.
-            if re.search(sign, japanese) and not re.search("[\uf8f0-\uf8f3]", japanese):
-                # Japanese computers show byte 92 as a yen sign, as the console does.
-                return japanese.replace("\\", "¥"), encoding
-    western = data.decode("utf-8-sig", "surrogateescape").translate(_WINDOWS_QUOTES)
-    return files.decode_text(western.encode("utf-8", "surrogateescape"), name), None
 
 
 class _Tidier:

@@ -6,11 +6,13 @@ from typing import NamedTuple
 from urllib.parse import urlparse
 from urllib.request import url2pathname
 
+from retrovm.common import files
 from retrovm.common.errors import RetroError, check_range
 from retrovm.common.reader import FileType, Reader
 from retrovm.core.symbols import Place, Source, SourceMap
 from retrovm.editor.dap.fields import Fields
 from retrovm.editor.dap.wire import Json
+from retrovm.formats.text import decode_unchecked
 
 
 class Dialect(NamedTuple):
@@ -94,6 +96,7 @@ def _file_of(source: Source, program: Path) -> Path | None:
     reader = Reader()
     path = Path(os.path.normpath(program.parent / source.name))
     try:
+        path = files.as_on_disk(path)
         file = reader.read(path)
         if file.type is not FileType.OTHER:
             return None
@@ -101,7 +104,7 @@ def _file_of(source: Source, program: Path) -> Path | None:
             return path
     except RetroError:
         return None
-    lines = file.data.decode("utf-8-sig", "replace").rstrip().splitlines()
+    lines = decode_unchecked(file.data).text.rstrip().splitlines()
     return path if lines == source.text.rstrip().splitlines() else None
 
 

@@ -7,8 +7,8 @@ from itertools import pairwise
 from pathlib import Path
 
 from retrovm.assembler.lexer import LIBRARY, File, Line, Token, tokenize
+from retrovm.assembler.source_files import SourceFiles
 from retrovm.assembler.study import study
-from retrovm.common import files
 from retrovm.devices.catalog import SERVICES
 from retrovm.editor.lsp.analysis import (
     Analysis,
@@ -41,7 +41,7 @@ MAX_ROUTINE_LINES = 2000  # Completion looks no further up for the routine that 
 
 def analyse(path: Path, texts: Texts) -> Analysis:
     key = file_key(path)
-    learned = study(texts[key] if key in texts else files.read_text(path), path, texts)
+    learned = study(path, SourceFiles(texts))
     names = Names(learned)
     problems = [_problem(names, *error, "error") for error in learned.errors]
     problems += [_problem(names, *warning, "warning") for warning in learned.warnings]

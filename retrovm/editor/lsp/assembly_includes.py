@@ -1,6 +1,5 @@
 """Finds the program that includes a file, since most included files make no sense alone."""
 
-import os
 import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
@@ -8,12 +7,13 @@ from itertools import islice
 from pathlib import Path
 
 from retrovm.assembler.lexer import LIBRARY
+from retrovm.assembler.source_files import SourceFiles, included_names
+from retrovm.common.errors import RetroError
 from retrovm.editor.lsp.analysis import Definition, Texts, file_key
 from retrovm.editor.lsp.documents import read_text
 
 FOLDERS_SEARCHED = 3  # the file's own, and those above it
 MAX_NEIGHBOURS = 200  # in each of them
-_INCLUDE = re.compile(r'\.include[ \t]*"([^"\r\n\0]+)"', re.IGNORECASE)
 
 
 def main_file(path: Path, texts: Texts) -> Path:
@@ -66,10 +66,8 @@ def _candidates(path: Path, texts: Texts) -> Iterator[str]:
 
 
 def _included_by(file: str, texts: Texts) -> Iterator[str]:
-    text = read_text(file, texts)
-    for match in _INCLUDE.finditer(text):
-        before = text[text.rfind("\n", 0, match.start()) + 1 : match.start()]
-        if ";" not in before:
-            beside = file_key(Path(file).parent / match[1])
-            is_beside = beside in texts or os.path.lexists(beside)
-            yield beside if is_beside else file_key(LIBRARY / match[1].lower())
+    files = SourceFiles(texts)
+    for name in included_names(read_text(file, texts)):
+        with suppress(RetroError, ValueError):  # The name fits two files, or has a zero in it.
+            beside = files.find(Path(file).parent / name)
+            yield file_key(beside if files.exists(beside) else LIBRARY / name.lower())

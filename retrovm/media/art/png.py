@@ -4,10 +4,8 @@ import io
 import struct
 import warnings
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from retrovm.common import files
 from retrovm.common.errors import RetroError
 from retrovm.media.art import pack_colour
 
@@ -70,10 +68,6 @@ class Picture(NamedTuple):
 
 def _corners(width: int, height: int, across: int, down: int) -> list[tuple[int, int]]:
     return [(x, y) for y in range(0, height, down) for x in range(0, width, across)]
-
-
-def read(path: Path, entries: int, *, shows_zero: bool = False) -> Picture:
-    return decode(files.read_bytes(path), str(path), entries, shows_zero=shows_zero)
 
 
 def decode(data: bytes, name: str, entries: int, *, shows_zero: bool = False) -> Picture:

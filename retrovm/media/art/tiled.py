@@ -4,13 +4,14 @@ import base64
 import json
 import struct
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
 from retrovm.common import files
 from retrovm.common.errors import RetroError
+from retrovm.formats.text import decode_unchecked
 
 MAX_PLACES = 512 * 512
 MAX_NAMES_SHOWN = 10
@@ -26,6 +27,7 @@ _MALFORMED = (
 
 # A map, a layer or a tileset, with the keys that Tiled's JSON gives it.
 Node = dict[str, Any]
+ReadBytes = Callable[[Path], bytes]  # It raises RetroError for a file that cannot be read.
 
 
 class Tile(NamedTuple):
@@ -41,12 +43,12 @@ class Layer(NamedTuple):
     tile_size: tuple[int, int] | None  # in pixels; a CSV file does not say
 
 
-def read(path: Path, layer_name: str | None, inputs: list[Path]) -> Layer:
-    """The layer of that name, or else the only one. A tileset's own file joins `inputs`."""
-    text = _read_text(path)
+def read(path: Path, layer_name: str | None, read_bytes: ReadBytes) -> Layer:
+    """The layer of that name, or else the only one. A tileset's own file is read too."""
+    text = decode_unchecked(read_bytes(path)).text
     try:
         if text.lstrip().startswith(("<", "{")):
-            return _layer(_parse(text), layer_name, path.parent, inputs)
+            return _layer(_parse(text), layer_name, path.parent, read_bytes)
         if layer_name is not None:
             raise RetroError("a CSV file is one layer, so leave out the layer's name")
         return _exported_csv(text)
@@ -55,11 +57,6 @@ def read(path: Path, layer_name: str | None, inputs: list[Path]) -> Layer:
     except _MALFORMED as error:
         cause = f"it has no {error}" if isinstance(error, KeyError) else str(error)[:100]
         raise RetroError(f"{path}: this is not a map as Tiled writes one: {cause}") from None
-
-
-def _read_text(path: Path) -> str:
-    """Tiled writes UTF-8. `files.read_text` is for sources, and refuses XML as a web page."""
-    return files.read_bytes(path).decode("utf-8-sig", "replace")
 
 
 def _exported_csv(text: str) -> Layer:
@@ -104,7 +101,7 @@ def _from_xml(element: ElementTree.Element) -> Node:
     return node
 
 
-def _layer(whole: Node, name: str | None, folder: Path, inputs: list[Path]) -> Layer:
+def _layer(whole: Node, name: str | None, folder: Path, read_bytes: ReadBytes) -> Layer:
     if whole["orientation"] != "orthogonal":
         raise RetroError("the map's Orientation must be Orthogonal")
     if int(whole.get("infinite", 0)):
@@ -113,7 +110,7 @@ def _layer(whole: Node, name: str | None, folder: Path, inputs: list[Path]) -> L
     columns, rows = int(layer["width"]), int(layer["height"])
     _check_size(columns, rows)
     values = _values(layer, columns * rows)
-    first = _first_number(whole["tilesets"], values, columns, folder, inputs)
+    first = _first_number(whole["tilesets"], values, columns, folder, read_bytes)
     tiles = [
         _tile(value, first, index % columns, index // columns) if value & _NUMBER else None
         for index, value in enumerate(values)
@@ -163,7 +160,7 @@ def _values(layer: Node, count: int) -> list[int]:
 
 
 def _first_number(
-    tilesets: list[Node], values: list[int], columns: int, folder: Path, inputs: list[Path]
+    tilesets: list[Node], values: list[int], columns: int, folder: Path, read_bytes: ReadBytes
 ) -> int:
     """A map numbers all its tilesets in one series. This is where the layer's own begins."""
     used = [(index, value & _NUMBER) for index, value in enumerate(values) if value & _NUMBER]
@@ -180,17 +177,16 @@ def _first_number(
                 f"the tile at {index % columns},{index // columns} is from a second tileset; "
                 "draw each layer with one"
             )
-    _check_tileset(by_start[first], folder, inputs)
+    _check_tileset(by_start[first], folder, read_bytes)
     return first
 
 
-def _check_tileset(tileset: Node, folder: Path, inputs: list[Path]) -> None:
+def _check_tileset(tileset: Node, folder: Path, read_bytes: ReadBytes) -> None:
     """The map is of use without the tileset's own file, so that may be missing."""
     if "source" in tileset:
         path = folder / tileset["source"]
-        inputs.append(path)
         try:
-            tileset = _parse(_read_text(path))
+            tileset = _parse(decode_unchecked(read_bytes(path)).text)
         except (RetroError, *_MALFORMED):
             return
     if int(tileset.get("margin", 0)) or int(tileset.get("spacing", 0)):
