@@ -12,8 +12,8 @@ from retrovm.rom import Rom
 MAX_WARNINGS_SHOWN = 100
 # The parts of the package that decide what a program compiles to.
 COMPILER_SOURCES = (
-    "asm.py", "assembler", "basic", "common", "core/symbols.py", "devices", "input.py", "isa.py",
-    "library", "media/art", "memory.py", "rom.py",
+    "asm.py", "assembler", "basic", "common", "core/symbols.py", "devices", "formats", "input.py",
+    "isa.py", "library", "media/art", "memory.py", "rom.py",
 )  # fmt: skip
 
 
