@@ -31,7 +31,11 @@ async function askHost(Host, { files, calls }) {
     if (method === "room") {
       room = values[0];
     } else if (method === "open") {
-      host = await Host.open(files, values[0], (text) => troubles.push(text));
+      host = await Host.open(files, values[0], values[1] ?? null, (text) => troubles.push(text));
+    } else if (method === "store") {
+      stored[values[0]] = values[1];
+    } else if (method === "stored") {
+      answers.push({ ...stored });
     } else if (method === "write") {
       const bytes = fromHex(values[2]);
       answers.push(host.write(values[0], values[1], bytes));

@@ -17,7 +17,7 @@ BGMPLAY 1,2:WAIT 60
 """
 LISTEN = """async ([json, frames]) => {
     const game = JSON.parse(json);
-    const host = await modules["files.js"].Host.open(game.files, game.id, () => {});
+    const host = await modules["files.js"].Host.open(game.files, game.id, null, () => {});
     const machine = await modules["machine.js"].Machine.start(game.machine, 1, host);
     const samples = Array.from({ length: frames }, () => {
         machine.runFrame({ buttons: 0, touch: null, typed: [] });

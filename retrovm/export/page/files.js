@@ -21,19 +21,77 @@ const STORAGE_REFUSED =
 const STORAGE_FULL =
   "The browser has no room for this saved game, so it lasts only until you leave.";
 
+/**
+ * Null means that storage is refused, or has no such entry.
+ * @param {string} entry
+ */
+function storedText(entry) {
+  try {
+    return localStorage.getItem(entry);
+  } catch {
+    return null;
+  }
+}
+
+/**
+ * What follows the prefix in each entry that has it.
+ * @param {string} prefix
+ */
+function storedKeys(prefix) {
+  try {
+    return Object.keys(localStorage)
+      .filter((entry) => entry.startsWith(prefix))
+      .map((entry) => entry.slice(prefix.length));
+  } catch {
+    return [];
+  }
+}
+
+/**
+ * Null means that there is no text, or that it is damaged.
+ * @param {string | null} text
+ */
+function decode(text) {
+  try {
+    return text === null ? null : Uint8Array.from(atob(text), (byte) => byte.charCodeAt(0));
+  } catch {
+    return null;
+  }
+}
+
+/**
+ * Stores a text if the browser allows it, and says whether it did.
+ * @param {string} entry
+ * @param {string} text
+ */
+function tryToStore(entry, text) {
+  try {
+    localStorage.setItem(entry, text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /** One game's part of localStorage. A change that the browser refuses is kept in memory. */
 class SavedGames {
+  #id;
   #prefix;
   #onTrouble;
   /** @type {Map<string, Uint8Array | null>} Null marks a file that was deleted. */
   #unstored = new Map();
   #hasWarned = false;
+  /** @type {Set<string>} These saves of the earlier id have found no room under this one yet. */
+  #uncopied = new Set();
+  /** This entry lists the uncopied saves, so that no other is taken over again. */
+  #uncopiedEntry = "";
 
   /**
    * @param {string} id
    * @param {(text: string) => void} onTrouble
    */
   constructor(id, onTrouble) {
+    this.#id = id;
     this.#prefix = `retrovm:${id}:`;
     this.#onTrouble = onTrouble;
   }
@@ -46,13 +104,38 @@ class SavedGames {
     });
   }
 
+  /**
+   * Copies the saves of an earlier id once, where this one has none of that name.
+   * One that finds no room is read from its old place, and is tried again at the next start.
+   * @param {string} earlierId
+   */
+  takeOver(earlierId) {
+    const earlierPrefix = `retrovm:${earlierId}:`;
+    const earlierKeys = storedKeys(earlierPrefix);
+    if (earlierKeys.length === 0) {
+      return;
+    }
+    this.#uncopiedEntry = `retrovm-uncopied:${this.#id}:${earlierId}`;
+    const listed = storedText(this.#uncopiedEntry)?.split(" ");
+    const ownKeys = this.keys();
+    this.#uncopied = new Set((listed ?? earlierKeys).filter((key) => !ownKeys.has(key)));
+    // The list goes in before the copies fill the storage. From then on it only gets shorter.
+    tryToStore(this.#uncopiedEntry, this.#uncopiedList());
+    for (const key of this.#uncopied) {
+      const text = storedText(earlierPrefix + key);
+      const content = decode(text);
+      if (text === null || !content || tryToStore(this.#prefix + key, text)) {
+        this.#uncopied.delete(key);
+      } else {
+        this.#unstored.set(key, content);
+      }
+    }
+    tryToStore(this.#uncopiedEntry, this.#uncopiedList());
+  }
+
   /** @returns {Set<string>} */
   keys() {
-    const keys = new Set(
-      this.#storedKeys()
-        .filter((key) => key.startsWith(this.#prefix))
-        .map((key) => key.slice(this.#prefix.length)),
-    );
+    const keys = new Set(storedKeys(this.#prefix));
     for (const [key, content] of this.#unstored) {
       if (content) {
         keys.add(key);
@@ -69,15 +152,7 @@ class SavedGames {
    */
   get(key) {
     const unstored = this.#unstored.get(key);
-    if (unstored !== undefined) {
-      return unstored;
-    }
-    try {
-      const text = localStorage.getItem(this.#prefix + key);
-      return text === null ? null : Uint8Array.from(atob(text), (byte) => byte.charCodeAt(0));
-    } catch {
-      return null; // Storage is refused, or something else has spoilt the entry.
-    }
+    return unstored === undefined ? decode(storedText(this.#prefix + key)) : unstored;
   }
 
   /**
@@ -88,7 +163,10 @@ class SavedGames {
   set(key, content) {
     const text = btoa(Array.from(content, (byte) => String.fromCharCode(byte)).join(""));
     this.#unstored.delete(key);
-    const isStored = this.#change((storage) => storage.setItem(this.#prefix + key, text));
+    const isStored = this.#change((storage) => {
+      this.#setAsideIfDamaged(storage, key);
+      storage.setItem(this.#prefix + key, text);
+    });
     if (!isStored) {
       this.#unstored.set(key, content.slice()); // The caller's bytes may be the machine's memory.
     }
@@ -98,7 +176,14 @@ class SavedGames {
   /** @param {string} key */
   delete(key) {
     this.#unstored.delete(key);
-    if (!this.#change((storage) => storage.removeItem(this.#prefix + key))) {
+    const isRemoved = this.#change((storage) => {
+      this.#setAsideIfDamaged(storage, key);
+      storage.removeItem(this.#prefix + key);
+      if (this.#uncopied.delete(key)) {
+        storage.setItem(this.#uncopiedEntry, this.#uncopiedList());
+      }
+    });
+    if (!isRemoved) {
       this.hide(key);
     }
   }
@@ -111,12 +196,26 @@ class SavedGames {
     this.#unstored.set(key, null);
   }
 
-  #storedKeys() {
-    try {
-      return Object.keys(localStorage);
-    } catch {
-      return [];
+  #uncopiedList() {
+    return [...this.#uncopied].join(" ");
+  }
+
+  /**
+   * Throws if there is no room for the copy, so that the damaged save is not replaced.
+   * @param {Storage} storage
+   * @param {string} key
+   */
+  #setAsideIfDamaged(storage, key) {
+    const text = storage.getItem(this.#prefix + key);
+    if (text === null || decode(text)) {
+      return;
     }
+    const start = `retrovm-damaged:${this.#id}:${key}.`;
+    let number = 1;
+    while (storage.getItem(start + number) !== null) {
+      number++;
+    }
+    storage.setItem(start + number, text);
   }
 
   /** @param {(storage: Storage) => void} action */
@@ -144,12 +243,16 @@ export class Host {
   /**
    * @param {PackedFiles} packed
    * @param {string} id  Keeps this game's saves apart from those of others.
+   * @param {string | null} earlierId  The saves of this id are taken over.
    * @param {(text: string) => void} onTrouble  Tells the player that saves will not last.
    */
-  static async open(packed, id, onTrouble) {
+  static async open(packed, id, earlierId, onTrouble) {
     const saved = new SavedGames(id, onTrouble);
     if (packed.canSave) {
       saved.checkStorage();
+    }
+    if (earlierId) {
+      saved.takeOver(earlierId);
     }
     return new Host(packed, await unpack(packed.data), saved);
   }

@@ -14,6 +14,7 @@ import { View, showMessage } from "./view.js";
  * @typedef {object} Game
  * @property {string} title
  * @property {string} id Keeps this game's saves apart from those of others.
+ * @property {string | null} earlierId The id that version 0.2 gave it, whose saves are taken over.
  * @property {number | null} seed Null asks for a new one at each start.
  * @property {Parameters<typeof Machine.start>[0]} machine
  * @property {Parameters<typeof Host.open>[0]} files
@@ -24,7 +25,9 @@ async function start(game) {
   const address = new URLSearchParams(location.hash.slice(1));
   const view = new View(game.title);
   const seed = chooseSeed(address.get("seed"), game.seed);
-  const host = await Host.open(game.files, game.id, (text) => showMessage("notice", text));
+  const host = await Host.open(game.files, game.id, game.earlierId, (text) =>
+    showMessage("notice", text),
+  );
   const player = new Player(await Machine.start(game.machine, seed, host), view);
   player.isPaused = address.has("paused");
 
