@@ -10,9 +10,9 @@ if TYPE_CHECKING:
     from retrovm.common.errors import RetroError, SourceError
     from retrovm.core.state import Snapshot
     from retrovm.debugger.core import Debugger
+    from retrovm.host.load import load
     from retrovm.machine import Machine
     from retrovm.rom import Rom
-    from retrovm.running.loader import load
 
 __version__ = "0.2.0"
 __all__ = [
@@ -35,7 +35,7 @@ _HOMES = {
     "Snapshot": "core.state",
     "SourceError": "common.errors",
     "assemble": "asm",
-    "load": "running.loader",
+    "load": "host.load",
 }
 
 moved.install()

@@ -17,9 +17,8 @@ COMPILER_SOURCES = (
 )  # fmt: skip
 
 
-def assembly(listings: Sequence[Listing], warn: Warn, strict: bool) -> str:
-    _show_notes(listings, warn)
-    return _translate(listings, warn, strict)
+def assembly(listings: Sequence[Listing]) -> str:
+    return _translate(listings, lambda _: None, strict=False)
 
 
 def _show_notes(listings: Sequence[Listing], warn: Warn) -> None:

@@ -1,25 +1,22 @@
 """`retrovm basic`: direct mode, in a window or without one."""
 
-import os
 import threading
-from argparse import Namespace
 from pathlib import Path
 
 from retrovm import window
 from retrovm.basic import build
-from retrovm.cli.launch import HEADLESS_FRAMES
 from retrovm.cli.log_printer import LogPrinter
-from retrovm.cli.options import NOT_AT_THE_PROMPT, Parser, add_run_flags, refuse_at_the_prompt
+from retrovm.cli.options import NOT_AT_THE_PROMPT, Parser, RunOptions, add_run_flags
 from retrovm.cli.outputs import Outputs
-from retrovm.cli.terminal import ENDING_SIGNALS, Progress, catching_interrupts, say
+from retrovm.cli.run_settings import HEADLESS_FRAMES, plain_settings
+from retrovm.cli.terminal import ENDING_SIGNALS, Progress, catching_interrupts, say, say_each
 from retrovm.common import files
 from retrovm.common.errors import RetroError
-from retrovm.common.reader import Reader
-from retrovm.direct.listing import ProgramInMemory
+from retrovm.direct.listing import ProgramInMemory, untitled_in
 from retrovm.direct.sitting import Sitting
-from retrovm.running import catalogue, loader, unpacked
-from retrovm.running.hosts import Hosts
-from retrovm.running.session import Session, Settings
+from retrovm.host import catalogue, input_files, listings, program, unpacked
+from retrovm.host.location import Location
+from retrovm.running.session import Session
 
 ADVICE = """At the prompt, try PRINT 6*7, FILES, LOAD "NAME", LIST, RUN and EDIT.
 Select breaks into a program, and CONT goes on."""
@@ -29,7 +26,7 @@ def basic(arguments: list[str]) -> int:
     options = _parse(arguments)
     headless = options.headless or options.json or not window.has_display()
     sitting = _begin(options, headless)
-    outputs = Outputs(options, sitting, _inputs(sitting, options))
+    outputs = Outputs(options, sitting, [unpacked.on_disk(Path(options.file))])
     if headless and not (options.headless or options.json):
         say("retrovm: there is no display, so the screens will be printed as text; --type types")
     if options.seed is None and not options.json:
@@ -47,16 +44,13 @@ def basic(arguments: list[str]) -> int:
     return 0
 
 
-def sitting_after(session: Session, options: Namespace) -> Sitting:
+def sitting_after(session: Session, options: RunOptions) -> Sitting:
     """The prompt, with the program and the variables of an ordinary run that has stopped."""
-    refuse_at_the_prompt(options)
-    settings = session.settings
-    if settings.substitute or not settings.hosts or not _is_listing(settings.path, settings.reader):
-        raise RetroError("The prompt needs the program's listing, and not a ROM or a state of it")
-    return Sitting.after(session, ProgramInMemory(settings.path, settings.hosts, is_loaded=True))
+    options.refuse_at_the_prompt()
+    return Sitting.after(session)
 
 
-def _parse(arguments: list[str]) -> Namespace:
+def _parse(arguments: list[str]) -> RunOptions:
     parser = Parser("retrovm basic", "Type BASIC at the handheld's own prompt.", ADVICE)
     meaning = "a program to load, or a folder or zip of files; default: this folder"
     parser.add_argument("file", metavar="FILE or FOLDER", nargs="?", default=".", help=meaning)
@@ -64,59 +58,48 @@ def _parse(arguments: list[str]) -> Namespace:
     parser.add_argument("--watch", action="store_true")
     parser.add_argument("--keep-place", action="store_true")
     parser.hide(NOT_AT_THE_PROMPT)  # They are read only to be refused with a reason.
-    options = parser.parse_args(arguments)
-    refuse_at_the_prompt(options)
+    options = RunOptions.of(parser.parse_args(arguments))
+    options.refuse_at_the_prompt()
     return options
 
 
-def _begin(options: Namespace, headless: bool) -> Sitting:
-    files.check_folder(options.assets)
-    reader = Reader()
-    hosts = Hosts(options.saves, options.assets, options.date, say, reader)
-    in_memory = ProgramInMemory(_locate(options.file, reader), hosts)
-    if options.strict:
+def _begin(options: RunOptions, headless: bool) -> Sitting:
+    in_memory = _open(options)
+    if options.opening.strict:
         if not in_memory.listing.lines:
             raise RetroError("--strict checks the program that is named here, and there is none")
         build.rom(in_memory.listings(), say, strict=True)
-    holds, frames = options.holds or [], options.frames or 0
+    settings = plain_settings(options)
     if headless and options.frames is None:
-        frames = max((hold.end for hold in holds), default=0) + HEADLESS_FRAMES
-    settings = Settings(
-        path=in_memory.owner,
-        seed=int.from_bytes(os.urandom(4)) if options.seed is None else options.seed,
-        clock=options.clock,
-        holds=holds,
-        frames=frames,
-        engine=options.engine,
-        hosts=hosts,
-        warn=say,
-        reader=reader,
-    )
+        settings.frames = max((hold.end for hold in options.holds), default=0) + HEADLESS_FRAMES
     sitting = Sitting(in_memory, settings, waits_for_editor=headless)
     sitting.attach(LogPrinter().follow)
     return sitting
 
 
-def _locate(name: str, reader: Reader) -> Path:
-    """A BASIC program, or a folder. A zip is the folder that it unpacks to."""
-    path = unpacked.inner_path(Path(name), reader)
-    if path == Path():
-        return path  # It may be a home folder, which would take long to search.
+def _open(options: RunOptions) -> ProgramInMemory:
+    """A program is loaded and not compiled, because the prompt is where it may be mended."""
+    opening, path = program.checked(options.opening), unpacked.inner_path(Path(options.file))
+    if path == Path():  # It may be a home folder, which would take long to search.
+        return ProgramInMemory(untitled_in(path, opening), say)
     if catalogue.is_collection(path):
-        return _folder_of_programs(path, reader)
-    path = loader.locate(name, reader, say)
-    if not _is_listing(path, reader):
+        return ProgramInMemory(untitled_in(_folder_of_programs(path), opening), say)
+    file = input_files.read(program.locate(options.file).path)
+    if not file.is_basic:
+        name = options.file
         raise RetroError(f"{name}: this is not a BASIC listing; 'retrovm {name}' runs it")
-    return path
+    return ProgramInMemory(Location.of(file, opening), say, listings.read(file))
 
 
-def _folder_of_programs(collection: Path, reader: Reader) -> Path:
+def _folder_of_programs(collection: Path) -> Path:
     """A download often keeps all its programs in one inner folder."""
     top = collection if files.is_folder(collection) else unpacked.of_zip(collection)
     try:
-        paths = [entry.path for entry in catalogue.programs_in(collection, reader, say)]
+        found = catalogue.search(collection)
     except RetroError:
         return top  # The prompt is of use without any program.
+    say_each(found.warnings)
+    paths = [entry.path for entry in found.entries]
     folders = {path.parent for path in paths if not files.is_folder(path)} or set(paths)
     if len(folders) == 1:
         return folders.pop()
@@ -125,18 +108,7 @@ def _folder_of_programs(collection: Path, reader: Reader) -> Path:
     return top
 
 
-def _is_listing(path: Path, reader: Reader) -> bool:
-    file = reader.read(path)
-    return not (file.is_rom or file.is_saved_run) and loader.is_basic(file)
-
-
-def _inputs(sitting: Sitting, options: Namespace) -> list[Path]:
-    """No output may be written over one of these."""
-    named = [unpacked.on_disk(sitting.settings.path), Path(options.file)]
-    return [*named, options.keys] if options.keys else named
-
-
-def _run_headless(sitting: Sitting, options: Namespace, interrupted: threading.Event) -> None:
+def _run_headless(sitting: Sitting, options: RunOptions, interrupted: threading.Event) -> None:
     """Without --frames, it ends once the prompt has answered all that was to be typed."""
     with Progress(wanted=True) as progress:
         while not interrupted.is_set() and not sitting.advance():

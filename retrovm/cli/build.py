@@ -2,45 +2,40 @@
 
 from pathlib import Path
 
-from retrovm.asm import assemble
 from retrovm.assembler.listing import Disassembler
-from retrovm.assembler.source_files import SourceFiles
-from retrovm.basic import build, sources
-from retrovm.cli.options import Parser, add_defines
-from retrovm.cli.terminal import print_source, say
+from retrovm.basic import build
+from retrovm.cli.options import Parser, add_defines, add_overwrite, add_with
+from retrovm.cli.terminal import print_source, say, say_each
 from retrovm.common import files
-from retrovm.common.errors import RetroError
+from retrovm.common.errors import RetroError, some_of
+from retrovm.host import outputs, unpacked
+from retrovm.host.location import OpenOptions
+from retrovm.host.outputs import Output, OutputKind
+from retrovm.host.program import Program, open_program
 
 
 def assemble_file(arguments: list[str]) -> int:
     parser = Parser("retrovm-asm", "Assemble a source into a ROM.")
-    parser.add_argument("source", metavar="SOURCE", type=Path)
-    parser.add_argument(
-        "-o", "--output", metavar="ROM", type=Path, help="default: SOURCE with .rom"
-    )
-    parser.add_argument(
-        "-l", "--listing", metavar="FILE", type=Path, help="also list addresses, bytes and cycles"
-    )
+    add = parser.add_argument
+    add("source", metavar="SOURCE", type=Path)
+    add("-l", "--listing", metavar="FILE", type=Path, help="also list addresses, bytes and cycles")
     add_defines(parser)
-    parser.add_argument("--check", action="store_true", help="report mistakes, and write nothing")
-    _add_no_source(parser)
+    add("--check", action="store_true", help="report mistakes, and write nothing")
+    _add_rom_options(parser)
     options = parser.parse_args(arguments)
     if options.check and (options.output or options.listing):
         parser.error("--check writes nothing, so it cannot go with -o or --listing")
     if options.source.suffix.lower() in (".bas", ".ptc"):
         raise RetroError(f"{options.source}: this is BASIC; use retrovm-basic")
-    read = SourceFiles()
-    rom = assemble(options.source, files=read, defines=dict(options.defines or []), warn=say)
-    written = rom.without_source() if options.no_source else rom
-    outputs = [(options.output or options.source.with_suffix(".rom"), written.to_bytes())]
-    if options.check:
-        return 0
+    program = _open(
+        options.source, OpenOptions(defines=dict(options.defines or []), is_basic=False)
+    )
+    made = _rom_file(program, options.output, options.no_source)
     if options.listing:
-        listing = "".join(line + "\n" for line in Disassembler(rom).listing())
-        outputs.append((options.listing, listing.encode()))
-    files.check_outputs([path for path, _ in outputs], read.paths)
-    for path, content in outputs:
-        files.write_whole(path, content)
+        listing = "".join(line + "\n" for line in Disassembler(program.rom).listing())
+        made[Output(options.listing, OutputKind.CODE_LISTING)] = listing.encode()
+    if not options.check:
+        _write(made, program, options.overwrite)
     return 0
 
 
@@ -48,30 +43,63 @@ def compile_file(arguments: list[str]) -> int:
     parser = Parser("retrovm-basic", "Compile Petit Computer BASIC into a ROM.")
     add = parser.add_argument
     add("source", metavar="SOURCE", type=Path, nargs="+", help="text, a .PTC file, or QR images")
-    add("-o", "--output", metavar="ROM", type=Path, help="default: SOURCE with .rom")
     add("-S", dest="assembly", action="store_true", help="print the assembly, or write it to -o")
     add("--strict", action="store_true", help="refuse a program that has a bad statement")
-    _add_no_source(parser)
+    add_with(parser)
+    _add_rom_options(parser)
     options = parser.parse_args(arguments)
+    source, *more_images = options.source
     if options.assembly and options.no_source:
         parser.error("--no-source is for a ROM, and -S makes none")
-    if options.source[0].suffix.lower() == ".asm":
-        raise RetroError(f"{options.source[0]}: this is assembly; use retrovm-asm")
-    inputs: list[Path] = []
-    listings = sources.read(options.source, inputs)
-    if options.assembly and not options.output:
-        print_source(build.assembly(listings, say, options.strict))
-        return 0
-    output = options.output or options.source[0].absolute().with_suffix(".rom")
-    files.check_outputs([output], inputs, are_text=options.assembly)
-    if options.assembly:
-        files.write_whole(output, build.assembly(listings, say, options.strict).encode())
+    if source.suffix.lower() == ".asm":
+        raise RetroError(f"{source}: this is assembly; use retrovm-asm")
+    open_options = OpenOptions(
+        extra_files=tuple(options.extra_files),
+        more_images=tuple(more_images),
+        strict=options.strict,
+        is_basic=True,
+    )
+    program = _open(source, open_options)
+    for path in program.location.options.extra_files:
+        if not any(files.is_same_file(path, other) for other in program.sources):
+            raise RetroError(f"{path}: a ROM holds no other file than a program for its EXEC")
+    if not options.assembly:
+        _write(_rom_file(program, options.output, options.no_source), program, options.overwrite)
+    elif options.output:
+        text = build.assembly(program.listings).encode()
+        _write({Output(options.output, OutputKind.SOURCE): text}, program, options.overwrite)
     else:
-        rom = build.rom(listings, say, options.strict)
-        written = rom.without_source() if options.no_source else rom
-        files.write_whole(output, written.to_bytes())
+        print_source(build.assembly(program.listings))
+    if carried := program.carried_programs:
+        say(f"retrovm: besides the program, it carries {some_of(carried)}")
     return 0
 
 
-def _add_no_source(parser: Parser) -> None:
-    parser.add_argument("--no-source", action="store_true", help="leave the source out of the ROM")
+def _add_rom_options(parser: Parser) -> None:
+    add = parser.add_argument
+    add("-o", "--output", metavar="ROM", type=Path, help="default: SOURCE with .rom")
+    add("--no-source", action="store_true", help="leave the source out of the ROM")
+    add_overwrite(parser)
+
+
+def _open(source: Path, options: OpenOptions) -> Program:
+    program = open_program(source, options)
+    say_each(program.warnings)
+    return program
+
+
+def _rom_file(program: Program, path: Path | None, no_source: bool) -> dict[Output, bytes]:
+    """By default it lies beside its source, or in the current folder for one in a zip."""
+    source = program.path
+    if not path:
+        is_unpacked = unpacked.outer_path(source) != source
+        path = Path(source.name) if is_unpacked else source if source.name else source.resolve()
+        path = path.with_suffix(".rom")
+    rom = program.rom.without_source() if no_source else program.rom
+    return {Output(path, OutputKind.ROM): rom.to_bytes()}
+
+
+def _write(made: dict[Output, bytes], program: Program, overwrite: bool) -> None:
+    outputs.check(list(made), program.inputs, overwrite)
+    for output, content in made.items():
+        files.write_whole(output.path, content)

@@ -4,16 +4,20 @@ import argparse
 import os
 import re
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from retrovm.basic.ptc import artwork, formats, listing, qr, tidy
 from retrovm.basic.ptc.formats import File, Program
-from retrovm.cli.options import Parser
-from retrovm.cli.terminal import say
+from retrovm.cli.options import Parser, add_overwrite
+from retrovm.cli.terminal import say, say_each
 from retrovm.common import files
 from retrovm.common.errors import RetroError, printable
-from retrovm.common.reader import FileType, InputFile, Reader
-from retrovm.running import catalogue, unpacked
+from retrovm.formats.file_types import MAX_IMAGE_BYTES, FileType
+from retrovm.host import catalogue, input_files, outputs, qr_images, unpacked
+from retrovm.host.input_files import InputFile
+from retrovm.host.outputs import Output, OutputKind
 
 FORM_BY_SUFFIX = {".bas": "text", ".txt": "text", ".ptc": "ptc", ".png": "sheet"}
 SUFFIX_BY_FORM = {"text": ".bas", "ptc": ".PTC", "sheet": ".png", "codes": "", "picture": ".png"}
@@ -29,63 +33,87 @@ The output is told by its name:
   .png         one sheet of QR codes; with --to picture, what a GRP, CHR or COL file shows
   a folder     one numbered image for each QR code, or what --to says"""
 
-Outputs = dict[Path, bytes]
+Made = dict[Path, bytes]
+
+
+class Options(NamedTuple):
+    inputs: list[Path]
+    output: Path
+    is_folder: bool
+    to: str
+    name: str | None
+    kind: str | None
+    palette: Path | None
+    pack: bool
+    force: bool
+    overwrite: bool
+
+
+class Found(NamedTuple):
+    file: File
+    paths: list[Path]  # It was read from these.
+    has_shortened_name: bool = False
 
 
 def convert(arguments: list[str]) -> int:
     options = _parse(arguments)
     files.check_name(options.output)
-    inputs: list[Path] = []
-    found = _read_pictures(options, inputs) if options.kind else _read(options, inputs)
-    palette = _read_palette(options, inputs)
-    if len(found) > 1 and (options.name or not options.folder):
-        names = ", ".join(f"{file.kind}:{file.name}" for file in found)
+    read = list(_read_pictures(options) if options.kind else _read(options))
+    inputs = [*map(unpacked.on_disk, options.inputs), *(p for each in read for p in each.paths)]
+    inputs += [options.palette] if options.palette else []
+    found = list({each.file: each for each in read}.values())
+    palette = _read_palette(options)
+    if len(found) > 1 and (options.name or not options.is_folder):
+        names = ", ".join(f"{each.file.kind}:{each.file.name}" for each in found)
         advice = "--name is for one" if options.name else f"try -o FOLDER --to {options.to}"
         raise RetroError(f"there are {len(found)} files here ({names}); {advice}")
-    outputs: Outputs = {}
-    taken: set[str] = set()
+    contents: Made = {}
+    planned: dict[str, Output] = {}
     report = []
     # The programs of a collection cannot be renamed one by one, so namesakes get numbers.
-    has_collection = any(map(_is_collection, options.inputs))
+    has_collection = any(catalogue.is_collection(unpacked.inner_path(p)) for p in options.inputs)
     namesakes: Counter[str] = Counter()
-    for file in found:
+    for file, _, has_shortened_name in found:
         file = file._replace(name=options.name or file.name)
-        path = options.output
-        if options.folder:
+        path, must_be_new = options.output, False
+        if options.is_folder:
             stem = _stem(file)
             namesakes[stem.lower()] += 1
             if has_collection and namesakes[stem.lower()] > 1:
                 stem += f"_{namesakes[stem.lower()]}"
             path /= stem + SUFFIX_BY_FORM[options.to]
-        if options.to == "picture":
-            made = {path: artwork.to_png(file, path, palette)}
-        else:
-            made = _render(file, path, options)
-        # On Windows, macOS and an SD card, letter case does not tell two files apart.
-        if clash := [path for path in made if str(path).lower() in taken]:
-            raise RetroError(f"{clash[0]}: two different inputs are called {file.name}")
-        taken.update(str(path).lower() for path in made)
-        outputs |= made
+            is_made_up = stem.removesuffix(f"-{file.kind}") != file.name
+            # A picture is made to be edited, so an earlier one is no mere build.
+            must_be_new = has_shortened_name or is_made_up or options.to == "picture"
+        made = _render(file, path, options, palette)
+        for each, content in made.items():
+            # On Windows, macOS and an SD card, letter case does not tell two files apart.
+            if str(each).lower() in planned:
+                raise RetroError(f"{each}: two different inputs are called {file.name}")
+            planned[str(each).lower()] = Output(each, _kind_of(content, options.to), must_be_new)
+        contents |= made
         first, *others = made
         more = f" and {len(others)} more" if others else ""
         report.append(f"{file.kind}:{file.name} -> {first}{more}")
-    if options.folder:
+    if options.is_folder:
         try:
             options.output.mkdir(exist_ok=True)
         except (OSError, ValueError) as error:
             raise RetroError(f"{options.output}: cannot make it: {files.reason(error)}") from None
-    for path in outputs:
-        # There can be thousands of inputs, so only an output that exists is compared with them.
-        files.check_outputs(
-            [path], inputs if os.path.lexists(path) else [], are_text=options.to == "text"
-        )
-    for path, content in outputs.items():
+    outputs.check(list(planned.values()), inputs, options.overwrite)
+    for path, content in contents.items():
         files.write_whole(path, content)
     print("\n".join(map(printable, report)))
     return 0
 
 
-def _parse(arguments: list[str]) -> argparse.Namespace:
+def _kind_of(content: bytes, form: str) -> str:
+    if found := formats.peek(content, ""):
+        return outputs.ptc_kind(found[0])
+    return {"text": OutputKind.SOURCE, "picture": OutputKind.PICTURE}.get(form, OutputKind.QR_CODES)
+
+
+def _parse(arguments: list[str]) -> Options:
     parser = Parser("retrovm convert", "Convert Petit Computer programs and resources.", EPILOG)
     add = parser.add_argument
     add("inputs", metavar="INPUT", nargs="+")
@@ -96,31 +124,28 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     add("--palette", metavar="FILE", type=Path, help="a COL file with the colours of --to picture")
     add("--pack", action="store_true", help="package the resources that lie beside a listing")
     add("--force", action="store_true", help="accept a wrong .PTC header, or too long a listing")
-    options = parser.parse_intermixed_args(arguments)
-    if options.output is None:
-        *others, last = options.inputs
-        if others and os.path.lexists(last):
-            parser.error(f"{last} exists; if it is the output, put -o before it")
-        if not others or not (_form(last) or _ends_as_folder(last)):
+    add_overwrite(parser)
+    parsed = parser.parse_intermixed_args(arguments)
+    inputs, name = parsed.inputs, parsed.output
+    if name is None:
+        *inputs, name = inputs
+        if inputs and os.path.lexists(name):
+            parser.error(f"{name} exists; if it is the output, put -o before it")
+        if not inputs or not (_form(name) or _ends_as_folder(name)):
             parser.error("name the output with -o")
-        options.inputs, options.output = others, last
-    name = options.output
-    form = _form(name)
-    options.folder = _ends_as_folder(name) or files.is_folder(name) or not Path(name).suffix
-    if options.folder:
-        options.to = options.to or "codes"
-    elif not form:
+    is_folder = _ends_as_folder(name) or files.is_folder(name) or not Path(name).suffix
+    form = "codes" if is_folder else _form(name)
+    if not form:
         parser.error(f"{name}: an output ends in .bas, .txt, .PTC or .png, or is a folder")
-    elif options.to is None:
-        options.to = form
-    elif options.to != form and (options.to, form) != ("picture", "sheet"):
-        parser.error(f"--to {options.to} does not fit {name}")
-    if options.palette and options.to != "picture":
+    to = parsed.to or form
+    if not is_folder and to != form and (to, form) != ("picture", "sheet"):
+        parser.error(f"--to {to} does not fit {name}")
+    if parsed.palette and to != "picture":
         parser.error("--palette is for --to picture")
-    if options.pack and options.kind:
+    if parsed.pack and parsed.kind:
         parser.error("--pack is for a listing, and --kind is for a picture")
-    options.inputs, options.output = list(map(Path, options.inputs)), Path(name)
-    return options
+    settled: dict[str, Any] = {"inputs": list(map(Path, inputs)), "output": Path(name), "to": to}
+    return Options(**vars(parsed) | settled, is_folder=is_folder)
 
 
 def _name(text: str) -> str:
@@ -138,21 +163,24 @@ def _ends_as_folder(name: str) -> bool:
     return name.endswith(("/", os.sep))
 
 
-def _is_collection(path: Path) -> bool:
-    return catalogue.is_collection(unpacked.inner_path(path, Reader()))
+def _paths_in(named: Path) -> list[Path]:
+    """The programs of a collection. A folder of QR codes stays whole, as does any other input."""
+    path = unpacked.inner_path(named)
+    if not catalogue.is_collection(path) or (
+        unpacked.has_pictures(path) and qr_images.files_in([path])
+    ):
+        return [path]
+    found = catalogue.search(path)
+    say_each(found.warnings)
+    entries = [entry for entry in found.entries if entry.form not in ("ROM", "Assembly")]
+    return [entry.path for entry in entries or found.entries]
 
 
-def _read(options: argparse.Namespace, inputs: list[Path]) -> list[File]:
-    """The files that the inputs hold. Every path that is read joins `inputs`."""
-    reader = Reader()
-    found: list[File] = []
+def _read(options: Options) -> Iterator[Found]:
     images: list[Path] = []
     has_listing = False
-    inputs += [unpacked.on_disk(path) for path in options.inputs]
-    paths = [path for named in options.inputs for path in catalogue.to_convert(named, reader, say)]
-    for path in paths:
-        source = reader.read(path)
-        inputs += qr.images_in(path, reader) if source.type is FileType.FOLDER else [path]
+    for path in (path for named in options.inputs for path in _paths_in(named)):
+        source, paths = input_files.read(path), [path]
         if source.may_hold_qr_codes:
             images.append(path)
             continue
@@ -161,49 +189,52 @@ def _read(options: argparse.Namespace, inputs: list[Path]) -> list[File]:
         else:
             has_listing = True
             lines = _read_listing(source, options.force)
-            program = Program(lines, _read_package(path, options, inputs))
+            parts = {name: p for name, p in _resource_paths(path).items() if os.path.lexists(p)}
+            paths += parts.values()
+            program = Program(lines, _read_package(path, parts, options))
             file = formats.program_file(formats.name_for(str(path)), program)
-        has_sd_header = source.type is FileType.PTC and source.data != file.body
-        is_named = options.name or has_sd_header
+        is_named = options.name or (source.type is FileType.PTC and source.data != file.body)
         if not (is_named or VALID_NAME.fullmatch(file.name) or options.to == "text"):
             raise RetroError(f"{path}: give it a name with --name; {NAME_RULE}")
-        found.append(file)
+        yield Found(file, paths, has_shortened_name=not is_named and file.name != path.stem.upper())
     if options.pack and not has_listing:
         raise RetroError("--pack is for a listing, and no input is one")
     if images:
-        found += _read_qr_codes(images, reader)
-    return list(dict.fromkeys(found))
+        yield from _read_qr_codes(images)
 
 
-def _read_qr_codes(images: list[Path], reader: Reader) -> list[File]:
+def _read_qr_codes(images: list[Path]) -> list[Found]:
     try:
-        return qr.read_images(images, lambda stray: say(f"retrovm: skipped {stray}"), reader)
+        scan = qr_images.read(images)
     except RetroError as error:
-        if kinds := artwork.kinds_for(artwork.size_of(reader.peek(images[0]).data)):
+        if kinds := artwork.kinds_for(artwork.size_of(input_files.peek(images[0]).data)):
             raise RetroError(f"{error}\nIf it is a picture, add --kind {kinds[0]}") from None
         raise
+    say_each(f"retrovm: skipped {stray}" for stray in scan.strays)
+    paths = [
+        p
+        for each in images
+        for p in (qr_images.images_in(each) if files.is_folder(each) else [each])
+    ]
+    return [Found(file, paths) for file in scan.found]
 
 
-def _read_pictures(options: argparse.Namespace, inputs: list[Path]) -> list[File]:
-    reader = Reader()
-    found = []
+def _read_pictures(options: Options) -> Iterator[Found]:
+    assert options.kind
     for path in options.inputs:
-        inputs.append(unpacked.on_disk(path))
-        data = reader.read_bytes(unpacked.inner_path(path, reader))
+        data = files.read_bytes(unpacked.inner_path(path), MAX_IMAGE_BYTES)
         if artwork.holds_qr_codes(data):
             raise RetroError(f"{path}: it holds QR codes; leave out --kind to read them")
         payload = artwork.from_png(data, path, options.kind)
         name = options.name or artwork.name_of(path)
         if not VALID_NAME.fullmatch(name):
             raise RetroError(f"{path}: give it a name with --name; {NAME_RULE}")
-        found.append(File(name, options.kind, payload))
-    return list(dict.fromkeys(found))
+        yield Found(File(name, options.kind, payload), [path])
 
 
-def _read_palette(options: argparse.Namespace, inputs: list[Path]) -> bytes | None:
+def _read_palette(options: Options) -> bytes | None:
     if not (path := options.palette):
         return None
-    inputs.append(path)
     file = formats.parse(files.read_bytes(path), str(path), options.force, _note)
     if file.kind != "COL":
         raise RetroError(f"{path}: --palette needs a COL file, and this is {file.kind}")
@@ -227,9 +258,7 @@ def _note(message: str) -> None:
     say(f"retrovm: {printable(message)}")
 
 
-def _read_package(path: Path, options: argparse.Namespace, inputs: list[Path]) -> dict[str, bytes]:
-    parts = {name: part for name, part in _resource_paths(path).items() if os.path.lexists(part)}
-    inputs += parts.values()
+def _read_package(path: Path, parts: dict[str, Path], options: Options) -> dict[str, bytes]:
     if not options.pack:
         if parts:
             say(f"retrovm: {path} has resources beside it; --pack would include them")
@@ -258,7 +287,9 @@ def _stem(file: File) -> str:
     return files.portable_name(name) if file.kind == "PRG" else f"{name}-{file.kind}"
 
 
-def _render(file: File, path: Path, options: argparse.Namespace) -> Outputs:
+def _render(file: File, path: Path, options: Options, palette: bytes | None) -> Made:
+    if options.to == "picture":
+        return {path: artwork.to_png(file, path, palette)}
     if options.to == "ptc":
         return {path: formats.to_sd(file)}
     if options.to == "sheet":
@@ -275,7 +306,7 @@ def _render(file: File, path: Path, options: argparse.Namespace) -> Outputs:
     return made
 
 
-def _render_text(file: File, path: Path, force: bool) -> Outputs:
+def _render_text(file: File, path: Path, force: bool) -> Made:
     if file.kind != "PRG":
         raise RetroError(
             f"{file.name} is a {file.kind} resource, which has no listing; "

@@ -2,14 +2,13 @@
 
 import os
 import sys
-from argparse import Namespace
 from contextlib import ExitStack, redirect_stderr, redirect_stdout
 from functools import partial
 from typing import TextIO, cast
 
 from retrovm import window
 from retrovm.cli.launch import Launch
-from retrovm.cli.options import Parser, add_run_options
+from retrovm.cli.options import Parser, RunOptions, add_run_options
 from retrovm.cli.outputs import Outputs
 from retrovm.cli.terminal import ENDING_SIGNALS, catching_interrupts, say
 from retrovm.common.errors import RetroError
@@ -55,7 +54,7 @@ def _launch(stack: ExitStack, arguments: Fields) -> Launched:
     is_debugging = not arguments.flag("noDebug")
     launch = Launch(options, default_limit=False)
     session = launch.session
-    outputs = Outputs(options, session, launch.inputs)
+    outputs = Outputs(options, session)
     console = None
     if not launch.headless:
         console = window.open_console(session, options.scale, options.keys, options.layout)
@@ -73,12 +72,10 @@ def _launch(stack: ExitStack, arguments: Fields) -> Launched:
     return Launched(session, console, launch.rebuild, finish)
 
 
-def _options(program: str, arguments: list[str]) -> Namespace:
+def _options(program: str, arguments: list[str]) -> RunOptions:
     parser = Parser("retrovm", "'args' takes the options of a run.")
     add_run_options(parser)
     try:
-        options = parser.parse_args([*arguments, "--", program])
+        return RunOptions.of(parser.parse_args([*arguments, "--", program]))
     except SystemExit:  # It has printed the help.
         raise RetroError("take --help out of 'args' to run the program") from None
-    options.watch = False  # A new build would end the history.
-    return options

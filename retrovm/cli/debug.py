@@ -12,9 +12,10 @@ from functools import partial
 from pathlib import Path
 
 from retrovm import window
-from retrovm.cli.launch import HEADLESS_FRAMES, Launch
-from retrovm.cli.options import Parser, add_run_options
+from retrovm.cli.launch import Launch
+from retrovm.cli.options import Parser, RunOptions, add_run_options
 from retrovm.cli.outputs import Outputs
+from retrovm.cli.run_settings import HEADLESS_FRAMES
 from retrovm.cli.terminal import (
     ENDING_SIGNALS,
     catching_interrupts,
@@ -45,14 +46,14 @@ def debug(arguments: list[str]) -> int:
         default=[],
         help="obey the commands in this file first",
     )
-    options = parser.parse_args(arguments)
-    options.watch = False  # A new build ends the history, so it waits for `run`.
-    scripts = [read_script(path) for path in options.scripts]
+    parsed = parser.parse_args(arguments)
+    options = RunOptions.of(parsed)
+    scripts = [read_script(path) for path in parsed.scripts]
     launch = Launch(options, default_limit=False)
     session = launch.session
     with (
         catching_interrupts(*_TERMINATING_SIGNALS, then=prompt.end_input) as terminated,
-        Outputs(options, session, launch.inputs + options.scripts) as outputs,
+        Outputs(options, session, parsed.scripts) as outputs,
     ):
         console = None
         if not launch.headless:
@@ -95,7 +96,7 @@ class _Conversation:
         self._launch = launch
         self._commands = Commands(self.turns.debugger, _wants_colour())
         self._commands.context.rebuild = self._rebuild
-        self._commands.context.inputs = lambda: launch.inputs
+        self._commands.context.check_picture = launch.check_picture
         self._scripts = scripts
         self._is_on_main_thread = True
 

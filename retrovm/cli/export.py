@@ -2,16 +2,19 @@
 
 import argparse
 import math
-import re
 import textwrap
 from pathlib import Path
 
-from retrovm.cli.options import Parser, add_program_options
-from retrovm.cli.terminal import say
+from retrovm.cli.options import Parser, add_program_options, open_options
+from retrovm.cli.terminal import say_each
 from retrovm.common import files
-from retrovm.common.errors import printable
-from retrovm.export.exporter import Export, prepare
-from retrovm.running import loader, unpacked
+from retrovm.common.errors import printable, some_of
+from retrovm.devices.host import FileName
+from retrovm.export.exporter import prepare
+from retrovm.export.packing import Packed
+from retrovm.host import outputs, page_id
+from retrovm.host.outputs import Output, OutputKind
+from retrovm.host.program import Program, open_program
 
 REPORT_WIDTH = 80
 
@@ -22,42 +25,48 @@ def export(arguments: list[str]) -> int:
     add("file", metavar="FILE", help="a .rom, .asm, BASIC program or bundled ROM")
     add("-o", "--output", metavar="F.html", type=Path, help="default: FILE with .html")
     add_program_options(parser)
-    add("--id", type=_id, help="pages with one id share saved games; default: from FILE's path")
+    add("--id", type=_id, help="pages with one id share saved games; default: a random one")
     options = parser.parse_args(arguments)
 
+    program = open_program(options.file, open_options(options))
+    say_each(program.warnings)
+    output = options.output or _default_output(options.file, program.path)
+    outputs.check([Output(output, OutputKind.PAGE)], program.inputs, options.overwrite)
+    parameters = dict(options.set or [])
     game = prepare(
-        options.file,
-        seed=options.seed,
-        parameters=dict(options.set or []),
-        clock=options.clock,
-        assets=options.assets,
-        id=options.id,
-        strict=options.strict,
-        defines=dict(options.defines or []),
-        warn=say,
+        program, seed=options.seed, parameters=parameters, clock=options.clock, id=options.id
     )
-    output = options.output or _default_output(options.file)
-    files.check_outputs([output], [*game.inputs, *map(unpacked.on_disk, game.inputs)])
+    say_each(f"retrovm: {printable(warning)}" for warning in game.packed.warnings)
     page = game.html().encode()
+    game.page_id.keep()
     files.write_whole(output, page)
 
-    print(printable(f"Wrote {output}, {math.ceil(len(page) / 1000)} KB."))
-    for line in _contents(game) or ["Packed no other files."]:
-        print(textwrap.fill(printable(line), REPORT_WIDTH, subsequent_indent="  "))
+    lines = [f"Wrote {output}, {math.ceil(len(page) / 1000)} KB.", *_report(program, game.packed)]
     if game.can_save:
-        print(printable(f"Its saved games go by --id {game.id}."))
+        lines.append(f"Its saved games go by --id {game.page_id.id}.")
+    if kept := game.page_id.new_file:
+        lines.append(f"Keep {kept.name} with the program, so that later pages have that id too.")
+    for line in lines:
+        print(
+            textwrap.fill(
+                printable(line),
+                REPORT_WIDTH,
+                subsequent_indent="  ",
+                break_long_words=False,
+                break_on_hyphens=False,
+            )
+        )
     return 0
 
 
 def _id(text: str) -> str:
-    if not re.fullmatch(r"[\w-]{1,300}", text):
+    if not page_id.VALID.fullmatch(text):
         raise argparse.ArgumentTypeError(f"'{text}' is not made of letters, digits, _ and -")
     return text
 
 
-def _default_output(name: str) -> Path:
-    """Beside the program, or in the current folder for a bundled ROM."""
-    path = loader.locate(name)
+def _default_output(name: str, path: Path) -> Path:
+    """Beside the program that was named, or else in the current folder."""
     if path != Path(name):
         return Path(f"{path.stem}.html")
     if files.is_folder(path):
@@ -65,14 +74,25 @@ def _default_output(name: str) -> Path:
     return path.with_suffix(".html")
 
 
-def _contents(game: Export) -> list[str]:
-    """All that the page tells of the author's other files."""
-    packed = game.packed
-    only_named = [file for file in packed.names if file not in packed.contents]
+def _report(program: Program, packed: Packed) -> list[str]:
+    """All that the page tells of the author's other files, and then what it lacks."""
     groups = {
-        "programs that it can EXEC": game.chained,
+        "programs that it can EXEC": program.carried_programs,
         "art from --assets": list(packed.art),
-        "files that it can load": [":".join(file) for file in packed.contents],
-        "only the names, which it can list": [":".join(file) for file in only_named],
+        "files that it can load": _names(list(packed.contents)),
+        "only the names, which it can list": _names(
+            [f for f in packed.names if f not in packed.contents]
+        ),
     }
-    return [f"Packed {what}: {', '.join(names)}" for what, names in groups.items() if names]
+    lines = [f"Packed {what}: {', '.join(names)}" for what, names in groups.items() if names]
+    lines = lines or ["Packed no other files."]
+    if packed.left_out:
+        lines.append(f"Left out, since it does not name them: {some_of(_names(packed.left_out))}")
+        lines.append("If it needs one of those, add --with FILE.")
+    if packed.missing:
+        lines.append(f"Could not find: {some_of(_names(packed.missing))}")
+    return lines
+
+
+def _names(found: list[FileName]) -> list[str]:
+    return [":".join(file) for file in found]

@@ -4,16 +4,18 @@ import textwrap
 
 from retrovm.assembler.decompile import decompile
 from retrovm.cli.options import Parser
-from retrovm.cli.terminal import print_source, say
+from retrovm.cli.terminal import print_source, say_each
+from retrovm.host.program import open_program
 from retrovm.memory import RAM_START
 from retrovm.rom import Rom
-from retrovm.running import loader
 
 
 def _load(command: str, description: str, arguments: list[str]) -> Rom:
     parser = Parser(f"retrovm {command}", description)
     parser.add_argument("file", metavar="FILE", help="anything that retrovm can run")
-    return loader.load_rom(loader.locate(parser.parse_args(arguments).file), warn=say)
+    program = open_program(parser.parse_args(arguments).file)
+    say_each([] if program.start else program.warnings)  # Those of a state are about running it.
+    return program.rom
 
 
 def info(arguments: list[str]) -> int:

@@ -9,9 +9,9 @@ from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
-from retrovm.cli.terminal import BROKEN_PIPE, INTERRUPTED, say
+from retrovm.cli.terminal import BROKEN_PIPE, INTERRUPTED, say, say_each
 from retrovm.common import files
-from retrovm.common.errors import RetroError, SourceError, suggestion
+from retrovm.common.errors import RetroError, SourceError, suggestion, warnings_before
 
 # Each command's module and function. They are imported only when used.
 COMMANDS = {
@@ -87,12 +87,10 @@ def _run_command(module: str, function: str, arguments: list[str]) -> int:
             return command(arguments)
         finally:
             sys.stdout.flush()
-    except SourceError as error:
-        say(str(error))
-        return 1
     except RetroError as error:
-        say(f"retrovm: {error}")
-        return 2
+        say_each(warnings_before(error))
+        say(str(error) if isinstance(error, SourceError) else f"retrovm: {error}")
+        return 1 if isinstance(error, SourceError) else 2
     except KeyboardInterrupt:
         return INTERRUPTED
     except OSError as error:

@@ -2,14 +2,16 @@
 
 import argparse
 import re
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
 from datetime import datetime
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from retrovm.common.errors import RetroError
 from retrovm.core import script
 from retrovm.core.script import MAX_FRAME, Hold
+from retrovm.host.location import OpenOptions
 from retrovm.input import Controls
 from retrovm.machine import ENGINES, MAX_SEED
 from retrovm.rom import MAX_CLOCK
@@ -26,13 +28,74 @@ NOT_AT_THE_PROMPT = {
     "save_state": "--save-state",
     "load_state": "--load-state",
     "until": "--until",
-    "watch": "--watch",
     "keep_place": "--keep-place",
+    "watch": "--watch",
     "trace": "--trace",
     "profile": "--profile",
     "set": "--set",
     "defines": "-D",
 }
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    """The options of a run, as the command line gave them."""
+
+    file: str
+    opening: OpenOptions
+    parameters: Mapping[str, int]
+    holds: Sequence[Hold] = ()
+    headless: bool = False
+    json: bool = False
+    frames: int | None = None
+    until: str | None = None
+    seed: int | None = None
+    clock: int | None = None
+    engine: str = "auto"
+    screenshot: Path | None = None
+    gif: Path | None = None
+    wav: Path | None = None
+    scale: int | None = None
+    layout: str | None = None
+    save_state: Path | None = None
+    load_state: Path | None = None
+    record: Path | None = None
+    replay: Path | None = None
+    replay_input: Path | None = None
+    overwrite: bool = False
+    trace: bool = False
+    profile: bool = False
+    keys: Path | None = None
+    watch: bool = False
+    keep_place: bool = False
+
+    @classmethod
+    def of(cls, parsed: argparse.Namespace) -> "RunOptions":
+        given = {each.name: getattr(parsed, each.name, None) for each in fields(cls)}
+        given["opening"] = replace(open_options(parsed), saves=parsed.saves, date=parsed.date)
+        given["parameters"] = dict(parsed.set or [])
+        given["watch"] = given["watch"] or given["keep_place"]
+        values: dict[str, Any] = {name: each for name, each in given.items() if each is not None}
+        return cls(**values)
+
+    def for_another_program(self) -> "RunOptions":
+        """Without the options that are about the program on the command line."""
+        opening = replace(self.opening, saves=None, defines={}, extra_files=())
+        options = replace(self, opening=opening, parameters={}, holds=(), seed=None, clock=None)
+        return replace(options, until=None, load_state=None, replay=None, replay_input=None)
+
+    @property
+    def inputs(self) -> list[Path]:
+        named = (self.keys, self.load_state, self.replay, self.replay_input)
+        return [path for path in named if path]
+
+    def refuse_at_the_prompt(self) -> None:
+        values = vars(self) | {"set": self.parameters, "defines": self.opening.defines}
+        for name, flag in NOT_AT_THE_PROMPT.items():
+            if values[name]:
+                raise RetroError(
+                    f"{flag} is for a run of one program, so it cannot go with the BASIC prompt"
+                )
 
 
 class Parser(argparse.ArgumentParser):
@@ -53,14 +116,6 @@ class Parser(argparse.ArgumentParser):
 
     def error(self, message: str) -> NoReturn:
         raise RetroError(f"{message}\nTry '{self.prog} --help'.")
-
-
-def refuse_at_the_prompt(options: argparse.Namespace) -> None:
-    for name, flag in NOT_AT_THE_PROMPT.items():
-        if getattr(options, name) not in (None, False):
-            raise RetroError(
-                f"{flag} is for a run of one program, so it cannot go with the BASIC prompt"
-            )
 
 
 def _integer(low: int, high: int) -> Callable[[str], int]:
@@ -93,6 +148,23 @@ def add_defines(parser: Parser) -> None:
         action="append",
         help="a constant for an assembly source; the default value is 1",
     )
+
+
+def add_with(parser: Parser) -> None:
+    parser.add_argument(
+        "--with",
+        dest="extra_files",
+        metavar="FILE",
+        type=Path,
+        action="append",
+        default=[],
+        help="a file to LOAD or EXEC that the program does not name",
+    )
+
+
+def add_overwrite(parser: Parser) -> None:
+    meaning = "let an output replace any file but an input"
+    parser.add_argument("--overwrite", action="store_true", help=meaning)
 
 
 def _date(text: str) -> datetime:
@@ -134,6 +206,17 @@ def add_program_options(parser: Parser) -> None:
     add("--assets", metavar="DIR", type=Path, help="your own tiles, palettes and other resources")
     add("--strict", action="store_true", help="refuse a BASIC program that has a bad statement")
     add_defines(parser)
+    add_with(parser)
+    add_overwrite(parser)
+
+
+def open_options(parsed: argparse.Namespace) -> OpenOptions:
+    return OpenOptions(
+        assets=parsed.assets,
+        extra_files=tuple(parsed.extra_files),
+        defines=dict(parsed.defines or []),
+        strict=parsed.strict,
+    )
 
 
 def add_run_options(parser: Parser) -> None:

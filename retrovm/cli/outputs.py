@@ -2,14 +2,16 @@
 
 import json
 import sys
-from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from retrovm.cli.options import RunOptions
 from retrovm.cli.terminal import drawable, say
-from retrovm.common import files
-from retrovm.common.errors import RetroError
+from retrovm.common.errors import RetroError, some_of
+from retrovm.host import outputs
+from retrovm.host.outputs import Output, OutputKind
+from retrovm.host.program import Program
 from retrovm.machine import Machine, Status
 from retrovm.running.session import Session
 
@@ -17,21 +19,34 @@ if TYPE_CHECKING:
     from retrovm.debugger.probes import Profiler
 
 
+def check_outputs(options: RunOptions, program: Program, more_inputs: Sequence[Path] = ()) -> None:
+    named = {
+        OutputKind.STATE: options.save_state,
+        OutputKind.RECORDING: options.record,
+        OutputKind.PICTURE: options.screenshot,
+        OutputKind.GIF: options.gif,
+        OutputKind.WAV: options.wav,
+    }
+    wanted = [Output(path, kind) for kind, path in named.items() if path]
+    inputs = [*program.inputs, *options.inputs, *more_inputs]
+    outputs.check(wanted, inputs, options.overwrite, program)
+
+
 class Outputs:
-    def __init__(self, options: Namespace, session: Session, inputs: list[Path]) -> None:
+    def __init__(self, options: RunOptions, session: Session, inputs: Sequence[Path] = ()) -> None:
+        check_outputs(options, session.program, inputs)
         self._options, self._session = options, session
         self._scale = options.scale or 1
         self._status: Status = "frames"
         self._profiler: Profiler | None = None
         writers: list[tuple[Path | None, Callable[[Path], None]]] = [
-            (options.save_state, session.save_state),
+            (options.save_state, self._write_state),
             (options.record, self._write_recording),
             (options.screenshot, self._write_screenshot),
             (options.gif, self._write_gif),
             (options.wav, self._write_wav),
         ]
         self._writers = [(path, write) for path, write in writers if path]
-        files.check_outputs([path for path, _ in self._writers], inputs)
         session.attach(self._follow)
         if options.gif:
             from retrovm.running.capture import Film
@@ -101,8 +116,17 @@ class Outputs:
         if self._options.trace:
             Tracer(machine, self._report)
 
+    def _write_state(self, path: Path) -> None:
+        self._session.save_state(path)
+        self._tell_contents(path)
+
     def _write_recording(self, path: Path) -> None:
         self._session.save_recording(path, self._status)
+        self._tell_contents(path)
+
+    def _tell_contents(self, path: Path) -> None:
+        if contents := self._session.contents:
+            say(f"retrovm: besides the program, {path} carries {some_of(contents)}")
 
     def _write_screenshot(self, path: Path) -> None:
         from retrovm.running.capture import save_screenshot

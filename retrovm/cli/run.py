@@ -3,14 +3,13 @@
 import os
 import sys
 import threading
-from argparse import Namespace
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
 from retrovm import __version__, window
 from retrovm.cli.launch import Launch
-from retrovm.cli.options import Parser, add_run_options
+from retrovm.cli.options import Parser, RunOptions, add_run_options
 from retrovm.cli.outputs import Outputs
 from retrovm.cli.terminal import (
     ENDING_SIGNALS,
@@ -20,8 +19,8 @@ from retrovm.cli.terminal import (
     say,
 )
 from retrovm.common.errors import RetroError
+from retrovm.host.catalogue import SeveralPrograms
 from retrovm.machine import Machine, Status
-from retrovm.running.catalogue import SeveralPrograms
 from retrovm.running.rebuild import POLL_SECONDS
 
 if TYPE_CHECKING:
@@ -50,8 +49,7 @@ def run(arguments: list[str]) -> int:
         "--keep-place", action="store_true", help="--watch, and replay your input on each new build"
     )
     parser.add_argument("--version", action="version", version=f"retrovm {__version__}")
-    options = parser.parse_args(arguments)
-    options.watch = options.watch or options.keep_place
+    options = RunOptions.of(parser.parse_args(arguments))
     try:
         launch = Launch(options)
     except SeveralPrograms as several:
@@ -60,7 +58,7 @@ def run(arguments: list[str]) -> int:
         say(f"retrovm: {several.advice}")
         print("\n".join(several.lines))
         return 0
-    outputs = Outputs(options, launch.session, launch.inputs)
+    outputs = Outputs(options, launch.session)
     with catching_interrupts(*ENDING_SIGNALS) as interrupted, outputs:
         if launch.headless:
             status = _run_headless(launch, outputs, interrupted)
@@ -137,7 +135,7 @@ def _tell_fault(error: str | None) -> None:
     say(f"retrovm: {error}")
 
 
-def _conclude(machine: Machine, status: Status, options: Namespace, headless: bool) -> int:
+def _conclude(machine: Machine, status: Status, options: RunOptions, headless: bool) -> int:
     if status == "fault":
         if headless:  # A window has told of it already.
             _tell_fault(machine.error)

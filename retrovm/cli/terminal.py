@@ -6,7 +6,7 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 
 from retrovm.common import progress
@@ -23,6 +23,11 @@ def say(message: str) -> None:
     """A message, as opposed to a result. If nobody can hear it, the work goes on."""
     with suppress(OSError):
         print("\n".join(map(printable, message.split("\n"))), file=sys.stderr)
+
+
+def say_each(messages: Iterable[str]) -> None:
+    for message in messages:
+        say(message)
 
 
 def print_source(text: str) -> None:

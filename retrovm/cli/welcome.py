@@ -8,7 +8,8 @@ from pathlib import Path
 from retrovm.cli.options import Parser
 from retrovm.common import files
 from retrovm.common.errors import RetroError, printable
-from retrovm.running import loader
+from retrovm.host.location import bundled_roms
+from retrovm.host.program import open_program
 
 STARTERS = Path(__file__).with_name("starters")
 TO_TRY = """
@@ -23,8 +24,8 @@ Or try:
 
 def welcome(arguments: list[str]) -> int:
     print("retrovm is a dual-screen retro handheld. It comes with these ROMs:")
-    for name, path in loader.bundled_roms().items():
-        print(f"  retrovm {name:<15} {loader.load_rom(path).title}")
+    for name, path in bundled_roms().items():
+        print(f"  retrovm {name:<15} {open_program(path).rom.title}")
     print(TO_TRY)
     return 0
 

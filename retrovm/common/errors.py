@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
+from pathlib import Path
 from typing import NamedTuple
 
 # Control codes, surrogates, and the marks that reorder text on a terminal.
@@ -69,6 +70,12 @@ class SourceError(RetroError):
     def __init__(self, diagnostics: Sequence[Diagnostic]) -> None:
         super().__init__("\n".join(map(str, diagnostics)))
         self.diagnostics = list(diagnostics)
+        self.sources: Sequence[Path] = ()  # Saving one of these files may mend it.
+
+
+def warnings_before(error: RetroError) -> list[str]:
+    """A warning, such as that of a guessed encoding, may explain the error that follows it."""
+    return list(getattr(error, "__notes__", []))
 
 
 def printable(text: str) -> str:
@@ -83,6 +90,12 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     alike = islice((other for other in known if abs(len(other) - len(word)) <= 3), 2000)
     nearest = difflib.get_close_matches(word[:64], list(alike), n=1, cutoff=0.65)
     return f"; did you mean '{nearest[0]}'?" if nearest else ""
+
+
+def some_of(names: Sequence[str], most: int = 20) -> str:
+    """A list for a message."""
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return printable(", ".join(names[:most]) + more)
 
 
 def check_range(what: str, value: int, low: int, high: int) -> int:

@@ -17,7 +17,6 @@ from retrovm.formats.text import decode
 
 MAX_FILE_BYTES = 16 << 20
 ABANDONED_SECONDS = 600
-SOURCE_SUFFIXES = (".asm", ".bas")
 ON_WINDOWS = sys.platform == "win32"
 # Windows takes these for devices, in any folder and with any suffix.
 _DEVICE = re.compile(
@@ -85,6 +84,14 @@ def children(folder: Path) -> list[Path]:
     with suppress(OSError, ValueError):
         return sorted(path for path in folder.iterdir() if not path.name.startswith("."))
     return []
+
+
+def stamp(path: Path) -> tuple[int, int, int] | None:
+    """It changes whenever the file does."""
+    with suppress(OSError, ValueError):
+        status = path.stat()
+        return status.st_mtime_ns, status.st_size, status.st_ino
+    return None
 
 
 def as_on_disk(path: Path, any_case: bool = False) -> Path:
@@ -188,29 +195,11 @@ def _sweep(folder: Path) -> None:
                 path.unlink()
 
 
-def check_outputs(outputs: list[Path], inputs: list[Path], are_text: bool = False) -> None:
-    """Refuse, before any work is done, outputs that would destroy something or go nowhere."""
-    for index, output in enumerate(outputs):
-        check_name(output)
-        if any(_same_file(output, source) for source in inputs):
-            raise RetroError(f"{output}: this is an input; choose another name for the output")
-        if not are_text and output.suffix.lower() in SOURCE_SUFFIXES and os.path.lexists(output):
-            raise RetroError(
-                f"{output}: this looks like a source; choose another name for the output"
-            )
-        if any(_same_file(output, other) for other in outputs[:index]):
-            raise RetroError(f"{output}: named for two outputs")
-        if is_folder(output):
-            raise RetroError(f"{output}: cannot write it: it is a folder")
-        if not is_folder(output.parent):
-            raise RetroError(f"{output}: cannot write it: there is no folder {output.parent}")
-
-
-def _same_file(first: Path, second: Path) -> bool:
+def is_same_file(first: Path, second: Path) -> bool:
     try:
         return first.samefile(second)
-    except OSError:
-        return os.path.realpath(first) == os.path.realpath(second)
+    except (OSError, ValueError):
+        return False
 
 
 def reason(error: Exception) -> str:

@@ -12,7 +12,7 @@ _BRING_IN = "to use it, name the map in a .map line of an assembly source"
 
 _START = rb"(?:\xef\xbb\xbf)?\s*"
 _XML_START = _START + rb"(?:<\?xml[^>]*>\s*)?"
-# Each signature lies within the head of a file that `Reader` looks at.
+# Each signature lies within the head of a file that is read first.
 _FORMATS = [
     (rb"%PDF-", "a PDF", _SAVE_THE_CODES),
     (rb"\0.{3}ftypavi[fs]", "an AVIF picture", _CONVERT),

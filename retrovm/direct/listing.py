@@ -8,53 +8,93 @@ import itertools
 import os
 import subprocess
 from pathlib import Path
+from typing import NamedTuple
 
 from retrovm.basic import sources
 from retrovm.basic.lexer import label_of
 from retrovm.basic.ptc import formats
 from retrovm.basic.sources import Listing
 from retrovm.common import files
-from retrovm.common.errors import RetroError, printable
-from retrovm.common.reader import FileType
+from retrovm.common.errors import RetroError, Warn, printable
 from retrovm.devices import resources, storage
 from retrovm.direct.editor import open_in_editor
 from retrovm.direct.program_host import Found, ProgramHost
+from retrovm.formats.file_types import FileType
+from retrovm.host import input_files, listings, named_files, unpacked
+from retrovm.host.location import Location, OpenOptions
+from retrovm.host.named_files import NamedFiles
 from retrovm.memory import Memory
-from retrovm.running import unpacked
-from retrovm.running.hosts import Hosts
-from retrovm.running.program_files import as_text
 
-UNTITLED = "UNTITLED"
+UNTITLED = Listing("UNTITLED", "UNTITLED.bas", [], {})
+
+
+class Part(NamedTuple):
+    """The lines that one LOAD or APPEND brought."""
+
+    lines: list[str]
+    file: Path | None = None
+    is_followed: bool = False  # The file is a text listing, whose edits are taken up.
+
+    @classmethod
+    def of(cls, path: Path, listing: Listing) -> "Part":
+        is_text = input_files.peek(path).type is FileType.OTHER
+        return cls(listing.lines, path, is_text and unpacked.outer_path(path) == path)
+
+
+def untitled_in(folder: Path, options: OpenOptions) -> Location:
+    return Location(folder / "untitled.bas", FileType.OTHER, options)
 
 
 class ProgramInMemory:
-    def __init__(self, path: Path, hosts: Hosts, is_loaded: bool | None = None) -> None:
-        """`path` is a program, or a folder to start in with none.
-
-        A folder of QR codes is a program if `is_loaded` says so."""
-        self._hosts, self._reader = hosts, hosts.reader
-        self._folder = path if files.is_folder(path) else path.parent
+    def __init__(self, location: Location, warn: Warn, listing: Listing | None = None) -> None:
+        """`listing` is the text of the program at that location. Without it, memory is empty."""
+        self._warn = warn
+        self._folder = location.folder  # LOAD and FILES look for programs here.
         self._notices: list[str] = []
         self._editor: subprocess.Popen[bytes] | None = None
-        self._file: Path | None = None  # The text in memory came from here, and has not changed.
-        self._followed: list[str] | None = None  # What `_file` last held, if it is a text listing.
-        self.listing = Listing(UNTITLED, f"{UNTITLED}.bas", [], {})
-        if is_loaded is None:
-            is_loaded = not files.is_folder(path)
-        if is_loaded:
-            self._take(Found(path, path), sources.read_one([path], self._reader))
-        else:
-            self._belong_to(self._folder / "untitled.bas")
+        self._saved_lines: list[str] = []
+        self._named: tuple[Listing, NamedFiles] | None = None
+        self.location = location  # This program's folder and save folder are in use.
+        self.listing = listing or UNTITLED
+        self._parts = [Part.of(location.path, listing) if listing else Part([])]
+        self.look_again()
+
+    @property
+    def package(self) -> dict[str, bytes]:
+        return self.listing.package
+
+    @property
+    def named_files(self) -> NamedFiles:
+        if not self._named or self._named[0] != self.listing:
+            self._named = self.listing, named_files.of_listings(self.listings())
+        return self._named[1]
+
+    @property
+    def has_unsaved_work(self) -> bool:
+        """Whether no file holds the program as it is now."""
+        file = self._parts[0].file if len(self._parts) == 1 else None
+        is_on_disk = file is not None and os.path.lexists(file)
+        return not is_on_disk and self.listing.lines not in ([], self._saved_lines)
+
+    def look_again(self) -> None:
+        """A new host sees the files that the user has added while the prompt was open."""
+        self.host = ProgramHost(self, self._folder, self._warn)
 
     def listings(self) -> list[Listing]:
         """What RUN compiles: the program, and then those that it can reach by EXEC."""
-        return sources.with_chained(self.listing, [self.owner], [], self._reader)
+        return listings.with_chained(self.listing, self.location)[0]
 
     def load(self, name: str) -> bool:
         """False if there is no such program. Afterwards, `host` is that of the new program."""
         if not (found := self._find(name)):
             return False
-        self._take(found, self._read(found.path))
+        listing = _read(found.path)
+        part = Part.of(found.path, listing)
+        if part.is_followed and found.path != found.owner:  # It is an earlier edit of this program.
+            listing = listing._replace(package=self.listing.package, mask=self.listing.mask)
+        self.listing, self._parts, self._editor = listing, [part], None
+        self.location = Location.of(input_files.peek(found.owner), self.location.options)
+        self.look_again()
         return True
 
     def install_package(self, memory: Memory) -> None:
@@ -65,19 +105,16 @@ class ProgramInMemory:
             memory.set(storage.MEM_LENGTH, len(text))
 
     def new(self) -> None:
-        self.listing = Listing(UNTITLED, f"{UNTITLED}.bas", [], {})
-        self._file = self._followed = self._editor = None
-        self._belong_to(self._folder / "untitled.bas")
+        self.listing, self._parts, self._editor = UNTITLED, [Part([])], None
+        self.location = untitled_in(self._folder, self.location.options)
+        self.look_again()
 
     def append(self, name: str) -> bool:
         """False if there is no such program. Only its text is added, and no file changes."""
         if not (found := self._find(name)):
             return False
-        self.take_up_edit()
-        lines = self.listing.lines + self._read(found.path).lines
-        sources.check_size(self.listing.name, sum(map(len, lines)), len(lines))
-        self.listing = self.listing._replace(lines=lines)
-        self._file = self._followed = self._editor = None
+        self._join([*self._parts, Part.of(found.path, _read(found.path))])
+        self._editor = None
         return True
 
     def listed(self, first: int | str | None = None, last: int | str | None = None) -> list[str]:
@@ -99,12 +136,14 @@ class ProgramInMemory:
 
     def edit(self) -> Path:
         """Open the text in the user's editor, without waiting. Gives the file that it edits."""
-        if self._file is None or self._followed is None or not os.path.lexists(self._file):
-            self._file = self._copy_to_edit()
-            self._followed = self.listing.lines
+        self.take_up_edit()
+        _, file, is_followed = self._parts[0]
+        if len(self._parts) > 1 or not (file and is_followed and os.path.lexists(file)):
+            file = self._copy_to_edit()
+            self._parts = [Part(self.listing.lines, file, is_followed=True)]
         if not self.is_editing:
-            self._editor = open_in_editor(self._file)
-        return self._file
+            self._editor = open_in_editor(file)
+        return file
 
     @property
     def is_editing(self) -> bool:
@@ -116,46 +155,58 @@ class ProgramInMemory:
             self._editor.wait()
             self._report_failed_editor()
 
-    def take_up_edit(self) -> bool:
-        """Read the text listing again, if there is one. True if the program changed."""
-        if self._file is None or self._followed is None:
-            return False
+    def take_up_edit(self) -> None:
+        """The program follows the text listings that it came from, so they are read again."""
         self._report_failed_editor()
-        if not os.path.lexists(self._file):
-            self._notify(f"{self._file.name} is gone; SAVE or EDIT keeps the text in memory")
-            return False
-        edited = self._read(self._file)
-        if edited.lines == self._followed:
-            return False
-        self._followed = edited.lines
-        self.listing = self.listing._replace(
-            file=edited.file, lines=edited.lines, notes=edited.notes
-        )
-        return True
+        parts, first = list(self._parts), self.listing
+        for index, (_, file, is_followed) in enumerate(parts):
+            if file and is_followed and not os.path.lexists(file):
+                self._notify(f"{file.name} is gone; SAVE or EDIT keeps the text in memory")
+            elif file and is_followed:
+                edited = _read(file)
+                if index == 0 and edited.lines != parts[0].lines:
+                    first = edited
+                parts[index] = Part(edited.lines, file, is_followed)
+        self._join(parts)
+        self.listing = self.listing._replace(file=first.file, notes=first.notes)
 
     def take_notices(self) -> list[str]:
-        """What went wrong with the program's files, for a user who cannot see the terminal."""
+        """What the user must know of the program's files, and might not see in the terminal."""
         self._report_failed_editor()
-        self._note_failed_saves()
         notices, self._notices = self._notices, []
         return notices
 
-    def _note_failed_saves(self) -> None:
-        for name in self.host.failed_saves:
-            self._notices.append(f"{name} was not saved; the terminal says why")
-        self.host.failed_saves.clear()
+    def add_notice(self, notice: str) -> None:
+        if notice not in self._notices:
+            self._notices.append(notice)
+
+    def listing_to_save(self, running: str) -> Listing:
+        """The program in memory, unless EXEC has gone on from it to another."""
+        self.take_up_edit()
+        if not self.listing.lines:
+            raise RetroError("there is no program in memory")
+        chained = (listing for listing in self.listings() if listing.name == running)
+        return next(chained, self.listing)
+
+    def note_saved(self, running: str) -> None:
+        self._saved_lines = self.listing_to_save(running).lines
+
+    def _join(self, parts: list[Part]) -> None:
+        lines = [line for part in parts for line in part.lines]
+        sources.check_size(self.listing.name, sum(map(len, lines)), len(lines))
+        self._parts, self.listing = parts, self.listing._replace(lines=lines)
 
     def _notify(self, notice: str) -> None:
         if notice not in self._notices:
             self._notices.append(notice)
-            self._hosts.warn(f"retrovm: {notice}")
+            self._warn(f"retrovm: {notice}")
 
     def _report_failed_editor(self) -> None:
         if self._editor and (status := self._editor.poll()):
             self._editor = None
             self._notify(
                 f"the editor failed with status {status}; "
-                f"set EDITOR, or open {self._file} yourself and then RUN"
+                f"set EDITOR, or open {self._parts[0].file} yourself and then RUN"
             )
 
     def _find(self, name: str) -> Found | None:
@@ -163,33 +214,6 @@ class ProgramInMemory:
         if colon and not resource.upper().startswith("PRG"):
             raise RetroError(f"Illegal resource type: {printable(name)} is not a program")
         return self.host.find_program(rest if colon else name)
-
-    def _read(self, path: Path) -> Listing:
-        self._reader.forget(path)
-        if not self._reader.read(path).is_basic:
-            raise RetroError(f"{path}: this is not a BASIC program")
-        return sources.read_one([path], self._reader)
-
-    def _take(self, found: Found, listing: Listing) -> None:
-        is_text = self._reader.peek(found.path).type is FileType.OTHER
-        if is_text and found.path != found.owner:  # It is an earlier edit of this program.
-            listing = listing._replace(package=self.listing.package, mask=self.listing.mask)
-        self.listing, self._file, self._editor = listing, found.path, None
-        is_in_zip = unpacked.outer_path(found.path) != found.path
-        self._followed = listing.lines if is_text and not is_in_zip else None
-        self._belong_to(found.owner)
-
-    def _belong_to(self, owner: Path) -> None:
-        self.owner = owner  # This program's folder and save folder are in use.
-        self.host = ProgramHost(self._folder, owner, self._hosts, self._listing_to_save)
-
-    def _listing_to_save(self, running: str) -> Listing:
-        """The program in memory, unless EXEC has gone on from it to another."""
-        self.take_up_edit()
-        if not self.listing.lines:
-            raise RetroError("there is no program in memory")
-        chained = (listing for listing in self.listings() if listing.name == running)
-        return next(chained, self.listing)
 
     def _line_number(self, place: int | str) -> int:
         if isinstance(place, int):
@@ -203,26 +227,34 @@ class ProgramInMemory:
 
     def _copy_to_edit(self) -> Path:
         """A listing in the save folder. One that is there already is never written over."""
-        folder, text = self.host.folder_for_edits(), as_text(self.listing.lines).encode()
-        stem = files.portable_name(formats.name_for(f"{self.listing.name}.bas") or UNTITLED)
-        numbered = (folder / f"{stem}-{number}.bas" for number in itertools.count(2))
+        folder, text = self.host.saves, self.listing.text.encode()
+        stem = files.portable_name(formats.name_for(f"{self.listing.name}.bas") or UNTITLED.name)
         latest = None
-        for path in itertools.chain([folder / f"{stem}.bas"], numbered):
-            if not os.path.lexists(path):
+        for name in itertools.chain(
+            [f"{stem}.bas"], (f"{stem}-{n}.bas" for n in itertools.count(2))
+        ):
+            if not (earlier := folder.find(name)):
                 break
-            latest = path
-        if latest and not latest.is_symlink():
+            latest = earlier
+        if latest:
             if files.read_bytes(latest) == text:
                 return latest
-            if self._file and _is_newer(latest, unpacked.on_disk(self._file)):
-                self._hosts.warn(
+            original = self._parts[0].file if len(self._parts) == 1 else None
+            if original and _is_newer(latest, unpacked.on_disk(original)):
+                self._warn(
                     f"retrovm: going on with your earlier edit, {latest}; "
                     "move it away to start again from the original"
                 )
                 return latest
-            self._hosts.warn(f'retrovm: an earlier edit is kept; LOAD "{latest.name}" has it')
-        files.write_whole(path, text)
-        return path
+            self._warn(f'retrovm: an earlier edit is kept; LOAD "{latest.name}" has it')
+        return folder.write(name, text)
+
+
+def _read(path: Path) -> Listing:
+    file = input_files.read(path)
+    if not file.is_basic:
+        raise RetroError(f"{path}: this is not a BASIC program")
+    return listings.read(file)
 
 
 def _is_newer(path: Path, other: Path) -> bool:

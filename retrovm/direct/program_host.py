@@ -1,22 +1,21 @@
 """The files that the prompt sees: those of an ordinary run, and every program in the folder."""
 
 import os
-from collections.abc import Callable, Collection
-from contextlib import suppress
+from collections.abc import Collection
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
+from urllib.parse import unquote
 
-from retrovm.basic import sources
-from retrovm.basic.ptc import formats, naming, qr
-from retrovm.basic.ptc.naming import Candidate
-from retrovm.basic.ptc.shelf import Shelf
-from retrovm.basic.sources import Listing
 from retrovm.common import files
-from retrovm.common.errors import RetroError
+from retrovm.common.errors import Warn, some_of
 from retrovm.devices.host import FileName, ProgramSave
-from retrovm.running import unpacked
-from retrovm.running.desktop import DesktopHost
-from retrovm.running.hosts import Hosts
+from retrovm.formats.file_types import FileType
+from retrovm.host import catalogue, file_index, input_files, listings, unpacked
+from retrovm.host.desktop import DesktopHost, HostedProgram
+from retrovm.host.file_index import FileIndex
+from retrovm.host.loadable import is_handheld_name
+from retrovm.host.location import Location
 
 
 class Found(NamedTuple):
@@ -24,25 +23,31 @@ class Found(NamedTuple):
     owner: Path  # A program that was saved keeps the files and saves of the one that saved it.
 
 
-class ProgramHost(DesktopHost):
-    """Its SAVE writes the program in memory, which may differ from any file."""
+class EditedProgram(HostedProgram, Protocol):
+    def note_saved(self, running: str) -> None: ...
 
-    def __init__(
-        self, folder: Path, owner: Path, hosts: Hosts, listing: Callable[[str], Listing]
-    ) -> None:
-        """Programs are sought in `folder`. All other files are those of the program `owner`."""
-        super().__init__(owner, hosts.saves, hosts.assets, hosts.date, hosts.warn, hosts.reader)
-        self._folder = folder
-        self._listing_in_memory = listing
-        self.failed_saves: list[str] = []  # Whoever tells the user of these takes them away.
+    def add_notice(self, notice: str) -> None: ...
+
+
+class ProgramHost(DesktopHost):
+    def __init__(self, program: EditedProgram, folder: Path, warn: Warn) -> None:
+        """Programs are sought in `folder`. All other files are those of `program`."""
+        super().__init__(program, warn)
+        self._edited, self._folder = program, folder
 
     def files(self) -> Collection[FileName]:
-        return {*super().files(), *self._programs().names}
+        """A name is never shortened, so one that FILES has no room for goes below its list."""
+        programs = {file.listed_name for file in self._programs.files}
+        programs.update(file for file in self.neighbours_saves if file[0] == "PRG")
+        if others := sorted(name for _, name in programs if not is_handheld_name(name)):
+            self._edited.add_notice(f"More programs: {some_of(others)}")
+        return {*super().files(), *(file for file in programs if is_handheld_name(file[1]))}
 
     def save_program(self, request: ProgramSave) -> bool:
-        is_saved = super().save_program(request)
-        if not is_saved and request.name not in self.failed_saves:
-            self.failed_saves.append(request.name)
+        if is_saved := super().save_program(request):
+            self._edited.note_saved(request.running)
+        else:
+            self._edited.add_notice(f"{request.name} was not saved; the terminal says why")
         return is_saved
 
     def find_program(self, name: str) -> Found | None:
@@ -50,87 +55,41 @@ class ProgramHost(DesktopHost):
         if "." in name:
             return self._find_on_disk(name)
         name = name.upper()
-        originals = self._programs().candidates.get(("PRG", name), [])
-        if saved := self._saves.find(("PRG", name)):
-            others = [each.path.name for each in originals if each.path != saved]
-            if others:
+        originals = self._programs.answers.get(("PRG", name), [])
+        if saved := self._find_saved(name):
+            if others := [each.path.name for each in originals if each.path != saved.path]:
                 self._warn(
-                    f"retrovm: {name} is the copy that was saved as {saved}; "
+                    f"retrovm: {name} is the copy that was saved as {saved.path}; "
                     f'for the original, LOAD "{others[0]}"'
                 )
-            return Found(saved, self._owner_of_save(saved))
+            return saved
         if not originals:
             return None
-        chosen, _ = naming.choose(name, originals, self._content, self._say)
-        return Found(chosen.path, chosen.path)
+        path, _ = listings.choose(name, originals)
+        return Found(path, path)
 
-    def folder_for_edits(self) -> Path:
-        """The program's save folder, which is made if need be."""
-        problem = "there is no save folder"
-        for place in self._saves.places():
-            try:
-                place.mkdir(parents=True, exist_ok=True)
-            except OSError as error:
-                problem = f"{place}: {files.reason(error)}"
-            else:
-                return place
-        raise RetroError(f"cannot write a listing to edit: {problem}; name a folder with --saves")
-
-    def _listing(self, name: str) -> Listing:
-        return self._listing_in_memory(name)
-
-    def _owner_of_save(self, path: Path) -> Path:
-        if path.parent in self._saves.places():
-            return self._program
-        return self._folder / f"{path.parent.name}.bas"
-
-    def _find_on_disk(self, name: str) -> Found | None:
-        """The exact spelling comes first, and the folder comes before the save folder."""
-        path = unpacked.inner_path(self._folder / name, self._reader)
-        if not _is_file(path):
-            path = _in_any_case(self._folder, name)
-        if _is_file(path):
-            return Found(path, path)
-        for place in self._saves.places():
-            if _is_file(path := _in_any_case(place, name)):
-                return Found(path, self._program)
+    def _find_saved(self, name: str) -> Found | None:
+        if own := self.saves.paths().get(("PRG", name)):
+            return Found(own, self._location.path)
+        if theirs := self.neighbours_saves.get(("PRG", name)):
+            return Found(theirs, self._location.folder / f"{unquote(theirs.parent.name)}.bas")
         return None
 
-    def _programs(self) -> Shelf:
-        """This looks each time, because the user may add a file while the prompt is open."""
-        shelf = Shelf.of_folder(self._folder, self._say, self._reader)
-        for path in files.children(self._folder):
-            if path.suffix.lower() == ".bas" and not files.is_folder(path):
-                shelf.offer("PRG", naming.names_of(path, "PRG", None), path)
-                shelf.names.add(("PRG", formats.name_for(str(path))))
-        for path in self._decoded_programs():
-            if key := formats.peek(self._reader.peek(path).data, str(path)):
-                shelf.offer("PRG", naming.names_of(path, *key), path)
-                shelf.names.add(key)
-        return shelf
+    def _find_on_disk(self, name: str) -> Found | None:
+        """The folder comes before the save folder."""
+        if _is_file(path := unpacked.inner_path(self._folder / name, any_case=True)):
+            return Found(path, path)
+        for place in self.saves.places:
+            if _is_file(path := files.as_on_disk(place / name, any_case=True)):
+                return Found(path, self._location.path)
+        return None
 
-    def _decoded_programs(self) -> list[Path]:
-        """The programs in the folder's QR codes, as .PTC files in the cache."""
-        folder, reader = self._folder, self._reader
-        with suppress(RetroError):  # The QR library may be missing.
-            if unpacked.has_pictures(folder, reader):
-                found = qr.first_images([folder], reader)
-                names = {("PRG", file.name) for file in found if file.kind == "PRG"}
-                decoded = files.children(unpacked.of_pictures(folder, reader)) if names else []
-                return [p for p in decoded if formats.peek(reader.peek(p).data, str(p)) in names]
-        return []
-
-    def _content(self, candidate: Candidate) -> tuple[list[str], dict[str, bytes]]:
-        self._reader.forget(candidate.path)
-        listing = sources.read_one([candidate.path], self._reader)
-        return listing.lines, listing.package
-
-
-def _in_any_case(folder: Path, name: str) -> Path:
-    alike = [path for path in files.children(folder) if path.name.upper() == name.upper()]
-    if len(alike) > 1 and folder / name not in alike:
-        raise RetroError(f"{name} could mean {' or '.join(path.name for path in alike)}")
-    return alike[0] if len(alike) == 1 else folder / name
+    @cached_property
+    def _programs(self) -> FileIndex:
+        has_pictures = unpacked.has_pictures(self._folder)
+        decoded = catalogue.decoded_programs(self._folder) if has_pictures else []
+        listing = Location(self._folder / "any.bas", FileType.OTHER, self._location.options)
+        return listings.programs_near(listing, file_index.ptc_files(map(input_files.peek, decoded)))
 
 
 def _is_file(path: Path) -> bool:

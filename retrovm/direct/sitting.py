@@ -4,7 +4,6 @@ the prompt's, which reads a line; that line's own; and the program's, after RUN,
 """
 
 from collections.abc import Callable
-from dataclasses import replace
 from enum import Enum, auto
 from pathlib import Path
 from typing import NoReturn
@@ -21,6 +20,8 @@ from retrovm.direct.keyboard import Typist
 from retrovm.direct.legible import Legibility
 from retrovm.direct.listing import ProgramInMemory
 from retrovm.direct.stopping import BasicError, Paused
+from retrovm.host.desktop import ReadOnlyHost
+from retrovm.host.program import Program
 from retrovm.input import BUTTON_BITS, PRESSED
 from retrovm.machine import NEVER, Machine, Status
 from retrovm.rom import Rom
@@ -47,17 +48,25 @@ class Sitting(Session):
         self._built: Rom | None = None
         self._keeps_history = False
         self._safe_places: frozenset[int] = frozenset()  # There are some only during a break.
-        super().__init__(prompt.rom(), settings)
+        location = in_memory.location
+        super().__init__(Program(location.path, prompt.rom(), location), settings)
 
     @classmethod
-    def after(cls, session: Session, in_memory: ProgramInMemory) -> "Sitting":
+    def after(cls, session: Session) -> "Sitting":
         """Take over an ordinary run of BASIC, with its attachments. If it runs, it breaks."""
         settings, machine = session.settings, session.machine
         if not machine.rom.map.is_basic:
             raise RetroError("The prompt is only for a BASIC program")
-        plain = Settings(settings.path, machine.seed, clock=settings.clock, engine=settings.engine)
-        plain = replace(plain, hosts=settings.hosts, warn=settings.warn, reader=settings.reader)
-        sitting = cls(in_memory, plain)
+        program = session.program
+        if settings.substitute or not program.listings:
+            raise RetroError(
+                "The prompt needs the program's listing, and not a ROM or a state of it"
+            )
+        plain = Settings(
+            machine.seed, clock=settings.clock, engine=settings.engine, warn=settings.warn
+        )
+        sitting = cls(ProgramInMemory(program.location, settings.warn, program.listings[0]), plain)
+        sitting._listings = list(program.listings)
         sitting.first_frame, sitting.last_frame = session.first_frame, session.last_frame
         sitting._attachments = list(session._attachments)
         sitting._keeps_history = session.history is not None
@@ -114,14 +123,14 @@ class Sitting(Session):
 
     # What a session offers, and a sitting cannot
 
-    def open(self, rom: Rom, settings: Settings) -> None:
-        if rom is not prompt.rom():
+    def open(self, program: Program, settings: Settings) -> None:
+        if program.rom is not prompt.rom():
             raise RetroError("At the prompt, LOAD opens a program")
         if settings.state or settings.replay or settings.take or settings.recording:
             _refuse("A state or a recording")
         if settings.until or settings.parameters or settings.is_watched:
             raise RetroError("--until, --set and --watch are for one program, not for the prompt")
-        super().open(rom, replace(settings, host=self.in_memory.host))
+        super().open(program, settings)
         self._variables, self._typist = Variables(), Typist()
         self._legibility = Legibility(self.machine.memory)
         self._paused: Paused | None = None
@@ -131,7 +140,7 @@ class Sitting(Session):
 
     def reset(self) -> None:
         """Switch off and on. The program stays in memory."""
-        self.open(prompt.rom(), self._asked)
+        self.open(self.program, self._asked)
 
     def keep_history(self) -> History:
         self._keeps_history = True
@@ -142,7 +151,7 @@ class Sitting(Session):
         if self.running is Running.PROGRAM:
             super().rewind(frames)
 
-    def resume(self, state: Snapshot, rom: Rom | None = None, origin: Path | None = None) -> None:
+    def resume(self, state: Snapshot, substitute: Program | None = None) -> None:
         _refuse("A state")
 
     def load_state(self, path: Path) -> str:
@@ -155,6 +164,9 @@ class Sitting(Session):
         _refuse("A recording")
 
     # From one ROM to the next
+
+    def _host_for(self, program: Program, settings: Settings) -> ReadOnlyHost:
+        return self.in_memory.host
 
     def _switch(self, rom: Rom, running: Running, paused: Snapshot | None = None) -> None:
         old, engine = self.machine, self.settings.engine
@@ -217,8 +229,7 @@ class Sitting(Session):
         self._paused = Paused(machine, self._layout) if is_break else None
         self._legibility.use_plain_letters(machine.memory, self._layout.runtime["pen"])
         if machine.ending == "fault":
-            listings = self._listings or [self.in_memory.listing]
-            self._fail(stopping.fault_of(machine, listings, None), line)
+            self._fail(stopping.fault_of(machine, self._listings, None), line)
         else:
             self._return_to_prompt([f"BREAK in {line}"] if is_break else [])
 
@@ -252,6 +263,7 @@ class Sitting(Session):
             detail = f"a line holds {len(codes)} characters, so it was not run; Up brings it back"
             self._fail(BasicError("String too long", detail))
             return
+        self.in_memory.look_again()
         self._line = commands.as_listing(charset.decode(codes), self.in_memory)
         assembly, _ = compiler.translate([self._line], self._last_error)
         self._switch(compiler.link(assembly, self._line.file), Running.LINE)
@@ -289,7 +301,7 @@ class Sitting(Session):
     def _compiled(self) -> Rom:
         self.in_memory.take_up_edit()
         listings = self.in_memory.listings()
-        if self._built is None or listings != self._listings:
+        if self._built is None or _texts(listings) != _texts(self._listings):
             self._paused = None
             self._built = build.rom(listings, self.settings.warn, strict=False)
             self._listings = listings
@@ -309,16 +321,20 @@ class Sitting(Session):
     def _continue(self) -> None:
         if not (self._paused and self._built):
             raise BasicError("Can't continue")
+        self.in_memory.take_up_edit()
+        if _texts(self.in_memory.listings()) != _texts(self._listings):
+            raise BasicError("Can't continue", "the program has been edited; RUN starts it again")
         self._enter_program(self._built, self._paused.state)
         self._paused.put_text_back(self.machine.memory)
 
     def _go_to(self) -> None:
-        """In a program that is paused, or else in one that starts afresh."""
+        """In a program that is paused and not edited since, or else in one that starts afresh."""
         label = self._argument().upper()
         missing = BasicError("Undefined label", f"there is no {label}")
+        self.in_memory.take_up_edit()
         if not self.in_memory.listing.lines:
             raise missing
-        rom = self._built if self._paused and self._built else self._compiled()
+        rom = self._compiled()
         address = Layout(rom).runtime.get(label)
         if address is None or not label.startswith("@"):
             raise missing
@@ -369,6 +385,10 @@ class Sitting(Session):
         self._reply(prompt.wrapped(f"Editing {path.name}; save it, and RUN"))
         if self.waits_for_editor:
             self.in_memory.wait_for_editor()
+
+
+def _texts(listings: list[Listing]) -> list[Listing]:
+    return [listing._replace(notes=()) for listing in listings]
 
 
 def _refuse(what: str) -> NoReturn:

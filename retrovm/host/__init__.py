@@ -1,1 +1,1 @@
-"""All that touches the user's disk. Start at `program.open_program`; docs/files.md has the rules."""
+"""All that touches the user's disk. Start at `open_program`; docs/files.md has the rules."""

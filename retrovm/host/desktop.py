@@ -171,7 +171,9 @@ class DesktopHost(ReadOnlyHost):
     def neighbours_saves(self) -> dict[FileName, Path]:
         """The newest of each name, as they were when this was first asked."""
         location = self._location
-        has_neighbours = location.sees_folder and not (location.options.saves or location.is_bundled)
+        has_neighbours = location.sees_folder and not (
+            location.options.saves or location.is_bundled
+        )
         folders = self.saves.neighbours() if has_neighbours else []
         found = [item for folder in folders for item in folder.paths().items()]
         return dict(sorted(found, key=lambda item: saves.modified(item[1])))

@@ -77,5 +77,7 @@ def qr_files(images: Mapping[formats.File, Path]) -> Iterator[IndexedFile]:
     """An image may hold many files, so its own name counts only for one that bears it."""
     for file, image in images.items():
         name = file.name.upper()
-        is_named_so = re.fullmatch(rf"{re.escape(name)}(-{file.kind})?(-\d{{3}})?", disk_name(image))
+        is_named_so = re.fullmatch(
+            rf"{re.escape(name)}(-{file.kind})?(-\d{{3}})?", disk_name(image)
+        )
         yield IndexedFile(image, file.kind, name if is_named_so else "", name, file)

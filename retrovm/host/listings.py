@@ -47,7 +47,12 @@ def programs_near(location: Location, more: Iterable[IndexedFile] = ()) -> FileI
     groups = [
         [*file_index.ptc_files(extra), *_listings_among(extra)],
         location.in_named_images(),
-        [*file_index.ptc_files(beside), *_listings_among(texts), *location.in_images_beside(), *more],
+        [
+            *file_index.ptc_files(beside),
+            *_listings_among(texts),
+            *location.in_images_beside(),
+            *more,
+        ],
     ]
     return FileIndex(*([file for file in group if file.kind == "PRG"] for group in groups))
 
@@ -75,7 +80,7 @@ class _Chain:
     def __init__(self, first: Listing, location: Location) -> None:
         self.paths: list[Path] = []
         self._location = location
-        self._own_name = first.name if location.images else file_index.disk_name(location.path)
+        self._own_name = first.name if location.images else file_index.disk_name(Path(first.file))
         self._listings = [first._replace(exec_names=())]
         self._notes = list(first.notes)
         self._room = MAX_CHAINED_CHARACTERS
@@ -97,11 +102,12 @@ class _Chain:
         return len(self._listings) > count
 
     def finish(self) -> list[Listing]:
-        """A program's own name means itself. So does its PRGNAME$, even if that is cut short."""
+        """A program's own name means itself. Only EXEC PRGNAME$ can mean it by a shortened one."""
         first, execs = self._listings[0], self._named.execs
         is_worked_out = any(not pattern.start and not pattern.is_whole for pattern in execs)
         own_names = [self._own_name]
-        if is_worked_out and first.name not in self._programs:
+        is_from_header = first.name != formats.name_for(first.file)
+        if (is_worked_out or is_from_header) and first.name not in self._programs:
             own_names.append(first.name)
         own_names = [*filter(_is_typable, dict.fromkeys(own_names)), *first.exec_names]
         missing = {pattern.start for pattern in execs if pattern.is_whole} - self._tried
@@ -137,7 +143,9 @@ class _Chain:
 def _listings_among(heads: list[InputFile]) -> Iterator[IndexedFile]:
     for head in heads:
         with suppress(RetroError):  # A file that cannot be read is no listing.
-            if head.type is FileType.OTHER and (head.is_basic or input_files.read(head.path).is_basic):
+            if head.type is FileType.OTHER and (
+                head.is_basic or input_files.read(head.path).is_basic
+            ):
                 yield IndexedFile(head.path, "PRG", file_index.disk_name(head.path))
 
 

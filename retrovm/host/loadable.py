@@ -92,7 +92,9 @@ class LoadableFiles:
         if file.decoded:
             return file.decoded.payload
         if not file.is_picture:
-            return formats.parse(files.read_bytes(file.path), str(file.path), warn=self._warn).payload
+            return formats.parse(
+                files.read_bytes(file.path), str(file.path), warn=self._warn
+            ).payload
         try:
             data = files.read_bytes(file.path, MAX_IMAGE_BYTES)
             return artwork.from_png(data, file.path, file.kind)

@@ -44,7 +44,7 @@ _SIGNATURES = {
     OutputKind.GIF: rb"GIF8",
     OutputKind.WAV: rb"RIFF.{4}WAVE",
     # Every release's page has this policy and this colour at its start.
-    OutputKind.PAGE: rb"<!doctype html>.*'unsafe-eval' data: blob:.*\"theme-color\" content=\"#14161d\"",
+    OutputKind.PAGE: rb"<!doctype html>.*'unsafe-eval' data: blob:.*content=.#14161d",
     OutputKind.CODE_LISTING: rb"address  bytes +cycles  instruction",
 }
 
@@ -103,7 +103,9 @@ def _kind_of(path: Path) -> str | None:
     for kind, signature in _SIGNATURES.items():
         if re.match(signature, head, re.DOTALL):
             is_picture = kind is OutputKind.PICTURE
-            has_codes = is_picture and artwork.holds_qr_codes(files.read_head(path, MAX_IMAGE_BYTES))
+            has_codes = is_picture and artwork.holds_qr_codes(
+                files.read_head(path, MAX_IMAGE_BYTES)
+            )
             return OutputKind.QR_CODES if has_codes else kind
     return _TYPES.get(type_of(head))
 

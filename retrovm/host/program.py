@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from pathlib import Path, PureWindowsPath
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 from retrovm.common import files
 from retrovm.common.errors import RetroError, SourceError, suggestion
@@ -44,7 +44,11 @@ class Program:
 
     @cached_property
     def named_files(self) -> NamedFiles:
-        return named_files.of_listings(self.listings) if self.listings else named_files.of_rom(self.rom)
+        return (
+            named_files.of_listings(self.listings)
+            if self.listings
+            else named_files.of_rom(self.rom)
+        )
 
     @property
     def package(self) -> Mapping[str, bytes]:
@@ -53,7 +57,8 @@ class Program:
     @property
     def carried_programs(self) -> list[str]:
         """The files of the other BASIC programs that are compiled into its ROM."""
-        return _own_sources(self.rom)[1:] if self.rom.map.is_basic else []
+        sources = [source.name for source in self.rom.map.sources if not source.library]
+        return sources[1:] if self.rom.map.is_basic else []
 
     @property
     def inputs(self) -> list[Path]:
@@ -68,14 +73,21 @@ class Program:
         raise RetroError("a ROM, a state or a recording does not hold a program's text")
 
 
+class Located(NamedTuple):
+    path: Path
+    warnings: Sequence[str] = ()
+
+
 def open_program(name: str | Path, options: OpenOptions = DEFAULTS) -> Program:
     """Raises SeveralPrograms for a folder or a zip that holds more than one.
 
     Any RetroError has the warnings so far as its notes. A SourceError also lists the sources."""
     warnings: list[str] = []
     with _noting(warnings):
-        options = _checked(options)
-        file = input_files.read(locate(name, warnings))
+        options = checked(options)
+        located = locate(name)
+        warnings += located.warnings
+        file = input_files.read(located.path)
         is_basic = file.is_basic if options.is_basic is None else options.is_basic
         if options.defines and (is_basic or not file.is_source):
             raise RetroError(f"{file.path}: -D is only for an assembly source")
@@ -101,32 +113,44 @@ def open_saved_run(path: Path, file_type: FileType, named: Program) -> Program:
 
 
 def open_slot(path: Path, running: Program) -> Program:
-    """The user has not named a slot's file, so a state of another ROM is opened as by itself."""
+    """The user has not named a slot's file, so a state of another program is opened by itself."""
     program = open_saved_run(path, FileType.STATE, running)
-    if program.rom is running.rom or not _parse_saved(input_files.read(path)).rom:
-        return program
-    alone = open_program(path, replace(running.location.options, defines={}))
-    if files.is_same_file(alone.location.path, running.location.path):
-        return program
-    return open_program(path)
+    return program if _is_state_of(path, program.rom, running) else open_program(path)
 
 
-def open_as_first_released(name: str | Path, options: OpenOptions, saved_run: Path) -> Program | None:
+def holds_state_of(path: Path, running: Program) -> bool:
+    """Whether a slot's file is a state of this program, or of an earlier build of it."""
+    with suppress(RetroError):
+        return _is_state_of(path, open_saved_run(path, FileType.STATE, running).rom, running)
+    return False
+
+
+def _is_state_of(path: Path, rom: Rom, running: Program) -> bool:
+    if rom is running.rom:
+        return True
+    beside = _program_beside(path, rom)
+    return beside is not None and files.is_same_file(beside.path, running.location.path)
+
+
+def open_as_first_released(
+    name: str | Path, options: OpenOptions, saved_run: Path
+) -> Program | None:
     """A version 1 state or recording must open even if its source is one that no longer builds."""
     with suppress(RetroError):
-        source, file = input_files.peek(locate(name, [])), input_files.read(saved_run)
+        source, file = input_files.peek(locate(name).path), input_files.read(saved_run)
         saved = _parse_saved(file) if file.is_saved_run and source.is_source else None
         if saved and not saved.rom:
             rom = upgrade.first_release_rom(saved.identity, saved.title, source.path)
-            return rom and Program(source.path, rom, Location.of(source, options), [source.path])
+            if rom:
+                return Program(source.path, rom, Location.of(source, options), [source.path])
     return None
 
 
-def locate(name: str | Path, warnings: list[str]) -> Path:
+def locate(name: str | Path) -> Located:
     """The file of that name, the one program in that folder or zip, or else the bundled ROM."""
     path, bundled = Path(name), bundled_roms()
     if str(name).lower() in bundled and not os.path.isfile(path):  # noqa: PTH113 - never raises
-        return bundled[str(name).lower()]
+        return Located(bundled[str(name).lower()])
     inner = unpacked.inner_path(path)
     if not os.path.lexists(inner):
         beside = [path.parent / other.name for other in files.children(inner.parent)]
@@ -135,15 +159,13 @@ def locate(name: str | Path, warnings: list[str]) -> Path:
         meant = f"; did you mean {alike}?" if alike else ""
         raise RetroError(f"{path}: no such file{meant or suggestion(str(name), known)}")
     if not catalogue.is_collection(inner):
-        return inner
+        return Located(inner)
     found = catalogue.search(inner)
-    warnings += found.warnings
-    return found.only_program()
+    return Located(found.only_program(), found.warnings)
 
 
 @contextmanager
 def _noting(warnings: list[str]) -> Iterator[None]:
-    """A warning, such as that of a guessed encoding, may explain the error that follows it."""
     try:
         yield
     except RetroError as error:
@@ -152,7 +174,8 @@ def _noting(warnings: list[str]) -> Iterator[None]:
         raise
 
 
-def _checked(options: OpenOptions) -> OpenOptions:
+def checked(options: OpenOptions) -> OpenOptions:
+    """Raises RetroError for a folder or a file that will not do."""
     files.check_folder(options.assets)
     if options.saves:
         files.check_name(options.saves)
@@ -186,9 +209,11 @@ def _assemble(file: InputFile, location: Location, warnings: list[str]) -> Progr
     from retrovm.asm import assemble
     from retrovm.assembler.source_files import SourceFiles
 
-    sources = SourceFiles()
+    sources = SourceFiles(already_read={file.path: file.data})
     try:
-        rom = assemble(file.path, defines=location.options.defines, warn=warnings.append, files=sources)
+        rom = assemble(
+            file.path, defines=location.options.defines, warn=warnings.append, files=sources
+        )
     except SourceError as error:
         error.sources = sources.paths
         raise
@@ -211,7 +236,9 @@ def _of_saved_run(
     warnings = []
     if named:
         location = named.location
-        warnings.append(f"retrovm: {file.path} runs its own ROM, which differs from that of {named.path}")
+        warnings.append(
+            f"retrovm: {file.path} runs its own ROM, which differs from that of {named.path}"
+        )
     elif beside := _program_beside(file.path, rom):
         location = Location.of(beside, options)
     else:
@@ -225,20 +252,14 @@ def _of_saved_run(
 
 
 def _program_beside(path: Path, rom: Rom) -> InputFile | None:
-    """A ROM bears the name of its first source. That source comes before a ROM of its name."""
-    for source in _own_sources(rom)[:1]:
-        wanted = file_index.disk_name(Path(source))
-        paths = [each for each in files.children(path.parent) if file_index.disk_name(each) == wanted]
-        heads = [head for head in map(input_files.peek, paths) if not head.is_saved_run]
-        exact = [head for head in heads if head.path.suffix.lower() == Path(source).suffix.lower()]
-        programs = [head for head in heads if catalogue.form_of(head)]
-        return next(iter(exact + sorted(programs, key=lambda head: head.is_rom)), None)
-    return None
-
-
-def _own_sources(rom: Rom) -> list[str]:
-    """A Windows path is split at either kind of slash."""
-    return [PureWindowsPath(source.name).name for source in rom.map.sources if not source.library]
+    """A ROM bears the name of the source that it starts in, which comes before its namesakes."""
+    source = Path(rom.map.place(rom.entry).file)
+    name = file_index.disk_name(source)
+    paths = [each for each in files.children(path.parent) if file_index.disk_name(each) == name]
+    heads = [head for head in map(input_files.peek, paths) if not head.is_saved_run]
+    exact = [head for head in heads if head.path.suffix.lower() == source.suffix.lower()]
+    namesakes = sorted(filter(catalogue.form_of, heads), key=lambda head: head.is_rom)
+    return next(iter(exact + namesakes), None)
 
 
 def _first_release_rom(saved: SavedFile, named: Program | None) -> Rom:

@@ -65,7 +65,9 @@ class SaveFolder:
             raise RetroError("there is nowhere to save; name a folder with --saves or RETROVM_HOME")
         is_new_save = _SAVE.fullmatch(file_name) and not self.find(file_name)
         if is_new_save and len(self.paths()) >= MAX_SAVED_FILES:
-            raise RetroError(f"{self.places[0]}: a save folder holds at most {MAX_SAVED_FILES} files")
+            raise RetroError(
+                f"{self.places[0]}: a save folder holds at most {MAX_SAVED_FILES} files"
+            )
         for index, place in enumerate(self.places):
             try:
                 self._write_in(place, file_name, content)
@@ -82,7 +84,9 @@ class SaveFolder:
     def set_aside(self, path: Path) -> Path:
         """Keep a copy of a file that is about to be replaced. Gives where the copy lies."""
         names = (f"{path.name}.{number}" for number in itertools.count(1))
-        return self.write(next(name for name in names if not self.find(name)), files.read_bytes(path))
+        return self.write(
+            next(name for name in names if not self.find(name)), files.read_bytes(path)
+        )
 
     def delete(self, file_name: str) -> None:
         for path in (place / file_name for place in self.places):
@@ -158,7 +162,9 @@ def save_folder_of(location: Location) -> SaveFolder:
 
 def folder_name(name: str) -> str:
     """Names that differ by more than case stay different, and every system can hold them."""
-    name = _UNPORTABLE.sub(lambda match: _escaped(match[0]), unicodedata.normalize("NFC", name).lower())
+    name = _UNPORTABLE.sub(
+        lambda match: _escaped(match[0]), unicodedata.normalize("NFC", name).lower()
+    )
     return name if files.portable_name(name) == name else _escaped(name[0]) + name[1:]
 
 

@@ -32,7 +32,7 @@ def is_zip(path: Path) -> bool:
 
 
 def of_zip(path: Path) -> Path:
-    from retrovm.running import zips  # Most runs have no use for zipfile, which is slow to import.
+    from retrovm.host import zips  # Most runs have no use for zipfile, which is slow to import.
 
     return _folder_for(path, [path], partial(zips.unpack, path))
 

@@ -11,6 +11,7 @@ by that release's own code. tools/freeze_first_release.py makes the archive of t
 import hashlib
 import os
 import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -53,7 +54,9 @@ def take_over_saves(location: Location) -> None:
     old_names |= {owner: [owner] for owner in owners.difference(*old_names.values())}
     for name, spellings in old_names.items():
         if places := [place for old in spellings for place in by_name.get(old, [])]:
-            _take_over(sorted(places, key=old_folders.index), root.save_folder(saves.folder_name(name)))
+            _take_over(
+                sorted(places, key=old_folders.index), root.save_folder(saves.folder_name(name))
+            )
 
 
 def earlier_page_id(location: Location) -> str:
@@ -79,13 +82,17 @@ def first_release_rom(identity: bytes, title: str, source: Path | None) -> Rom |
         # The title is a stranger's text, and is of use only if it could be a BASIC program's name.
         name = title if re.fullmatch("[A-Z0-9_]{1,8}", title) else "-"
         try:
-            with tempfile.TemporaryDirectory(prefix="retrovm-", ignore_cleanup_errors=True) as folder:
+            with tempfile.TemporaryDirectory(
+                prefix="retrovm-", ignore_cleanup_errors=True
+            ) as folder:
                 archive.extractall(folder)
                 output = Path(folder, "built.rom")
                 # The old package has the same name as this one, so it needs a process of its own.
                 # Python puts a folder that it runs at the front of the import path.
                 arguments = [folder, str(source), name, identity.hex(), str(output)]
-                subprocess.run([sys.executable, "-B", *arguments], input=b"", capture_output=True, check=False)
+                subprocess.run(
+                    [sys.executable, "-B", *arguments], input=b"", capture_output=True, check=False
+                )
                 return Rom.from_bytes(output.read_bytes()) if output.exists() else None
         except OSError as error:
             cause = files.reason(error)
@@ -108,7 +115,10 @@ def _take_over(places: list[Path], target: SaveFolder) -> None:
         if digest in taken or latest.get(path.name) != path:
             continue
         if present := target.find(path.name):
-            if saves.modified(present) >= saves.modified(path) or files.read_bytes(present) == content:
+            if (
+                saves.modified(present) >= saves.modified(path)
+                or files.read_bytes(present) == content
+            ):
                 continue
             target.set_aside(present)
         copy = target.write(path.name, content)
@@ -146,8 +156,6 @@ def _old_names(name: str) -> list[str]:
 
 def _spellings(name: str) -> Iterator[str]:
     """Release 0.2 kept a zip's names as a Mac wrote them, and guessed at their encoding."""
-    import unicodedata
-
     yield from (name, unicodedata.normalize("NFD", name))
     for encoding in ("utf-8", "cp932"):
         with suppress(UnicodeError):
@@ -179,7 +187,9 @@ def _stand_ins(folder: Path, data: Path | None) -> list[Path]:
         return [unmoved]
     fingerprints = {}
     for other in files.children(data / "folders"):
-        fingerprint, _, origin = files.read_head(other / "origin.txt", _SAMPLE_BYTES).partition(b"\n")
+        fingerprint, _, origin = files.read_head(other / "origin.txt", _SAMPLE_BYTES).partition(
+            b"\n"
+        )
         if origin and (word or not os.path.lexists(origin)):
             fingerprints[other] = fingerprint
     wanted = word or (_digest_of_files(folder) if fingerprints else b"")

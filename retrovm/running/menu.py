@@ -5,9 +5,9 @@ from collections import Counter
 from pathlib import Path
 
 from retrovm.common import charset, files
+from retrovm.host.catalogue import Entry
 from retrovm.machine import Machine
 from retrovm.rom import Rom
-from retrovm.running.catalogue import Entry
 
 SOURCE = Path(__file__).with_name("menu.asm")
 TEXT_COLUMNS = 28

@@ -1,12 +1,13 @@
 """Watches a program's files, and builds it again when one is saved."""
 
 import time
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Hashable, Iterable
 from pathlib import Path
 
 from retrovm.common import files
-from retrovm.rom import Rom
-from retrovm.running import stand_in
+from retrovm.common.errors import SourceError
+from retrovm.host.location import OpenOptions
+from retrovm.host.program import Program, open_program
 
 POLL_SECONDS = 0.1
 
@@ -14,26 +15,25 @@ Stamp = Hashable  # A file's stamp changes whenever the file does.
 
 
 class Rebuilder:
-    def __init__(self, path: Path, load: Callable[[Path, list[Path]], Rom]) -> None:
-        self._path, self._load = path, load
-        self._built: dict[Path, Stamp] = {path: None}
+    def __init__(self, name: str | Path, options: OpenOptions) -> None:
+        self._name, self._options = name, options
+        self._built: dict[Path, Stamp] = {Path(name): None}
         self._seen = self._built
         self._next_look = 0.0
 
-    @property
-    def inputs(self) -> list[Path]:
-        return list(self._built)
-
-    def build(self) -> Rom:
+    def build(self) -> Program:
         """Raises RetroError, after which `changed` waits for the next save."""
         # Stamps from before the build, so that a save during it is not missed.
-        stamps, inputs = self._stamps(), [self._path]
+        stamps, sources = self._stamps(), list(self._built)
         try:
-            rom = self._load(self._path, inputs)
-            stamps = {path: stamps[path] for path in inputs if path in stamps}
-            return rom
+            program = open_program(self._name, self._options)
+            self._name, sources = program.path, list(program.sources)
+            return program
+        except SourceError as error:
+            sources += error.sources
+            raise
         finally:
-            self._built = self._seen = {path: _stamp(path) for path in inputs} | stamps
+            self._built = self._seen = {path: stamps.get(path, _stamp(path)) for path in sources}
 
     def follow(self, paths: Iterable[Path]) -> None:
         """Until the next build, also watch these files, which the running program has read."""
@@ -60,21 +60,9 @@ class Rebuilder:
 def _stamp(path: Path) -> Stamp:
     """A folder goes by the files in it, because its own time changes when the program saves."""
     if not files.is_folder(path):
-        return _file_stamp(path)
+        return files.stamp(path)
     return tuple(
-        (child.name, _file_stamp(child))
+        (child.name, files.stamp(child))
         for child in files.children(path)
-        if not files.is_folder(child) and not _is_written_by_a_run(child)
+        if not files.is_folder(child) and child.suffix != ".state"
     )
-
-
-def _is_written_by_a_run(path: Path) -> bool:
-    return path.name == stand_in.MARK or path.suffix == ".state"
-
-
-def _file_stamp(path: Path) -> Stamp:
-    try:
-        status = path.stat()
-    except (OSError, ValueError):
-        return None
-    return status.st_mtime_ns, status.st_size, status.st_ino

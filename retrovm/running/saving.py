@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 from typing import Any, NamedTuple, get_args
 
 import construct as c
@@ -11,12 +10,12 @@ import construct as c
 from retrovm import isa
 from retrovm.common.container import MAX_BODY_BYTES, Format, blob, cells, rows, several, text
 from retrovm.common.errors import RetroError, printable
-from retrovm.common.reader import MAX_SAVED_RUN_BYTES, FileType, Reader
 from retrovm.core.script import MAX_FRAME, Hold
 from retrovm.core.state import Snapshot
 from retrovm.core.symbols import SourceMap
 from retrovm.core.tape import MAX_DISTINCT_ANSWERS, MAX_INPUT_CELLS, MAX_QUESTIONS, Change, Tape
 from retrovm.devices.screens import HEIGHT, WIDTH
+from retrovm.formats.file_types import MAX_SAVED_RUN_BYTES, FileType
 from retrovm.input import BACKSPACE, BUTTON_NAMES, Controls
 from retrovm.machine import Status
 from retrovm.memory import MAX_MEMORY
@@ -106,11 +105,6 @@ class SavedFile:
         self.identity: bytes = self.rom.identity if self.rom else raw.identity
         self.title: str = self.rom.title if self.rom else printable(raw.title)
 
-    @classmethod
-    def read(cls, format: Format, path: Path, reader: Reader | None = None) -> "SavedFile":
-        reader = reader or Reader()
-        return cls(format, reader.read_bytes(path), str(path))
-
     def suits(self, rom: Rom) -> bool:
         """Whether that ROM runs just as the file's own does."""
         if self.rom and self.format is RECORDING and _settable(rom) != _settable(self.rom):
@@ -133,14 +127,6 @@ class SavedFile:
             return _unpack_recording(self._raw, rom)
         except ValueError as error:
             raise self.format.damaged(self.name, str(error)) from None
-
-
-def read_state(path: Path, rom: Rom) -> Snapshot:
-    return state_from_bytes(Reader().read_bytes(path), rom, str(path))
-
-
-def read_recording(path: Path, rom: Rom) -> Recording:
-    return recording_from_bytes(Reader().read_bytes(path), rom, str(path))
 
 
 def state_from_bytes(data: bytes, rom: Rom, name: str = "state") -> Snapshot:

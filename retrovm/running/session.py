@@ -6,26 +6,24 @@ from pathlib import Path
 
 from retrovm.common import files
 from retrovm.common.errors import RetroError, Warn
-from retrovm.common.reader import Reader
 from retrovm.core.script import Hold
 from retrovm.core.state import Snapshot
 from retrovm.devices.host import Host
+from retrovm.host.desktop import ReadOnlyHost, host_for
+from retrovm.host.program import Program, open_slot
 from retrovm.machine import NEVER, Machine, Status
 from retrovm.rom import Rom
-from retrovm.running import loader, origins, saving
+from retrovm.running import saving
 from retrovm.running.history import History, Position
-from retrovm.running.hosts import Hosts
-from retrovm.running.loader import Program
 from retrovm.running.pacing import SLICE_FRAMES, Slicer
 from retrovm.running.retake import Beginning, RetakeHost, Take
-from retrovm.running.saving import Recording, SavedFile
+from retrovm.running.saving import Recording
 
 
 @dataclass
 class Settings:
     """Frames count from where the run starts, which a state may put later than power-on."""
 
-    path: Path
     seed: int
     parameters: dict[str, int] = field(default_factory=dict)
     clock: int | None = None
@@ -38,17 +36,14 @@ class Settings:
     take: Take | None = None  # This input is played, whichever build it was made with.
     is_watched: bool = False  # A new build may come, and may want this run's input.
     recording: bool = False
-    host: Host | None = None
     engine: str = "auto"
     # What runs in the program's place, when the state or the replay was made with another ROM.
     substitute: Program | None = None
-    hosts: Hosts | None = None  # It gives a substitute its host, which otherwise has no files.
     warn: Warn = lambda _: None
-    reader: Reader = field(default_factory=Reader, compare=False)  # It has read the run's files.
 
 
 class Session:
-    def __init__(self, rom: Rom, settings: Settings) -> None:
+    def __init__(self, program: Program, settings: Settings) -> None:
         self.history: History | None = None
         self._attachments: list[Callable[[Machine], None]] = []
         self.place: Take | None = None  # It leads to where the user was before a new build.
@@ -56,11 +51,17 @@ class Session:
         self._catches_up = False  # They run at full speed, to bring the user back to the place.
         self._has_filled_tape = False
         self._full_recording: Recording | None = None  # This is kept from when the tape filled.
-        self.open(rom, settings)
+        self.open(program, settings)
 
     @property
     def title(self) -> str:
-        return self.machine.rom.title or self.settings.path.stem
+        return self.machine.rom.title or self.program.path.stem
+
+    @property
+    def contents(self) -> list[str]:
+        """The other files that a state or a recording of this run would carry."""
+        loaded = sorted(":".join(file) for file in self.host.loaded)
+        return [*(self.settings.substitute or self.program).carried_programs, *loaded]
 
     def attach(self, attachment: Callable[[Machine], None]) -> None:
         """Call it with this machine, and with each that a restart makes."""
@@ -71,26 +72,24 @@ class Session:
         self.history = self.history or History(self.machine, self._tape_is_full)
         return self.history
 
-    def open(self, rom: Rom, settings: Settings) -> None:
+    def open(self, program: Program, settings: Settings) -> None:
         """Start on a program. If the settings do not suit it, the run goes on as it was."""
-        self._start(rom, settings)
-        self.program, self._asked = Program(rom, settings.path), settings
+        self._start(program, settings)
+        self.program, self._asked = program, settings
         self.place = None
 
     def reset(self) -> None:
         """Start again, with the same seed and parameters."""
-        self._start(self.program.rom, self._asked)
+        self._start(self.program, self._asked)
         self.place = None
 
-    def reload(self, rom: Rom) -> None:
+    def reload(self, program: Program) -> None:
         """Start again with a new build. If the settings do not suit it, the old one stays."""
         settings = self._asked
-        if rom.identity != self.program.rom.identity:
+        if program.rom.identity != self.program.rom.identity:
             settings = replace(settings, state=None, replay=None, substitute=None)
-        elif settings.substitute == self.program:
-            settings = replace(settings, substitute=None)  # The new names and comments then show.
         place = self._place_to_keep()
-        self.open(rom, settings)
+        self.open(program, settings)
         self.place = place
 
     def return_to_place(self) -> None:
@@ -102,7 +101,7 @@ class Session:
             )
         self._note_changed_files(place)
         settings = replace(self._asked, take=place, state=None, replay=None, substitute=None)
-        self._start(self.program.rom, settings)
+        self._start(self.program, settings)
         self._catches_up = True
 
     @property
@@ -140,46 +139,31 @@ class Session:
         """This run may have changed files that the earlier one had left alone."""
         place.beginning.files = self._beginning.files | place.beginning.files
 
-    def resume(self, state: Snapshot, rom: Rom | None = None, origin: Path | None = None) -> None:
-        """Go on from a state of the running ROM, or of `rom`. A reset still goes back to the start.
-
-        Another ROM gets the files that its `origin` allows, and none without one.
-        """
+    def resume(self, state: Snapshot, substitute: Program | None = None) -> None:
+        """Go on from a state of this program or another. A reset still goes back to the start."""
         settings = replace(self.settings, state=state, replay=None, take=None, holds=[], clock=None)
         settings.parameters = {}  # Their values are in the state, and its ROM may have others.
-        if rom and origin:
-            settings.substitute, settings.hosts = Program(rom, origin), self._asked.hosts
-        elif rom and rom.identity != self.machine.rom.identity:
-            settings.substitute = Program(rom, settings.path)
-            settings.hosts = None
-        self._start(self.program.rom, settings)
+        settings.substitute = substitute
+        self._start(self.program, settings)
 
     def load_state(self, path: Path) -> str:
         """Go on from a state file. Gives a notice for the user, if one is due."""
-        reader = self.settings.reader
-        reader.forget(path)
-        file = SavedFile.read(saving.STATE, path, reader)
-        program, state, _ = loader.open_saved(file, self.program, reader)
-        assert state
-        self.resume(state, *program)
-        if program == self.program:
+        opened = open_slot(path, self.program)
+        assert isinstance(opened.start, Snapshot)
+        if opened.rom is self.program.rom:
+            self.resume(opened.start)
             return ""
+        self.resume(opened.start, opened)
         notice = "It runs its own ROM, since the program differs"
-        if not self.program_of(*program):
-            notice += "\nIt does not see this program's files or saves"
+        if opened.location != self.program.location:
+            notice += "\nFor this program's files and saves, name it with --load-state"
         return notice
 
-    def program_of(self, rom: Rom, origin: Path) -> Path | None:
-        """The program behind a ROM that came from `origin`. None if it is a stranger's."""
-        if self.settings.reader.peek(origin).is_saved_run:
-            return origins.program_of(rom, origin, _named_program(self.settings))
-        return origins.full_path(origin)
-
     def save_state(self, path: Path) -> None:
-        self._write(path, saving.state_to_bytes(self.machine.snapshot(), self.machine.rom))
+        files.write_whole(path, saving.state_to_bytes(self.machine.snapshot(), self.machine.rom))
 
     def save_recording(self, path: Path, status: Status) -> None:
-        self._write(path, saving.recording_to_bytes(self.recording(status), self.machine.rom))
+        files.write_whole(path, saving.recording_to_bytes(self.recording(status), self.machine.rom))
 
     def advance(self, frames: int = SLICE_FRAMES) -> Status | None:
         """Run up to that many frames, in about 10 ms at most. Once the run is over, says why."""
@@ -212,13 +196,6 @@ class Session:
         start = machine.seed, machine.clock, settings.parameters, state
         return Recording(*start, tape, end.frames, end.cycles, status)
 
-    def _write(self, path: Path, data: bytes) -> None:
-        program = self.program_of(*self.settings.substitute or self.program)
-        files.write_whole(path, data)
-        self.settings.reader.forget(path)
-        if self.settings.hosts and program:
-            origins.note(self.machine.rom, path, program)
-
     def _run(self, frames: int, until: Iterable[int], cycles: int) -> Status:
         if self.history:
             return self.history.run(frames, until=until, cycles=cycles)
@@ -241,7 +218,12 @@ class Session:
         if self.history:
             self.settings.warn(f"{cause}; going back will no longer reach the start")
 
-    def _start(self, rom: Rom, settings: Settings) -> None:
+    def _host_for(self, program: Program, settings: Settings) -> ReadOnlyHost:
+        return host_for(program, settings.warn)
+
+    def _start(self, program: Program, settings: Settings) -> None:
+        program = settings.substitute or program
+        rom = program.rom
         if replay := settings.replay:
             settings = replace(settings, seed=replay.seed, parameters=replay.parameters)
             settings = replace(settings, clock=replay.clock, state=replay.state)
@@ -250,19 +232,16 @@ class Session:
             kept = {name: n for name, n in take.parameters.items() if name.lower() in declared}
             settings = replace(settings, seed=take.seed, clock=settings.clock or take.clock)
             settings.parameters = kept | settings.parameters
-        host = settings.host
-        if settings.substitute and settings.substitute != Program(rom, settings.path):
-            rom, origin = settings.substitute
-            hosts = settings.hosts
-            host = hosts.for_rom(rom, origin, _named_program(settings)) if hosts else None
+        own_host = self._host_for(program, settings)
+        host: Host = own_host
         beginning = Beginning()
         if take:
             beginning = Beginning(dict(take.beginning.files), take.beginning.date)
         if take or settings.is_watched:
-            host = RetakeHost(host or Host(), beginning, self._is_repeating)
+            host = RetakeHost(host, beginning, self._is_repeating)
         machine = _boot(rom, settings, host)
         self._stops = frozenset([] if settings.until is None else [rom.map.label(settings.until)])
-        self.machine, self.settings = machine, settings
+        self.machine, self.settings, self.host = machine, settings, own_host
         self._beginning, self._take_end = beginning, take.frames if take else 0
         self._catches_up = False
         self._has_filled_tape = False
@@ -281,11 +260,7 @@ class Session:
             attachment(machine)
 
 
-def _named_program(settings: Settings) -> Path | None:
-    return None if settings.reader.peek(settings.path).is_saved_run else settings.path
-
-
-def _boot(rom: Rom, settings: Settings, host: Host | None) -> Machine:
+def _boot(rom: Rom, settings: Settings, host: Host) -> Machine:
     machine = Machine(
         rom,
         seed=settings.seed,

@@ -42,6 +42,8 @@ if TYPE_CHECKING:
     from retrovm.window.viewers.dock import Dock
 
 NOTICE_SECONDS = 3
+QUESTION_SECONDS = 8
+UNSAVED = 'The program is not saved\nSAVE "NAME" keeps it\nTo leave without it, do that again'
 DEBUG_ADVICE = "To debug, run 'retrovm debug FILE' in a terminal"
 REWIND_SPEED = 2  # Rewinding goes back this many frames in each tick.
 _NO_STATES = "A state holds one program, so there are none in direct mode"
@@ -109,8 +111,9 @@ class Console:
         """Until the run is over or the window is closed. `goes_on` is asked after every turn."""
 
         def turn() -> float | None:
-            if self._surface.window.has_exit:
+            if self._surface.window.has_exit and self._may_leave():
                 return None
+            self._surface.window.has_exit = False
             if self._dropped:
                 self._open_dropped()
             self._change_screen()
@@ -136,8 +139,8 @@ class Console:
         self._speaker.close()
         self._surface.window.close()
 
-    def notify(self, text: str) -> None:
-        self._notice, self._notice_ends = text, time.monotonic() + NOTICE_SECONDS
+    def notify(self, text: str, seconds: float = NOTICE_SECONDS) -> None:
+        self._notice, self._notice_ends = text, time.monotonic() + seconds
 
     def try_reload(self, reload: Callable[[], bool], keeps_place: bool = False) -> None:
         """The error of a failed build stays on the screen until a build succeeds."""
@@ -302,6 +305,8 @@ class Console:
             self.toggle_help()
         elif self._surface.shows_viewers:
             self.toggle_viewers()
+        elif not self._may_leave():
+            return
         elif self.back_to_menu and self.back_to_menu():
             self._build_error = self._notice = ""
             self._notice_ends = 0.0
@@ -351,6 +356,14 @@ class Console:
             return False
         return True
 
+    def _may_leave(self) -> bool:
+        """Unsaved work is given up only by asking again while the question is on the screen."""
+        if not (self._sitting and self._sitting.in_memory.has_unsaved_work):
+            return True
+        is_asked = self._notice == UNSAVED and time.monotonic() < self._notice_ends
+        self.notify(UNSAVED, QUESTION_SECONDS)
+        return is_asked
+
     def _may_move_in_time(self) -> bool:
         """Whether a reset, a load or a rewind is allowed. If not, this tells the user why."""
         if self._runner.debugger_runs_frames:
@@ -389,6 +402,8 @@ class Console:
             self.notify("Drop one file at a time")
         elif self.session.settings.recording:
             self.notify("Not opened, because this run's --record would be lost")
+        elif not self._may_leave():
+            return
         elif self._may_move_in_time() and self._attempt(partial(self._open, Path(paths[0]))):
             self._build_error = ""
             self._leave_sitting()

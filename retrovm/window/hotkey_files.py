@@ -4,16 +4,15 @@ import itertools
 import os
 import re
 from collections.abc import Callable
-from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
 from retrovm.common import files
-from retrovm.common.errors import RetroError
+from retrovm.common.errors import RetroError, some_of
+from retrovm.formats.file_types import MAX_SAVED_RUN_BYTES
+from retrovm.host.program import holds_state_of
 from retrovm.machine import Machine
-from retrovm.running import saving
 from retrovm.running.capture import Film, save_screenshot
-from retrovm.running.saving import SavedFile
 from retrovm.running.session import Session
 
 SLOTS = 9
@@ -31,17 +30,11 @@ class HotkeyFiles:
         return self._film is not None
 
     @property
-    def _program(self) -> Path | None:
-        return self.session.program_of(*self.session.program)
-
-    @property
     def _stem(self) -> Path:
         """A state that runs by itself has the slots of its program."""
-        path = self.session.settings.path
-        if not self.session.settings.reader.peek(path).is_saved_run:
-            return Path(path.stem)
-        program = self._program
-        return Path(program.stem if program else re.sub(r"(?<=.)\.[2-9]$", "", path.stem))
+        location = self.session.program.location
+        stem = Path(os.path.abspath(location.path)).stem  # noqa: PTH100 - it must not follow a link
+        return Path(re.sub(r"(?<=.)\.[2-9]$", "", stem) if location.stranger else stem)
 
     def next_slot(self) -> str:
         return self._choose_slot(self.slot + 1)
@@ -50,11 +43,18 @@ class HotkeyFiles:
         return self._choose_slot(self.slot - 1)
 
     def save_state(self) -> str:
-        state, notice = self._slot_file(), ""
-        if os.path.isfile(state) and not self._maker_of(state):  # noqa: PTH113 - never raises
-            notice = self._keep_if_unlike(state)
+        """A file in the slot that is no state of this program is kept under another name."""
+        state, lines = self._slot_file(), []
+        is_taken = os.path.isfile(state)  # noqa: PTH113 - unlike Path's, never raises
+        if is_taken and not holds_state_of(state, self.session.program):
+            content = files.read_bytes(state, MAX_SAVED_RUN_BYTES)
+            copy = _claim(state.with_suffix(""), state.suffix)
+            files.write_whole(copy, content)
+            lines.append(f"The state that was there is now {copy}")
         self.session.save_state(state)
-        return f"Saved {state}\n{notice}".rstrip()
+        if contents := self.session.contents:
+            lines.append(f"It carries {some_of(contents, 3)}")
+        return "\n".join([f"Saved {state}", *lines])
 
     def load_state(self) -> str:
         state = self._slot_file()
@@ -83,36 +83,7 @@ class HotkeyFiles:
         return f"Slot {self.slot}: saved {saved:%Y-%m-%d %H:%M}"
 
     def _slot_file(self) -> Path:
-        """If another program's state has the usual name, a number is added: main-2.state."""
-        stem, program = self._stem, self._program
-        suffix = ".state" if self.slot == 1 else f".{self.slot}.state"
-        pattern = re.compile(rf"{re.escape(str(stem))}(-[1-9][0-9]?)?{re.escape(suffix)}")
-        present = [path for path in files.children(Path()) if pattern.fullmatch(path.name)]
-        makers = {path: self._maker_of(path) for path in present}
-        for path, maker in makers.items():
-            if maker and program and maker.parent / maker.stem == program.parent / program.stem:
-                return path
-        usual = Path(f"{stem}{suffix}")
-        if not makers.get(usual):
-            return usual
-        numbered = (Path(f"{stem}-{number}{suffix}") for number in itertools.count(2))
-        return next(path for path in numbered if not makers.get(path))
-
-    def _maker_of(self, state: Path) -> Path | None:
-        """The program that a state was made from, if this computer knows."""
-        with suppress(RetroError):
-            if rom := SavedFile.read(saving.STATE, state).rom:
-                return self.session.program_of(rom, state)
-        return None
-
-    def _keep_if_unlike(self, state: Path) -> str:
-        """A state of unknown origin and of another ROM may be another program's."""
-        with suppress(RetroError):
-            if SavedFile.read(saving.STATE, state).suits(self.session.machine.rom):
-                return ""
-        copy = _claim(state.with_suffix(""), state.suffix)
-        files.write_whole(copy, files.read_bytes(state, saving.STATE.limit))
-        return f"The state that was there is now {copy}"
+        return Path(f"{self._stem}.state" if self.slot == 1 else f"{self._stem}.{self.slot}.state")
 
     def _follow(self, machine: Machine) -> None:
         def after_frame() -> None:

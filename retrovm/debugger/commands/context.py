@@ -35,7 +35,8 @@ class Context:
         self.typed: dict[int, str] = {}  # each point's location or expression, as it was given
         # If the source has changed, this builds it and gives a debugger of the new build.
         self.rebuild: Callable[[], Debugger | None] = lambda: None
-        self.inputs: Callable[[], list[Path]] = list  # No command may write over these.
+        # This raises RetroError if a screenshot may not be written there.
+        self.check_picture: Callable[[Path], None] = lambda _: None
         self._colour = colour
         self.use(debugger)
 

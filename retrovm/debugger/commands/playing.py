@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from retrovm.common import files
 from retrovm.common.errors import RetroError, printable
 from retrovm.core import script
 from retrovm.debugger.commands.context import Context, Lines
@@ -29,7 +28,7 @@ def screenshot(context: Context, text: str) -> Lines:
     path = Path(required(text, "screenshot"))
     if path.suffix.lower() != ".png":
         raise RetroError("a screenshot's name ends in .png")
-    files.check_outputs([path], context.inputs())
+    context.check_picture(path)
     save_screenshot(context.machine, path)
     return [printable(f"Saved {path}")]
 

@@ -37,7 +37,7 @@ class Debuggee:
         self._stops_on_entry = stops_on_entry
         self._work: Callable[[], None] | None = None
         self._commands = commands.Commands(debugger)
-        self._sources = Sources(self._machine.rom.map, turns.session.program.origin, dialect)
+        self._sources = Sources(self._machine.rom.map, turns.session.program.path, dialect)
         self._points = points = Points(debugger, self._sources, self._say)
         self._variables = variables = Variables(debugger)
         code = Code(debugger, self._sources)

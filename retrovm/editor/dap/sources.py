@@ -8,11 +8,12 @@ from urllib.request import url2pathname
 
 from retrovm.common import files
 from retrovm.common.errors import RetroError, check_range
-from retrovm.common.reader import FileType, Reader
 from retrovm.core.symbols import Place, Source, SourceMap
 from retrovm.editor.dap.fields import Fields
 from retrovm.editor.dap.wire import Json
+from retrovm.formats.file_types import FileType
 from retrovm.formats.text import decode_unchecked
+from retrovm.host import input_files
 
 
 class Dialect(NamedTuple):
@@ -93,14 +94,13 @@ def _file_of(source: Source, program: Path) -> Path | None:
     """Beside a built ROM, a file counts only while it still has the text that the ROM has."""
     if source.library:
         return None
-    reader = Reader()
     path = Path(os.path.normpath(program.parent / source.name))
     try:
         path = files.as_on_disk(path)
-        file = reader.read(path)
+        file = input_files.read(path)
         if file.type is not FileType.OTHER:
             return None
-        if reader.peek(program).type is FileType.OTHER or not source.text:
+        if input_files.peek(program).type is FileType.OTHER or not source.text:
             return path
     except RetroError:
         return None

@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 from retrovm.common import files
 from retrovm.common.errors import RetroError, printable
-from retrovm.common.reader import MAX_IMAGE_BYTES
+from retrovm.formats.file_types import MAX_IMAGE_BYTES
 
 MAX_ZIP_BYTES = 256 << 20
 MAX_UNPACKED_BYTES = 512 << 20

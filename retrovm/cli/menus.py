@@ -1,0 +1,34 @@
+"""The menus that led to the program that is open."""
+
+from retrovm.cli.options import RunOptions
+from retrovm.host.catalogue import Entry
+from retrovm.host.program import Program
+from retrovm.running.menu import Menu
+from retrovm.running.session import Session, Settings
+
+
+class Menus:
+    def __init__(self, options: RunOptions) -> None:
+        self._options = options
+        self.trail: list[Menu] = []  # The last is the nearest.
+
+    def is_showing(self, session: Session) -> bool:
+        return bool(self.trail) and session.program.rom is self.trail[-1].rom
+
+    def take_choice(self, session: Session) -> Entry | None:
+        return self.trail[-1].take_choice(session.machine) if self.trail else None
+
+    def go_back(self, session: Session) -> bool:
+        """Leave a program for the menu, or a menu for the one before. False if there is none."""
+        if self.is_showing(session):
+            if len(self.trail) == 1:
+                return False
+            self.trail.pop()
+        if self.trail:
+            session.open(*self.run_of(self.trail[-1]))
+        return bool(self.trail)
+
+    def run_of(self, menu: Menu) -> tuple[Program, Settings]:
+        frames, engine = self._options.frames or 0, self._options.engine
+        settings = Settings(0, {"cursor": menu.cursor}, frames=frames, engine=engine)
+        return Program.of_rom(menu.rom, menu.path), settings
