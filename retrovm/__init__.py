@@ -3,8 +3,6 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from retrovm.common import moved
-
 if TYPE_CHECKING:
     from retrovm.asm import assemble
     from retrovm.common.errors import RetroError, SourceError
@@ -38,12 +36,8 @@ _HOMES = {
     "load": "host.load",
 }
 
-moved.install()
-
 
 def __getattr__(name: str) -> Any:
-    if f"retrovm.{name}" in moved.NEW_NAMES:
-        return import_module(f"retrovm.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module 'retrovm' has no attribute {name!r}")
     return getattr(import_module(f"retrovm.{_HOMES[name]}"), name)
