@@ -451,7 +451,7 @@ def test_a_friends_state_does_not_overwrite_my_saved_game(monkeypatch, tmp_path_
     run("mine/rpg.bas", *A)
     assert play("downloads/friend.state", *X) == "LATER"
     assert play("mine/rpg.bas") == "GOLD"
-    assert Path("downloads/retrovm-saves/friend.state/MEM_SAVE.PTC").is_file()
+    assert any(Path("downloads/retrovm-saves/friend.state").glob("*/MEM_SAVE.PTC"))
     assert play("downloads/friend.state") == "LATER"
 
 

@@ -172,7 +172,7 @@ def write_whole(path: Path, data: bytes) -> None:
 def replace(target: Path, data: bytes) -> None:
     """Put a whole file in the place of whatever has its name, even a link. Raises OSError."""
     _sweep(target.absolute().parent)
-    partial = target.with_name(f".retrovm-{os.urandom(6).hex()}.part")
+    partial = _partial_beside(target)
     try:
         with partial.open("xb") as file:
             file.write(data)
@@ -184,6 +184,26 @@ def replace(target: Path, data: bytes) -> None:
     finally:
         with suppress(OSError):
             partial.unlink()
+
+
+def check_writable(path: Path) -> None:
+    """Raises RetroError now if `write_whole` would later."""
+    if not is_folder(path.parent):
+        raise RetroError(f"{path}: cannot write it: there is no folder {path.parent}")
+    try:
+        exists = path.exists()
+        if exists and not os.access(path, os.W_OK):
+            raise RetroError(f"{path}: cannot write it: permission denied")
+        if path.is_file() or not exists:
+            trial = _partial_beside(Path(os.path.realpath(path)))
+            trial.open("xb").close()
+            trial.unlink()
+    except (OSError, ValueError) as error:
+        raise RetroError(f"{path}: cannot write it: {reason(error)}") from None
+
+
+def _partial_beside(target: Path) -> Path:
+    return target.with_name(f".retrovm-{os.urandom(6).hex()}.part")
 
 
 @cache  # Once for each folder is enough, and a run may write thousands of files to one.

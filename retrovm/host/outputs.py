@@ -80,7 +80,7 @@ def check(
                 raise RetroError(f"{path}: this is an input; choose another name for the output")
             if not overwrite and (cause := _cause_to_keep(output, program)):
                 raise RetroError(f"{path}: {cause}; choose another name, or add --overwrite")
-        _check_writable(path)
+        files.check_writable(path)
 
 
 def _cause_to_keep(output: Output, program: Program | None) -> str | None:
@@ -122,23 +122,3 @@ def _loadable(program: Program) -> list[Path]:
     assets = program.location.options.assets
     paths = [path for name in names for path in originals.paths_of(name)]
     return paths + (files.children(assets) if assets else [])
-
-
-def _check_writable(path: Path) -> None:
-    import tempfile
-
-    if not files.is_folder(path.parent):
-        raise RetroError(f"{path}: cannot write it: there is no folder {path.parent}")
-    exists = os.path.exists(path)  # noqa: PTH110 - unlike Path's, never raises
-    if exists and not os.access(path, os.W_OK):
-        raise RetroError(f"{path}: cannot write it: permission denied")
-    if exists and not path.is_file():
-        return  # A device, such as the null device, is written to where it is.
-    try:
-        tempfile.TemporaryFile(dir=Path(os.path.realpath(path)).parent).close()
-        if not exists:
-            path.lstat()  # This fails in another way if the name is too long.
-    except FileNotFoundError:
-        pass
-    except (OSError, ValueError) as error:
-        raise RetroError(f"{path}: cannot write it: {files.reason(error)}") from None

@@ -143,7 +143,8 @@ class SaveRoot(NamedTuple):
         part = Path(*self.lasting_parts(), *names)
         places = [self.folder / FOLDER_NAME / part]
         if data := data_folder():
-            places.append(data / "folders" / path_digest(self.folder) / part)
+            label = f"{folder_name(self.folder.name[:40])}-{path_digest(self.folder)}"
+            places.append(data / "folders" / label / part)
         return SaveFolder(tuple(places))
 
 
