@@ -152,7 +152,12 @@ def _program_files(walk: _Walk) -> list[Entry]:
     included = {part for entry in found if entry.form == "Assembly" for part in _parts(entry.path)}
     found = [entry for entry in found if os.path.realpath(entry.path) not in included]
     sources = {entry.identity for entry in found if entry.form != "ROM"}
-    sd_folders = {entry.identity: entry.path.parent for entry in found if entry.form == "SD file"}
+    sd_folders = {
+        identity: entry.path.parent
+        for entry in found
+        if entry.form == "SD file"
+        for identity in (entry.identity, (*entry.folders, _name_in_header(entry.path)))
+    }
 
     def is_copy(entry: Entry) -> bool:
         if entry.form == "ROM":
@@ -161,6 +166,11 @@ def _program_files(walk: _Walk) -> list[Entry]:
         return entry.form != "SD file" and is_elsewhere
 
     return [entry for entry in found if not is_copy(entry)]
+
+
+def _name_in_header(path: Path) -> str:
+    _, name = formats.peek(input_files.peek(path).data, str(path)) or ("", "")
+    return name
 
 
 def _programs_in_pictures(walk: _Walk, is_alone: bool) -> Iterator[Entry]:

@@ -187,12 +187,11 @@ class DesktopHost(ReadOnlyHost):
 
     def _read_saved(self, kind: str, name: str) -> bytes | None:
         path = self.saves.find(saves.file_name(kind, name))
-        theirs = self.neighbours_saves.get((kind, name))
-        if theirs and not (path and saves.modified(path) >= saves.modified(theirs)):
+        if not path and (theirs := self.neighbours_saves.get((kind, name))):
             if self._is_installed((kind, name)):
-                self.advise(f"{kind}:{name} is loaded from a neighbour's save, {theirs}")
+                self.advise(f"it loads files that a neighbour saved, from {theirs.parent}")
                 path = theirs
-            elif not path:
+            else:
                 self.advise(
                     f"this program has not saved {kind}:{name}; if {theirs} is its own, "
                     f"copy that to {self.saves.places[0]}"

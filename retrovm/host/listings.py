@@ -113,7 +113,7 @@ class _Chain:
         missing = {pattern.start for pattern in execs if pattern.is_whole} - self._tried
         for name in sorted(missing.difference(own_names)):
             self._notes.append(f"EXEC cannot reach {name}: there is no program of that name")
-        if is_worked_out and self._programs.keys() - self._tried - {first.name, *own_names}:
+        if is_worked_out and not self._tried and self._programs.keys() - {first.name, *own_names}:
             self._notes.append(
                 "EXEC reaches only the programs that this one names; --with FILE adds another"
             )

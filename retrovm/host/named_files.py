@@ -62,6 +62,7 @@ class NamedFiles:
     execs: set[NamePattern] = field(default_factory=set)
     strings: set[tuple[str, str]] = field(default_factory=set)  # Each comes after its command.
     sees_names: bool = False  # FILES shows every name, and RENAME shows whether one is free.
+    parts: list["NamedFiles"] = field(default_factory=list)  # Each program of a chain has its own.
 
     def add(self, command: str, start: str, is_whole: bool) -> None:
         pattern = NamePattern.of(start, is_whole)
@@ -77,17 +78,20 @@ class NamedFiles:
 
     def names(self, patterns: set[NamePattern], file: FileName) -> bool:
         """Whether one of the `loads` or the `execs` names that file."""
-        is_in_strings = not self._whole_names.isdisjoint([file, ("", file[1])])
+        is_in_strings = self._is_in_strings(file)
         return any(each.allows(file) and (each.start or is_in_strings) for each in patterns)
 
     def has_save_for(self, file: FileName) -> bool:
-        """A SAVE that works out even its resource is for all that a string of the program starts.
-
-        The strings of a LOAD cannot reach a SAVE, so they do not count."""
-        patterns = {pattern for pattern in self.saves if pattern.kind}
-        if patterns != self.saves:
+        """Each program in a chain of EXECs is asked, if its strings hold the name or none's do."""
+        holders = [part for part in self.parts if part._is_in_strings(file)]
+        patterns = {pattern for part in holders or [self] for pattern in part.saves if pattern.kind}
+        patterns.update(pattern for pattern in self.saves if pattern.start)
+        if any(not pattern.kind for pattern in self.saves):
             patterns |= self._started_outside_loads
         return any(pattern.allows(file) for pattern in patterns)
+
+    def _is_in_strings(self, file: FileName) -> bool:
+        return not self._whole_names.isdisjoint([file, ("", file[1])])
 
     @cached_property
     def _whole_names(self) -> set[FileName]:
@@ -99,11 +103,12 @@ class NamedFiles:
 
     @cached_property
     def _started_outside_loads(self) -> set[NamePattern]:
+        """A SAVE that works out even its resource is for all that a string like "MEM:A" starts."""
         texts = (text.upper() for command, text in self.strings if command != "LOAD")
         return {
             NamePattern.of(text, is_whole=False)
             for text in texts
-            if _RESOURCE.fullmatch(text.partition(":")[0])
+            if ":" in text and _RESOURCE.fullmatch(text.partition(":")[0])
         }
 
 
@@ -112,9 +117,12 @@ def of_listings(listings: Iterable["Listing"]) -> NamedFiles:
 
     named = NamedFiles()
     for unit in map(survey_files, listings):
-        named.strings |= unit.strings
+        part = NamedFiles(strings=unit.strings)
         for use in unit.file_uses:
+            part.add(*use)
             named.add(*use)
+        named.strings |= unit.strings
+        named.parts.append(part)
     return named
 
 
