@@ -77,21 +77,20 @@ class NamedFiles:
         self.sees_names |= command in ("FILES", "RENAME")
 
     def names(self, patterns: set[NamePattern], file: FileName) -> bool:
-        """Whether one of the `loads` or the `execs` names that file."""
-        is_in_strings = self._is_in_strings(file)
+        """Whether one of those patterns names that file."""
+        is_in_strings = not self._whole_names.isdisjoint([file, ("", file[1])])
         return any(each.allows(file) and (each.start or is_in_strings) for each in patterns)
 
     def has_save_for(self, file: FileName) -> bool:
-        """Each program in a chain of EXECs is asked, if its strings hold the name or none's do."""
-        holders = [part for part in self.parts if part._is_in_strings(file)]
-        patterns = {pattern for part in holders or [self] for pattern in part.saves if pattern.kind}
-        patterns.update(pattern for pattern in self.saves if pattern.start)
-        if any(not pattern.kind for pattern in self.saves):
-            patterns |= self._started_outside_loads
-        return any(pattern.allows(file) for pattern in patterns)
+        """The program's own SAVE is for any name that it could work out.
 
-    def _is_in_strings(self, file: FileName) -> bool:
-        return not self._whole_names.isdisjoint([file, ("", file[1])])
+        One in a program that EXEC reaches is only for the files that that program names."""
+        own, *chained = self.parts or [self]
+        patterns = {pattern for pattern in own.saves if pattern.kind}
+        if patterns != own.saves:
+            patterns |= self._started_outside_loads
+        is_own = any(pattern.allows(file) for pattern in patterns)
+        return is_own or any(part.names(part.saves, file) for part in chained)
 
     @cached_property
     def _whole_names(self) -> set[FileName]:
