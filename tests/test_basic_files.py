@@ -8,7 +8,6 @@ from retrovm import Debugger, load
 from retrovm.basic.ptc import formats, qr
 from retrovm.cli.main import retrovm_basic
 from retrovm.common import files
-from retrovm.running.desktop import DesktopHost
 
 from support import cases, cli, shows
 
@@ -92,7 +91,7 @@ def test_replay_and_going_back_write_nothing(game, tmp_path):
     game.write_text(COUNT)
     saves = tmp_path / "saves"
     assert first_row(game, "--saves", saves, "--record", tmp_path / "r") == "11"
-    debugger = Debugger(load(game, host=DesktopHost(game, saves)))
+    debugger = Debugger(load(game, saves=saves))
     debugger.resume()
     (saves / "MEM_N.PTC").unlink()
     assert first_row(game, "--saves", saves, "--replay", tmp_path / "r") == "11"

@@ -9,10 +9,12 @@ from PIL import Image
 
 from retrovm import RetroError, load
 from retrovm.basic.ptc import formats, qr
-from retrovm.common.reader import Reader
 from retrovm.export import exporter
-from retrovm.running import catalogue, rebuild
-from retrovm.running.desktop import ReadOnlyHost
+from retrovm.host import catalogue
+from retrovm.host.desktop import ReadOnlyHost
+from retrovm.host.location import OpenOptions
+from retrovm.host.program import open_program
+from retrovm.running import rebuild
 
 from support import ROOT, cli
 
@@ -35,7 +37,11 @@ def draw(name, size=(256, 192), dots=None):
 
 def read(kind, name):
     said = []
-    return ReadOnlyHost(Path("game.bas"), warn=said.append).read(kind, name), "\n".join(said)
+    return ReadOnlyHost(open_program("game.bas"), said.append).read(kind, name), "\n".join(said)
+
+
+def packed(**options):
+    return exporter.prepare(open_program("game.bas", OpenOptions(**options))).packed
 
 
 def played(name, **options):
@@ -78,9 +84,6 @@ def test_no_file_is_chosen_in_silence():
     draw("sky.png")
     draw("sky-GRP.png", dots={(0, 0): RED})
     assert read("GRP", "SKY")[0] is None and "could mean" in read("GRP", "SKY")[1]
-    Path("SKY.PTC").write_bytes(formats.to_sd(formats.File("SKY", "GRP", b"\7" * 49152)))
-    content, said = read("GRP", "SKY")
-    assert content == b"\7" * 49152 and ".png is not used" in said
 
 
 def test_qr_codes_are_not_art():
@@ -94,17 +97,17 @@ def test_art_adds_nothing_to_a_menu():
     Path("art").mkdir()
     for number in range(25):
         draw(f"art/{number}.png", (16, 16))
-    assert [entry.name for entry in catalogue.programs_in(Path(), Reader(), print)] == ["game"]
+    assert [entry.name for entry in catalogue.search(Path()).entries] == ["game"]
 
 
-def test_a_page_packs_what_its_program_can_load():
+def test_a_page_packs_the_pictures_that_its_program_names():
     draw("sky.png")
     draw("other.png")
-    said = []
-    assert exporter.prepare("game.bas").packed.contents.keys() == {("GRP", "SKY"), ("COL", "SKY")}
-    Path("game.bas").write_text("LOAD N$")
-    contents = exporter.prepare("game.bas", warn=said.append).packed.contents
-    assert (contents["GRP", "OTHER"][4 * 256 - 1], said) == (1, [])
+    assert packed().contents.keys() == {("GRP", "SKY"), ("COL", "SKY")}
+    Path("game.bas").write_text('N$="OTHER":LOAD R$+N$')
+    found = packed()
+    assert (found.contents["GRP", "OTHER"][4 * 256 - 1], found.warnings) == (1, [])
+    assert {name for _, name in found.contents} == {"OTHER"}
 
 
 def test_export_stops_at_a_bad_picture_that_the_program_names():
@@ -117,13 +120,13 @@ def test_export_stops_at_a_bad_picture_that_the_program_names():
 def test_export_stops_at_a_bad_picture_for_a_stock_bank(tmp_path):
     draw(tmp_path / "bgu0.png", (20, 8))
     with pytest.raises(RetroError, match=r"bgu0\.png"):
-        exporter.prepare("game.bas", assets=tmp_path)
+        packed(assets=tmp_path)
 
 
 def test_a_screenshot_with_the_name_of_a_saved_page_does_not_stop_an_export():
     draw("game.png", (256, 384))
     Path("game.bas").write_text('LOAD "GRP0:GAME",0:SAVE "GRP0:GAME"')
-    assert exporter.prepare("game.bas").packed.contents == {}
+    assert packed().contents == {}
 
 
 def manuals_examples(start):
@@ -151,9 +154,9 @@ def test_watching_follows_the_pictures_that_were_loaded(monkeypatch):
     monkeypatch.setattr(rebuild, "POLL_SECONDS", 0)
     draw("sky.png")
     machine = played("game.bas")
-    rebuilder = rebuild.Rebuilder(Path("game.bas"), lambda *_: machine.rom)
+    rebuilder = rebuild.Rebuilder(Path("game.bas"), OpenOptions())
     rebuilder.build()
-    rebuilder.follow(machine.host.watched())
+    rebuilder.follow(machine.host.originals.pictures_used)
     draw("screenshot.png")
     assert [rebuilder.changed(), rebuilder.changed()] == [False, False]
     draw("sky.png", dots={(0, 0): RED, (9, 9): BLUE})

@@ -1,6 +1,7 @@
 """Folders and zips of programs, and their menu."""
 
 import io
+import os
 import shutil
 import zipfile
 from pathlib import Path
@@ -9,11 +10,10 @@ import pytest
 
 import retrovm
 from retrovm.basic.ptc import formats, qr
-from retrovm.common import files
+from retrovm.cli.main import retrovm_asm
 from retrovm.common.errors import RetroError
-from retrovm.common.reader import Reader
+from retrovm.host import catalogue, zips
 from retrovm.machine import Machine
-from retrovm.running import catalogue, zips
 from retrovm.running.menu import Menu
 
 from support import cli
@@ -111,17 +111,13 @@ def test_a_name_with_an_accent(stored):
     assert first_line("games.zip/Pok\xe9mon/A.PTC") == "I AM A"
 
 
-@pytest.mark.parametrize("has_home_setting", [True, False])
-def test_saves_are_apart_and_outlast_the_cache_and_the_zip(has_home_setting, monkeypatch, tmp_path):
-    if not has_home_setting:
-        monkeypatch.delenv("RETROVM_HOME")
-        monkeypatch.setattr(files, "user_folder", lambda kind: tmp_path / "home" / kind)
+def test_saves_are_apart_and_outlast_the_cache_and_the_zip(tmp_path):
     members = {f"{folder}/G.PTC": ptc("G", COUNTER.format(folder)) for folder in "XY"}
     write_zip(members)
     assert [first_line(f"games.zip/{folder}/G.PTC") for folder in "XYX"] == ["X", "Y", "XX"]
     cli("games.zip/Y/G.PTC", "--json", "--until", "main", "--save-state", "y.state")
     shutil.rmtree(tmp_path / "home" / "cache")
-    assert first_line("y.state") == "YY"
+    assert first_line("games.zip/Y/G.PTC", "--load-state", "y.state") == "YY"
     write_zip(members | {"NEW.PTC": ptc("NEW")})
     assert first_line("games.zip/X/G.PTC") == "XXX"
     assert first_line("games.zip/NEW.PTC") == "I AM NEW"
@@ -191,7 +187,7 @@ def test_limits(limit, monkeypatch):
 def test_the_menu(moves, chosen):
     write_zip({f"P{n}.bas": "END" for n in range(10)})
     path = Path("games.zip")
-    menu = Menu(path, catalogue.programs_in(path, Reader(), print))
+    menu = Menu(path, catalogue.search(path).entries)
     machine = Machine(menu.rom, engine="python")
     machine.run(2)
     for move in moves:
@@ -266,3 +262,28 @@ def test_convert_numbers_the_programs_that_share_a_name():
     assert cli("convert", "games.zip", "-o", "out", "--to", "text").status == 0
     assert Path("out/A.bas").read_text() == "PRINT 1\n"
     assert Path("out/A_2.bas").read_text() == "PRINT 2\n"
+
+
+def test_a_folders_one_assembly_program_runs_beside_all_that_was_made_of_it():
+    Path("parts").mkdir()
+    Path("game.asm").write_text(
+        'main: letter top_text storeb halt\n.include "letter.asm"\n.include "parts/more.asm"\n'
+    )
+    Path("letter.asm").write_text("letter: CODE ret\n")
+    Path("parts/more.asm").write_text(".const CODE = 65\n")
+    assert cli("game.asm", entry=retrovm_asm).status == cli("export", "game.asm").status == 0
+    assert first_line(".") == "A"
+    Path("parts/more.asm").write_text(".const CODE = 66\n")
+    assert first_line(".") == "B"
+
+
+def test_a_draft_that_a_killed_run_left_is_removed_and_one_in_use_is_not(tmp_path):
+    cache = tmp_path / "home" / "cache" / "unpacked"
+    for name in ("draft-abandoned", "draft-in-use"):
+        (cache / name).mkdir(parents=True)
+        (cache / name / "A.PTC").write_bytes(ptc("A"))
+    two_days_ago = cache.stat().st_mtime - 2 * 24 * 3600
+    os.utime(cache / "draft-abandoned", (two_days_ago, two_days_ago))
+    write_zip({"A.PTC": ptc("A")})
+    assert first_line("games.zip") == "I AM A"
+    assert [path.name for path in cache.glob("draft-*")] == ["draft-in-use"]

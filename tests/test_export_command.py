@@ -13,6 +13,7 @@ import pytest
 
 from retrovm.basic.ptc import formats
 from retrovm.export import exporter
+from retrovm.host.program import open_program
 
 from browser import wait_until_ready
 from support import ROOT, cli
@@ -59,22 +60,22 @@ def test_titles():
     Path("named.asm").write_text('.title "Own Title"\nmain: halt')
     file = formats.program_file("INNER", formats.Program([b"PRINT 1"], {}))
     Path("download (1).PTC").write_bytes(formats.to_sd(file))
-    assert exporter.prepare("Café Invaders 2.bas").title == "Café Invaders 2"
-    assert exporter.prepare("plain.asm").title == "plain"
-    assert exporter.prepare("named.asm").title == "Own Title"
-    assert exporter.prepare("download (1).PTC").title == "INNER"
+    assert exporter.prepare(open_program("Café Invaders 2.bas")).title == "Café Invaders 2"
+    assert exporter.prepare(open_program("plain.asm")).title == "plain"
+    assert exporter.prepare(open_program("named.asm")).title == "Own Title"
+    assert exporter.prepare(open_program("download (1).PTC")).title == "INNER"
 
 
 @pytest.mark.parametrize("stem", ["-dash", "--", "ゲーム 1.5", "a:b!"])
 def test_the_id_that_it_reports_can_be_given_back(stem):
     Path(f"game/{stem}.bas").write_text('SAVE "MEM:BEST"')
-    reported = cli("export", f"game/{stem}.bas").out.splitlines()[-1]
+    reported = cli("export", f"game/{stem}.bas").out.splitlines()[2]
     option = reported.removeprefix("Its saved games go by ").removesuffix(".").split()
     assert cli("export", "game/quest.bas", *option).out.splitlines()[-1] == reported
 
 
 def test_settings_reach_a_machine_that_has_no_source():
-    game = exporter.prepare("maze", seed=5, parameters={"xmax": 9}, clock=777)
+    game = exporter.prepare(open_program("maze"), seed=5, parameters={"xmax": 9}, clock=777)
     assert (game.seed, game.machine["xmax"], game.machine.clock) == (5, 9, 777)
     assert {source.text for source in game.machine.rom.map.sources} == {""}
 
@@ -90,7 +91,7 @@ def test_settings_reach_a_machine_that_has_no_source():
         (["maze", "-o", "none/a.html"], "there is no folder none"),
         (["maze", "-o", "game"], "it is a folder"),
         (["game/quest.bas", "-o", "game/quest.bas"], "this is an input"),
-        (["game/quest.bas", "-o", "game/MAP.PTC"], "this is an input"),
+        (["game/quest.bas", "-o", "game/MAP.PTC"], "this is a Petit Computer MEM file"),
         (["game/MAP.PTC"], "no program"),
         ([ROOT / "tests/formats/tally-1.state", "-o", "a.html"], "export its program"),
     ],

@@ -9,9 +9,10 @@ import pytest
 from retrovm.basic.ptc import formats, qr
 from retrovm.cli.main import retrovm_asm
 from retrovm.devices import resources
-from retrovm.export import document
-from retrovm.export.exporter import prepare
-from retrovm.running.desktop import DesktopHost
+from retrovm.export import document, exporter
+from retrovm.host.desktop import DesktopHost
+from retrovm.host.location import OpenOptions
+from retrovm.host.program import open_program
 
 from support import ROOT, cli
 
@@ -42,17 +43,17 @@ def folder(tmp_path, monkeypatch):
     Path("notes.txt").write_text("private")
 
 
-def export(text, name="game.bas", **options):
+def prepare(name, **options):
+    return exporter.prepare(open_program(name, OpenOptions(**options)))
+
+
+def export(text, name="game.bas"):
     Path(name).write_text(text)
-    return prepare(name, assets=Path("assets"), **options)
+    return prepare(name, assets=Path("assets"))
 
 
 def packed(game):
     return " ".join(":".join(file) for file in game.packed.contents)
-
-
-# LV1-GRP.PTC answers to two names.
-EVERYTHING = "GRP:LV1 GRP:LV1_GRP MEM:DIARY MEM:EXTRA MEM:LV1 MEM:LV2 PRG:ART"
 
 
 @pytest.mark.parametrize(
@@ -67,14 +68,16 @@ EVERYTHING = "GRP:LV1 GRP:LV1_GRP MEM:DIARY MEM:EXTRA MEM:LV1 MEM:LV2 PRG:ART"
         ('IF A THEN LOAD "MEM:LV1" ELSE LOAD"GRP1:LV1"', "GRP:LV1 MEM:LV1"),
         ('LOAD "MEM:LV"+STR$(N+1),FALSE', "MEM:LV1 MEM:LV2"),
         ('LOAD "GRP"+STR$(N)+":LV1"', "GRP:LV1"),
-        ('LOAD K$+"1"', "GRP:LV1 MEM:LV1"),
-        ('LOAD "MEM:"+MID$("LV1,LV2",0,3)', "MEM:DIARY MEM:EXTRA MEM:LV1 MEM:LV2"),
+        ('LOAD K$+"1"', ""),
+        ('LOAD "MEM:"+MID$("LV1,LV2",0,3)', ""),
+        ('READ N$:LOAD "MEM:"+N$\nDATA LV2,EXTRA', "MEM:EXTRA MEM:LV2"),
         ('LOAD "ART"', "PRG:ART"),
         ('RENAME "MEM:LV2","NEW"', "MEM:LV2"),
-        ("LOAD F$", EVERYTHING),
+        ("LOAD F$", ""),
+        ('F$="MEM:LV1":LOAD F$', "MEM:LV1"),
     ],
 )
-def test_basic_gets_what_it_can_load(text, expected):
+def test_basic_gets_what_it_names(text, expected):
     assert packed(export(text)) == expected
 
 
@@ -82,26 +85,24 @@ def test_basic_gets_what_it_can_load(text, expected):
     ("code", "expected"),
     [
         ('"MEM:DIARY" sys save_file drop', ""),
-        ('"MEM:LV1" sys load_file drop', "MEM:EXTRA MEM:LV1"),
-        ('1 if "MEM:LV1" else "MEM:LV2" endif sys load_file drop', EVERYTHING),
-        (".buffer name, 7\n name 7 sys load_file drop", EVERYTHING),
+        ('"MEM:LV1" sys load_file drop', "MEM:LV1"),
+        ('1 if "MEM:LV1" else "MEM:LV2" endif sys load_file drop', "MEM:LV1 MEM:LV2"),
+        (".buffer name, 7\n name 7 sys load_file drop", ""),
     ],
 )
-def test_assembly_gets_what_it_can_load(code, expected):
+def test_assembly_gets_what_it_names(code, expected):
     assert packed(export(f"main:\n{code}\nhalt", "game.asm")) == expected
 
 
 def test_a_rom_sees_nothing_around_it():
-    Path("game.asm").write_text('main: "MEM:LV1" sys load_file drop halt')
+    Path("game.asm").write_text('main: "MEM:LV1" sys load_file "MEM:EXTRA" sys load_file halt')
     cli("game.asm", entry=retrovm_asm)
     assert packed(prepare("game.rom", assets=Path("assets"))) == "MEM:EXTRA"
 
 
 def test_a_program_that_exec_reaches_brings_its_files():
     Path("part2.bas").write_text('LOAD "MEM:LV2",0')
-    game = export('EXEC "PART2"')
-    assert packed(game) == "MEM:LV2"
-    assert game.chained == ["part2.bas"]
+    assert packed(export('EXEC "PART2"')) == "MEM:LV2"
 
 
 def test_qr_codes_bring_the_files_in_their_folder():
@@ -110,7 +111,7 @@ def test_qr_codes_bring_the_files_in_their_folder():
     Path("codes/2.png").write_bytes(qr.to_sheet(mem("MAP", "here")))
     game = prepare("codes")
     assert game.packed.contents == {("MEM", "MAP"): b"here"}
-    assert game.id == prepare("codes/1.png").id
+    assert prepare("codes/1.png").packed == game.packed
 
 
 def test_names_are_packed_only_for_a_program_that_lists_them():
@@ -119,10 +120,7 @@ def test_names_are_packed_only_for_a_program_that_lists_them():
     assert ("MEM", "DIARY") in listing.names and not listing.contents
 
 
-def test_the_authors_saved_games_stay_out(monkeypatch):
-    monkeypatch.setenv("XDG_DATA_HOME", str(Path("data").absolute()))
-    monkeypatch.setenv("XDG_CACHE_HOME", str(Path("cache").absolute()))
-    monkeypatch.delenv("RETROVM_HOME")
+def test_the_authors_saved_games_stay_out():
     Path("game.bas").write_text('MEM$="MINE":SAVE "MEM:LV1":SAVE "MEM:BEST":FILES:LOAD "MEM:"+A$')
     cli("game.bas", "--json", "--frames", 5)
     assert Path("retrovm-saves/game/MEM_BEST.PTC").exists()
@@ -135,20 +133,10 @@ def test_the_authors_saved_games_stay_out(monkeypatch):
 
 def test_trouble_with_a_file_is_told():
     Path("LV2.PTC").write_bytes(Path("LV2.PTC").read_bytes()[:-1])
-    messages = []
-    game = export('LOAD "MEM:LV2":LOAD "BGU0:GONE":LOAD "MEM:UNSAVED"', warn=messages.append)
-    assert packed(game) == ""
-    assert len(messages) == 2
-    assert "LV2.PTC: damaged" in messages[0] and "no CHR file called GONE" in messages[1]
-
-
-def test_an_id_lasts_through_edits_and_differs_between_folders():
-    Path("other").mkdir()
-    first = export("PRINT 1").id
-    assert export('SAVE "MEM:NEW"').id == first
-    assert export("PRINT 1", "other/game.bas").id != first
-    assert export("PRINT 1", "second.bas").id != first
-    assert export("PRINT 1", id="mine").id == "mine"
+    Path("game.bas").write_text('LOAD "MEM:LV2":LOAD "BGU0:GONE":LOAD "MEM:NEW":SAVE "MEM:NEW"')
+    result = cli("export", "game.bas")
+    assert "Packed no other files.\nCould not find: CHR:GONE\n" in result.out
+    assert result.err.count("LV2.PTC: damaged") == 1
 
 
 @pytest.fixture
@@ -179,13 +167,14 @@ def on_desktop(host, method, *values):
 
 
 def test_the_page_answers_as_the_desktop_does(on_page):
-    write("GAME.PTC", program("GAME", "FILES:LOAD F$", COL1U=PALETTE[::-1]))
-    write("level-100.PTC", mem("OLD", "loosely named"))
+    write("level-100.PTC", mem("OLD", "named in its header"))
     write("assets/LV1.PTC", mem("LV1", "hidden by the one beside the program"))
     write("assets/COL0.PTC", formats.File("COL0", "COL", PALETTE))
     write("TIE (1).PTC", mem("TIE", "one"))
     write("TIE (2).PTC", mem("TIE", "two"))
     names = ["LV1", "LV2", "EXTRA", "ART", "GAME", "OLD", "LEVEL_10", "TIE", "COL0", "NEW", "NEWER"]
+    text = "FILES:LOAD F$:DATA " + ",".join(names)
+    write("GAME.PTC", program("GAME", text, COL1U=PALETTE[::-1]))
     kinds = {"MEM": ["MEM"], "GRP": ["GRP0"], "COL": ["COL0U", "COL1U"]}
     reads = [("read", k, name, resource) for k in kinds for resource in kinds[k] for name in names]
     calls = [("art",), ("files",), *reads, *(("package", name) for name in names)]
@@ -198,7 +187,8 @@ def test_the_page_answers_as_the_desktop_does(on_page):
         changes.append(("rename", kind.replace("PRG", "GRP"), name, other))
         calls += [chance.choice(changes), ("files",), ("read", "MEM", name, "MEM")]
 
-    host = DesktopHost(Path("GAME.PTC"), Path("saves"), Path("assets"))
+    options = OpenOptions(saves=Path("saves"), assets=Path("assets"))
+    host = DesktopHost(open_program("GAME.PTC", options), print)
     expected = [on_desktop(host, *call) for call in calls]
     game = prepare("GAME.PTC", assets=Path("assets"))
     assert on_page(game, ("open", "game"), *calls) == (expected, [])

@@ -1,10 +1,11 @@
-"""Likely mistakes with files are told once, and change nothing that a program sees."""
+"""Likely mistakes are told once, and change nothing that a program sees."""
 
 import pytest
 from PIL import Image
 
 from retrovm import load
-from retrovm.running.desktop import ReadOnlyHost
+from retrovm.host.desktop import ReadOnlyHost
+from retrovm.host.program import open_program
 
 from support import cli
 
@@ -20,7 +21,7 @@ def test_a_save_without_a_resource_is_explained_and_asks_no_question(tmp_path, e
     path, said = tmp_path / "hop.asm", []
     path.write_text('"HOP" sys save_file  "hop" sys save_file  halt')
     machine = load(path, engine=engine)
-    machine.host = ReadOnlyHost(path, warn=said.append)
+    machine.host = ReadOnlyHost(open_program(path), said.append)
     (tmp_path / "idle.asm").write_text("halt")
     idle = load(tmp_path / "idle.asm")
     idle.run(2)
@@ -50,3 +51,14 @@ def test_an_uncut_sheet_of_sprites_gets_a_hint(tmp_path, file, size, bank, count
     Image.new("RGB", size).save(tmp_path / file)
     told = hints(tmp_path, f'LOAD "{bank}:FROG",0')
     assert ["name it frog.16x16.png" in line for line in told] == [True] * count
+
+
+@pytest.mark.parametrize(
+    ("line", "count"), [("@INIT:L=3", 1), ("@MENU LOAD OR SAVE", 0), ("@A:'comment", 0)]
+)
+def test_a_statement_after_a_label_gets_a_warning_and_a_remark_does_not(tmp_path, line, count):
+    (tmp_path / "game.bas").write_text(f"{line}\nPRINT L")
+    result = cli(tmp_path / "game.bas", "--headless", "--seed", 1)
+    assert result.out.split()[0] == "0"
+    assert result.err.count("is ignored; put it on a line of its own") == count
+    assert bool(result.err) == bool(count)

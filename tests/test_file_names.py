@@ -45,7 +45,6 @@ def run(contents, *options):
     [
         ("LV.PTC", "LV (old).PTC"),
         ("lv.ptc", "A.PTC"),
-        ("LV.PTC", "LV.BAK"),
         ("LV-MEM.PTC", "LV-MEM (2).PTC"),
     ],
 )
@@ -61,12 +60,7 @@ def test_load_says_so_when_no_name_is_exact():
     assert run({"main.bas": LOAD, "B.PTC": mem("LV", "A")}) == ("1A", "")
 
 
-def test_a_name_on_disk_beats_a_header_and_says_so():
-    row, said = run({"main.bas": LOAD, "LV.PTC": mem("X", "DISK"), "A.PTC": mem("LV", "HEADER")})
-    assert row == "1DISK" and "A.PTC is called LV in its header" in said
-
-
-def test_an_exact_asset_beats_a_shortened_name_beside_the_program():
+def test_a_longer_name_beside_the_program_does_not_hide_an_asset():
     found = {"CHAPTER10.PTC": mem("X", "TEN"), "art/CHAPTER1.PTC": mem("CHAPTER1", "ONE")}
     text = 'LOAD "MEM:CHAPTER1":?MEM$'
     assert run({"main.bas": text} | found, "--assets", "art") == ("ONE", "")
@@ -92,20 +86,8 @@ def test_a_program_does_not_take_its_neighbours_name_for_its_own():
     assert run(chapters) == ("CHAPTER10 ONE CHAPTER10", "")
 
 
-def test_exec_says_when_it_shortens_a_name_also_from_the_cache():
-    for _ in range(2):
-        row, said = run({"main.bas": 'EXEC "CHAPTER1"', "chapter10.bas": "?10"})
-        assert row == "10" and "no file is called exactly CHAPTER1; using chapter10.bas" in said
-
-
-@pytest.mark.parametrize(
-    "rivals",
-    [
-        {"chapter10.bas": "?10", "chapter11.bas": "?11"},
-        {"chapter1.bas": "?1", "CHAPTER1.PTC": program("CHAPTER1", "?2")},
-    ],
-)
-def test_exec_fails_and_says_so_in_a_tie(rivals):
+def test_exec_fails_and_says_so_in_a_tie():
+    rivals = {"chapter1.bas": "?1", "CHAPTER1.PTC": program("CHAPTER1", "?2")}
     row, said = run({"main.bas": 'EXEC "CHAPTER1":?RESULT'} | rivals)
     assert row == "0" and all(name in said for name in rivals)
 

@@ -9,9 +9,10 @@ import pytest
 from retrovm import RetroError, assemble, load
 from retrovm.basic.ptc import formats, pictures, qr
 from retrovm.common import files
-from retrovm.common.reader import FileType, Reader
+from retrovm.formats.file_types import FileType
+from retrovm.host import input_files
+from retrovm.host.location import OpenOptions
 from retrovm.running import rebuild
-from retrovm.running.loader import load_rom
 
 from support import cli
 
@@ -94,24 +95,24 @@ def test_an_image_in_a_folder_is_peeked_at_once_and_then_read_and_decoded_once(o
 def test_the_content_decides_the_type():
     names = ["game.bas", "card.PTC", "bare", "codes", "codes/1.png", "tiny.rom", "s", "r"]
     types = ["OTHER", "PTC", "PTC", "FOLDER", "IMAGE", "ROM", "STATE", "RECORDING"]
-    assert [Reader().read(Path(name)).type.name for name in names] == types
-    assert [Reader().peek(Path(name)).type.name for name in names] == types
+    assert [input_files.read(Path(name)).type.name for name in names] == types
+    assert [input_files.peek(Path(name)).type.name for name in names] == types
 
 
 def test_a_name_decides_only_what_the_content_cannot():
     Path("card.PTC").rename("card.asm")
     Path("s").rename("s.rom")
     Path("bad.rom").write_text("main: halt")
-    read = Reader().read
+    read = input_files.read
     assert read(Path("card.asm")).is_basic and not read(Path("tiny.asm")).is_basic
     assert read(Path("bad.rom")).is_rom and not read(Path("s.rom")).is_rom
 
 
 def test_each_type_has_its_own_size_limit(monkeypatch):
     monkeypatch.setattr(files, "MAX_FILE_BYTES", 60)
-    assert Reader().read(Path("s")).type is FileType.STATE
+    assert input_files.read(Path("s")).type is FileType.STATE
     with pytest.raises(RetroError, match="bare: too large"):
-        Reader().read(Path("bare"))
+        input_files.read(Path("bare"))
 
 
 def test_a_folder_is_no_state():
@@ -120,11 +121,11 @@ def test_a_folder_is_no_state():
 
 def test_a_watched_folder_changes_with_its_images_and_not_with_its_saves(monkeypatch):
     monkeypatch.setattr(rebuild, "POLL_SECONDS", 0)
-    watcher = rebuild.Rebuilder(Path("codes"), load_rom)
+    watcher = rebuild.Rebuilder(Path("codes"), OpenOptions())
     watcher.build()
     cli("codes", *RUN, "--save-state", "codes/codes.state")
     cli("codes", *RUN, "--saves", "codes/saves")
-    assert {"codes.state", "retrovm-saves.id", "saves"} <= {
+    assert {"codes.state", "retrovm-saves", "saves"} <= {
         path.name for path in Path("codes").iterdir()
     }
     assert [watcher.changed(), watcher.changed()] == [False, False]

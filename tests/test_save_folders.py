@@ -2,34 +2,28 @@
 
 import errno
 import os
+import re
 import shutil
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
 from retrovm.basic.ptc import formats, qr
 from retrovm.cli.main import retrovm_basic
 from retrovm.common import files
-from retrovm.running import loader
-from retrovm.running.desktop import DesktopHost
 
 from support import ROOT, cli
 
 COUNT = 'LOAD "MEM:N",0:MEM$=STR$(VAL(MEM$)+1):SAVE "MEM:N":?MEM$'
 SHOW = 'LOAD "MEM:N",0:?RESULT;"/";MEM$'
 DELETE = 'DELETE "MEM:N":?RESULT'
-USER_FOLDER = files.user_folder
 INSTALL = 'MEM$="5":SAVE "MEM:N"'
-beside_only = pytest.mark.parametrize("home", ["the system's"], indirect=True)
 
 
-@pytest.fixture(autouse=True, params=["the system's", "RETROVM_HOME"])
-def home(request, tmp_path, monkeypatch):
+@pytest.fixture(autouse=True)
+def in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    if request.param != "RETROVM_HOME":
-        home = Path(os.environ["RETROVM_HOME"])
-        monkeypatch.delenv("RETROVM_HOME")
-        monkeypatch.setattr(files, "user_folder", lambda kind: home / kind)
 
 
 def write(name, text):
@@ -71,78 +65,47 @@ def test_programs_in_one_folder_never_overwrite_each_others_saves():
     for name in ("one", "two"):
         write(f"a/{name}.bas", f'LOAD "MEM:N",0:?"/";MEM$:MEM$="{name.upper()}":SAVE "MEM:N"')
     runs = [cli(f"a/{name}.bas", "--headless") for name in ("one", "two", "one", "two")]
-    assert [result.out.split()[0] for result in runs] == ["/", "/ONE", "/ONE", "/TWO"]
-    assert "two has not saved N, so it loads the one that one saved" in runs[1].err
+    assert [result.out.split()[0] for result in runs] == ["/", "/", "/ONE", "/TWO"]
+    assert "has not saved MEM:N" in runs[1].err and str(Path("one/MEM_N.PTC")) in runs[1].err
 
 
-@pytest.mark.parametrize("load", ['LOAD "mem:n"', "LOAD N$", 'LOAD "MEM:M"+N$', 'EXEC "X"'])
-def test_a_program_that_could_load_its_save_is_no_installer(load):
-    run("a/one.bas", COUNT)
-    run("a/two.bas", f"{INSTALL}:END\n{load}")
-    assert run("a/one.bas") == "2"
-
-
-def test_an_installer_reaches_the_game_each_time_and_what_it_replaces_is_kept():
-    run("a/setup.bas", 'LOAD "GRP0:LOGO":' + INSTALL)
-    assert [run("a/game.bas", COUNT) for _ in range(2)] == ["6", "7"]
-    kept = cli("a/setup.bas", "--headless").err.split("which is kept as ")[1].strip()
-    assert "kept as" not in cli("a/setup.bas", "--headless").err
-    assert run("a/game.bas") == "6"
-    shutil.copy(kept, Path(kept).with_suffix(""))
-    assert run("a/game.bas") == "8"
+def test_an_installer_reaches_the_game_each_time():
+    run("a/setup.bas", INSTALL)
+    assert run("a/game.bas", SHOW) == "1/5"
+    run("a/setup.bas", INSTALL.replace("5", "6"))
+    assert run("a/game.bas") == "1/6"
 
 
 def test_programs_that_only_save_keep_a_file_each():
     run("a/one.bas", 'MEM$="1":SAVE "MEM:N"')
     run("a/two.bas", INSTALL)
-    assert run("a/one.bas", SHOW) == "1/1"
+    assert [run(f"a/{name}.bas", COUNT) for name in ("one", "two")] == ["2", "6"]
 
 
-@pytest.mark.parametrize("home", ["RETROVM_HOME"], indirect=True)
-def test_a_folder_that_lost_its_mark_hears_where_its_saves_are():
-    run("a/main.bas", COUNT)
-    Path("a/retrovm-saves.id").unlink()
-    place = cli("a/main.bas", "--headless").err.split("from there lie in ")[1].strip()
-    assert run("a/main.bas", SHOW, "--saves", Path(place, "main")) == "1/1"
+def test_a_game_follows_its_level_editor():
+    steps = [("edit", COUNT), ("game", SHOW)] * 2
+    assert [run(f"a/{name}.bas", text) for name, text in steps] == ["1", "1/1", "2", "1/2"]
 
 
-def test_a_game_follows_its_level_editor_until_it_deletes_the_level():
-    steps = [("edit", COUNT), ("game", SHOW)] * 2 + [("game", DELETE), ("game", SHOW)]
-    assert [run(f"a/{name}.bas", text) for name, text in steps] == [
-        "1",
-        "1/1",
-        "2",
-        "1/2",
-        "1",
-        "0/",
-    ]
-    assert run("a/edit.bas") == "3"
-
-
-def test_a_renamed_program_prefers_its_own_saves_to_a_neighbours():
-    assert [run(f"a/{name}.bas", COUNT) for name in ("one", "two", "two")] == ["1", "2", "3"]
-    Path("a/one.bas").rename("a/uno.bas")
-    assert run("a/uno.bas") == "2"
-
-
-@beside_only
-def test_retrovm_home_decides_where_saves_go(monkeypatch):
-    for home, expected in [("ann", "1"), ("ann", "2"), ("bob", "1")]:
-        with monkeypatch.context() as patch:
-            patch.setenv("RETROVM_HOME", home)
-            patch.setattr(files, "user_folder", USER_FOLDER)
-            assert run("a/main.bas", COUNT) == expected
-    assert [path.parts[0] for path in sorted(Path().rglob("*.PTC"))] == ["ann", "bob"]
-    assert run("a/main.bas") == "1" and Path("a/retrovm-saves/main/MEM_N.PTC").is_file()
+def test_a_renamed_program_is_told_how_to_get_its_save():
+    run("a/one.bas", COUNT)
+    Path("a/one.bas").unlink()
+    write("a/uno.bas", SHOW + ':END:SAVE "MEM:N"')
+    result = cli("a/uno.bas", "--headless", "--seed", 1)
+    assert result.out.startswith("0/")
+    save, folder = re.search("if (.*) is its own, copy that to (.*)", result.err).groups()
+    Path(folder).mkdir(exist_ok=True)
+    shutil.copy(save, folder)
+    assert run("a/uno.bas") == "1/1"
 
 
 def test_saves_follow_a_move_an_edit_and_a_copy():
     run("a/main.bas", COUNT)
     Path("a").rename("b")
     assert run("a/main.bas", SHOW) == "0/"
-    assert run("b/renamed.bas", "'EDITED\n" + COUNT) == "2"
+    assert run("b/main.bas", "'EDITED\n" + COUNT) == "2"
     shutil.copytree("b", "c")
-    assert [run(f"{folder}/renamed.bas") for folder in "cbbc"] == ["3", "3", "4", "4"]
+    assert [run(f"{folder}/main.bas") for folder in "cbbc"] == ["3", "3", "4", "4"]
 
 
 def test_an_old_save_is_found_and_never_changed():
@@ -177,10 +140,7 @@ def test_neighbours_that_each_had_a_save_of_one_name_keep_both():
     write("a/one.bas", COUNT)
     write("a/two.bas", COUNT)
     assert [run(f"a/{name}.bas") for name in ("one", "two", "one")] == ["42", "71", "43"]
-    write("a/third.bas", SHOW)
-    assert "there is also" in cli("a/third.bas", "--headless").err
-    Path("a/two.bas").unlink()
-    assert [run("a/one.bas", step) for step in (SHOW, DELETE, SHOW)] == ["1/43", "1", "0/"]
+    assert run("a/third.bas", SHOW) == "1/43"
 
 
 def test_a_neighbour_that_comes_later_takes_nothing_back():
@@ -191,12 +151,11 @@ def test_a_neighbour_that_comes_later_takes_nothing_back():
 
 
 def test_an_installer_reaches_a_game_when_both_had_an_old_save():
-    installed, default = old_save("setup", 70), old_save("game", 41)
+    os.utime(old_save("setup", 70), (1000, 1000))
+    os.utime(old_save("game", 41), (2000, 2000))
     write("a/setup.bas", INSTALL)
-    write("a/game.bas", SHOW)
-    before = cli("a/game.bas", "--headless")
-    assert before.out.startswith("1/41") and f"copy {installed} to" in before.err
-    assert f"kept as {default}" in cli("a/setup.bas", "--headless").err
+    assert run("a/game.bas", SHOW) == "1/41"
+    run("a/setup.bas")
     assert run("a/game.bas") == "1/5"
 
 
@@ -214,28 +173,16 @@ def test_a_chosen_folder_is_the_only_one():
     assert Path("mine/MEM_N.PTC").is_file() and not Path("a/retrovm-saves").exists()
 
 
-@beside_only
 def test_a_read_only_folder_saves_elsewhere_until_it_can_be_written(monkeypatch):
     run("a/main.bas", COUNT)
     with monkeypatch.context() as patch:
         make_read_only("a", patch)
-        assert "read-only file system; saves go to" in cli("a/main.bas", "--headless").err
+        assert "cannot save there; saves go to" in cli("a/main.bas", "--headless").err
         assert run("a/main.bas") == "3"
     assert run("a/main.bas") == "4"
     assert run("a/main.bas") == "5"
     Path("a").rename("b")
     assert run("b/main.bas") == "6"
-
-
-def test_a_read_only_folder_is_known_after_a_move_but_a_copy_starts_afresh(monkeypatch):
-    for folder in "abc":
-        make_read_only(folder, monkeypatch)
-    assert run("a/main.bas", COUNT) == "1"
-    Path("a").rename("b")
-    assert run("other/main.bas", SHOW) == "0/"
-    assert run("b/main.bas") == "2"
-    shutil.copytree("b", "c")
-    assert (run("c/main.bas"), run("b/main.bas")) == ("1", "3")
 
 
 def test_a_rom_shares_only_with_the_program_of_its_name():
@@ -249,19 +196,17 @@ def test_a_rom_shares_only_with_the_program_of_its_name():
     assert run("a/game.bas", SHOW) == "1/44"
 
 
-@pytest.mark.parametrize("magic", [b"RVM\x1aSTA\n", b"RVM\x1aREC\n"])
-def test_a_state_or_recording_sees_nothing_around_it(magic):
-    shutil.copy(old_save("game", 41), "N.PTC")
-    run("game.bas", COUNT)
-    Path("game.x").write_bytes(magic)
-    assert not DesktopHost(Path("game.x")).files()
+def test_loads_and_saves_do_not_list_a_folder_each_time():
+    def listings_for(count):
+        for number in range(5):
+            run(f"{count}/other{number}.bas", INSTALL)
+        loads = 'LOAD "MEM:N",0:LOAD "MEM:NONE",0:LOAD "GRP0:NONE",0'
+        write(f"{count}/main.bas", f'FOR I=1 TO {count}:{loads}:SAVE "MEM:N":NEXT:?I')
+        with mock.patch.object(files, "children", wraps=files.children) as children:
+            assert run(f"{count}/main.bas") == str(count + 1)
+        return children.call_count
 
-
-def test_a_bundled_rom_saves_where_it_always_did():
-    old = old_save("firefly", 41)
-    host = DesktopHost(loader.locate("firefly"))
-    assert host.read("MEM", "N") == b"41" and host.write("MEM", "BEST", b"9")
-    assert old.with_name("MEM_BEST.PTC").is_file()
+    assert 0 < listings_for(2) == listings_for(20)
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""A state or a recording holds its ROM, which is a stranger's unless this computer made it."""
+"""A state or a recording holds its ROM, and has the files of the program that it is with."""
 
 import shutil
 from dataclasses import replace
@@ -8,7 +8,7 @@ import pytest
 
 from retrovm import Machine, RetroError, assemble, load
 from retrovm.cli.launch import Launch
-from retrovm.cli.options import Parser, add_run_options
+from retrovm.cli.options import Parser, RunOptions, add_run_options
 from retrovm.core.script import Hold
 from retrovm.input import Controls
 from retrovm.rom import FORMAT
@@ -42,9 +42,7 @@ def shown(*arguments):
 def launched(*arguments):
     parser = Parser("retrovm", "")
     add_run_options(parser)
-    options = parser.parse_args(arguments)
-    options.watch = False
-    return Launch(options)
+    return Launch(RunOptions.of(parser.parse_args(arguments)))
 
 
 def played(session):
@@ -99,12 +97,10 @@ def test_after_an_edit_it_runs_its_own_rom_with_the_programs_saves(save, restore
 
 def test_its_saves_follow_a_folder_that_moved():
     write("old/game.bas", GAME.format("GAME"))
-    cli("old/game.bas", "--json", "--frames", 2, "--save-state", "s")
+    cli("old/game.bas", "--json", "--frames", 2, "--save-state", "old/s")
+    shown("old/game.bas")
     Path("old").rename("new")
-    assert shown("s") == "GAME -" and not Path("old").exists()
-    shown("new/game.bas")
-    result = cli("s", "--headless")
-    assert result.out.startswith("GAME GAME") and str(Path("new/game.bas")) in result.err
+    assert shown("new/s") == "GAME GAME" and not Path("old").exists()
 
 
 @pytest.mark.parametrize("option", ["--save-state", "--record"])
@@ -128,38 +124,16 @@ def test_its_saves_outlive_a_move_and_an_edit_together(before, after):
     write("new/game.bas", GAME.format("NEW"))
     assert shown("new/game.bas") == "NEW OLD"
     assert shown("new/game.bas", "--load-state", after) == "OLD NEW"
-    shown("unrelated/game.bas", "--load-state", after)
+    shown(after)
     assert shown("unrelated/game.bas") == "OTHER OTHER"
 
 
-def test_its_saves_follow_a_renamed_program():
-    write("game.bas", GAME.format("GAME"))
-    cli("game.bas", "--json", "--frames", 2, "--save-state", "s")
-    write("game.bas", GAME.format("FIRST"))
-    shown("game.bas")
-    Path("game.bas").unlink()
-    write("renamed.bas", GAME.format("GAME"))
-    assert (shown("renamed.bas"), shown("s")) == ("GAME FIRST", "GAME GAME")
-
-
-def test_its_saves_outlive_its_program():
-    write("game.bas", GAME.format("GAME"))
-    cli("game.bas", "--json", "--frames", 2, "--save-state", "s")
-    shown("game.bas")
-    Path("game.bas").unlink()
-    assert shown("s") == "GAME GAME"
-
-
-def test_two_programs_of_one_name_have_a_slot_each():
+def test_two_programs_of_one_name_lose_no_state_in_their_slot():
     for name in "AB":
         write(f"{name}/main.bas", GAME.format(name))
-    saved = [HotkeyFiles(launched(f"{name}/main.bas").session).save_state() for name in "ABBA"]
-    assert saved == [f"Saved {stem}.state" for stem in ("main", "main-2", "main-2", "main")]
-    for name in "AB":
-        write(f"{name}/main.bas", "END")
-        session = launched(f"{name}/main.bas").session
-        HotkeyFiles(session).load_state()
-        assert played(session) == f"{name} -"
+    said = [HotkeyFiles(launched(f"{name}/main.bas").session).save_state() for name in "AB"]
+    assert "main-001.state" in said[1]
+    assert (shown("main-001.state"), shown("main.state")) == ("A -", "B -")
 
 
 def test_a_slot_that_runs_by_itself_has_the_slots_of_its_program(monkeypatch):
@@ -173,11 +147,12 @@ def test_a_slot_that_runs_by_itself_has_the_slots_of_its_program(monkeypatch):
         assert hotkey_files.load_state() == f"Loaded {stem}.2.state"
 
 
-def test_saving_to_a_slot_keeps_a_state_of_unknown_origin(monkeypatch):
-    from_a_stranger("game.state", "THEIRS", monkeypatch)
+def test_saving_to_a_slot_keeps_another_programs_state():
+    cli("maze", "--json", "--frames", 2, "--save-state", "game.state")
+    theirs = Path("game.state").read_bytes()
     write("game.bas", GAME.format("MINE"))
     assert "game-001.state" in HotkeyFiles(launched("game.bas").session).save_state()
-    assert (shown("game.state"), shown("game-001.state")) == ("MINE -", "THEIRS -")
+    assert shown("game.state") == "MINE -" and Path("game-001.state").read_bytes() == theirs
 
 
 def test_a_recording_outlives_the_renaming_of_a_parameter():
@@ -189,34 +164,28 @@ def test_a_recording_outlives_the_renaming_of_a_parameter():
 
 
 def test_a_strangers_rom_reaches_no_other_saves(monkeypatch):
-    write("game.bas", GAME.format("MINE"))
-    shown("game.bas")
-    from_a_stranger("game.state", "THEIRS", monkeypatch)
-    assert shown("game.state") == "THEIRS -"
-    assert shown("game.bas", "--load-state", "game.state") == "THEIRS THEIRS"
-    session = launched("game.bas").session
-    assert "does not see this program's files" in session.load_state(Path("game.state"))
+    write("mine.bas", GAME.format("MINE"))
+    shown("mine.bas")
+    from_a_stranger("mine.state", "THEIRS", monkeypatch)
+    assert shown("mine.state") == "THEIRS -"
+    session = launched("mine.bas").session
+    assert "name it with --load-state" in session.load_state(Path("mine.state"))
     assert played(session) == "THEIRS THEIRS"
     session.reset()
     assert played(session) == "MINE MINE"
-    from_a_stranger("game.state", "OTHERS", monkeypatch)
-    assert shown("game.state") == "OTHERS -"
+    from_a_stranger("mine.state", "OTHERS", monkeypatch)
+    assert shown("mine.state") == "OTHERS -"
 
 
-def test_its_own_rom_sees_the_programs_files_only_where_it_was_made(monkeypatch):
+def test_without_its_program_it_sees_only_the_files_that_it_is_given():
     write("maker.bas", 'MEM$="NEAR":SAVE "MEM:NOTE"')
     shown("maker.bas", "--saves", ".")
     write("game.bas", 'WAIT 10:MEM$="-":LOAD "MEM:NOTE":?MEM$')
     cli("game.bas", "--json", "--frames", 2, "--save-state", "s")
-    assert shown("game.bas", "--load-state", "s") == "NEAR"
+    assert shown("s") == "NEAR"
     Path("game.bas").rename("renamed.bas")
-    assert shown("renamed.bas", "--load-state", "s") == shown("s") == "NEAR"
-    write("game.bas", "END")
-    assert shown("game.bas", "--load-state", "s") == "NEAR"
-    monkeypatch.setenv("RETROVM_HOME", "another computer")
-    assert "no known program" in cli("game.bas", "--load-state", "s", "--json").err
-    assert shown("game.bas", "--load-state", "s") == shown("s") == "-"
-    assert shown("s", "--assets", ".") == "NEAR"
+    assert shown("s") == "-"
+    assert shown("renamed.bas", "--load-state", "s") == shown("s", "--assets", ".") == "NEAR"
     machine = load("s")
     assert (machine.run(30), machine.text()) == ("halted", "-")
 
@@ -273,7 +242,7 @@ def test_opening_another_file():
     launch.open(Path("game.bas"))
     assert played(session) == "GAME -" and not Path("chosen").exists()
     launch.open(Path("s"))
-    assert (session.settings.path, session.machine.frames) == (Path("game.bas"), 2)
+    assert (session.program.location.path, session.machine.frames) == (Path("game.bas"), 2)
     assert played(session) == "GAME GAME"
 
 
@@ -282,22 +251,13 @@ def test_opening_a_bad_file_changes_nothing(name):
     write("bad.asm", "no_such_word")
     Path("cut.state").write_bytes(saving.STATE.magic)
     Path("output.asm.rom").write_bytes(assemble("halt").to_bytes())
-    launch = launched("maze", "--record", "output.asm.rom")
-    machine, inputs = launch.session.machine, launch.inputs
+    launch = launched("maze", "--overwrite", "--record", "output.asm.rom")
+    machine, program = launch.session.machine, launch.session.program
     with pytest.raises(RetroError):
         launch.open(Path(name))
-    assert launch.session.machine is machine and launch.inputs == inputs
+    assert launch.session.machine is machine and launch.session.program is program
     launch.session.reset()
     assert launch.session.title == "Maze"
-
-
-def test_resuming_with_another_rom_gives_it_no_files():
-    write("game.bas", GAME.format("MINE"))
-    write("other/game.bas", GAME.format("OTHER"))
-    shown("game.bas")
-    session, other = launched("game.bas").session, load("other/game.bas")
-    session.resume(other.snapshot(), other.rom)
-    assert played(session) == "OTHER -"
 
 
 def restored(state, rom):

@@ -15,6 +15,7 @@ import pytest
 
 from retrovm import assemble, load
 from retrovm.cli import main
+from retrovm.host.program import open_program
 from retrovm.running.session import Session, Settings
 
 from support import cli
@@ -174,8 +175,8 @@ def test_without_standard_streams(command, monkeypatch):
         (main.retrovm, "debgu maze", "did you mean 'debug'"),
         (main.retrovm, "game", "did you mean 'game.bas'?"),
         (main.retrovm, "a", "did you mean 'a.asm' or 'a.bas'?"),
-        (main.retrovm, "maze --record a.asm", "looks like a source"),
-        (main.retrovm_asm, "a.asm -o game.bas", "looks like a source"),
+        (main.retrovm, "maze --record a.asm", "this is not a recording; choose another name"),
+        (main.retrovm_asm, "a.asm -o game.bas", "this is not a ROM; choose another name"),
         (main.retrovm_asm, "game.bas", "use retrovm-basic"),
         (main.retrovm_asm, "s", "not a source"),
         (main.retrovm_basic, "a.asm", "use retrovm-asm"),
@@ -201,7 +202,7 @@ def test_a_replaced_file_keeps_its_permissions(tmp_path):
 
 
 def test_a_long_run_does_not_grow():
-    session = Session(load("firefly").rom, Settings(Path(), 1, engine="python"))
+    session = Session(open_program("firefly"), Settings(1, engine="python"))
 
     def play(frames):
         for _ in range(frames // 20):

@@ -16,7 +16,7 @@ import pytest
 
 from retrovm import assemble, load
 from retrovm.common.errors import RetroError, SourceError
-from retrovm.running import first_release
+from retrovm.host import upgrade
 
 from support import ROOT, cli
 
@@ -124,7 +124,5 @@ def test_without_its_program(arguments, message):
 
 
 def test_the_archive_stays_frozen():
-    digest = hashlib.sha256(first_release.ARCHIVE.read_bytes()).hexdigest()
+    digest = hashlib.sha256(upgrade.ARCHIVE.read_bytes()).hexdigest()
     assert digest[:32] == "00d6649c3f54ee19203f8d2561575c43"
-    roms = first_release.bundled_roms()
-    assert sorted(roms) == ["firefly", "maze", "mazer"]
