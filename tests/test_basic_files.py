@@ -62,6 +62,7 @@ def test_resources_in_a_package_and_in_qr_images(game):
         formats.to_sd(program("G", text, BGU0U=b"\x43" * 8192))
     )
     assert first_row(packaged) == "13434"
+    packaged.unlink()
     game.with_name("a.png").write_bytes(qr.to_sheet(program("G", text)))
     game.with_name("b.png").write_bytes(qr.to_sheet(TILES))
     assert first_row(game.with_name("a.png")) == first_row(game.parent) == "11212"

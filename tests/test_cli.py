@@ -127,7 +127,7 @@ def test_a_write_that_fails_leaves_the_old_file_and_no_litter(write, monkeypatch
 
     source, rom = write("1"), write("old", "a.rom")
     monkeypatch.setattr(files.os, "fsync", full)
-    assert "no space left" in cli(source, entry=retrovm_asm).err
+    assert "no space left" in cli(source, "--overwrite", entry=retrovm_asm).err
     assert (rom.read_text(), sorted(source.parent.iterdir())) == ("old", [source, rom])
 
 

@@ -12,7 +12,7 @@ import retrovm
 from retrovm.basic.ptc import formats, qr
 from retrovm.cli.main import retrovm_asm
 from retrovm.common.errors import RetroError
-from retrovm.host import catalogue, zips
+from retrovm.host import catalogue, qr_images, zips
 from retrovm.machine import Machine
 from retrovm.running.menu import Menu
 
@@ -81,7 +81,7 @@ def test_one_program_starts_with_its_files_through_every_command():
 
 
 def test_a_program_is_listed_once_and_its_pictures_are_not_read(monkeypatch):
-    monkeypatch.setattr(qr, "first_images", None)
+    monkeypatch.setattr(qr_images, "_symbols", None)
     members = {"one/ptc/A.PTC": ptc("A"), "one/raw/PRG/A": program("A").body}
     write_zip(members | {"one/qr/A#merged.png": b"\x89PNG", "two/b.txt": "CLS\nPRINT 2"})
     assert listed("games.zip") == ["games.zip/one/ptc/A.PTC", "games.zip/two/b.txt"]
@@ -249,12 +249,12 @@ def test_a_collection_of_heic_photos_says_to_convert_them(name):
 
 
 @pytest.mark.parametrize("other", ["old/B.PTC", "B.PTC"])
-def test_a_folder_of_one_programs_codes_runs_whatever_else_is_in_it(other):
+def test_a_program_in_codes_is_listed_once_with_the_others_in_its_folder(other):
     Path("game/old").mkdir(parents=True)
     Path("game/A.png").write_bytes(qr.to_sheet(program("A")))
     Path("game/A.PTC").write_bytes(ptc("A"))
     Path("game", other).write_bytes(ptc("B"))
-    assert first_line("game") == "I AM A"
+    assert listed("game") == ["game/A.PTC", f"game/{other}"]
 
 
 def test_convert_numbers_the_programs_that_share_a_name():

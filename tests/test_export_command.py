@@ -93,7 +93,7 @@ def test_settings_reach_a_machine_that_has_no_source():
         (["game/quest.bas", "-o", "game/quest.bas"], "this is an input"),
         (["game/quest.bas", "-o", "game/MAP.PTC"], "this is a Petit Computer MEM file"),
         (["game/MAP.PTC"], "no program"),
-        ([ROOT / "tests/formats/tally-1.state", "-o", "a.html"], "export its program"),
+        ([ROOT / "tests/formats/upgrade/maze.state", "-o", "a.html"], "export its program"),
     ],
 )
 def test_a_refusal_changes_no_file(arguments, message):

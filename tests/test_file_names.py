@@ -151,3 +151,13 @@ def test_a_file_name_never_reaches_the_terminal_as_control_codes():
     for result in results:
         assert "a\ufffd2J\ufffd" in result.out + result.err
         assert not {"\x9b", "\u202e"} & set(result.out + result.err)
+
+
+def test_exec_prgname_does_not_run_the_neighbour_that_has_the_shortened_name():
+    chapters = {"chapter10.bas": 'N=N+1:?"TEN";:IF N<2 THEN EXEC PRGNAME$:EXEC "CHAPTER1"'}
+    assert run(chapters | {"chapter1.bas": '?"ONE"'})[0] == "TENTEN"
+
+
+def test_a_backup_that_differs_is_a_tie():
+    row, said = run({"main.bas": LOAD, "LV.PTC": mem("LV", "NEW"), "LV.BAK": mem("LV", "OLD")})
+    assert row == "0" and "LV could mean LV.BAK or LV.PTC" in said

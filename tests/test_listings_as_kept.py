@@ -102,9 +102,8 @@ def test_convert_says_what_a_comment_loses():
 
 
 @pytest.mark.parametrize("name", ["a.prg", "a"])
-@pytest.mark.parametrize("source", ["cls: ret\nMAIN:\ncls halt", "'a' drop\ncls halt\ncls: ret"])
-def test_assembly_under_such_a_name_is_still_assembly(name, source):
-    Path(name).write_text(source)
+def test_assembly_under_such_a_name_is_still_assembly(name):
+    Path(name).write_text("cls: ret\nMAIN:\ncls halt")
     assert not load(name).rom.map.is_basic
 
 

@@ -16,9 +16,14 @@ from PIL import Image, ImageOps
 from retrovm.basic.ptc import formats, qr
 from retrovm.basic.ptc.formats import File, Program
 from retrovm.common.errors import RetroError
+from retrovm.host import qr_images
 
 TILES = File("TILES", "CHR", random.Random(1).randbytes(2000).ljust(8192, b"\0"))  # four codes
 COLOURS = File("COLOURS", "COL", bytes(512))
+
+
+def read_images(paths):
+    return list(qr_images.read(paths).found)
 
 
 def md5(data):
@@ -54,7 +59,7 @@ def test_the_reference_vectors(shared, tmp_path):
     sd, chunk = (bytes.fromhex(re.sub(r"\w\w:", "", d)) for d in section.split("```")[1:4:2])
     file = formats.program_file("TEST", Program([b"?1"], {}))
     assert formats.to_sd(file) == sd
-    assert qr.read_images(save_codes(tmp_path, [chunk])) == [file]
+    assert read_images(save_codes(tmp_path, [chunk])) == [file]
 
 
 def test_written_codes_are_version_20_level_m():
@@ -68,7 +73,7 @@ def test_any_order_any_piece_size_duplicates_and_several_files(tmp_path):
     chunks = chunks_of(TILES, 300) * 2 + chunks_of(COLOURS, 7)
     random.Random(2).shuffle(chunks)
     paths = save_codes(tmp_path, chunks)
-    assert sorted(qr.read_images(paths)) == sorted(qr.read_images([tmp_path])) == [COLOURS, TILES]
+    assert sorted(read_images(paths)) == sorted(read_images([tmp_path])) == [COLOURS, TILES]
 
 
 def transparent(sheet, level, alpha):
@@ -91,7 +96,7 @@ def transparent(sheet, level, alpha):
 )
 def test_pictures_as_people_have_them(sheet, suffix, change, tmp_path):
     change(sheet).save(tmp_path / f"sheet.{suffix}")
-    assert qr.read_images([tmp_path]) == [TILES]
+    assert read_images([tmp_path]) == [TILES]
 
 
 def test_a_sheet_with_more_codes_than_the_decoder_finds_at_once(tmp_path):
@@ -101,7 +106,7 @@ def test_a_sheet_with_more_codes_than_the_decoder_finds_at_once(tmp_path):
     for index, path in enumerate(paths):
         sheet.paste(Image.open(path), (index % 10 * 100, index // 10 * 100))
     sheet.save(tmp_path / "sheet.png")
-    assert qr.read_images([tmp_path / "sheet.png"]) == [TILES]
+    assert read_images([tmp_path / "sheet.png"]) == [TILES]
 
 
 def test_missing_and_damaged_codes_are_named(tmp_path):
@@ -109,8 +114,9 @@ def test_missing_and_damaged_codes_are_named(tmp_path):
     save_codes(tmp_path, [one, four, five, seven[:-1], *rest, *chunks_of(COLOURS, 630)])
     complaint = "TILES: QR codes 2-3, 6 of 9 are missing or unreadable; QR code 7 of 9 is damaged"
     with pytest.raises(RetroError, match=complaint):
-        qr.read_images([tmp_path])
-    assert qr.scan([tmp_path]) == ([COLOURS], [f"{tmp_path / '0.png'}: {complaint}"])
+        read_images([tmp_path])
+    found, complaints, _ = qr_images.scan([tmp_path])
+    assert (list(found), complaints) == ([COLOURS], [f"{tmp_path / '0.png'}: {complaint}"])
 
 
 def test_a_blotted_code_is_named(sheet, tmp_path):
@@ -118,7 +124,7 @@ def test_a_blotted_code_is_named(sheet, tmp_path):
     blotted.paste(0, (100, 100, 350, 350))
     blotted.save(tmp_path / "sheet.png")
     with pytest.raises(RetroError, match=r"sheet\.png: QR code 1 of 4 is missing or unreadable"):
-        qr.read_images([tmp_path / "sheet.png"])
+        read_images([tmp_path / "sheet.png"])
 
 
 @pytest.mark.parametrize(
@@ -135,18 +141,18 @@ def test_a_blotted_code_is_named(sheet, tmp_path):
 )
 def test_a_code_with_bad_content(content, cause, tmp_path):
     with pytest.raises(RetroError, match=cause):
-        qr.read_images(save_codes(tmp_path, [content]))
+        read_images(save_codes(tmp_path, [content]))
 
 
 def test_other_pictures_are_skipped_only_in_a_folder(tmp_path):
     paths = save_codes(tmp_path, chunks_of(COLOURS, 630))
     Image.new("RGB", (1, 1)).save(tmp_path / "photo.jpg")
     (tmp_path / "notes.txt").write_text("BM is not a bitmap")
-    heard = []
-    assert qr.read_images([tmp_path], heard.append) == [COLOURS]
-    assert heard == [f"{tmp_path / 'photo.jpg'}: no QR code can be read in it"]
+    scan = qr_images.read([tmp_path])
+    assert list(scan.found) == [COLOURS]
+    assert scan.strays == [f"{tmp_path / 'photo.jpg'}: no QR code can be read in it"]
     with pytest.raises(RetroError, match="no QR code"):
-        qr.read_images([*paths, tmp_path / "photo.jpg"])
+        read_images([*paths, tmp_path / "photo.jpg"])
 
 
 def test_unusable_paths(tmp_path):
@@ -157,7 +163,7 @@ def test_unusable_paths(tmp_path):
     causes = {"empty": "no images", "cut": "cut short", "text": "not a PNG", "huge": "too large"}
     for name, cause in (causes | {"absent": "cannot read"}).items():
         with pytest.raises(RetroError, match=f"{name}: .*{cause}"):
-            qr.read_images([tmp_path / name])
+            read_images([tmp_path / name])
 
 
 def test_too_many_codes():
@@ -171,4 +177,4 @@ def test_without_the_extra(monkeypatch, tmp_path):
     monkeypatch.delitem(sys.modules, "retrovm.basic.ptc.pictures", raising=False)
     (tmp_path / "a.png").write_bytes(b"\x89PNG")
     with pytest.raises(RetroError, match="pip install zxing-cpp"):
-        qr.scan([tmp_path])
+        qr_images.scan([tmp_path])

@@ -1,6 +1,5 @@
 """One place decides what a file is, and a run reads the file that it names once."""
 
-import io
 from collections import Counter
 from pathlib import Path
 
@@ -37,50 +36,50 @@ def one_of_each(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def opens(one_of_each, monkeypatch):
-    """How often each file has been opened. `Path.open` and its relatives all call `io.open`."""
-    counts, real_open = Counter(), io.open
+def reads(one_of_each, monkeypatch):
+    """How often each file has been read whole. A look at its first bytes does not count."""
+    counts, real_read = Counter(), files.read_at_most
 
-    def counting_open(file, mode="r", *arguments, **options):
-        if "r" in mode:
-            counts[Path(file).absolute()] += 1
-        return real_open(file, mode, *arguments, **options)
+    def counting_read(file, limit):
+        counts[Path(file.name).absolute()] += 1
+        return real_read(file, limit)
 
-    monkeypatch.setattr(io, "open", counting_open)
+    monkeypatch.setattr(files, "read_at_most", counting_read)
     return lambda name: counts[Path(name).absolute()]
 
 
-PROGRAMS = ["game.bas", "card.PTC", "bare", "codes/1.png", "tiny.asm", "tiny.rom", "s", "r"]
+PROGRAMS = ["game.bas", "card.PTC", "bare", "tiny.asm", "tiny.rom", "s", "r"]
 
 
 @pytest.mark.parametrize("name", PROGRAMS)
-def test_a_run_opens_its_file_once(name, opens):
+def test_a_run_reads_its_file_once(name, reads):
     result = cli(name, *RUN, "--save-state", "end", "--record", "all")
     assert result.status == 0
-    assert ("RAN" in result.out) == (name in PROGRAMS[:4])
-    assert opens(name) == 1
+    assert ("RAN" in result.out) == (name in PROGRAMS[:3])
+    assert reads(name) == 1
 
 
 @pytest.mark.parametrize("name", PROGRAMS)
-def test_load_opens_its_file_once(name, opens):
+def test_load_reads_its_file_once(name, reads):
     assert load(name).run(5) != "fault"
-    assert opens(name) == 1
+    assert reads(name) == 1
 
 
 @pytest.mark.parametrize(("option", "name"), [("--load-state", "s"), ("--replay", "r")])
 @pytest.mark.parametrize("program", ["tiny.rom", "other.asm"])
-def test_a_saved_run_and_the_program_beside_it_are_opened_once(program, option, name, opens):
+def test_a_saved_run_and_the_program_beside_it_are_read_once(program, option, name, reads):
     assert cli(program, *RUN, option, name).status == 0
-    assert (opens(program), opens(name)) == (1, 1)
+    assert (reads(program), reads(name)) == (1, 1)
 
 
-@pytest.mark.parametrize("name", PROGRAMS[:4])
-def test_convert_opens_its_input_once(name, opens):
+@pytest.mark.parametrize("name", PROGRAMS[:3])
+def test_convert_reads_its_input_once(name, reads):
     assert cli("convert", name, "-o", "new.PTC").status == 0
-    assert opens(name) == 1
+    assert reads(name) == 1
 
 
-def test_an_image_in_a_folder_is_peeked_at_once_and_then_read_and_decoded_once(opens, monkeypatch):
+@pytest.mark.parametrize("name", ["codes", "codes/1.png"])
+def test_an_image_is_decoded_once(name, monkeypatch):
     decoded, find_symbols = [], pictures.find_symbols
 
     def noting_find(data, name):
@@ -88,8 +87,8 @@ def test_an_image_in_a_folder_is_peeked_at_once_and_then_read_and_decoded_once(o
         return find_symbols(data, name)
 
     monkeypatch.setattr(pictures, "find_symbols", noting_find)
-    assert "RAN" in cli("codes", *RUN).out
-    assert (opens("codes/1.png"), decoded) == (2, [Path("codes/1.png")])
+    assert "RAN" in cli(name, *RUN).out
+    assert decoded == [Path("codes/1.png").absolute()]
 
 
 def test_the_content_decides_the_type():
@@ -116,7 +115,7 @@ def test_each_type_has_its_own_size_limit(monkeypatch):
 
 
 def test_a_folder_is_no_state():
-    assert "codes: cannot read it" in cli("tiny.rom", *RUN, "--load-state", "codes").err
+    assert "codes: not a retrovm save state" in cli("tiny.rom", *RUN, "--load-state", "codes").err
 
 
 def test_a_watched_folder_changes_with_its_images_and_not_with_its_saves(monkeypatch):

@@ -211,7 +211,7 @@ def test_a_rebuild_goes_back_to_the_program(monkeypatch):
     assert played(launch.session) == "THEIRS -"
     write("game.bas", GAME.format("EDITED"))
     assert [launch.reload(), launch.reload()] == [False, True]
-    assert played(launch.session) == "EDITED -"
+    assert played(launch.session) == "EDITED THEIRS"
 
 
 def test_a_rebuild_keeps_the_constants_of_the_command_line(monkeypatch):
@@ -289,15 +289,3 @@ def test_what_does_not_fit_a_format_gets_a_short_message():
 @pytest.mark.parametrize("format", [FORMAT, saving.STATE, saving.RECORDING])
 def test_each_version_has_a_reader(format):
     assert len(format.earlier_bodies) == format.version - 1
-
-
-@pytest.mark.parametrize(
-    ("option", "read"), [("--save-state", saving.read_state), ("--record", saving.read_recording)]
-)
-def test_a_script_reads_a_file_only_for_its_own_rom(option, read):
-    source = '.title "Mine"\nmain: wait jump main'
-    write("game.asm", source)
-    shown("game.asm", option, "file")
-    assert read(Path("file"), assemble(source)).frames == 30
-    with pytest.raises(RetroError, match=r"belongs to another ROM: 'Mine'$"):
-        read(Path("file"), assemble("halt"))

@@ -41,7 +41,8 @@ def export(arguments: list[str]) -> int:
     game.page_id.keep()
     files.write_whole(output, page)
 
-    lines = [f"Wrote {output}, {math.ceil(len(page) / 1000)} KB.", *_report(program, game.packed)]
+    print(printable(f"Wrote {output}, {math.ceil(len(page) / 1000)} KB."))
+    lines = _report(program, game.packed)
     if game.can_save:
         lines.append(f"Its saved games go by --id {game.page_id.id}.")
     if kept := game.page_id.new_file:

@@ -69,7 +69,7 @@ class ReadOnlyHost(Host):
 
     def read(self, kind: str, name: str, resource: str = "") -> bytes | None:
         content = self._read(kind, name, resource)
-        if content is None and (kind, name) not in self._saved_names():
+        if content is None and not self._has_saved(kind, name):
             if kind in ART_KINDS and resource in self._program.package:
                 return self._program.package[resource]
             self._report_missing(kind, name)
@@ -92,6 +92,9 @@ class ReadOnlyHost(Host):
 
     def _saved_names(self) -> Collection[FileName]:
         return super().files()
+
+    def _has_saved(self, kind: str, name: str) -> bool:
+        return (kind, name) in self._saved_names()
 
     def _read_saved(self, kind: str, name: str) -> bytes | None:
         """Raises RetroError for a damaged save."""
@@ -184,6 +187,11 @@ class DesktopHost(ReadOnlyHost):
 
     def _saved_names(self) -> Collection[FileName]:
         return {*self.saves.paths(), *filter(self._is_installed, self.neighbours_saves)}
+
+    def _has_saved(self, kind: str, name: str) -> bool:
+        """A program may try a missing file in every frame, so this lists no folder."""
+        is_own = self.saves.find(saves.file_name(kind, name)) is not None
+        return is_own or self._is_installed((kind, name))
 
     def _read_saved(self, kind: str, name: str) -> bytes | None:
         path = self.saves.find(saves.file_name(kind, name))

@@ -107,6 +107,8 @@ class _Chain:
         is_worked_out = any(not pattern.start and not pattern.is_whole for pattern in execs)
         own_names = [self._own_name]
         is_from_header = first.name != formats.name_for(first.file)
+        if not is_from_header and first.name in self._programs and _is_typable(self._own_name):
+            first = first._replace(name=self._own_name)  # PRGNAME$ must not name a neighbour.
         if (is_worked_out or is_from_header) and first.name not in self._programs:
             own_names.append(first.name)
         own_names = [*filter(_is_typable, dict.fromkeys(own_names)), *first.exec_names]
