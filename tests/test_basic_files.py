@@ -8,7 +8,6 @@ from retrovm import Debugger, load
 from retrovm.basic.ptc import formats, qr
 from retrovm.cli.main import retrovm_basic
 from retrovm.common import files
-from retrovm.running.desktop import DesktopHost
 
 from support import cases, cli, shows
 
@@ -63,6 +62,7 @@ def test_resources_in_a_package_and_in_qr_images(game):
         formats.to_sd(program("G", text, BGU0U=b"\x43" * 8192))
     )
     assert first_row(packaged) == "13434"
+    packaged.unlink()
     game.with_name("a.png").write_bytes(qr.to_sheet(program("G", text)))
     game.with_name("b.png").write_bytes(qr.to_sheet(TILES))
     assert first_row(game.with_name("a.png")) == first_row(game.parent) == "11212"
@@ -92,7 +92,7 @@ def test_replay_and_going_back_write_nothing(game, tmp_path):
     game.write_text(COUNT)
     saves = tmp_path / "saves"
     assert first_row(game, "--saves", saves, "--record", tmp_path / "r") == "11"
-    debugger = Debugger(load(game, host=DesktopHost(game, saves)))
+    debugger = Debugger(load(game, saves=saves))
     debugger.resume()
     (saves / "MEM_N.PTC").unlink()
     assert first_row(game, "--saves", saves, "--replay", tmp_path / "r") == "11"
