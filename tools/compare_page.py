@@ -20,8 +20,9 @@ from scripted_input import GENERAL_FRAMES, general_script, schedule
 from retrovm import Machine
 from retrovm.cli.outputs import result_of
 from retrovm.export.exporter import prepare
-from retrovm.running.desktop import Desktop
-from retrovm.running.loader import load_rom, locate
+from retrovm.host.desktop import host_for
+from retrovm.host.location import OpenOptions
+from retrovm.host.program import locate, open_program
 
 BUNDLED = ("maze", "mazer", "firefly")
 DATE = datetime(2013, 4, 1, 12)
@@ -29,12 +30,13 @@ DATE = datetime(2013, 4, 1, 12)
 PIXELS_AS_TEXT = "btoa(Array.from(retrovm.pixels(), (n) => String.fromCharCode(n)).join(''))"
 
 
-def differences(browser: Browser, program: Path, frames: int = GENERAL_FRAMES) -> list[str]:
+def differences(browser: Browser, file: Path, frames: int = GENERAL_FRAMES) -> list[str]:
     """What differs after that many frames of scripted input."""
     events = general_script()
     with tempfile.TemporaryDirectory() as scratch:
-        host = Desktop(program, Path(scratch, "saves"), date=DATE)
-        machine = Machine(load_rom(program).without_source(), seed=1, host=host)
+        program = open_program(file, OpenOptions(saves=Path(scratch, "saves"), date=DATE))
+        host = host_for(program, lambda _: None)
+        machine = Machine(program.rom.without_source(), seed=1, host=host)
         schedule(machine, events)
         status = machine.run(frames)
         # A page gives a fault's name and place, but not its detail.
@@ -59,7 +61,7 @@ def differences(browser: Browser, program: Path, frames: int = GENERAL_FRAMES) -
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", nargs="*", type=Path)
-    paths = [locate(name) for name in BUNDLED]
+    paths = [locate(name).path for name in BUNDLED]
     for folder in parser.parse_args().folders:
         paths += programs(folder)
     equal = 0

@@ -19,9 +19,10 @@ from scripted_input import GENERAL_FRAMES, general_script, schedule
 from retrovm import Machine, RetroError
 from retrovm.basic.ptc import formats
 from retrovm.common import files
+from retrovm.host.desktop import host_for
+from retrovm.host.location import OpenOptions
+from retrovm.host.program import open_program
 from retrovm.running.capture import screenshot
-from retrovm.running.desktop import Desktop
-from retrovm.running.loader import load_rom
 
 COLUMNS, ROWS = 4, 3  # of programs on a sheet
 CELL = (2 * 256 + 12, 384 + 20)
@@ -49,11 +50,10 @@ def try_program(path: Path) -> Outcome:
     said: list[str] = []
     pictures, seconds = [], 0.0
     try:
-        rom = load_rom(path, warn=said.append)
         with tempfile.TemporaryDirectory() as saves:
-            machine = Machine(
-                rom, seed=1, host=Desktop(path, Path(saves), date=datetime(2013, 4, 1))
-            )
+            program = open_program(path, OpenOptions(saves=Path(saves), date=datetime(2013, 4, 1)))
+            said += program.warnings
+            machine = Machine(program.rom, seed=1, host=host_for(program, lambda _: None))
             schedule(machine, general_script())
             for _ in range(2):
                 began = time.perf_counter()
