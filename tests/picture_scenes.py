@@ -7,7 +7,7 @@ commit fc31618, on the path.
 import zlib
 from random import Random
 
-from retrovm import display, picture
+from retrovm import display
 from retrovm.devices import backgrounds, graphics, panel, sprites
 from retrovm.memory import RAM_START, Memory
 
@@ -76,5 +76,7 @@ def digest(pixels):
 
 
 if __name__ == "__main__":
+    from retrovm import picture  # Only the first release has it by this name.
+
     for seed in SEEDS:
         print(digest(picture.compose(scene(seed))))

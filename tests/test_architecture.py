@@ -15,8 +15,8 @@ LAYERS = [
     *["isa", "memory", "vm", "media.art", "devices.host"],
     ("devices", "input"),
     *["core.symbols", "rom", "core", "native", "media.picture", "display", "machine", "basic.ptc"],
-    *["assembler", "asm", "basic", "media", "running", "direct", "export", "debugger"],
-    *["window", "editor", "cli"],
+    *["assembler", "asm", "basic", "media", "running.saving", "host", "running"],
+    *["direct", "export", "debugger", "window", "editor", "cli"],
     ("__init__", "__main__"),
 ]
 DEPTHS = {

@@ -6,13 +6,12 @@ import sys
 import pytest
 from benchmarks import in_window, measuring, races
 from benchmarks.in_window import Turn
-from benchmarks.jobs import Job
+from benchmarks.jobs import Job, build
 from benchmarks.measuring import Run
 from checkouts import THIS_CHECKOUT, TOOLS, call
 from scripted_input import Event, Game
 
 from retrovm import RetroError, load
-from retrovm.running.loader import load_rom
 
 # A stand-in for a rival. It keeps the script that it is given, and prints what it is told to.
 RIVAL = """
@@ -34,7 +33,7 @@ def test_a_rival_counts_only_if_it_ends_alike(console, cell, tmp_path, monkeypat
     game = Game(program, 2, 5, (Event(6, 3, button="a"), Event(1, touch=(9, 8))))
     rival = shlex.join([sys.executable, "-c", RIVAL, console, str(tmp_path / "kept")])
 
-    job = Job(program, load_rom(program).to_bytes(), game)
+    job = Job(program, build(program), game)
     races.beside_rivals([job], races.Rivals(rival, None))
 
     printed = capsys.readouterr().out
@@ -72,7 +71,7 @@ def test_the_windows_figures_leave_out_the_first_second():
 def test_a_game_is_played_in_the_real_window(display, tmp_path):
     program = tmp_path / "game.bas"
     program.write_text("@AGAIN\nPRINT BUTTON():VSYNC 1:GOTO @AGAIN\n")
-    job = Job(program, load_rom(program).to_bytes(), Game(program, 5, 12, (Event(6, button="a"),)))
+    job = Job(program, build(program), Game(program, 5, 12, (Event(6, button="a"),)))
     start = in_window.start_of_play(job, tmp_path)
     turns = call(THIS_CHECKOUT, tmp_path, in_window.play, job, start, tmp_path, display)
     assert start.frames == 5 and sum(turn.frames for turn in turns) == 12

@@ -8,9 +8,9 @@ import pytest
 from retrovm import load
 from retrovm.basic.ptc import formats
 from retrovm.common.errors import RetroError
-from retrovm.direct.listing import ProgramInMemory
+from retrovm.direct.listing import ProgramInMemory, untitled_in
 from retrovm.direct.sitting import Sitting
-from retrovm.running.hosts import Hosts
+from retrovm.host.location import OpenOptions
 from retrovm.running.session import Settings
 
 from support import cli
@@ -48,7 +48,7 @@ def said():
 
 @pytest.fixture
 def program(folder, said):
-    return ProgramInMemory(folder, Hosts(None, None, None, said.append))
+    return ProgramInMemory(untitled_in(folder, OpenOptions()), said.append)
 
 
 @pytest.fixture
@@ -62,7 +62,7 @@ def editor(tmp_path, monkeypatch):
 def edit(program):
     path = program.edit()
     program.wait_for_editor()
-    assert program.take_up_edit() and not program.take_up_edit()
+    program.take_up_edit()
     return path
 
 
@@ -218,7 +218,7 @@ def test_an_editor_that_fails_is_reported_once(program, monkeypatch, said):
     monkeypatch.setenv("VISUAL", shlex.join([sys.executable, "-S", "-c", "raise SystemExit(3)"]))
     path = program.edit()
     program.wait_for_editor()
-    assert not program.take_up_edit()
+    program.take_up_edit()
     assert len(said) == 1 and "status 3" in said[0] and str(path) in said[0]
 
 
@@ -226,9 +226,9 @@ def test_an_editor_that_fails_is_reported_once(program, monkeypatch, said):
 
 
 @pytest.fixture
-def answer(folder, program):
+def answer(program):
     """Types one line on an empty screen, and gives the rows before its OK."""
-    sitting = Sitting(program, Settings(folder, seed=1, engine="python"), waits_for_editor=True)
+    sitting = Sitting(program, Settings(seed=1, engine="python"), waits_for_editor=True)
 
     def to(line):
         sitting.machine.type(f"CLS:{line}\n")
@@ -268,3 +268,55 @@ def test_edit_and_run_when_typed_and_a_second_save_keeps_the_first(folder, answe
     saves = sorted((folder / "retrovm-saves" / "game").glob("PRG_*"))
     assert [held_by(path).lines for path in saves] == [[b"?1", b"?9"], [b"?1"]]
     assert held_by(folder / "GAME.PTC").lines == [b"?1"]
+
+
+@pytest.mark.parametrize("first", ["", "LIST"])
+@pytest.mark.parametrize("name", ["text.bas", "PACKED.PTC"])
+def test_after_an_edit_cont_refuses_and_goto_runs_the_new_text(folder, answer, editor, name, first):
+    (folder / "text.bas").write_text("STOP\n@ON\n?3\n")
+    (folder / "PACKED.PTC").write_bytes(ptc("PACKED", "STOP", "@ON", "?3"))
+    assert answer(f'LOAD "{name}":RUN') == ["BREAK in 1"]
+    answer("EDIT")
+    answer(first)
+    assert answer("CONT")[0] == "Can't continue"
+    assert answer("GOTO @ON") == ["3", "9"]
+
+
+def test_cont_goes_on_if_the_editor_changed_nothing(folder, answer, monkeypatch):
+    monkeypatch.setenv("VISUAL", shlex.join([sys.executable, "-S", "-c", "pass"]))
+    (folder / "PACKED.PTC").write_bytes(ptc("PACKED", "STOP", "?3"))
+    answer('LOAD "PACKED":RUN')
+    answer("EDIT")
+    assert answer("CONT") == ["3"]
+
+
+@pytest.mark.parametrize(("edited", "shown"), [("a.bas", "72"), ("b.bas", "17")])
+@pytest.mark.parametrize("command", ["RUN", "LIST"])
+def test_after_append_an_edit_of_either_file_counts(folder, answer, edited, shown, command):
+    (folder / "a.bas").write_text("?1\n")
+    (folder / "b.bas").write_text("?2\n")
+    assert answer('LOAD "A":APPEND "B":RUN') == ["1", "2"]
+    (folder / edited).write_text("?7\n")
+    listed = [f"1 ?{shown[0]}", f"2 ?{shown[1]}"]
+    assert answer(command) == (listed if command == "LIST" else list(shown))
+
+
+def test_after_append_edit_opens_the_whole_text_and_changes_neither_file(folder, answer, editor):
+    (folder / "a.bas").write_text("?1\n")
+    (folder / "b.bas").write_text("?2\n")
+    answer('LOAD "A":APPEND "B":EDIT')
+    assert answer("RUN") == ["1", "2", "9"]
+    assert [(folder / name).read_text() for name in ("a.bas", "b.bas")] == ["?1\n", "?2\n"]
+
+
+@pytest.mark.parametrize("name", ["PUZZLES/GAME.PTC", "puzzles/game.ptc"])
+def test_a_path_is_loaded_in_any_case(folder, answer, name):
+    (folder / "Puzzles").mkdir()
+    (folder / "Puzzles" / "Game.ptc").write_bytes(ptc("GAME", "?5"))
+    assert answer(f'LOAD "{name}":RUN') == ["5"]
+
+
+def test_files_gives_a_long_name_whole_and_load_takes_it(folder, answer):
+    (folder / "adventure10.bas").write_text("?10\n")
+    assert answer("FILES") == ["PRG:GAME", "More programs: ADVENTURE10"]
+    assert answer('LOAD "ADVENTURE10":RUN') == ["10"]

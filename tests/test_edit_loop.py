@@ -1,6 +1,7 @@
 """Input that is replayed on a new build, and the meter."""
 
 from datetime import datetime
+from pathlib import Path
 from unittest.mock import Mock
 
 import numpy as np
@@ -9,6 +10,7 @@ from PIL import ImageColor
 
 from retrovm import RetroError, assemble
 from retrovm.devices.host import Host
+from retrovm.host.program import Program
 from retrovm.running.session import Session, Settings
 from retrovm.window.layout import BODY, LAYOUTS
 from retrovm.window.meter import ALARM, Meter, Reading
@@ -33,7 +35,7 @@ again:
 
 
 def game(step):
-    return GAME.replace("STEP", str(step))
+    return Program.of_rom(assemble(GAME.replace("STEP", str(step))), Path("game.asm"))
 
 
 def play(session, presses):
@@ -55,9 +57,10 @@ def host():
 
 
 @pytest.fixture
-def session(tmp_path, host):
-    settings = Settings(tmp_path / "game.asm", seed=7, host=host, is_watched=True)
-    session = Session(assemble(game(1)), settings)
+def session(host, monkeypatch):
+    monkeypatch.setattr("retrovm.running.session.host_for", lambda *_: host)
+    settings = Settings(seed=7, is_watched=True)
+    session = Session(game(1), settings)
     session.keep_history()
     return session
 
@@ -72,7 +75,7 @@ def test_a_new_build_comes_back_to_the_same_moment(session, host, saved):
     host.now.return_value = datetime(2020, 1, 1, 1, 1, 33)
     host.write.reset_mock()
     for step in (2, 5):
-        session.reload(assemble(game(step)))
+        session.reload(game(step))
         machine = replay(session)
         assert (machine.frames, machine["luck"], machine["second"]) == (30, luck, 0)
         assert machine["score"] == start + 3 * step
@@ -83,29 +86,29 @@ def test_a_new_build_comes_back_to_the_same_moment(session, host, saved):
 
 def test_the_place_outlives_a_second_save_and_a_build_that_faults(session):
     play(session, 3)
-    session.reload(assemble(game(2)))
+    session.reload(game(2))
     session.machine.run(4)
-    session.reload(assemble(game("1 0 div")))
+    session.reload(game("1 0 div"))
     assert replay(session).ending == "fault"
-    session.reload(assemble(game(4)))
+    session.reload(game(4))
     assert replay(session)["score"] == 12
 
 
 def test_input_that_was_rewound_is_not_replayed(session, host):
     play(session, 3)
-    session.reload(assemble(game(2)))
+    session.reload(game(2))
     replay(session)
     session.rewind(20)
     play(session, 1)
     assert host.read("MEM", "SCORE") == bytes([4])
-    session.reload(assemble(game(3)))
+    session.reload(game(3))
     assert (replay(session).frames, session.machine["score"]) == (20, 6)
 
 
 def test_a_run_from_a_state_has_no_place(session):
     play(session, 1)
     session.resume(session.machine.snapshot())
-    session.reload(assemble(game(2)))
+    session.reload(game(2))
     with pytest.raises(RetroError, match="no input to replay"):
         session.return_to_place()
 

@@ -7,6 +7,7 @@ import numpy as np
 from retrovm import load
 from retrovm.export import document
 from retrovm.export.exporter import prepare
+from retrovm.host.program import open_program
 from retrovm.media.audio.synth import Synth
 
 FRAMES = 60
@@ -40,6 +41,6 @@ def test_music_and_effects(chromium, tmp_path):
     with chromium.new_context(offline=True) as context:
         page = context.new_page()
         page.add_script_tag(content=document.join_modules("machine.js", "files.js"))
-        heard = page.evaluate(LISTEN, [json.dumps(prepare(path).to_json()), FRAMES])
+        heard = page.evaluate(LISTEN, [json.dumps(prepare(open_program(path)).to_json()), FRAMES])
     assert np.max(expected) > 1000
     assert np.array_equal(json.loads(heard), expected)

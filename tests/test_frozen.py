@@ -15,7 +15,7 @@ from retrovm.devices.catalog import FIELDS
 from retrovm.machine import ENGINES
 from retrovm.memory import RAM_START
 from retrovm.running.capture import screenshot
-from retrovm.running.saving import read_state
+from retrovm.running.saving import state_from_bytes
 
 from support import ROOT, cli
 
@@ -72,8 +72,8 @@ def test_every_device_ends_as_it_did(start, engine, tmp_path):
 
     rom = Rom.from_bytes(ROM.read_bytes())
     ended, released = (
-        read_state(tmp_path / "end.state", rom),
-        read_state(FOLDER / "end-1.state", rom),
+        state_from_bytes((tmp_path / "end.state").read_bytes(), rom),
+        state_from_bytes((FOLDER / "end-1.state").read_bytes(), rom),
     )
     with Image.open(tmp_path / "end.png") as now:
         assert np.array_equal(now, picture(rom, ended))

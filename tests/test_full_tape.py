@@ -6,6 +6,7 @@ import pytest
 
 from retrovm import Debugger, Machine, assemble
 from retrovm.core import tape
+from retrovm.host.program import Program
 from retrovm.input import Controls
 from retrovm.running import history
 from retrovm.running.session import Session, Settings
@@ -51,7 +52,7 @@ def state_at(frames):
 @pytest.mark.parametrize("has_history", [False, True])
 def test_the_recording_keeps_what_fits(short_tape, has_history):
     said = []
-    session = Session(ROM, Settings(Path(), 1, recording=True, warn=said.append))
+    session = Session(Program.of_rom(ROM, Path()), Settings(1, recording=True, warn=said.append))
     machine = scribbling(session.machine)
     if has_history:
         session.keep_history()
@@ -63,7 +64,9 @@ def test_the_recording_keeps_what_fits(short_tape, has_history):
     recording = session.recording("frames")
     assert 95 <= recording.frames <= 100 and len(said) == 1 + has_history
     assert f"by frame {recording.frames} " in said[0] and "the recording ends there" in said[0]
-    replay = Session(ROM, Settings(Path(), 0, replay=recording, ends_with_replay=True))
+    replay = Session(
+        Program.of_rom(ROM, Path()), Settings(0, replay=recording, ends_with_replay=True)
+    )
     while not replay.advance():
         pass
     assert replay.machine.snapshot() == state_at(recording.frames)
@@ -87,7 +90,7 @@ def test_history_keeps_the_latest(short_tape):
 
 def test_what_is_rewound_makes_room(short_tape):
     said = []
-    session = Session(ROM, Settings(Path(), 1, recording=True, warn=said.append))
+    session = Session(Program.of_rom(ROM, Path()), Settings(1, recording=True, warn=said.append))
     past = session.keep_history()
     for turn in range(5):
         session.machine.player = lambda turn=turn: Controls(touch=(session.machine.frames, turn))

@@ -6,6 +6,7 @@ import pytest
 
 from retrovm.cli.log_printer import LogPrinter
 from retrovm.export.exporter import prepare
+from retrovm.host.program import open_program
 from retrovm.running.history import History
 
 from support import basic, boot, cli, debug, run
@@ -104,7 +105,7 @@ def test_a_flood_is_cut_short(capsys):
 
 def test_a_page_prints_in_the_console(open_page, tmp_path):
     (tmp_path / "a.bas").write_text('VSYNC 2:?#"%d♥";1.5\n@A\n?#"X":GOTO @A', encoding="utf-8")
-    (tmp_path / "a.html").write_text(prepare(tmp_path / "a.bas").html(), "utf-8")
+    (tmp_path / "a.html").write_text(prepare(open_program(tmp_path / "a.bas")).html(), "utf-8")
     listen = "window.lines = []; console.log = (line) => lines.push(line); console.warn = () => {}"
     page = open_page(tmp_path / "a.html", before=listen)
     first, count = page.evaluate("retrovm.run(100), [lines[0], lines.length]")

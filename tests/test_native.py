@@ -22,8 +22,8 @@ from retrovm.common import cache
 from retrovm.core.tape import Tape
 from retrovm.devices.base import Device, Layout, service
 from retrovm.devices.catalog import DEVICES, SERVICES
+from retrovm.host.location import bundled_roms
 from retrovm.native import engine, regions, runtime, translator
-from retrovm.running.loader import bundled_roms
 
 from support import ROOT, basic, boot
 

@@ -8,6 +8,7 @@ from PIL import Image
 
 from retrovm.common import charset
 from retrovm.export import document, exporter
+from retrovm.host.program import open_program
 
 from browser import DESKTOP, PHONE, PHONE_SIDEWAYS, wait_until_ready
 from support import basic
@@ -59,7 +60,7 @@ def page_of(tmp_path_factory):
     def page_of(name, **changes):
         if name not in games:
             (folder / f"{name}.bas").write_text(PROGRAMS[name])
-            games[name] = exporter.prepare(folder / f"{name}.bas").to_json()
+            games[name] = exporter.prepare(open_program(folder / f"{name}.bas")).to_json()
         path = tmp_path_factory.mktemp("page") / "game.html"
         path.write_text(document.html(games[name] | changes), encoding="utf-8")
         return path

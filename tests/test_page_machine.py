@@ -8,7 +8,7 @@ from random_roms import random_rom
 
 from retrovm import Machine, load
 from retrovm.export.exporter import prepare
-from retrovm.running.loader import locate
+from retrovm.host.program import locate, open_program
 
 from support import ROOT
 
@@ -37,7 +37,7 @@ ENDINGS = {
 
 @pytest.mark.parametrize("name", BUNDLED)
 def test_bundled_roms(chromium, name):
-    assert differences(chromium, locate(name)) == []
+    assert differences(chromium, locate(name).path) == []
 
 
 def test_every_service(chromium):
@@ -67,7 +67,9 @@ def test_a_fault_in_basic_names_the_programs_own_lines(chromium, tmp_path):
 def test_random_roms(open_page, tmp_path, seed):
     rom = random_rom(Random(seed))
     (tmp_path / "random.rom").write_bytes(rom.to_bytes())
-    (tmp_path / "random.html").write_text(prepare(tmp_path / "random.rom").html(), "utf-8")
+    (tmp_path / "random.html").write_text(
+        prepare(open_program(tmp_path / "random.rom")).html(), "utf-8"
+    )
     report = open_page(tmp_path / "random.html").evaluate("retrovm.run(5)")
     machine = Machine(rom, seed=1, engine="python")
     assert (report["status"], report["cycles"]) == (machine.run(5), machine.cycles)

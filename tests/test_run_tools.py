@@ -11,7 +11,7 @@ from PIL import Image, ImageSequence
 
 from retrovm import assemble, load
 from retrovm.debugger.probes import Profiler
-from retrovm.running.loader import bundled_roms
+from retrovm.host.location import bundled_roms
 
 from support import boot, cli
 

@@ -6,10 +6,10 @@ from retrovm.basic import builtins, compiler, sources
 from retrovm.basic.runtime_parts import includes_for
 from retrovm.common import cache
 from retrovm.common.errors import RetroError
-from retrovm.direct.listing import ProgramInMemory
+from retrovm.direct.listing import ProgramInMemory, untitled_in
 from retrovm.direct.sitting import Sitting
-from retrovm.running import loader
-from retrovm.running.hosts import Hosts
+from retrovm.host.location import OpenOptions
+from retrovm.host.program import open_program
 from retrovm.running.session import Session, Settings
 
 GAME = """SCORE=0:DIM T$(2):T$(1)="ONE"
@@ -23,12 +23,12 @@ PRINT 1/0
 
 class User:
     def __init__(self, folder, program=None, engine="python"):
-        path = folder
+        self.options = OpenOptions(saves=folder / "saves")
+        self.in_memory = ProgramInMemory(untitled_in(folder, self.options), lambda _: None)
         if program:
-            path = folder / "game.bas"
-            path.write_text(program)
-        self.in_memory = ProgramInMemory(path, Hosts(folder / "saves", None, None, lambda _: None))
-        self.settings = Settings(path, seed=1, engine=engine)
+            (folder / "game.bas").write_text(program)
+            assert self.in_memory.load("game.bas")
+        self.settings = Settings(seed=1, engine=engine)
         self.sitting = Sitting(self.in_memory, self.settings)
 
     def wait(self, frames=3):
@@ -155,9 +155,9 @@ def test_the_picture_and_the_music_last(tmp_path):
 
 def test_an_ordinary_run_is_taken_over(tmp_path):
     user = User(tmp_path, "A=4:STOP:PRINT A")
-    session = Session(loader.load_rom(tmp_path / "game.bas"), user.settings)
+    session = Session(open_program(tmp_path / "game.bas", user.options), user.settings)
     assert session.advance() == "halted"
-    user.sitting = Sitting.after(session, user.in_memory)
+    user.sitting = Sitting.after(session)
     assert user.wait() == ["BREAK in 1", "OK"]
     assert user.type("A=A*2:CONT") == ["8", "OK"]
     with pytest.raises(RetroError, match="cannot be used at the prompt"):

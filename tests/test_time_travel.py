@@ -1,11 +1,14 @@
 """Every way of getting to a moment gives the same machine."""
 
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from retrovm import Debugger, Machine, assemble
 from retrovm.core.script import Hold, pressing
+from retrovm.host.program import Program
 from retrovm.input import BUTTON_NAMES, Controls
 from retrovm.running import history, saving
 from retrovm.running.saving import SavedFile
@@ -35,7 +38,7 @@ holds = st.lists(
     max_size=6,
 )
 runs = st.builds(
-    lambda seed, clock, holds: Settings(None, seed, clock=clock, holds=holds, recording=True),
+    lambda seed, clock, holds: Settings(seed, clock=clock, holds=holds, recording=True),
     st.integers(0, 2**32 - 1),
     st.integers(20, 400),
     holds,
@@ -52,7 +55,7 @@ def crowded_history(monkeypatch):
 
 
 def boot(settings):
-    return Session(ROM, settings).machine
+    return Session(Program.of_rom(ROM, Path()), settings).machine
 
 
 def stepped(settings, count):
@@ -91,13 +94,15 @@ def test_a_state_file_from_mid_frame(settings, first, then):
 @given(runs, steps, st.lists(st.integers(0, 4095), min_size=1))
 def test_a_replay_of_live_play(settings, count, played):
     settings.holds = []
-    session = Session(ROM, settings)
+    session = Session(Program.of_rom(ROM, Path()), settings)
     session.machine.player = lambda: Controls(played[session.machine.frames % len(played)])
     session.machine.step(count)
     data = saving.recording_to_bytes(session.recording("frames"), ROM)
 
     recording = SavedFile(saving.RECORDING, data, "recording").unpack(ROM)
-    replay = Session(ROM, Settings(None, 0, replay=recording, ends_with_replay=True))
+    replay = Session(
+        Program.of_rom(ROM, Path()), Settings(0, replay=recording, ends_with_replay=True)
+    )
     while not replay.advance():
         pass
     assert replay.machine.snapshot() == session.machine.snapshot()
@@ -105,7 +110,7 @@ def test_a_replay_of_live_play(settings, count, played):
 
 @given(runs, st.integers(2, 40), st.integers(1, 40))
 def test_rewinding(settings, frames, back):
-    session, expected = Session(ROM, settings), boot(settings)
+    session, expected = Session(Program.of_rom(ROM, Path()), settings), boot(settings)
     past = session.keep_history()
     while session.machine.frames < frames:
         session.advance(1)

@@ -17,6 +17,7 @@ import pytest
 from retrovm import assemble
 from retrovm.debugger import prompt
 from retrovm.debugger.coroutine import Coroutine
+from retrovm.host.program import Program
 from retrovm.running.session import Session, Settings
 from retrovm.window import cocoa
 from retrovm.window.runner import Runner
@@ -45,7 +46,9 @@ def assert_files_show(folder, digit):
 
 @pytest.mark.parametrize(("source", "ending"), [("halt", "halted"), ("drop", "fault")])
 def test_after_a_halt_or_a_fault_the_run_lasts_as_long_as_its_frames(tmp_path, source, ending):
-    session = Session(assemble(source), Settings(tmp_path / "a.asm", seed=1, frames=60))
+    session = Session(
+        Program.of_rom(assemble(source), tmp_path / "a.asm"), Settings(seed=1, frames=60)
+    )
     clock = Mock(return_value=0)
     runner = Runner(session, clock)
     finished = []

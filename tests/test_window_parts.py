@@ -11,6 +11,7 @@ from PIL import Image
 
 from retrovm import isa
 from retrovm.common.errors import RetroError
+from retrovm.host.program import Program
 from retrovm.rom import Rom
 from retrovm.running.session import Session, Settings
 from retrovm.window.hotkey_files import HotkeyFiles, save_numbered
@@ -20,7 +21,8 @@ IDLING = [("wait", 0), ("jump", 0)]
 
 
 def session_of(code, **settings):
-    return Session(Rom(code=isa.encode(code)), Settings(Path("test.rom"), seed=0, **settings))
+    program = Program.of_rom(Rom(code=isa.encode(code)), Path("test.rom"))
+    return Session(program, Settings(seed=0, **settings))
 
 
 def test_importing_the_package_is_light():

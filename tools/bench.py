@@ -9,8 +9,7 @@ from tempfile import TemporaryDirectory
 
 import checkouts
 from benchmarks import conditions, in_window, interpreted, picture, races, start_up
-from benchmarks.jobs import Job
-from comparison import release
+from benchmarks.jobs import Job, build
 from scripted_input import Game, read_games
 
 from retrovm import RetroError
@@ -108,8 +107,8 @@ class Bench:
     def _rom(self, program: Path) -> bytes:
         """A release must build it, since it lacks some services that today's compiler calls."""
         if not self._rivals.release:
-            return release.build(program)
-        return checkouts.call(self._rivals.release, self._scratch, release.build, program)
+            return build(program)
+        return checkouts.call(self._rivals.release, self._scratch, build, program)
 
     def _programs_to_start(self) -> list[Path]:
         paths = [start_up.BUILT_ROM, start_up.write_large_program(self._scratch)]

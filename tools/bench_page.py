@@ -10,6 +10,7 @@ from playwright.sync_api import Browser
 from scripted_input import Game, read_games
 
 from retrovm.export.exporter import prepare
+from retrovm.host.program import open_program
 
 SLOWDOWN = 4
 STARTS = 5
@@ -64,7 +65,7 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch, pages.chromium() as browser:
         path = Path(scratch, "game.html")
-        path.write_text(prepare("maze").html(), encoding="utf-8")
+        path.write_text(prepare(open_program("maze")).html(), encoding="utf-8")
         starts = [first_frame_seconds(browser, path) for _ in range(STARTS)]
         print(f"The maze's page has {path.stat().st_size / 1000:.0f} KB.")
         print(
@@ -73,7 +74,7 @@ def main() -> None:
         if options.games:
             print("\n| Game | KB | Frames a second | Of them shown |\n|---|--:|--:|--:|")
             for game in read_games(*options.games):
-                path.write_text(prepare(game.path).html(), encoding="utf-8")
+                path.write_text(prepare(open_program(game.path)).html(), encoding="utf-8")
                 frames, refreshes = play_slowed(browser, game, path)
                 size = path.stat().st_size / 1000
                 print(f"| {game.path.stem} | {size:.0f} | {frames:.1f} | {refreshes:.1f} |")

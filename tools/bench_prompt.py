@@ -13,9 +13,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from retrovm.direct.listing import ProgramInMemory
+from retrovm.direct.listing import ProgramInMemory, untitled_in
 from retrovm.direct.sitting import Sitting
-from retrovm.running.hosts import Hosts
+from retrovm.host.location import OpenOptions
 from retrovm.running.session import Settings
 
 PLAYED_FRAMES = 600
@@ -42,9 +42,11 @@ def break_into_program(sitting: Sitting) -> None:
 def measure(program: Path | None, folder: Path) -> None:
     cache = folder / "cache"
     os.environ["RETROVM_CACHE"] = str(cache)
-    path = program or folder
-    in_memory = ProgramInMemory(path, Hosts(folder / "saves", None, None, lambda _: None))
-    sitting = Sitting(in_memory, Settings(path, seed=1))
+    options = OpenOptions(saves=folder / "saves")
+    in_memory = ProgramInMemory(untitled_in(program.parent if program else folder, options), print)
+    if program and not in_memory.load(program.name):
+        raise SystemExit(f"{program}: no such file")
+    sitting = Sitting(in_memory, Settings(seed=1))
     if program:
         break_into_program(sitting)
 

@@ -1,6 +1,5 @@
 """Runs a tool's code in a new process, on this checkout of retrovm or on another."""
 
-import hashlib
 import io
 import os
 import pickle
@@ -36,15 +35,6 @@ def find(folder_or_commit: str, scratch: Path) -> Path:
     return scratch
 
 
-def fingerprint(checkout: Path) -> str:
-    """A digest of the package, which is the same for every copy of one commit."""
-    digest = hashlib.sha256()
-    for path in sorted((checkout / "retrovm").rglob("*")):
-        if path.is_file() and "__pycache__" not in path.parts:
-            digest.update(path.read_bytes())
-    return digest.hexdigest()
-
-
 def python(checkout: Path, home: Path, *arguments: str, stdin: bytes = b"") -> bytes:
     """What Python prints when it runs on that checkout, with its caches in `home`."""
     variables = {"PYTHONPATH": f"{checkout}{os.pathsep}{TOOLS}", "RETROVM_HOME": str(home)}
@@ -74,8 +64,8 @@ def output_of(command: list[str], stdin: bytes = b"", env: dict[str, str] | None
 
 
 def _art() -> ModuleType:
-    """By the name that every release has for it."""
-    return import_module("retrovm.art")
+    is_first_release = not (Path(retrovm.__file__).parent / "media").is_dir()
+    return import_module("retrovm.art" if is_first_release else "retrovm.media.art")
 
 
 def _answer_call(checkout: Path) -> None:

@@ -1,4 +1,4 @@
-"""Make retrovm/running/first-release.zip from git. The same bytes come out every time.
+"""Make retrovm/host/first-release.zip from git. The same bytes come out every time.
 
 A version 1 state or recording holds only a digest of its ROM, so opening one takes the ROM as the
 first release built it. The archive has that release's assembler, compiler, library and ROMs.
@@ -9,7 +9,7 @@ import zipfile
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
-ARCHIVE = ROOT / "retrovm" / "running" / "first-release.zip"
+ARCHIVE = ROOT / "retrovm" / "host" / "first-release.zip"
 COMMIT = "fc31618"
 # These parts of the package play no part in a build.
 LEFT_OUT = ("audio", "cli", "debugger", "native", "picture", "running", "starters", "window")

@@ -15,6 +15,7 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from random import Random
+from tempfile import TemporaryDirectory
 
 from random_roms import compare_engines, random_rom
 
@@ -26,13 +27,14 @@ from retrovm.basic.ptc import formats, listing, qr
 from retrovm.basic.sources import from_text
 from retrovm.common import files
 from retrovm.common.container import ENVELOPE, Format
+from retrovm.core.state import Snapshot
 from retrovm.debugger.commands import COMMANDS, Commands
 from retrovm.devices import mml
+from retrovm.formats.file_types import FileType
+from retrovm.host.program import Program, open_saved_run
 from retrovm.native import engine
 from retrovm.rom import FORMAT
 from retrovm.running import saving
-from retrovm.running.loader import Program, open_saved
-from retrovm.running.saving import SavedFile
 from retrovm.running.session import Session, Settings
 from retrovm.window import keymap
 
@@ -211,7 +213,8 @@ def rom() -> Attempt:
 
 
 def _played() -> Session:
-    session = Session(assemble(SMALL), Settings(Path(), 1, {"p": 2}, recording=True))
+    program = Program.of_rom(assemble(SMALL), Path("small.rom"))
+    session = Session(program, Settings(1, {"p": 2}, recording=True))
     session.machine.press("a", 9)
     session.machine.type("HI", after=1)
     session.machine.touch(3, 4, after=5)
@@ -220,16 +223,25 @@ def _played() -> Session:
     return session
 
 
+@contextmanager
+def _file_of(data: bytes) -> Iterator[Path]:
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "fuzz")
+        path.write_bytes(data)
+        yield path
+
+
 def state() -> Attempt:
-    machine = _played().machine
+    played = _played()
+    machine = played.machine
     data = saving.state_to_bytes(machine.snapshot(), machine.rom)
 
     def attempt(random: Random) -> None:
-        file = SavedFile(saving.STATE, mutate_sealed(saving.STATE, data, random), "fuzz")
-        program, state, _ = open_saved(file, Program(machine.rom, Path()))
-        assert state
+        with _file_of(mutate_sealed(saving.STATE, data, random)) as path:
+            program = open_saved_run(path, FileType.STATE, played.program)
+        assert isinstance(program.start, Snapshot)
         restored = machine if program.rom is machine.rom else Machine(program.rom)
-        restored.restore(state)
+        restored.restore(program.start)
         exercise(restored)
         if random.random() < 0.1:
             restored.pixels()
@@ -244,9 +256,10 @@ def recording() -> Attempt:
     data = saving.recording_to_bytes(played.recording("frames"), rom)
 
     def attempt(random: Random) -> None:
-        file = SavedFile(saving.RECORDING, mutate_sealed(saving.RECORDING, data, random), "fuzz")
-        program, _, replay = open_saved(file)
-        Session(program.rom, Settings(Path(), 0, replay=replay, ends_with_replay=True)).advance(5)
+        with _file_of(mutate_sealed(saving.RECORDING, data, random)) as path:
+            program = open_saved_run(path, FileType.RECORDING, played.program)
+        assert isinstance(program.start, saving.Recording)
+        Session(program, Settings(0, replay=program.start, ends_with_replay=True)).advance(5)
 
     return attempt
 

@@ -20,7 +20,8 @@ from benchmarks.jobs import SEED, Job
 from benchmarks.measuring import figure, print_heading, print_row
 from retrovm import RetroError, Rom, window
 from retrovm.core.state import Snapshot
-from retrovm.running.desktop import DesktopHost
+from retrovm.host.location import OpenOptions
+from retrovm.host.program import open_program
 from retrovm.running.session import Session, Settings
 
 SCREEN = "1280x1024x24"
@@ -143,11 +144,11 @@ def _game(job: Job) -> Game:
 
 
 def _session(job: Job, start: Snapshot | None, saves: Path) -> Session:
-    game, rom = _game(job), Rom.from_bytes(job.rom)
-    settings = Settings(job.path, SEED, host=DesktopHost(job.path, saves))
+    opened = open_program(job.path, OpenOptions(saves=saves))
+    game, program = _game(job), replace(opened, rom=Rom.from_bytes(job.rom))
     if start:
-        return Session(rom, replace(settings, state=start, frames=min(game.frames, PLAY_FRAMES)))
-    session = Session(rom, replace(settings, frames=game.play_from + game.frames))
+        return Session(program, Settings(SEED, state=start, frames=min(game.frames, PLAY_FRAMES)))
+    session = Session(program, Settings(SEED, frames=game.play_from + game.frames))
     schedule(session.machine, game.events)
     return session
 

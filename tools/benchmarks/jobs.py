@@ -1,15 +1,17 @@
-"""One timed run of a program. Every checkout runs this, so it uses only released names."""
+"""One timed run of a program. Every checkout runs this, so it imports only what all have."""
 
 import hashlib
 import time
+from dataclasses import replace
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from scripted_input import Game, schedule
 
 from benchmarks.measuring import Run
-from retrovm import RetroError, Rom
-from retrovm.running.desktop import Visitor
+from retrovm import RetroError, Rom, load
 from retrovm.running.session import Session, Settings
 
 SEED = 1
@@ -25,6 +27,10 @@ class Job(NamedTuple):
     path: Path
     rom: bytes
     game: Game | None = None
+
+
+def build(program: Path) -> bytes:
+    return load(program).rom.to_bytes()
 
 
 def run(job: Job, engine: str) -> Run:
@@ -46,18 +52,31 @@ def run_rehearsed(job: Job, engine: str) -> Run:
 
 def _ready(job: Job, engine: str) -> Session:
     """Everything that is not timed."""
-    settings = Settings(job.path, SEED, host=Visitor(job.path), engine=engine)
     if job.game:
-        settings.frames = job.game.play_from + job.game.frames
+        session = _session(job, engine=engine, frames=job.game.play_from + job.game.frames)
     else:
-        settings.frames, settings.clock = MAX_FRAMES, FULL_CLOCK
-    session = Session(Rom.from_bytes(job.rom), settings)
+        session = _session(job, engine=engine, frames=MAX_FRAMES, clock=FULL_CLOCK)
     if hasattr(session.machine, "start_engine"):  # the first release does not have it
         session.machine.start_engine()
     if job.game:
         schedule(session.machine, job.game.events)
         session.machine.run(job.game.play_from)
     return session
+
+
+def _session(job: Job, **settings: Any) -> Session:
+    """It sees the files beside the program, saves in memory, and has a date that stands still."""
+    rom, host = Rom.from_bytes(job.rom), load(job.path).host
+    if not find_spec("retrovm.host"):  # Up to 0.2, a session took a ROM, and its settings a host.
+        old = import_module("retrovm.running.session")
+        session: Session = old.Session(rom, old.Settings(job.path, SEED, host=host, **settings))
+        return session
+
+    from retrovm.host.location import OpenOptions
+    from retrovm.host.program import open_program
+
+    program = open_program(job.path, OpenOptions(saves_in_memory=True, date=host.now()))
+    return Session(replace(program, rom=rom), Settings(SEED, **settings))
 
 
 def _timed(session: Session) -> Run:
