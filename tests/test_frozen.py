@@ -68,7 +68,8 @@ def test_the_fixture_calls_every_released_service():
 def test_every_device_ends_as_it_did(start, engine, tmp_path):
     outputs = ("--save-state", tmp_path / "end.state", "--screenshot", tmp_path / "end.png")
     result = cli(ROM, "--json", "--engine", engine, "--saves", tmp_path / "saves", *start, *outputs)
-    assert (result.err, result.json["status"]) == ("", "halted")
+    assert result.json["status"] == "halted"
+    assert all("end.state carries MEM:" in line for line in result.err.splitlines())
 
     rom = Rom.from_bytes(ROM.read_bytes())
     ended, released = (

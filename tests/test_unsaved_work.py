@@ -1,8 +1,5 @@
 """Every way out of the prompt's window asks before it drops text that no file holds."""
 
-import os
-from pathlib import Path
-
 import pytest
 from test_direct_command import enter, wait_for_row
 
@@ -23,6 +20,8 @@ SCRIPT = """if True:
             if "not saved" in text:
                 seconds = 600
                 print("asked", flush=True)
+            elif "cannot open" in text:
+                print("refused", flush=True)
             notify(text, seconds)
         console.notify = notify
         threading.Thread(target=post_events, args=[*app.windows], daemon=True).start()
@@ -52,7 +51,9 @@ def with_unsaved_work(launch, tmp_path):
 
     def start(name):
         app = launch("-c", SCRIPT, name).opened()
+        app.first_title = app.xdotool("getwindowname", app.window)
         if name == "games":
+            assert app.first_title != "first - retrovm"
             app.xdotool("key", "z")
         wait_for_row(app, "STOPPING")
         app.xdotool("key", "Insert")
@@ -65,8 +66,8 @@ def with_unsaved_work(launch, tmp_path):
 
 def assert_it_left(app, name, way):
     if way is drop or name == "games":
-        title = "other - retrovm" if way is drop else "games - retrovm"
-        app.wait(lambda: app.xdotool("getwindowname", app.window).lower() == title)
+        title = "other - retrovm" if way is drop else app.first_title
+        app.wait(lambda: app.xdotool("getwindowname", app.window) == title)
         close(app)
     app.process.wait(20)
     assert app.process.returncode == 0
@@ -76,12 +77,12 @@ WAYS_OUT = [*(("games/first.bas", way) for way in (escape, close, drop)), ("game
 
 
 @pytest.mark.parametrize(("name", "way"), WAYS_OUT)
-def test_the_first_try_asks_and_the_second_leaves(with_unsaved_work, name, way):
+def test_the_first_try_asks_and_the_second_leaves(with_unsaved_work, tmp_path, name, way):
     app = with_unsaved_work(name)
     way(app)
     assert app.process.stdout.readline() == "asked\n"
     app.xdotool("type", 'save"mem:alive"\n')
-    app.wait(lambda: any(Path(os.environ["RETROVM_HOME"]).rglob("MEM_ALIVE.PTC")))
+    app.wait(lambda: any(tmp_path.rglob("MEM_ALIVE.PTC")))
     way(app)
     assert_it_left(app, name, way)
 
@@ -93,3 +94,12 @@ def test_after_save_nothing_is_asked(with_unsaved_work, name, way):
     way(app)
     assert_it_left(app, name, way)
     assert app.process.stdout.read() == ""
+
+
+def test_a_window_that_opens_no_dropped_file_does_not_ask(launch, tmp_path):
+    (tmp_path / "a.bas").write_text("?1\n")
+    app = launch("-c", SCRIPT, "basic").opened()
+    wait_for_row(app, "READY")
+    enter(app, 'append"a":append"a":?11*11', "121")
+    drop(app)
+    assert app.process.stdout.readline() == "refused\n"

@@ -398,7 +398,9 @@ class Console:
 
     def _open_dropped(self) -> None:
         paths, self._dropped = self._dropped, []
-        if len(paths) > 1:
+        if not self.on_drop:
+            self.notify("This window cannot open another file")
+        elif len(paths) > 1:
             self.notify("Drop one file at a time")
         elif self.session.settings.recording:
             self.notify("Not opened, because this run's --record would be lost")
@@ -410,8 +412,7 @@ class Console:
             self._restarted()
 
     def _open(self, path: Path) -> str:
-        if not self.on_drop:
-            raise RetroError("This window cannot open another file")
+        assert self.on_drop
         self.on_drop(path)
         return f"Opened {path.name}"
 
