@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from retrovm.machine import Machine
     from retrovm.rom import Rom
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "Debugger",
     "Machine",

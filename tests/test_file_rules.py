@@ -755,3 +755,24 @@ def test_a_name_as_macs_write_it_is_found_in_a_zip():
 def test_a_folders_one_assembly_program_runs_beside_its_page():
     succeed("export", write("game.asm", ASM))
     assert run(".").json["status"] == "halted"
+
+
+def test_a_manual_beside_a_zips_top_folder_does_not_tie_the_saves_to_its_name():
+    zipped("game.zip", {"g-1.0/rpg.bas": game("GOLD"), "README.txt": "A game."})
+    run("game.zip", *A)
+    zipped("game.zip", {"g-1.1/rpg.bas": game("GOLD"), "README.txt": "A game."})
+    assert play("game.zip") == "GOLD"
+
+
+def test_a_ptc_file_does_not_replace_one_of_another_name():
+    write("new.bas", "PRINT 1")
+    before = write("G.PTC", program("OLD", "PRINT 2")).read_bytes()
+    assert cli("convert", "new.bas", "-o", "G.PTC").status == 2
+    assert Path("G.PTC").read_bytes() == before
+
+
+def test_a_screenshot_at_the_prompt_does_not_replace_a_picture_that_could_be_loaded():
+    picture("room.png")
+    before = Path("room.png").read_bytes()
+    assert cli("basic", "--headless", "--screenshot", "room.png").status == 2
+    assert Path("room.png").read_bytes() == before

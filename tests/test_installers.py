@@ -31,3 +31,11 @@ def test_only_a_name_that_the_game_has_no_save_for_is_borrowed(
         Path(f"{name}.bas").write_text(text)
     assert cli("setup.bas", "--headless").status == 0
     assert cli("game.bas", "--headless").out.splitlines()[0].rstrip() == shown
+
+
+def test_a_programs_own_save_comes_before_a_newer_one_of_a_neighbour(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("rpg.bas").write_text(INSTALLER)
+    cli("basic", "--headless", "--type", '0:MEM$="MINE":SAVE "MEM:LEVELS"\\n')
+    cli("rpg.bas", "--headless")
+    assert "GOT MINE" in cli("basic", "--headless", "--type", f'0:LOAD "MEM:LEVELS"{SHOW}\\n').out

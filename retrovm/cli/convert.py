@@ -109,7 +109,7 @@ def convert(arguments: list[str]) -> int:
 
 def _kind_of(content: bytes, form: str) -> str:
     if found := formats.peek(content, ""):
-        return outputs.ptc_kind(found[0])
+        return outputs.ptc_kind(*found)
     return {"text": OutputKind.SOURCE, "picture": OutputKind.PICTURE}.get(form, OutputKind.QR_CODES)
 
 

@@ -45,8 +45,8 @@ def export(arguments: list[str]) -> int:
     lines = _report(program, game.packed)
     if game.can_save:
         lines.append(f"Its saved games go by --id {game.page_id.id}.")
-    if kept := game.page_id.new_file:
-        lines.append(f"Keep {kept.name} with the program, so that later pages have that id too.")
+    if kept := game.page_id.file:
+        lines.append(f"Keep {kept.name} with this game. For another game of that name, delete it.")
     for line in lines:
         print(
             textwrap.fill(

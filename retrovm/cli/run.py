@@ -20,8 +20,9 @@ from retrovm.cli.terminal import (
 )
 from retrovm.common.errors import RetroError
 from retrovm.host.catalogue import SeveralPrograms
-from retrovm.machine import Machine, Status
+from retrovm.machine import Status
 from retrovm.running.rebuild import POLL_SECONDS
+from retrovm.running.session import Session
 
 if TYPE_CHECKING:
     from retrovm.direct.sitting import Sitting
@@ -82,7 +83,7 @@ def run(arguments: list[str]) -> int:
         outputs.finish(status, show_screens=launch.headless and not options.watch)
     if interrupted.is_set():
         raise KeyboardInterrupt
-    return _conclude(launch.session.machine, status, options, launch.headless)
+    return _conclude(launch.session, status, options, launch.headless)
 
 
 def _run_headless(launch: Launch, outputs: Outputs, interrupted: threading.Event) -> Status:
@@ -101,7 +102,7 @@ def _run_headless(launch: Launch, outputs: Outputs, interrupted: threading.Event
                     break
                 progress.clear()
                 outputs.show(status, show_screens=True)
-                _conclude(session.machine, status, options, headless=True)
+                _conclude(session, status, options, headless=True)
             else:
                 progress.show(session.machine.frames - session.first_frame, session.settings.frames)
     return status or "frames"
@@ -135,14 +136,13 @@ def _tell_fault(error: str | None) -> None:
     say(f"retrovm: {error}")
 
 
-def _conclude(machine: Machine, status: Status, options: RunOptions, headless: bool) -> int:
+def _conclude(session: Session, status: Status, options: RunOptions, headless: bool) -> int:
+    machine, settings = session.machine, session.settings
     if status == "fault":
         if headless:  # A window has told of it already.
             _tell_fault(machine.error)
         return 1
-    is_cut_off = (
-        headless and options.frames is None and not (options.replay or options.replay_input)
-    )
+    is_cut_off = headless and options.frames is None and not (settings.replay or settings.take)
     if status == "frames" and is_cut_off and machine.busy:
         say(f"retrovm: still busy after {machine.frames} frames; --frames 0 lifts the limit")
     if options.until is not None and status != "until":

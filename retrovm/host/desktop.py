@@ -141,7 +141,10 @@ class DesktopHost(ReadOnlyHost):
         super().__init__(program, warn)
         self.saves = saves.save_folder_of(self._location)
         try:
-            upgrade.take_over_saves(self._location)
+            for old, new in upgrade.take_over_saves(self._location):
+                self.advise(
+                    f"an earlier release's saves in {old.parent} are copied to {new.parent}"
+                )
         except RetroError as error:
             self.advise(f"the saves of an earlier release were not taken over: {error}")
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from retrovm.basic.ptc import artwork, formats
 from retrovm.common import files
-from retrovm.common.errors import RetroError
+from retrovm.common.errors import RetroError, printable
 from retrovm.formats.file_types import MAX_IMAGE_BYTES, FileType, type_of
 from retrovm.host.loadable import LoadableFiles
 from retrovm.host.program import Program
@@ -55,8 +55,9 @@ class Output(NamedTuple):
     must_be_new: bool = False  # Its name is one that retrovm made up, and that others may share.
 
 
-def ptc_kind(kind: str) -> str:
-    return f"a Petit Computer {kind} file"
+def ptc_kind(kind: str, name: str) -> str:
+    """A file with another name in its header is no earlier version of this one."""
+    return f"the Petit Computer file {kind}:{printable(name)}"
 
 
 def check(
@@ -99,7 +100,7 @@ def _cause_to_keep(output: Output, program: Program | None) -> str | None:
 def _kind_of(path: Path) -> str | None:
     head = files.read_head(path, _HEAD_BYTES)
     if found := formats.peek(head, str(path)):
-        return ptc_kind(found[0])
+        return ptc_kind(*found)
     for kind, signature in _SIGNATURES.items():
         if re.match(signature, head, re.DOTALL):
             is_picture = kind is OutputKind.PICTURE
@@ -111,14 +112,9 @@ def _kind_of(path: Path) -> str | None:
 
 
 def _loadable(program: Program) -> list[Path]:
-    """Those that it names, and all of a likely size that a name it works out could mean."""
+    """Those that it names, and all that FILES would list."""
     originals, named = LoadableFiles(program.location, lambda _: None), program.named_files
-    names = [
-        name
-        for name in originals.names
-        if named.names(named.loads, name)
-        or (name in originals.listed and any(pattern.allows(name) for pattern in named.loads))
-    ]
+    names = originals.listed | {name for name in originals.names if named.names(named.loads, name)}
     assets = program.location.options.assets
     paths = [path for name in names for path in originals.paths_of(name)]
     return paths + (files.children(assets) if assets else [])

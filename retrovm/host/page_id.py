@@ -17,12 +17,12 @@ SUFFIX = ".page-id"
 class PageId(NamedTuple):
     id: str
     earlier: str | None = None  # The page takes over the saves of this id, from release 0.2.
-    new_file: Path | None = None  # A new id is to be kept here.
+    file: Path | None = None  # The id is kept here.
 
     def keep(self) -> None:
-        if self.new_file:
+        if self.file and not os.path.lexists(self.file):
             try:
-                files.write_whole(self.new_file, f"{self.id}\n{self.earlier}\n".encode())
+                files.write_whole(self.file, f"{self.id}\n{self.earlier}\n".encode())
             except RetroError as error:
                 raise RetroError(
                     f"{error}; it keeps the page's id, so give one with --id"
@@ -38,7 +38,7 @@ def of(location: Location, can_save: bool) -> PageId:
         words = files.read_text(path).split()
         if not (1 <= len(words) <= 2 and all(map(VALID.fullmatch, words))):
             raise RetroError(f"{path}: this should hold the page's id; restore it, or give --id")
-        return PageId(words[0], words[1] if len(words) > 1 else None)
+        return PageId(words[0], words[1] if len(words) > 1 else None, path)
     if not can_save:
         return PageId("")
     return PageId(os.urandom(8).hex(), upgrade.earlier_page_id(location), path)

@@ -233,6 +233,7 @@ def _of_saved_run(
 ) -> Program:
     """It has the files and saves of the program that is named with it, or that lies beside it."""
     rom = saved.rom or _first_release_rom(saved, named)
+    uses_files = not {"load_file", "save_file", "save_any"}.isdisjoint(rom.services)
     warnings = []
     if named:
         location = named.location
@@ -241,9 +242,11 @@ def _of_saved_run(
         )
     elif beside := _program_beside(file.path, rom):
         location = Location.of(beside, options)
+        if uses_files and not options.saves:
+            warnings.append(f"retrovm: {file.path} uses the files and saves of {beside.path}")
     else:
         location = replace(Location.of(file, options), stranger=rom.identity)
-        if {"load_file", "save_file", "save_any"}.intersection(rom.services) and not options.saves:
+        if uses_files and not options.saves:
             warnings.append(
                 f"retrovm: {file.path} has no program beside it, so it sees no files and keeps its "
                 f"own saves; for a program's, run: retrovm PROGRAM {_option_for(saved)} {file.path}"

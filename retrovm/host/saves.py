@@ -25,6 +25,7 @@ from retrovm.host.location import Location
 
 FOLDER_NAME = "retrovm-saves"
 MAX_SAVED_FILES = 1000
+PROGRAM_SUFFIXES = (".asm", ".bas", ".prg", ".ptc", ".rom")
 # A save folder that has this file was written by today's rules. upgrade.py lists in it what the
 # folder has taken over from earlier releases.
 MARK = ".taken-over"
@@ -134,7 +135,7 @@ class SaveRoot(NamedTuple):
         zip_name, *steps = self.inner.parts
         parts, folder = [zip_name], unpacked.of_zip(self.folder / zip_name)
         for step in steps:
-            if folder.suffix.lower() != ".zip" or len(files.children(folder)) > 1:
+            if not (folder.suffix.lower() == ".zip" and _is_single_folder(folder / step)):
                 parts.append(folder_name(step))
             folder /= step
         return parts
@@ -146,6 +147,12 @@ class SaveRoot(NamedTuple):
             label = f"{folder_name(self.folder.name[:40])}-{path_digest(self.folder)}"
             places.append(data / "folders" / label / part)
         return SaveFolder(tuple(places))
+
+
+def _is_single_folder(folder: Path) -> bool:
+    """A manual or a picture may lie beside it, but no other folder and no program."""
+    others = (path for path in files.children(folder.parent) if path != folder)
+    return not any(files.is_folder(p) or p.suffix.lower() in PROGRAM_SUFFIXES for p in others)
 
 
 def save_folder_of(location: Location) -> SaveFolder:

@@ -24,12 +24,12 @@ from retrovm.host.saves import MARK, SaveFolder, SaveRoot
 from retrovm.rom import Rom
 
 ARCHIVE = Path(__file__).with_name("first-release.zip")
-_PROGRAM_SUFFIXES = (".asm", ".bas", ".txt", ".prg", ".ptc", ".rom")
+_PROGRAM_SUFFIXES = (*saves.PROGRAM_SUFFIXES, ".txt")
 _SAMPLE_BYTES = 1 << 16
 
 
-def take_over_saves(location: Location) -> None:
-    """The program's neighbours get theirs too, since it may read what an installer saved."""
+def take_over_saves(location: Location) -> Iterator[tuple[Path, Path]]:
+    """Gives each file and its copy. Neighbours get theirs too, since one may be an installer."""
     if location.options.saves or location.is_bundled:
         return
     root, data = SaveRoot.of(location.folder), saves.data_folder()
@@ -38,7 +38,7 @@ def take_over_saves(location: Location) -> None:
     if location.stranger:
         places = [old / f"{_old_name(location.name)}.run" for old in old_roots]
         places += [data / "roms" / location.stranger.hex() / "saves"] if data else []
-        _take_over(_unmarked(places), saves.save_folder_of(location))
+        yield from _take_over(_unmarked(places), saves.save_folder_of(location))
         return
 
     first_release = [data / "saves"] if data else []
@@ -54,7 +54,7 @@ def take_over_saves(location: Location) -> None:
     old_names |= {owner: [owner] for owner in owners.difference(*old_names.values())}
     for name, spellings in old_names.items():
         if places := [place for old in spellings for place in by_name.get(old, [])]:
-            _take_over(
+            yield from _take_over(
                 sorted(places, key=old_folders.index), root.save_folder(saves.folder_name(name))
             )
 
@@ -99,7 +99,7 @@ def first_release_rom(identity: bytes, title: str, source: Path | None) -> Rom |
             raise RetroError(f"{source}: cannot build it as retrovm 0.1 did: {cause}") from None
 
 
-def _take_over(places: list[Path], target: SaveFolder) -> None:
+def _take_over(places: list[Path], target: SaveFolder) -> Iterator[tuple[Path, Path]]:
     """A file in a later place hid those in earlier ones, and so did a mark of its deletion."""
     old_files = [path for place in places for path in files.children(place) if _is_plain(path)]
     latest = {path.name.replace(".deleted", ".PTC"): path for path in old_files}
@@ -124,6 +124,7 @@ def _take_over(places: list[Path], target: SaveFolder) -> None:
         copy = target.write(path.name, content)
         with suppress(OSError):  # Among neighbours' saves, the newest counts.
             os.utime(copy, ns=(saves.modified(path),) * 2)
+        yield path, copy
     if seen != taken:
         target.write(MARK, b"\n".join(sorted(seen)))
 
