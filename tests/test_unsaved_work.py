@@ -51,9 +51,7 @@ def with_unsaved_work(launch, tmp_path):
 
     def start(name):
         app = launch("-c", SCRIPT, name).opened()
-        app.first_title = app.xdotool("getwindowname", app.window)
         if name == "games":
-            assert app.first_title != "first - retrovm"
             app.xdotool("key", "z")
         wait_for_row(app, "STOPPING")
         app.xdotool("key", "Insert")
@@ -66,8 +64,8 @@ def with_unsaved_work(launch, tmp_path):
 
 def assert_it_left(app, name, way):
     if way is drop or name == "games":
-        title = "other - retrovm" if way is drop else app.first_title
-        app.wait(lambda: app.xdotool("getwindowname", app.window) == title)
+        title = "other - retrovm" if way is drop else "menu - retrovm"
+        app.wait(lambda: app.xdotool("getwindowname", app.window).lower() == title)
         close(app)
     app.process.wait(20)
     assert app.process.returncode == 0

@@ -75,7 +75,7 @@ class Session:
     def open(self, program: Program, settings: Settings) -> None:
         """Start on a program. If the settings do not suit it, the run goes on as it was."""
         self._start(program, settings)
-        self.program, self._asked = program, settings
+        self._asked = settings
         self.place = None
 
     def reset(self) -> None:
@@ -222,8 +222,8 @@ class Session:
         return host_for(program, settings.warn)
 
     def _start(self, program: Program, settings: Settings) -> None:
-        program = settings.substitute or program
-        rom = program.rom
+        running = settings.substitute or program
+        rom = running.rom
         if replay := settings.replay:
             settings = replace(settings, seed=replay.seed, parameters=replay.parameters)
             settings = replace(settings, clock=replay.clock, state=replay.state)
@@ -232,7 +232,7 @@ class Session:
             kept = {name: n for name, n in take.parameters.items() if name.lower() in declared}
             settings = replace(settings, seed=take.seed, clock=settings.clock or take.clock)
             settings.parameters = kept | settings.parameters
-        own_host = self._host_for(program, settings)
+        own_host = self._host_for(running, settings)
         host: Host = own_host
         beginning = Beginning()
         if take:
@@ -241,6 +241,7 @@ class Session:
             host = RetakeHost(host, beginning, self._is_repeating)
         machine = _boot(rom, settings, host)
         self._stops = frozenset([] if settings.until is None else [rom.map.label(settings.until)])
+        self.program: Program = program
         self.machine, self.settings, self.host = machine, settings, own_host
         self._beginning, self._take_end = beginning, take.frames if take else 0
         self._catches_up = False

@@ -4,7 +4,6 @@ import hashlib
 import time
 from dataclasses import replace
 from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -67,7 +66,7 @@ def _ready(job: Job, engine: str) -> Session:
 def _session(job: Job, **settings: Any) -> Session:
     """It sees the files beside the program, saves in memory, and has a date that stands still."""
     rom, host = Rom.from_bytes(job.rom), load(job.path).host
-    if not find_spec("retrovm.host"):  # Up to 0.2, a session took a ROM, and its settings a host.
+    if "host" in Settings.__annotations__:  # It is 0.1 or 0.2.
         old = import_module("retrovm.running.session")
         session: Session = old.Session(rom, old.Settings(job.path, SEED, host=host, **settings))
         return session
