@@ -194,3 +194,14 @@ def test_the_touch_keyboard_runs_the_program(tmp_path):
         user.sitting.machine.touch(x, y)
         rows = user.wait()
     assert rows == ["READY", "RUN", "7", "OK"]
+
+
+def test_the_prompt_is_not_idle_while_a_slice_has_cut_a_frame_short(tmp_path, monkeypatch):
+    monkeypatch.setattr("retrovm.running.pacing.MIN_CYCLES", 50)
+    monkeypatch.setattr("retrovm.running.pacing.MAX_GROWTH", 1)
+    user = User(tmp_path)
+    user.wait()
+    user.sitting.machine.type("?6*7\n")
+    while not user.sitting.is_idle:
+        user.sitting.advance()
+    assert user.sitting.machine.text().split()[-2:] == ["42", "OK"]

@@ -11,6 +11,8 @@ class Typist:
 
     def is_done(self, machine: Machine) -> bool:
         """Whether all planned input has come, and every key has been taken."""
+        if machine.frames < machine.next_frame:
+            return False  # A slice has ended within a frame, which may yet act on its keys.
         is_planned = any(hold.end > machine.next_frame for hold in machine.script.holds)
         return not (is_planned or self._waiting or _queued(machine))
 
