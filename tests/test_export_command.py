@@ -91,7 +91,7 @@ def test_settings_reach_a_machine_that_has_no_source():
         (["maze", "-o", "none/a.html"], "there is no folder none"),
         (["maze", "-o", "game"], "it is a folder"),
         (["game/quest.bas", "-o", "game/quest.bas"], "this is an input"),
-        (["game/quest.bas", "-o", "game/MAP.PTC"], "this is a Petit Computer MEM file"),
+        (["game/quest.bas", "-o", "game/MAP.PTC"], "this is the Petit Computer file MEM:MAP"),
         (["game/MAP.PTC"], "no program"),
         ([ROOT / "tests/formats/upgrade/maze.state", "-o", "a.html"], "export its program"),
     ],

@@ -776,3 +776,19 @@ def test_a_screenshot_at_the_prompt_does_not_replace_a_picture_that_could_be_loa
     before = Path("room.png").read_bytes()
     assert cli("basic", "--headless", "--screenshot", "room.png").status == 2
     assert Path("room.png").read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("name", "packed"),
+    [
+        ('"MEM"+STR$(I)+":ROOM"+STR$(I)', True),
+        ('"MEM:ROOM"+STR$(I)', True),
+        ('"MEM:ROOM"', False),
+        ('"GRP0:ROOM"+STR$(I)', False),
+        ('"MEM:":PRINT "ROOM"+STR$(I);"SEE:ROOM"+STR$(I)', False),
+    ],
+)
+def test_a_name_that_is_put_together_before_its_load_counts_by_its_start(name, packed):
+    write("ROOM1.PTC", mem("ROOM1", "WALLS"))
+    write("game.bas", f"F$={name}:LOAD F$")
+    assert ("it can load: MEM:ROOM1" in cli("export", "game.bas").out) == packed

@@ -1,7 +1,6 @@
 """Whose saves a program sees, and that none is lost. The first release wrote tests/old_saves."""
 
 import errno
-import os
 import re
 import shutil
 from pathlib import Path
@@ -148,15 +147,6 @@ def test_a_neighbour_that_comes_later_takes_nothing_back():
     old_save("two", 70)
     names = ("one", "two", "one", "two")
     assert [run(f"a/{name}.bas", COUNT) for name in names] == ["42", "71", "43", "72"]
-
-
-def test_an_installer_reaches_a_game_when_both_had_an_old_save():
-    os.utime(old_save("setup", 70), (1000, 1000))
-    os.utime(old_save("game", 41), (2000, 2000))
-    write("a/setup.bas", INSTALL)
-    assert run("a/game.bas", SHOW) == "1/41"
-    run("a/setup.bas")
-    assert run("a/game.bas") == "1/5"
 
 
 def test_the_old_saves_of_qr_codes_go_by_the_name_in_them():

@@ -13,7 +13,8 @@ from PIL import Image
 from retrovm import load
 from retrovm.common import files
 from retrovm.export.exporter import prepare
-from retrovm.running import loader
+from retrovm.host.location import bundled_roms
+from retrovm.host.program import open_program
 
 SEED = 1
 PICTURE_FRAME = 600  # By then each ROM has something to show.
@@ -63,8 +64,8 @@ def picture(rom: Path) -> str:
 def build(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     cards = ""
-    for name, rom in loader.bundled_roms().items():
-        game = prepare(rom)
+    for name, rom in bundled_roms().items():
+        game = prepare(open_program(rom))
         page = game.html().encode()
         files.write_whole(folder / f"{name}.html", page)
         cards += CARD.substitute(

@@ -102,7 +102,8 @@ class Expressions:
         self._storage = storage
         self._unit = unit
         self._depth = 0
-        self.strings: list[str] = []  # Whoever compiles the statement takes these away.
+        # Each string of the statement, and whether a + follows it.
+        self.strings: list[tuple[str, bool]] = []
 
     @property
     def is_next(self) -> bool:
@@ -191,7 +192,7 @@ class Expressions:
             if len(codes) > MAX_STRING:
                 raise BadStatement(token, "String too long", f"the limit is {MAX_STRING}")
             literal = string(codes)
-            self.strings.append(literal.known_text)
+            self.strings.append((literal.known_text, reader.next.text == "+"))
             return literal
         if text in _OPENERS:
             inner = self.any()

@@ -11,7 +11,7 @@ from retrovm.basic.forms import Form
 from retrovm.basic.lexer import BadStatement, Reader, Token, data_items, encode
 from retrovm.basic.loops import Loop
 from retrovm.basic.storage import Storage
-from retrovm.basic.unit import MAX_ITEM, FileUse, Unit
+from retrovm.basic.unit import MAX_ITEM, FileUse, Unit, WrittenString
 from retrovm.common import charset
 from retrovm.devices.maths import ONE
 
@@ -78,7 +78,8 @@ class Line:
             reader.accept(";")  # Published programs end commands so, from the habit of PRINT.
         self._unit.good_statements += 1
         if not self._is_comment:
-            self._unit.strings.update((token.text, text) for text in self._expressions.strings)
+            strings = self._expressions.strings
+            self._unit.strings.update(WrittenString(token.text, *each) for each in strings)
         return code
 
     def _repeatable_statement(self) -> str:
@@ -353,7 +354,7 @@ class Line:
                         token, "Syntax error", f"an item has at most {MAX_ITEM} characters"
                     )
                 items.append(codes)
-                self._unit.strings.add(("DATA", charset.decode(codes)))
+                self._unit.strings.add(WrittenString("DATA", charset.decode(codes)))
             except BadStatement as bad:
                 self._unit.warn(self._number, bad)
                 items.append(None)

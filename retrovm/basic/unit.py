@@ -33,6 +33,14 @@ class FileUse(NamedTuple):
     is_whole: bool
 
 
+class WrittenString(NamedTuple):
+    """A string in quotes, or an item of DATA."""
+
+    command: str  # This is the first word of its statement.
+    text: str
+    is_continued: bool = False  # A + follows it.
+
+
 class Unit:
     def __init__(self, listing: Listing, prefix: str, typed: Typed | None = None) -> None:
         self.typed = typed
@@ -43,7 +51,7 @@ class Unit:
         self.good_statements = 0
         self.computes_labels = False
         self.file_uses: set[FileUse] = set()
-        self.strings: set[tuple[str, str]] = set()  # Each comes after its statement's first word.
+        self.strings: set[WrittenString] = set()
         self.known_statements: dict[str, str] = {}  # the code for a text that was compiled before
         self.label_lines: dict[str, int] = {}
         for number, line in enumerate(listing.lines, 1):

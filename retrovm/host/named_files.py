@@ -1,7 +1,8 @@
 """Which files a program names, from what the compiler has parsed or from its machine code.
 
 A program names a file by the text that a command's own argument starts with. Where that has no
-part of a name, it names those that stand whole in its strings and its DATA.
+part of a name, it names those that stand whole in its strings and its DATA, and those that a
+string such as ":ROOM" starts before a +.
 """
 
 import re
@@ -60,7 +61,7 @@ class NamedFiles:
     loads: set[NamePattern] = field(default_factory=set)
     saves: set[NamePattern] = field(default_factory=set)
     execs: set[NamePattern] = field(default_factory=set)
-    strings: set[tuple[str, str]] = field(default_factory=set)  # Each comes after its command.
+    strings: set[tuple[str, str, bool]] = field(default_factory=set)  # See `WrittenString`.
     sees_names: bool = False  # FILES shows every name, and RENAME shows whether one is free.
     parts: list["NamedFiles"] = field(default_factory=list)  # Each program of a chain has its own.
 
@@ -79,6 +80,7 @@ class NamedFiles:
     def names(self, patterns: set[NamePattern], file: FileName) -> bool:
         """Whether one of those patterns names that file."""
         is_in_strings = not self._whole_names.isdisjoint([file, ("", file[1])])
+        is_in_strings |= any(pattern.allows(file) for pattern in self._continued_names)
         return any(each.allows(file) and (each.start or is_in_strings) for each in patterns)
 
     def has_save_for(self, file: FileName) -> bool:
@@ -94,16 +96,27 @@ class NamedFiles:
 
     @cached_property
     def _whole_names(self) -> set[FileName]:
-        parts = (text.upper().rpartition(":") for _, text in self.strings)
+        parts = (text.upper().rpartition(":") for _, text, _ in self.strings)
         return {
             (formats.kind_of(resource) if _RESOURCE.fullmatch(resource) else "", name)
             for resource, _, name in parts
         }
 
     @cached_property
+    def _continued_names(self) -> set[NamePattern]:
+        parts = (
+            text.upper().partition(":") for _, text, is_continued in self.strings if is_continued
+        )
+        return {
+            NamePattern(resource and formats.kind_of(resource), name, is_whole=False)
+            for resource, _, name in parts
+            if name and (not resource or _RESOURCE.fullmatch(resource))
+        }
+
+    @cached_property
     def _started_outside_loads(self) -> set[NamePattern]:
         """A SAVE that works out even its resource is for all that a string like "MEM:A" starts."""
-        texts = (text.upper() for command, text in self.strings if command != "LOAD")
+        texts = (text.upper() for command, text, _ in self.strings if command != "LOAD")
         return {
             NamePattern.of(text, is_whole=False)
             for text in texts
@@ -116,7 +129,7 @@ def of_listings(listings: Iterable["Listing"]) -> NamedFiles:
 
     named = NamedFiles()
     for unit in map(survey_files, listings):
-        part = NamedFiles(strings=unit.strings)
+        part = NamedFiles(strings=set(unit.strings))
         for use in unit.file_uses:
             part.add(*use)
             named.add(*use)
@@ -150,7 +163,7 @@ def _of_code(rom: Rom) -> NamedFiles:
             named.add(command, text, is_whole=bool(text))
     if named.loads:
         pairs = [*pairwise(pushed), *pairwise(_cells(rom.data))]
-        named.strings = {("", _text_at(rom, *pair)) for pair in pairs}
+        named.strings = {("", _text_at(rom, *pair), False) for pair in pairs}
     return named
 
 
