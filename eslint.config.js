@@ -7,6 +7,6 @@ export default [
     languageOptions: { ecmaVersion: 2022 },
     rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" },
   },
-  { files: ["retrovm/export/page/**"], languageOptions: { globals: globals.browser } },
+  { files: ["retrovm/web/page/**"], languageOptions: { globals: globals.browser } },
   { files: ["editors/vscode/**"], languageOptions: { globals: globals.node } },
 ];

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from retrovm.asm import assemble
-    from retrovm.common.errors import RetroError, SourceError
-    from retrovm.core.state import Snapshot
     from retrovm.debugger.core import Debugger
+    from retrovm.errors import RetroError, SourceError
     from retrovm.host.load import load
     from retrovm.machine import Machine
+    from retrovm.replay.state import Snapshot
     from retrovm.rom import Rom
 
 __version__ = "0.3.0"
@@ -28,10 +28,10 @@ __all__ = [
 _HOMES = {
     "Debugger": "debugger.core",
     "Machine": "machine",
-    "RetroError": "common.errors",
+    "RetroError": "errors",
     "Rom": "rom",
-    "Snapshot": "core.state",
-    "SourceError": "common.errors",
+    "Snapshot": "replay.state",
+    "SourceError": "errors",
     "assemble": "asm",
     "load": "host.load",
 }

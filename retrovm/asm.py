@@ -9,9 +9,9 @@ from retrovm.assembler.parser import Parser
 from retrovm.assembler.program import Program
 from retrovm.assembler.source_files import SourceFiles
 from retrovm.assembler.vocabulary import Vocabulary
-from retrovm.common import collector, progress
-from retrovm.common.errors import SourceError, Warn
+from retrovm.errors import SourceError, Warn
 from retrovm.rom import Rom
+from retrovm.system import collector, progress
 
 
 def assemble(

@@ -17,28 +17,22 @@ A screen is made of these layers, from the back to the front:
     the panel       the keyboard and the icons, on the bottom screen only
 
 `devices/screens.py` says where the text, the palettes and the tiles are in memory, and
-`media/picture/` draws the layers. That and numpy are slow to load, so the functions that need them
+`picture/` draws the layers. That and numpy are slow to load, so the functions that need them
 import them when they are called.
 """
 
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
-from retrovm.common import charset
-from retrovm.common.errors import RetroError
+from retrovm import charset
+from retrovm.devices.screens import COLUMNS, HEIGHT, ROWS, TEXT, WIDTH
+from retrovm.errors import RetroError
 from retrovm.memory import Memory
 
-# Programs may import the screens' addresses and sizes from here too.
-from retrovm.devices.screens import (  # noqa: F401  # isort: skip
-    WIDTH, HEIGHT, COLUMNS, ROWS, CELLS, TOP, BOTTOM, TEXT, COLOURS, CARET,
-    PALETTES, PALETTE_BYTES, BG_PALETTE, SPRITE_PALETTE, GRAPHICS_PALETTE, palette_address,
-    TILES, TILE_BYTES, BANKS, BANK_BYTES, bank_address,
-    VISIBLE, SHOW_TEXT, SHOW_PANEL, SHOW_BG0, SHOW_BG1, SHOW_SPRITES, SHOW_GRAPHICS, SHOW_ALL,
-    VIDEO, LAYOUT, Display, stock,
-)  # fmt: skip
-
 if TYPE_CHECKING:
-    from retrovm.media.picture import Bytes
+    import numpy as np
+    from numpy.typing import NDArray
 
+Bytes: TypeAlias = "NDArray[np.uint8]"
 Screen = Literal["top", "bottom"]
 SCREENS = ("top", "bottom")
 SPACE = ord(" ")
@@ -64,18 +58,20 @@ def both_texts(memory: Memory) -> str:
     return "\n".join(parts).rstrip("\n")
 
 
-def cells(memory: Memory, screen: Screen = "top") -> "Bytes":
+def cells(memory: Memory, screen: Screen = "top") -> Bytes:
     """A screen's character codes as an array, indexed [y, x]."""
     import numpy as np
 
     return np.array(codes(memory, screen), np.uint8)
 
 
-def pixels(memory: Memory) -> "Bytes":
+def pixels(memory: Memory) -> Bytes:
     """Both screens, top above bottom, as red, green and blue, indexed [y, x, channel]."""
-    from retrovm.media.picture import compose
+    import numpy as np
 
-    return compose(memory)
+    array = as_array(rgba(memory))
+    # Copying a channel at a time is several times as fast as copying a slice of three.
+    return np.stack([array[:, :, channel] for channel in range(3)], axis=-1)
 
 
 def rgba(memory: Memory) -> bytes:
@@ -83,6 +79,13 @@ def rgba(memory: Memory) -> bytes:
 
     While nothing changes, each call gives the same object, so comparing two results is free.
     """
-    from retrovm.media.picture import compose_rgba
+    from retrovm.native.pictures import compose_rgba
 
     return compose_rgba(memory)
+
+
+def as_array(picture: bytes) -> Bytes:
+    """A view of what `rgba` gave, indexed [y, x, channel]. Nothing is copied."""
+    import numpy as np
+
+    return np.frombuffer(picture, np.uint8).reshape(2 * HEIGHT, WIDTH, 4)

@@ -2,36 +2,35 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from retrovm import display, isa
-from retrovm.common.errors import Fault, RetroError, check_range, printable, suggestion
-from retrovm.core import access, script
-from retrovm.core.faults import explain
-from retrovm.core.state import Ending, Snapshot
-from retrovm.core.tape import NO_PLAN, Plan, Tape
-from retrovm.core.timing import Timing
+from retrovm import access, display, isa
 from retrovm.devices.base import Device, Question, hooks
 from retrovm.devices.catalog import DEVICES, TRANSLATED
 from retrovm.devices.host import Host
 from retrovm.devices.log import LINES_LOGGED, Log
 from retrovm.devices.storage import Storage
+from retrovm.display import Screen
+from retrovm.errors import Fault, RetroError, check_range, printable, suggestion
+from retrovm.faults import explain
+from retrovm.formats.rom_file import MAX_CLOCK
 from retrovm.input import IDLE, Controls, Input
 from retrovm.memory import RAM_START, Memory
 from retrovm.native.engine import NativeEngine
-from retrovm.rom import MAX_CLOCK, Rom
+from retrovm.replay import script
+from retrovm.replay.state import Ending, Snapshot, Status
+from retrovm.replay.tape import NO_PLAN, Plan, Tape
+from retrovm.replay.timing import Timing
+from retrovm.rom import Rom
 from retrovm.vm import Cpu, Engine, Port
 
 if TYPE_CHECKING:
-    from retrovm.media.picture import Bytes
+    from retrovm.display import Bytes
 
 MAX_SEED = 2**32 - 1
 NEVER = 2**62
 PYTHON_TURN_CYCLES = 20_000  # that vm.py runs before it sees whether the native engine is ready
 
-Status = Literal["halted", "fault", "until", "frames", "cycles"]
-Screen = display.Screen
-SCREENS = display.SCREENS
 ENGINES = ("auto", "python", "native")
 
 

@@ -2,7 +2,7 @@
 
 import struct
 
-from retrovm.common.errors import BadAddress, Fault
+from retrovm.errors import BadAddress, Fault
 from retrovm.isa import wrap
 
 RAM_START = 0x10_0000

@@ -1,4 +1,4 @@
-"""A ROM: its contents, its file format, and the checks that make a stranger's one safe to run."""
+"""A ROM: its contents, and the checks that make a stranger's one safe to run."""
 
 import hashlib
 from dataclasses import dataclass, field, replace
@@ -6,47 +6,13 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-import construct as c
-
 from retrovm import isa
-from retrovm.common.container import Format, blob, cells, rows, several, text
-from retrovm.common.errors import RetroError, printable
-from retrovm.core.symbols import KINDS, Source, SourceMap, Span, Symbol
+from retrovm.errors import RetroError, printable
+from retrovm.formats.rom_file import FORMAT, MAX_CLOCK, MAX_SYMBOLS
 from retrovm.memory import MAX_MEMORY, RAM_START
+from retrovm.symbols import KINDS, Source, SourceMap, Span, Symbol
 
 DEFAULT_CLOCK = 20_000
-MAX_CLOCK = 10**9
-MAX_INSTRUCTIONS = 1_000_000
-MAX_SYMBOLS = 200_000
-MAX_SOURCES = 1000
-MAX_SOURCE_BYTES = 16 << 20
-MAX_PARAMETERS = 256
-MAX_NAME = 512
-MAX_TEXT = 1000
-
-FORMAT = Format(
-    "ROM",
-    b"RVM\x1aROM\n",
-    1,
-    c.Struct(
-        "title" / text(4 * MAX_TEXT),
-        "clock" / c.Int32ul,
-        "memory_size" / c.Int32ul,
-        "entry" / c.Int32ul,
-        "code" / blob(MAX_INSTRUCTIONS * isa.ENCODING.size),
-        "data" / blob(MAX_MEMORY),
-        "targets" / cells(MAX_INSTRUCTIONS),
-        "services" / several(text(MAX_NAME), 1000),
-        "parameters"
-        / several(c.Sequence(text(MAX_NAME), *[c.Int32sl] * 4, text(4 * MAX_TEXT)), MAX_PARAMETERS),
-        "symbol_names" / text(MAX_SOURCE_BYTES),
-        "symbol_values" / rows("Bi", MAX_SYMBOLS),
-        "sources"
-        / several(c.Sequence(text(4 * MAX_TEXT), c.Flag, text(MAX_SOURCE_BYTES)), MAX_SOURCES),
-        "spans" / rows("III", MAX_INSTRUCTIONS),
-        c.Terminated,
-    ),
-)
 
 
 class Parameter(NamedTuple):

@@ -3,9 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
-from retrovm import isa
-from retrovm.common import charset
-from retrovm.common.errors import Fault
+from retrovm import charset, isa
+from retrovm.errors import Fault
 from retrovm.isa import BYTES_PER_CYCLE, CELL_MAX, CELL_MIN, quotient, wrap
 from retrovm.memory import CELL, HALF, Memory
 

@@ -13,8 +13,8 @@ from contextlib import contextmanager
 
 import wasmtime
 
-from retrovm.common.errors import Fault
 from retrovm.devices.base import Device
+from retrovm.errors import Fault
 from retrovm.memory import RAM_START, Memory
 from retrovm.native.subset import Place, Translator
 

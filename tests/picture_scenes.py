@@ -7,8 +7,7 @@ commit fc31618, on the path.
 import zlib
 from random import Random
 
-from retrovm import display
-from retrovm.devices import backgrounds, graphics, panel, sprites
+from retrovm.devices import backgrounds, graphics, panel, screens, sprites
 from retrovm.memory import RAM_START, Memory
 
 SEEDS = range(60)
@@ -20,22 +19,22 @@ def scene(seed):
     """Its sprites are turned only in ways that the first release drew without rounding."""
     random = Random(seed)
     memory = Memory(RAM_START)
-    memory.write(display.VIDEO.start, random.randbytes(len(display.VIDEO)))
+    memory.write(screens.VIDEO.start, random.randbytes(len(screens.VIDEO)))
     # Most of each layer is cleared, or the front one would hide the others.
     for start, length, piece in [
-        (display.TILES, display.VIDEO.stop - display.TILES, 32),
-        (display.TILES, display.VIDEO.stop - display.TILES, 52),
+        (screens.TILES, screens.VIDEO.stop - screens.TILES, 32),
+        (screens.TILES, screens.VIDEO.stop - screens.TILES, 52),
         (graphics.PIXELS, 4 * graphics.PAGE_BYTES, 700),
     ]:
         for address in range(start, start + length - piece, piece):
             if random.random() < 0.5:
                 memory.write(address, bytes(piece))
-    for address in range(display.COLOURS[0], display.COLOURS[1] + display.CELLS):
+    for address in range(screens.COLOURS[0], screens.COLOURS[1] + screens.CELLS):
         if random.random() < 0.9:
             memory.view[address] &= 15
-    memory.set(display.VISIBLE, random.getrandbits(32) | random.choice([0, 63]))
-    memory.set(display.CARET, near(random, -10, 800))
-    memory.set(display.CARET + 4, 0)  # This is `petit_rules`, a name that the release lacks.
+    memory.set(screens.VISIBLE, random.getrandbits(32) | random.choice([0, 63]))
+    memory.set(screens.CARET, near(random, -10, 800))
+    memory.set(screens.CARET + 4, 0)  # This is `petit_rules`, a name that the release lacks.
     for screen in (0, 1):
         corners = [near(random, low, low + 12) for low in (-6, -6, 24, 16)]
         memory.set_cells(backgrounds.CLIPS + 16 * screen, *corners)

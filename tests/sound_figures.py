@@ -11,8 +11,8 @@ import numpy as np
 
 from retrovm.devices.music import Music
 from retrovm.devices.sound import Sound
-from retrovm.media.audio.synth import Synth
 from retrovm.memory import RAM_START, Memory
+from retrovm.session.synth import Synth
 
 RELEASED = Path(__file__).parent / "formats" / "sound-6ba4038.json"
 RATE = 44100

@@ -4,8 +4,8 @@ import math
 from enum import IntEnum
 from typing import NamedTuple
 
-from retrovm.common.errors import Fault
 from retrovm.devices.base import Device, Layout, Record, clamp, on_host, service, single, within
+from retrovm.errors import Fault
 from retrovm.memory import RAM_START, Memory
 
 

@@ -3,8 +3,8 @@
 import pytest
 
 from retrovm import RetroError, load
-from retrovm.basic.ptc import formats
 from retrovm.devices.host import Host
+from retrovm.formats import ptc
 
 from support import basic, boot
 
@@ -117,8 +117,8 @@ def test_a_mistake_is_explained_and_changes_nothing(mistake, message):
 
 def test_load_takes_a_folder_of_assets(tmp_path):
     (tmp_path / "art").mkdir()
-    picture = formats.File("SKY", "GRP", bytes([9]) * 256 * 192)
-    (tmp_path / "art" / "SKY.PTC").write_bytes(formats.to_sd(picture))
+    picture = ptc.File("SKY", "GRP", bytes([9]) * 256 * 192)
+    (tmp_path / "art" / "SKY.PTC").write_bytes(ptc.to_sd(picture))
     game = tmp_path / "game.bas"
     game.write_text('LOAD "GRP0:SKY",0\nPRINT GSPOIT(5,5)')
     machine = load(game, assets=str(tmp_path / "art"))

@@ -9,32 +9,26 @@ import pytest
 
 from support import ROOT
 
-# From the inside out. Parts that share a tuple may use each other. The longest name counts.
+# From the ground up: each folder, and each module of the top level, lies on one layer.
 LAYERS = [
-    ("common", "formats"),
-    *["isa", "memory", "vm", "media.art", "devices.host"],
+    *["errors", "charset", "system", "isa", "memory", "vm", "stock"],
     ("devices", "input"),
-    *["core.symbols", "rom", "core", "native", "media.picture", "display", "machine", "basic.ptc"],
-    *["assembler", "asm", "basic", "media", "running.saving", "host", "running"],
-    *["direct", "export", "debugger", "window", "editor", "cli"],
-    ("__init__", "__main__"),
+    *["picture", "sound", "replay", "formats", "symbols", "rom", "native", "display"],
+    *["faults", "access", "machine", "assembler", "asm", "basic", "host", "session", "debugger"],
+    *["window", "web", "lsp", "dap", "cli", "__init__", "__main__"],
 ]
 DEPTHS = {
     part: n
     for n, layer in enumerate(LAYERS)
     for part in ([layer] if isinstance(layer, str) else layer)
 }
-
-
-def part_of(names):
-    inner = ".".join(names[:2])
-    return inner if inner in DEPTHS else names[0]
+FRONT_ENDS = {"window", "web", "lsp", "dap"}
 
 
 def imports():
     """Each part of the package, with each dotted name that it imports."""
     for path in (ROOT / "retrovm").rglob("*.py"):
-        part = part_of(path.relative_to(ROOT).with_suffix("").parts[1:])
+        part = path.relative_to(ROOT).with_suffix("").parts[1]
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Import | ast.ImportFrom):
                 prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
@@ -73,8 +67,13 @@ def test_a_circle_through_a_type_checking_import_is_found(tmp_path):
 
 
 def test_imports_point_inward():
-    own = {(part, part_of(name[1:])) for part, name in imports() if name[0] == "retrovm"}
+    own = {(part, name[1]) for part, name in imports() if name[0] == "retrovm"}
     assert {(a, b) for a, b in own if b != "__version__" and DEPTHS[a] < DEPTHS[b]} == set()
+    assert {(a, b) for a, b in own if a != b and {a, b} <= FRONT_ENDS} == set()
+
+
+def test_no_layer_is_named_for_a_part_that_is_gone():
+    assert {part for part, _ in imports()} == DEPTHS.keys()
 
 
 def test_one_headless_frame_of_a_built_rom_loads_no_compiler_debugger_or_window():
@@ -83,12 +82,12 @@ def test_one_headless_frame_of_a_built_rom_loads_no_compiler_debugger_or_window(
     output = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True)
     loaded = {name.removeprefix("retrovm.") for name in output.split()}
     assert "machine" in loaded
-    unwanted = {"assembler", "basic.sources", "debugger", "media.audio", "window.console"}
+    unwanted = {"assembler", "basic.sources", "debugger", "sound", "window.console"}
     assert loaded & (unwanted | {"numpy", "PIL", "bs4", "pyglet", "zxingcpp"}) == set()
 
 
 def test_each_large_library_has_one_home():
-    homes = {"pyglet": "window", "pygls": "editor", "wasmtime": "native", "zxingcpp": "basic.ptc"}
+    homes = {"pyglet": "window", "pygls": "lsp", "wasmtime": "native", "zxingcpp": "formats"}
     homes["bs4"] = "formats"
     users = {(name[0], part) for part, name in imports() if name[0] in homes}
     assert users == set(homes.items())

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 import stock_sheets
 from PIL import Image
+from stock_art.__main__ import paint
 
+from retrovm import stock
 from retrovm.devices import screens
-from retrovm.media import art
-from retrovm.media.art.__main__ import paint
 
 from support import basic, boot, outcome
 
@@ -20,11 +20,11 @@ SHADOW = 15  # a sprite
 
 def pictures(bank, count, tiles):
     content = boot("halt").memory.read(screens.bank_address(bank), count * tiles * 32)
-    return np.array([int(digit, 16) for digit in art.unpack_pixels(content)]).reshape(count, -1)
+    return np.array([int(digit, 16) for digit in stock.unpack_pixels(content)]).reshape(count, -1)
 
 
 def test_the_packed_art_is_fresh():
-    assert zlib.decompress(art.PACKED.read_bytes()) == paint(), "run python -m retrovm.media.art"
+    assert zlib.decompress(stock.PACKED.read_bytes()) == paint(), "run python -m retrovm.stock"
 
 
 @pytest.fixture(scope="module")

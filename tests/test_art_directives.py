@@ -13,9 +13,9 @@ from PIL import Image
 
 from retrovm import SourceError, assemble
 from retrovm.assembler.source_files import SourceFiles
-from retrovm.common.errors import RetroError
-from retrovm.common.files import read_bytes
-from retrovm.media.art import png, tiled
+from retrovm.errors import RetroError
+from retrovm.formats import png, tiled
+from retrovm.system.files import read_bytes
 
 from support import run
 

@@ -2,14 +2,14 @@
 
 import numpy as np
 import pytest
+from stock_art import shapes
 
-from retrovm.media import art
-from retrovm.media.art import shapes
+from retrovm import stock
 
 
 def character(family, number):
     """Its pixels, from the four tiles that the console starts with."""
-    digits = art.unpack_pixels(art.stand_ins()[family][128 * number : 128 * (number + 1)])
+    digits = stock.unpack_pixels(stock.stand_ins()[family][128 * number : 128 * (number + 1)])
     tiles = np.array([int(digit, 16) for digit in digits]).reshape(2, 2, 8, 8)
     return tiles.transpose(0, 2, 1, 3).reshape(16, 16)
 

@@ -3,19 +3,19 @@
 import numpy as np
 import pytest
 
+from retrovm import stock
 from retrovm.devices import screens
-from retrovm.media import art
 
 from support import boot
 
 WHITE, BLACK = 13, 14
-COLOURS = [[bytes.fromhex(colour) for colour in row] for row in art.rows_of("palette.txt")]
+COLOURS = [[bytes.fromhex(colour) for colour in row] for row in stock.rows_of("palette.txt")]
 LIGHTNESS = np.array([[sum(colour) / 765 for colour in row] for row in COLOURS])
 
 
 def read_tiles(bank, count):
     content = boot("halt").memory.read(screens.bank_address(bank), count * 32)
-    return np.array([int(digit, 16) for digit in art.unpack_pixels(content)]).reshape(count, 8, 8)
+    return np.array([int(digit, 16) for digit in stock.unpack_pixels(content)]).reshape(count, 8, 8)
 
 
 @pytest.fixture(scope="module")

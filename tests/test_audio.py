@@ -7,10 +7,10 @@ import pytest
 
 from retrovm.devices.music import Music
 from retrovm.devices.sound import BEEP_COUNT, BEEPS, Sound
-from retrovm.media.audio import recorder
-from retrovm.media.audio.backlog import Backlog
-from retrovm.media.audio.synth import Synth
 from retrovm.memory import RAM_START, Memory
+from retrovm.session import wav_recorder
+from retrovm.session.synth import Synth
+from retrovm.window.backlog import Backlog
 
 from support import cli
 
@@ -144,7 +144,7 @@ def test_a_wav_rings_on_after_a_halt_for_ten_seconds_at_most(tmp_path, source, f
 
 
 def test_a_wav_stops_at_its_limit_and_says_so(tmp_path, monkeypatch):
-    monkeypatch.setattr(recorder, "MAX_MINUTES", 1)
+    monkeypatch.setattr(wav_recorder, "MAX_MINUTES", 1)
     result, samples = wav(tmp_path, "WAIT 3600")
     assert len(samples) == 60 * 44100 and "size limit" not in result.err
     result, samples = wav(tmp_path, "WAIT 3601", "--frames", 0)

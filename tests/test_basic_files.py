@@ -5,9 +5,9 @@ import os
 import pytest
 
 from retrovm import Debugger, load
-from retrovm.basic.ptc import formats, qr
 from retrovm.cli.main import retrovm_basic
-from retrovm.common import files
+from retrovm.formats import ptc, qr
+from retrovm.system import files
 
 from support import cases, cli, shows
 
@@ -22,13 +22,13 @@ LOAD "XYZ:A" => !Illegal resource type
 SAVE "MEM:../A" => !Illegal function call
 SAVE "MEM:NINECHARS" => !Illegal function call
 """
-TILES = formats.File("TILES", "CHR", b"\x21" * 8192)
+TILES = ptc.File("TILES", "CHR", b"\x21" * 8192)
 SHOW_TILE = 'CHRREAD("BGU0",1),S$:?RESULT;LEFT$(S$,4)'
 COUNT = 'LOAD "MEM:N",0:MEM$=STR$(VAL(MEM$)+1):WAIT 1:SAVE "MEM:N":?MEM$;RESULT'
 
 
 def program(name, text, **package):
-    return formats.program_file(name, formats.Program(text.encode().split(b"\n"), package))
+    return ptc.program_file(name, ptc.Program(text.encode().split(b"\n"), package))
 
 
 def first_row(*arguments):
@@ -48,8 +48,8 @@ def test_commands(source, expected):
 
 def test_resources_go_by_type_and_header_name_but_a_rom_sees_none(game):
     game.write_text('LOAD "BGU0:TILES":' + SHOW_TILE)
-    game.with_name("other.bin").write_bytes(formats.to_sd(TILES))
-    game.with_name("TILES.PTC").write_bytes(formats.to_sd(formats.File("TILES", "COL", bytes(512))))
+    game.with_name("other.bin").write_bytes(ptc.to_sd(TILES))
+    game.with_name("TILES.PTC").write_bytes(ptc.to_sd(ptc.File("TILES", "COL", bytes(512))))
     assert first_row(game) == "11212"
     cli(game, entry=retrovm_basic)
     assert "no CHR file called TILES; --assets" in cli(game.with_suffix(".rom"), "--json").err
@@ -59,7 +59,7 @@ def test_resources_go_by_type_and_header_name_but_a_rom_sees_none(game):
 def test_resources_in_a_package_and_in_qr_images(game):
     text = 'CHRINIT "BGU0":LOAD "BGU0:TILES":' + SHOW_TILE
     (packaged := game.with_suffix(".PTC")).write_bytes(
-        formats.to_sd(program("G", text, BGU0U=b"\x43" * 8192))
+        ptc.to_sd(program("G", text, BGU0U=b"\x43" * 8192))
     )
     assert first_row(packaged) == "13434"
     packaged.unlink()
@@ -72,7 +72,7 @@ def test_own_art_replaces_the_stock_and_is_recorded(game, tmp_path):
     game.write_text(
         'CHRREAD("BGU0L",1),A$:?LEFT$(A$,2);:CHRSET "BGU0",1,"0"*64:CHRINIT "BGU0":' + SHOW_TILE
     )
-    (art := tmp_path / "BGU0.PTC").write_bytes(formats.to_sd(TILES))
+    (art := tmp_path / "BGU0.PTC").write_bytes(ptc.to_sd(TILES))
     assert first_row(game, "--assets", tmp_path, "--record", tmp_path / "r") == "1211212"
     art.unlink()
     assert first_row(game, "--replay", tmp_path / "r") == "1211212"
@@ -80,7 +80,7 @@ def test_own_art_replaces_the_stock_and_is_recorded(game, tmp_path):
 
 def test_saves_go_to_their_own_folder_and_shadow_the_original(game, tmp_path):
     game.write_text(COUNT)
-    original = formats.to_sd(formats.File("N", "MEM", formats.from_memory("MEM", b"5")))
+    original = ptc.to_sd(ptc.File("N", "MEM", ptc.from_memory("MEM", b"5")))
     game.with_name("N.PTC").write_bytes(original)
     assert [first_row(game) for _ in range(2)] == ["61", "71"]
     assert first_row(game, "--saves", tmp_path / "other") == "61"
@@ -120,7 +120,7 @@ def test_a_save_that_is_cut_off_leaves_the_old_one(game, monkeypatch):
 def test_exec_keeps_variables_and_starts_afresh(game, name):
     game.write_text(f"READ D:N=N+1:?PRGNAME$;D;\nIF N<2 THEN FOR I=0 TO 1:EXEC {name}\n@A\nDATA 1")
     other = program("NEXT1", 'GOTO @A\n@A\nREAD D:?PRGNAME$;D;N;RESULT;:EXEC "GAME\nDATA 2')
-    game.with_name("x.PTC").write_bytes(formats.to_sd(other))
+    game.with_name("x.PTC").write_bytes(ptc.to_sd(other))
     assert first_row(game) == "GAME1NEXT1211GAME1"
 
 
@@ -134,6 +134,6 @@ def test_programs_in_folders_of_the_same_name_keep_their_saves_apart(tmp_path):
 def test_what_a_kill_leaves_is_never_loaded_and_is_swept_up(game):
     game.write_text(COUNT)
     litter = game.with_name(".retrovm-0.part")
-    litter.write_bytes(formats.to_sd(formats.File("N", "MEM", formats.from_memory("MEM", b"5"))))
+    litter.write_bytes(ptc.to_sd(ptc.File("N", "MEM", ptc.from_memory("MEM", b"5"))))
     os.utime(litter, (0, 0))
     assert first_row(game, "--saves", game.parent) == "11" and not litter.exists()

@@ -8,13 +8,13 @@ import pytest
 from PIL import Image
 
 from retrovm import RetroError, load
-from retrovm.basic.ptc import formats, qr
-from retrovm.export import exporter
+from retrovm.formats import ptc, qr
 from retrovm.host import catalogue
 from retrovm.host.desktop import ReadOnlyHost
 from retrovm.host.location import OpenOptions
 from retrovm.host.program import open_program
-from retrovm.running import rebuild
+from retrovm.session import rebuild
+from retrovm.web import exporter
 
 from support import ROOT, cli
 
@@ -87,7 +87,7 @@ def test_no_file_is_chosen_in_silence():
 
 
 def test_qr_codes_are_not_art():
-    Path("sky.png").write_bytes(qr.to_sheet(formats.File("SKY", "COL", bytes(512))))
+    Path("sky.png").write_bytes(qr.to_sheet(ptc.File("SKY", "COL", bytes(512))))
     missing = "retrovm: there is no GRP file called SKY; --assets DIR says where to look"
     assert read("GRP", "SKY") == (None, missing)
     assert read("COL", "SKY")[0] is None
@@ -169,8 +169,8 @@ def test_watching_follows_the_pictures_that_were_loaded(monkeypatch):
     [("GRP", "x.png"), ("CHR", "x.png"), ("CHR", "x.32x16.png"), ("COL", "x.png")],
 )
 def test_a_file_goes_to_a_picture_and_back(kind, picture):
-    payload = random.Random(1).randbytes(formats.PAYLOAD_BYTES[kind])
-    Path("X.PTC").write_bytes(formats.to_sd(formats.File("X", kind, payload)))
+    payload = random.Random(1).randbytes(ptc.PAYLOAD_BYTES[kind])
+    Path("X.PTC").write_bytes(ptc.to_sd(ptc.File("X", kind, payload)))
     cli("convert", "X.PTC", "-o", picture, "--to", "picture")
     cli("convert", picture, "-o", "Y.PTC", "--kind", kind)
     assert Path("Y.PTC").read_bytes() == Path("X.PTC").read_bytes()

@@ -3,8 +3,8 @@
 import pytest
 
 from retrovm import Debugger, assemble, load
-from retrovm.basic.ptc import formats, qr
 from retrovm.cli.main import retrovm_basic
+from retrovm.formats import ptc, qr
 
 from support import ROOT, basic, cli, debug
 
@@ -91,10 +91,10 @@ def test_what_is_refused(tmp_path, content, status, message):
 
 
 def test_a_packaged_program_as_a_file_and_as_qr_codes(tmp_path):
-    package = {"GRP1": b"\7" * 49152, "MEM": formats.from_memory("MEM", b"HI")}
+    package = {"GRP1": b"\7" * 49152, "MEM": ptc.from_memory("MEM", b"HI")}
     line = b'?GSPOIT(1,3,3);MEM$;PRGNAME$;" ";PACKAGE$;"\x0a'
-    file = formats.program_file("GAME", formats.Program([line], package))
-    for name, content in [("a", formats.to_sd(file)), ("b", file.body), ("c", qr.to_sheet(file))]:
+    file = ptc.program_file("GAME", ptc.Program([line], package))
+    for name, content in [("a", ptc.to_sd(file)), ("b", file.body), ("c", qr.to_sheet(file))]:
         (tmp_path / name).write_bytes(content)
         shown = cli(tmp_path / name, "--headless").out
         assert shown.startswith(f"7HI{'B' if name == 'b' else 'GAME'} 480000★\n")

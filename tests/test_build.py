@@ -8,10 +8,11 @@ from pathlib import Path
 import pytest
 
 from retrovm import SourceError, assemble
-from retrovm.basic import build, compiler
+from retrovm.basic import compiler
 from retrovm.basic.sources import from_text
 from retrovm.cli import terminal
-from retrovm.common import cache, files
+from retrovm.host import basic_builds
+from retrovm.system import cache, files
 
 from support import ROOT
 
@@ -42,11 +43,11 @@ def test_a_program_is_compiled_again_only_if_its_entry_is_damaged(monkeypatch, t
     links, link = [], compiler.link
     monkeypatch.setattr(compiler, "link", lambda *given: links.append(1) or link(*given))
     listings = [from_text("PRINT 1")]
-    first = build.rom(listings, print, False)
-    assert (build.rom(listings, print, False), len(links)) == (first, 1)
+    first = basic_builds.rom(listings, print, False)
+    assert (basic_builds.rom(listings, print, False), len(links)) == (first, 1)
     (entry,) = files.user_folder("cache").iterdir()
     entry.write_bytes(entry.read_bytes()[:-1])
-    assert (build.rom(listings, print, False), len(links)) == (first, 2)
+    assert (basic_builds.rom(listings, print, False), len(links)) == (first, 2)
 
 
 def test_the_first_releases_entries_are_swept_from_the_cache():
@@ -66,7 +67,7 @@ def test_the_cache_key_covers_every_module_that_the_compiler_uses():
     )
     output = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True)
     used = [Path(line) for line in output.splitlines() if not line.endswith("__init__.py")]
-    covered = [cache.PACKAGE / part for part in build.COMPILER_SOURCES]
+    covered = [cache.PACKAGE / part for part in basic_builds.COMPILER_SOURCES]
     assert used
     assert [path for path in used if not any(map(path.is_relative_to, covered))] == []
 
@@ -76,7 +77,7 @@ def test_progress_is_shown_only_on_a_terminal_and_then_cleared(is_terminal, monk
     monkeypatch.setattr(terminal, "QUIET_SECONDS", -1)
     monkeypatch.setattr(terminal, "PROGRESS_SECONDS", -1)
     monkeypatch.setattr(sys.stderr, "isatty", lambda: is_terminal)
-    build.rom([from_text(f"A={int(is_terminal)}\n" * 400, "long.bas")], print, False)
+    basic_builds.rom([from_text(f"A={int(is_terminal)}\n" * 400, "long.bas")], print, False)
     shown = capsys.readouterr().err
     if is_terminal:
         assert "compiling LONG (50%)" in shown

@@ -7,7 +7,7 @@ from PIL import Image
 
 from retrovm import Rom
 from retrovm.cli.main import retrovm_asm
-from retrovm.common import files
+from retrovm.system import files
 
 from support import cli
 

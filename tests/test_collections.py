@@ -9,12 +9,12 @@ from pathlib import Path
 import pytest
 
 import retrovm
-from retrovm.basic.ptc import formats, qr
 from retrovm.cli.main import retrovm_asm
-from retrovm.common.errors import RetroError
+from retrovm.errors import RetroError
+from retrovm.formats import ptc, qr
 from retrovm.host import catalogue, qr_images, zips
 from retrovm.machine import Machine
-from retrovm.running.menu import Menu
+from retrovm.session.menu import Menu
 
 from support import cli
 from xvfb import app_class, display, launch  # noqa: F401
@@ -31,11 +31,11 @@ def in_scratch_folder(tmp_path, monkeypatch):
 
 def program(name, text=None):
     line = (text or f'PRINT "I AM {name}"').encode()
-    return formats.program_file(name, formats.Program([line], {}))
+    return ptc.program_file(name, ptc.Program([line], {}))
 
 
-def ptc(name, text=None):
-    return formats.to_sd(program(name, text))
+def sd_file(name, text=None):
+    return ptc.to_sd(program(name, text))
 
 
 def zipped(members):
@@ -61,13 +61,13 @@ def listed(name):
 
 
 def test_one_program_starts_with_its_files_through_every_command():
-    note = formats.File("NOTE", "MEM", formats.from_memory("MEM", b"BESIDE"))
+    note = ptc.File("NOTE", "MEM", ptc.from_memory("MEM", b"BESIDE"))
     inner = {
-        "a/GAME.PTC": ptc("GAME", 'LOAD "MEM:NOTE",0:PRINT MEM$'),
-        "a/NOTE.PTC": formats.to_sd(note),
+        "a/GAME.PTC": sd_file("GAME", 'LOAD "MEM:NOTE",0:PRINT MEM$'),
+        "a/NOTE.PTC": ptc.to_sd(note),
         "readme.txt": "A game.\nPress A to jump.\n",
     }
-    write_zip({"in.zip": zipped(inner), "__MACOSX/X.PTC": ptc("X"), "._X.PTC": ptc("X")})
+    write_zip({"in.zip": zipped(inner), "__MACOSX/X.PTC": sd_file("X"), "._X.PTC": sd_file("X")})
     assert first_line("games.zip") == first_line(".") == "BESIDE"
     assert "GAME" in cli("info", "games.zip").out
     assert "MEM:NOTE" in cli("export", "games.zip", "-o", "../game.html").out
@@ -82,7 +82,7 @@ def test_one_program_starts_with_its_files_through_every_command():
 
 def test_a_program_is_listed_once_and_its_pictures_are_not_read(monkeypatch):
     monkeypatch.setattr(qr_images, "_symbols", None)
-    members = {"one/ptc/A.PTC": ptc("A"), "one/raw/PRG/A": program("A").body}
+    members = {"one/ptc/A.PTC": sd_file("A"), "one/raw/PRG/A": program("A").body}
     write_zip(members | {"one/qr/A#merged.png": b"\x89PNG", "two/b.txt": "CLS\nPRINT 2"})
     assert listed("games.zip") == ["games.zip/one/ptc/A.PTC", "games.zip/two/b.txt"]
     assert first_line("games.zip/two/b.txt") == "2"
@@ -103,28 +103,30 @@ def test_programs_in_qr_pictures_can_be_named():
 )
 def test_a_name_with_an_accent(stored):
     if isinstance(stored, bytes):
-        data = zipped({"XXXXXXX/A.PTC": ptc("A"), "B.PTC": ptc("B")}).replace(b"XXXXXXX", stored)
+        data = zipped({"XXXXXXX/A.PTC": sd_file("A"), "B.PTC": sd_file("B")}).replace(
+            b"XXXXXXX", stored
+        )
     else:
-        data = zipped({f"{stored}/A.PTC": ptc("A"), "B.PTC": ptc("B")})
+        data = zipped({f"{stored}/A.PTC": sd_file("A"), "B.PTC": sd_file("B")})
     Path("games.zip").write_bytes(data)
     assert "games.zip/Pok\xe9mon/A.PTC" in listed("games.zip")
     assert first_line("games.zip/Pok\xe9mon/A.PTC") == "I AM A"
 
 
 def test_saves_are_apart_and_outlast_the_cache_and_the_zip(tmp_path):
-    members = {f"{folder}/G.PTC": ptc("G", COUNTER.format(folder)) for folder in "XY"}
+    members = {f"{folder}/G.PTC": sd_file("G", COUNTER.format(folder)) for folder in "XY"}
     write_zip(members)
     assert [first_line(f"games.zip/{folder}/G.PTC") for folder in "XYX"] == ["X", "Y", "XX"]
     cli("games.zip/Y/G.PTC", "--json", "--until", "main", "--save-state", "y.state")
     shutil.rmtree(tmp_path / "home" / "cache")
     assert first_line("games.zip/Y/G.PTC", "--load-state", "y.state") == "YY"
-    write_zip(members | {"NEW.PTC": ptc("NEW")})
+    write_zip(members | {"NEW.PTC": sd_file("NEW")})
     assert first_line("games.zip/X/G.PTC") == "XXX"
     assert first_line("games.zip/NEW.PTC") == "I AM NEW"
 
 
 def test_a_cache_that_is_damaged_or_unwritable_does_no_harm(tmp_path):
-    write_zip({"A.PTC": ptc("A")})
+    write_zip({"A.PTC": sd_file("A")})
     assert first_line("games.zip") == "I AM A"
     cache = tmp_path / "home" / "cache" / "unpacked"
     next(cache.rglob("A.PTC")).unlink()
@@ -135,20 +137,20 @@ def test_a_cache_that_is_damaged_or_unwritable_does_no_harm(tmp_path):
 
 
 def encrypted():
-    data = bytearray(zipped({"A.PTC": ptc("A")}))
+    data = bytearray(zipped({"A.PTC": sd_file("A")}))
     data[data.index(b"PK\1\2") + 8] |= 1
     return bytes(data)
 
 
 def nested(depth):
-    return zipped({"in.zip": nested(depth - 1)} if depth > 1 else {"A.PTC": ptc("A")})
+    return zipped({"in.zip": nested(depth - 1)} if depth > 1 else {"A.PTC": sd_file("A")})
 
 
 BAD_ZIPS = {
     "encrypted": encrypted(),
-    "cut short": zipped({"A.PTC": ptc("A")})[:-30],
-    "damaged here": zipped({"A.PTC": ptc("A")}).replace(b"I AM", b"I am"),
-    "leads out": zipped({"../A.PTC": ptc("A")}),
+    "cut short": zipped({"A.PTC": sd_file("A")})[:-30],
+    "damaged here": zipped({"A.PTC": sd_file("A")}).replace(b"I AM", b"I am"),
+    "leads out": zipped({"../A.PTC": sd_file("A")}),
     "two files": zipped({"A": "", "A/B": ""}),
     "at most 4 deep": nested(5),
     "at most 16 deep": zipped({"a/" * 17 + "A.PTC": ""}),
@@ -166,7 +168,7 @@ def test_a_bad_zip_is_explained(message):
 @pytest.mark.parametrize("limit", ["MAX_MEMBERS", "MAX_UNPACKED_BYTES", "MAX_MEMBER_BYTES"])
 def test_limits(limit, monkeypatch):
     monkeypatch.setattr(zips, limit, 1)
-    write_zip({"A.PTC": ptc("A"), "B": ""})
+    write_zip({"A.PTC": sd_file("A"), "B": ""})
     with pytest.raises(RetroError, match="the limit is"):
         retrovm.load("games.zip")
 
@@ -201,7 +203,7 @@ def test_the_menu(moves, chosen):
 
 
 def test_the_window_goes_to_a_game_and_back(launch):  # noqa: F811
-    write_zip({"ONE.PTC": ptc("ONE"), "TWO.PTC": ptc("TWO")})
+    write_zip({"ONE.PTC": sd_file("ONE"), "TWO.PTC": sd_file("TWO")})
     app = launch("-m", "retrovm", Path("games.zip").resolve()).opened()
     for keys, title in [(["Down", "Return"], "TWO"), (["Escape"], "Menu"), (["Return"], "TWO")]:
         app.xdotool("key", "--delay", 200, *keys)
@@ -252,13 +254,13 @@ def test_a_collection_of_heic_photos_says_to_convert_them(name):
 def test_a_program_in_codes_is_listed_once_with_the_others_in_its_folder(other):
     Path("game/old").mkdir(parents=True)
     Path("game/A.png").write_bytes(qr.to_sheet(program("A")))
-    Path("game/A.PTC").write_bytes(ptc("A"))
-    Path("game", other).write_bytes(ptc("B"))
+    Path("game/A.PTC").write_bytes(sd_file("A"))
+    Path("game", other).write_bytes(sd_file("B"))
     assert listed("game") == ["game/A.PTC", f"game/{other}"]
 
 
 def test_convert_numbers_the_programs_that_share_a_name():
-    write_zip({"one/A.PTC": ptc("A", "PRINT 1"), "two/A.PTC": ptc("A", "PRINT 2")})
+    write_zip({"one/A.PTC": sd_file("A", "PRINT 1"), "two/A.PTC": sd_file("A", "PRINT 2")})
     assert cli("convert", "games.zip", "-o", "out", "--to", "text").status == 0
     assert Path("out/A.bas").read_text() == "PRINT 1\n"
     assert Path("out/A_2.bas").read_text() == "PRINT 2\n"
@@ -281,9 +283,9 @@ def test_a_draft_that_a_killed_run_left_is_removed_and_one_in_use_is_not(tmp_pat
     cache = tmp_path / "home" / "cache" / "unpacked"
     for name in ("draft-abandoned", "draft-in-use"):
         (cache / name).mkdir(parents=True)
-        (cache / name / "A.PTC").write_bytes(ptc("A"))
+        (cache / name / "A.PTC").write_bytes(sd_file("A"))
     two_days_ago = cache.stat().st_mtime - 2 * 24 * 3600
     os.utime(cache / "draft-abandoned", (two_days_ago, two_days_ago))
-    write_zip({"A.PTC": ptc("A")})
+    write_zip({"A.PTC": sd_file("A")})
     assert first_line("games.zip") == "I AM A"
     assert [path.name for path in cache.glob("draft-*")] == ["draft-in-use"]

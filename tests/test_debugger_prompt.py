@@ -200,7 +200,7 @@ def converse(program, *steps):
                 yield step
         yield None
 
-    with mock.patch("retrovm.debugger.prompt.read_line", side_effect=lines()):
+    with mock.patch("retrovm.cli.debug_prompt.read_line", side_effect=lines()):
         return cli("debug", program, "--headless", "--seed", 1)
 
 

@@ -6,25 +6,25 @@ import sys
 import pytest
 
 from retrovm import load
-from retrovm.basic.ptc import formats
-from retrovm.common.errors import RetroError
-from retrovm.direct.listing import ProgramInMemory, untitled_in
-from retrovm.direct.sitting import Sitting
+from retrovm.errors import RetroError
+from retrovm.formats import ptc
 from retrovm.host.location import OpenOptions
-from retrovm.running.session import Settings
+from retrovm.session.direct.listing import ProgramInMemory, untitled_in
+from retrovm.session.direct.sitting import Sitting
+from retrovm.session.session import Settings
 
 from support import cli
 
 TILES = b"\x21" * 8192
 
 
-def ptc(name, *lines, **package):
-    program = formats.Program([line.encode() for line in lines], package)
-    return formats.to_sd(formats.program_file(name, program))
+def sd_file(name, *lines, **package):
+    program = ptc.Program([line.encode() for line in lines], package)
+    return ptc.to_sd(ptc.program_file(name, program))
 
 
 def held_by(path):
-    return formats.read_program(formats.parse(path.read_bytes(), str(path)))
+    return ptc.read_program(ptc.parse(path.read_bytes(), str(path)))
 
 
 def first_row(*arguments):
@@ -37,7 +37,7 @@ def folder(tmp_path, monkeypatch):
     for name in ("XDG_DATA_HOME", "XDG_CACHE_HOME"):
         monkeypatch.setenv(name, str(tmp_path / name))
     (tmp_path / "games").mkdir()
-    (tmp_path / "games" / "GAME.PTC").write_bytes(ptc("GAME", "?1", BGU0U=TILES))
+    (tmp_path / "games" / "GAME.PTC").write_bytes(sd_file("GAME", "?1", BGU0U=TILES))
     return tmp_path / "games"
 
 
@@ -71,7 +71,7 @@ def edit(program):
 
 @pytest.mark.parametrize("engine", ["python", "native"])
 def test_a_program_saves_itself_with_its_package_and_says_where(folder, engine):
-    original = ptc("SELF", 'SAVE "SELF":?RESULT', BGU0U=TILES)
+    original = sd_file("SELF", 'SAVE "SELF":?RESULT', BGU0U=TILES)
     (folder / "SELF.PTC").write_bytes(original)
     run = cli(folder / "SELF.PTC", "--headless", "--engine", engine)
     copy = folder / "retrovm-saves" / "self" / "PRG_SELF.PTC"
@@ -84,7 +84,7 @@ def test_a_mask_packages_the_resources_as_they_are_now(folder):
     first_row(folder / "a.bas")
     package = held_by(folder / "retrovm-saves" / "a" / "PRG_B.PTC").package
     assert list(package) == ["BGU1U", "MEM"] and package["BGU1U"][:32] == b"\x77" * 32
-    assert formats.to_memory("MEM", package["MEM"]) == b"HI"
+    assert ptc.to_memory("MEM", package["MEM"]) == b"HI"
 
 
 def test_after_exec_the_program_that_now_runs_is_saved(folder):
@@ -124,8 +124,8 @@ def test_a_replay_gives_the_same_result_and_saves_nothing(folder):
 
 def test_a_program_loads_from_each_form(folder, program):
     (folder / "text.bas").write_text("?2\n")
-    codes = formats.program_file("CODES", formats.Program([b"?3"], {}))
-    (folder / "c.PTC").write_bytes(formats.to_sd(codes))
+    codes = ptc.program_file("CODES", ptc.Program([b"?3"], {}))
+    (folder / "c.PTC").write_bytes(ptc.to_sd(codes))
     cli("convert", folder / "c.PTC", "-o", folder / "codes.png")
     (folder / "c.PTC").unlink()
     assert set(program.host.files()) == {("PRG", "GAME"), ("PRG", "TEXT"), ("PRG", "CODES")}
@@ -144,7 +144,7 @@ def test_two_programs_of_one_name_are_both_named(folder, program):
 
 def test_a_saved_copy_does_not_hide_its_original_in_silence(folder, program, said):
     (folder / "retrovm-saves" / "game").mkdir(parents=True)
-    (folder / "retrovm-saves" / "game" / "PRG_GAME.PTC").write_bytes(ptc("GAME", "?2"))
+    (folder / "retrovm-saves" / "game" / "PRG_GAME.PTC").write_bytes(sd_file("GAME", "?2"))
     program.new()
     assert program.load("GAME") and program.listing.lines == ["?2"]
     assert 'for the original, LOAD "GAME.PTC"' in said[-1]
@@ -258,7 +258,7 @@ def test_files_load_append_list_and_save_when_typed(folder, answer):
     assert answer('SAVE "BOTH":?RESULT:LIST') == ["0", *refusal]
     assert answer('LOAD "BOTH":RUN') == ["1", "2"]
     saved = held_by(folder / "retrovm-saves" / "game" / "PRG_BOTH.PTC")
-    assert saved == formats.Program([b"?1", b"@M", b"?2"], {"BGU0U": TILES})
+    assert saved == ptc.Program([b"?1", b"@M", b"?2"], {"BGU0U": TILES})
 
 
 def test_edit_and_run_when_typed_and_a_second_save_keeps_the_first(folder, answer, editor):
@@ -274,7 +274,7 @@ def test_edit_and_run_when_typed_and_a_second_save_keeps_the_first(folder, answe
 @pytest.mark.parametrize("name", ["text.bas", "PACKED.PTC"])
 def test_after_an_edit_cont_refuses_and_goto_runs_the_new_text(folder, answer, editor, name, first):
     (folder / "text.bas").write_text("STOP\n@ON\n?3\n")
-    (folder / "PACKED.PTC").write_bytes(ptc("PACKED", "STOP", "@ON", "?3"))
+    (folder / "PACKED.PTC").write_bytes(sd_file("PACKED", "STOP", "@ON", "?3"))
     assert answer(f'LOAD "{name}":RUN') == ["BREAK in 1"]
     answer("EDIT")
     answer(first)
@@ -284,7 +284,7 @@ def test_after_an_edit_cont_refuses_and_goto_runs_the_new_text(folder, answer, e
 
 def test_cont_goes_on_if_the_editor_changed_nothing(folder, answer, monkeypatch):
     monkeypatch.setenv("VISUAL", shlex.join([sys.executable, "-S", "-c", "pass"]))
-    (folder / "PACKED.PTC").write_bytes(ptc("PACKED", "STOP", "?3"))
+    (folder / "PACKED.PTC").write_bytes(sd_file("PACKED", "STOP", "?3"))
     answer('LOAD "PACKED":RUN')
     answer("EDIT")
     assert answer("CONT") == ["3"]
@@ -312,7 +312,7 @@ def test_after_append_edit_opens_the_whole_text_and_changes_neither_file(folder,
 @pytest.mark.parametrize("name", ["PUZZLES/GAME.PTC", "puzzles/game.ptc"])
 def test_a_path_is_loaded_in_any_case(folder, answer, name):
     (folder / "Puzzles").mkdir()
-    (folder / "Puzzles" / "Game.ptc").write_bytes(ptc("GAME", "?5"))
+    (folder / "Puzzles" / "Game.ptc").write_bytes(sd_file("GAME", "?5"))
     assert answer(f'LOAD "{name}":RUN') == ["5"]
 
 

@@ -6,7 +6,8 @@ import sys
 import pytest
 
 from retrovm import display
-from retrovm.common.errors import RetroError
+from retrovm.devices import screens
+from retrovm.errors import RetroError
 from retrovm.memory import RAM_START, Memory
 
 from support import ROOT
@@ -15,9 +16,9 @@ from support import ROOT
 @pytest.fixture
 def memory():
     memory = Memory(RAM_START)
-    display.Display(memory).power_on()
-    memory.write(display.TEXT[display.TOP] + 32 + 2, b"Hi \x0a ")
-    memory.write(display.TEXT[display.BOTTOM], b"low")
+    screens.Display(memory).power_on()
+    memory.write(screens.TEXT[screens.TOP] + 32 + 2, b"Hi \x0a ")
+    memory.write(screens.TEXT[screens.BOTTOM], b"low")
     return memory
 
 

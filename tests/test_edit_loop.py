@@ -11,7 +11,7 @@ from PIL import ImageColor
 from retrovm import RetroError, assemble
 from retrovm.devices.host import Host
 from retrovm.host.program import Program
-from retrovm.running.session import Session, Settings
+from retrovm.session.session import Session, Settings
 from retrovm.window.layout import BODY, LAYOUTS
 from retrovm.window.meter import ALARM, Meter, Reading
 
@@ -58,7 +58,7 @@ def host():
 
 @pytest.fixture
 def session(host, monkeypatch):
-    monkeypatch.setattr("retrovm.running.session.host_for", lambda *_: host)
+    monkeypatch.setattr("retrovm.session.session.host_for", lambda *_: host)
     settings = Settings(seed=7, is_watched=True)
     session = Session(game(1), settings)
     session.keep_history()

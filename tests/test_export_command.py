@@ -11,9 +11,9 @@ from pathlib import Path
 import build_site
 import pytest
 
-from retrovm.basic.ptc import formats
-from retrovm.export import exporter
+from retrovm.formats import ptc
 from retrovm.host.program import open_program
+from retrovm.web import exporter
 
 from browser import wait_until_ready
 from support import ROOT, cli
@@ -25,8 +25,8 @@ def in_scratch_folder(tmp_path, monkeypatch):
     Path("game").mkdir()
     Path("game/quest.bas").write_text('LOAD "MEM:MAP":FILES:SAVE "MEM:BEST" \'A SECRET')
     for name in ("MAP", "DIARY"):
-        file = formats.File(name, "MEM", formats.from_memory("MEM", b"text"))
-        Path(f"game/{name}.PTC").write_bytes(formats.to_sd(file))
+        file = ptc.File(name, "MEM", ptc.from_memory("MEM", b"text"))
+        Path(f"game/{name}.PTC").write_bytes(ptc.to_sd(file))
 
 
 def test_it_says_what_it_packed(tmp_path):
@@ -58,8 +58,8 @@ def test_titles():
     Path("Café Invaders 2.bas").write_text("PRINT 1")
     Path("plain.asm").write_text("main: halt")
     Path("named.asm").write_text('.title "Own Title"\nmain: halt')
-    file = formats.program_file("INNER", formats.Program([b"PRINT 1"], {}))
-    Path("download (1).PTC").write_bytes(formats.to_sd(file))
+    file = ptc.program_file("INNER", ptc.Program([b"PRINT 1"], {}))
+    Path("download (1).PTC").write_bytes(ptc.to_sd(file))
     assert exporter.prepare(open_program("Café Invaders 2.bas")).title == "Café Invaders 2"
     assert exporter.prepare(open_program("plain.asm")).title == "plain"
     assert exporter.prepare(open_program("named.asm")).title == "Own Title"

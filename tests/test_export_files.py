@@ -6,13 +6,13 @@ from pathlib import Path
 
 import pytest
 
-from retrovm.basic.ptc import formats, qr
 from retrovm.cli.main import retrovm_asm
 from retrovm.devices import resources
-from retrovm.export import document, exporter
+from retrovm.formats import ptc, qr
 from retrovm.host.desktop import DesktopHost
 from retrovm.host.location import OpenOptions
 from retrovm.host.program import open_program
+from retrovm.web import document, exporter
 
 from support import ROOT, cli
 
@@ -20,16 +20,16 @@ PALETTE = bytes(range(256)) * 2
 
 
 def mem(name, text):
-    return formats.File(name, "MEM", formats.from_memory("MEM", text.encode()))
+    return ptc.File(name, "MEM", ptc.from_memory("MEM", text.encode()))
 
 
 def program(name, text, **package):
-    return formats.program_file(name, formats.Program([text.encode()], package))
+    return ptc.program_file(name, ptc.Program([text.encode()], package))
 
 
 def write(path, file):
     Path(path).parent.mkdir(exist_ok=True)
-    Path(path).write_bytes(formats.to_sd(file))
+    Path(path).write_bytes(ptc.to_sd(file))
 
 
 @pytest.fixture(autouse=True)
@@ -37,7 +37,7 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name in ("LV1", "LV2", "DIARY"):
         write(f"{name}.PTC", mem(name, name.lower()))
-    write("LV1-GRP.PTC", formats.File("LV1", "GRP", bytes(range(256)) * 192))
+    write("LV1-GRP.PTC", ptc.File("LV1", "GRP", bytes(range(256)) * 192))
     write("ART.PTC", program("ART", "'A SECRET", COL0U=PALETTE))
     write("assets/EXTRA.PTC", mem("EXTRA", "extra"))
     Path("notes.txt").write_text("private")
@@ -169,7 +169,7 @@ def on_desktop(host, method, *values):
 def test_the_page_answers_as_the_desktop_does(on_page):
     write("level-100.PTC", mem("OLD", "named in its header"))
     write("assets/LV1.PTC", mem("LV1", "hidden by the one beside the program"))
-    write("assets/COL0.PTC", formats.File("COL0", "COL", PALETTE))
+    write("assets/COL0.PTC", ptc.File("COL0", "COL", PALETTE))
     write("TIE (1).PTC", mem("TIE", "one"))
     write("TIE (2).PTC", mem("TIE", "two"))
     names = ["LV1", "LV2", "EXTRA", "ART", "GAME", "OLD", "LEVEL_10", "TIE", "COL0", "NEW", "NEWER"]

@@ -5,10 +5,10 @@ import json
 import numpy as np
 
 from retrovm import load
-from retrovm.export import document
-from retrovm.export.exporter import prepare
 from retrovm.host.program import open_program
-from retrovm.media.audio.synth import Synth
+from retrovm.session.synth import Synth
+from retrovm.web import document
+from retrovm.web.exporter import prepare
 
 FRAMES = 60
 PROGRAM = """\

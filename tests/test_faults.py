@@ -6,11 +6,10 @@ from random import Random
 
 import pytest
 
-from retrovm import isa, load
+from retrovm import faults, isa, load
 from retrovm.basic import builtins
-from retrovm.common.errors import Fault
-from retrovm.core import faults
 from retrovm.devices.catalog import DEVICES, SERVICES
+from retrovm.errors import Fault
 from retrovm.memory import RAM_START, Memory
 
 from support import ROOT, boot, run

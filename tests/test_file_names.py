@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from retrovm.basic.ptc import formats, qr
 from retrovm.cli import welcome
 from retrovm.cli.main import retrovm_asm, retrovm_basic
-from retrovm.common import files
+from retrovm.formats import ptc, qr
+from retrovm.system import files
 
 from support import cli
 
@@ -21,11 +21,11 @@ def in_scratch_folder(tmp_path, monkeypatch):
 
 
 def mem(name, text):
-    return formats.File(name, "MEM", formats.from_memory("MEM", text.encode()))
+    return ptc.File(name, "MEM", ptc.from_memory("MEM", text.encode()))
 
 
 def program(name, text):
-    return formats.program_file(name, formats.Program([text.encode()], {}))
+    return ptc.program_file(name, ptc.Program([text.encode()], {}))
 
 
 def run(contents, *options):
@@ -35,7 +35,7 @@ def run(contents, *options):
         if isinstance(content, str):
             Path(name).write_text(content)
         else:
-            Path(name).write_bytes((qr.to_sheet if ".png" in name else formats.to_sd)(content))
+            Path(name).write_bytes((qr.to_sheet if ".png" in name else ptc.to_sd)(content))
     result = cli(next(iter(contents)), "--headless", "--seed", 1, *options)
     return result.out.split("\n")[0], result.err
 

@@ -15,8 +15,8 @@ import pytest
 from PIL import Image
 
 from retrovm import load
-from retrovm.basic.ptc import formats, qr
 from retrovm.cli.main import retrovm, retrovm_asm, retrovm_basic
+from retrovm.formats import ptc, qr
 
 from support import cli
 
@@ -34,18 +34,18 @@ def folder(tmp_path, monkeypatch):
 def write(path, content):
     path = Path(path)
     path.parent.mkdir(parents=True, exist_ok=True)
-    if isinstance(content, formats.File):
-        content = formats.to_sd(content)
+    if isinstance(content, ptc.File):
+        content = ptc.to_sd(content)
     path.write_bytes(content.encode() if isinstance(content, str) else content)
     return path
 
 
 def mem(name, text):
-    return formats.File(name, "MEM", formats.from_memory("MEM", text.encode()))
+    return ptc.File(name, "MEM", ptc.from_memory("MEM", text.encode()))
 
 
 def program(name, text):
-    return formats.program_file(name, formats.Program(text.encode().splitlines(), {}))
+    return ptc.program_file(name, ptc.Program(text.encode().splitlines(), {}))
 
 
 def picture(path):
@@ -201,7 +201,7 @@ def test_a_png_and_a_ptc_file_of_one_name_are_a_tie():
     write("game.bas", 'LOAD "GRP0:SKY",0:PRINT RESULT')
     picture("sky.png")
     assert play("game.bas") == "1"
-    write("SKY.PTC", formats.File("SKY", "GRP", bytes(range(256)) * 192))
+    write("SKY.PTC", ptc.File("SKY", "GRP", bytes(range(256)) * 192))
     result = run("game.bas")
     assert screen(result) == "0"
     assert "sky.png" in result.err and "SKY.PTC" in result.err
@@ -371,7 +371,7 @@ def test_qr_codes_save_under_the_name_in_them():
 
 
 def test_a_bundled_rom_has_its_saves_in_the_data_folder():
-    best = formats.File("BEST", "MEM", formats.from_memory("MEM", (77).to_bytes(4, "little")))
+    best = ptc.File("BEST", "MEM", ptc.from_memory("MEM", (77).to_bytes(4, "little")))
     write(data_folder() / "saves/firefly/MEM_BEST.PTC", best)
     assert "Best 77" in succeed("firefly", "--headless", "--frames", 30).out
     assert not tree()
@@ -535,7 +535,7 @@ def test_each_damaged_save_is_kept_when_a_game_saves_over_it(first):
 
 
 def test_a_damaged_save_beside_the_program_is_kept_too():
-    damaged = formats.to_sd(mem("SAVE", "GOLD"))[:-1]
+    damaged = ptc.to_sd(mem("SAVE", "GOLD"))[:-1]
     write("retrovm-saves/rpg/MEM_SAVE.PTC", damaged)
     assert play(write("rpg.bas", game("FRESH")), *A) == "FRESH"
     kept = Path("retrovm-saves/rpg").glob("MEM_SAVE.PTC.*")

@@ -12,10 +12,11 @@ from PIL import Image
 from retrovm import Machine, Rom
 from retrovm.devices import screens
 from retrovm.devices.catalog import FIELDS
+from retrovm.formats.states import STATE
+from retrovm.host.saved_runs import SavedFile
 from retrovm.machine import ENGINES
 from retrovm.memory import RAM_START
-from retrovm.running.capture import screenshot
-from retrovm.running.saving import state_from_bytes
+from retrovm.session.capture import screenshot
 
 from support import ROOT, cli
 
@@ -73,8 +74,8 @@ def test_every_device_ends_as_it_did(start, engine, tmp_path):
 
     rom = Rom.from_bytes(ROM.read_bytes())
     ended, released = (
-        state_from_bytes((tmp_path / "end.state").read_bytes(), rom),
-        state_from_bytes((FOLDER / "end-1.state").read_bytes(), rom),
+        SavedFile(STATE, (tmp_path / "end.state").read_bytes(), "new").unpack(rom),
+        SavedFile(STATE, (FOLDER / "end-1.state").read_bytes(), "old").unpack(rom),
     )
     with Image.open(tmp_path / "end.png") as now:
         assert np.array_equal(now, picture(rom, ended))
@@ -88,7 +89,7 @@ def test_every_device_ends_as_it_did(start, engine, tmp_path):
 def with_art_of(released, state):
     """Swap today's stand-ins for the released ones, where the ROM has left them alone."""
     memory = bytearray(state.memory)
-    start, stock = screens.stock()[1]
+    start, stock = screens.stock_contents()[1]
     for bank in screens.BANKS:
         if not bank.startswith("BGF"):
             first = screens.bank_address(bank) + 32 * TILES_WRITTEN.get(bank, 0)

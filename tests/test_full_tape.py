@@ -5,11 +5,11 @@ from pathlib import Path
 import pytest
 
 from retrovm import Debugger, Machine, assemble
-from retrovm.core import tape
 from retrovm.host.program import Program
 from retrovm.input import Controls
-from retrovm.running import history
-from retrovm.running.session import Session, Settings
+from retrovm.replay import tape
+from retrovm.session import history
+from retrovm.session.session import Session, Settings
 
 from support import cli, debug
 

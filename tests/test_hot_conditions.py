@@ -5,10 +5,10 @@ from random import Random
 import pytest
 
 from retrovm import Debugger, Machine, RetroError, assemble, load
-from retrovm.common.errors import Fault
 from retrovm.debugger import compiled
 from retrovm.debugger.expressions import Expression
 from retrovm.debugger.travel import Interrupted
+from retrovm.errors import Fault
 from retrovm.native import conditions
 from retrovm.native.layout import STOP_OPCODE
 

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from retrovm.common.errors import RetroError
+from retrovm.errors import RetroError
 from retrovm.input import BUTTON_NAMES
 from retrovm.window import keymap
 from retrovm.window.keymap import keys_for, parse

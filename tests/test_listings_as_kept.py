@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from retrovm import load
-from retrovm.basic.ptc import formats
 from retrovm.cli.main import retrovm_basic
+from retrovm.formats import ptc
 
 from support import cli
 
@@ -116,16 +116,16 @@ def test_exec_finds_a_listing_named_in_the_same_way(suffix):
 
 
 def test_a_wrong_digest_alone_is_one_warning_for_each_file():
-    program = formats.program_file("G", formats.Program([b'LOAD "MEM:M",0:?MEM$'], {}))
-    for file in (program, formats.File("M", "MEM", formats.from_memory("MEM", b"HI"))):
-        sound = formats.to_sd(file)
+    program = ptc.program_file("G", ptc.Program([b'LOAD "MEM:M",0:?MEM$'], {}))
+    for file in (program, ptc.File("M", "MEM", ptc.from_memory("MEM", b"HI"))):
+        sound = ptc.to_sd(file)
         Path(f"{file.name}.PTC").write_bytes(sound[:20] + bytes(16) + sound[36:])
     for result in (cli("G.PTC", *RUN), cli("G.PTC", *RUN), cli("export", "G.PTC")):
         assert result.status == 0
         assert [result.err.count(f"{name}.PTC: its MD5") for name in "GM"] == [1, 1]
     assert shown("G.PTC") == "HI"
     assert "MD5" in cli("convert", "G.PTC", "-o", "new.PTC").err
-    assert Path("new.PTC").read_bytes() == formats.to_sd(program)
+    assert Path("new.PTC").read_bytes() == ptc.to_sd(program)
 
 
 @pytest.mark.parametrize("name", ["g.bas", "g"])

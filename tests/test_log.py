@@ -5,9 +5,9 @@ from unittest.mock import Mock
 import pytest
 
 from retrovm.cli.log_printer import LogPrinter
-from retrovm.export.exporter import prepare
 from retrovm.host.program import open_program
-from retrovm.running.history import History
+from retrovm.session.history import History
+from retrovm.web.exporter import prepare
 
 from support import basic, boot, cli, debug, run
 

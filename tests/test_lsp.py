@@ -9,7 +9,7 @@ from pygls import uris
 
 from retrovm.asm import assemble
 from retrovm.assembler import art, directives, expander, naming, vocabulary
-from retrovm.editor.lsp import analysis, assembly, assembly_words, server
+from retrovm.lsp import analysis, assembly, assembly_words, server
 
 from lsp_client import Client, Refusal
 from support import ROOT, cli

@@ -8,9 +8,9 @@ import pytest
 
 from retrovm.basic import compiler, sources
 from retrovm.basic.descriptions import descriptions
-from retrovm.basic.ptc import tidy
-from retrovm.editor.lsp import basic
-from retrovm.editor.lsp.analysis import CannotRename, Caret, file_key
+from retrovm.formats import tidy
+from retrovm.lsp import basic
+from retrovm.lsp.analysis import CannotRename, Caret, file_key
 
 from lsp_client import Client, Refusal
 

@@ -9,10 +9,10 @@ from itertools import product
 
 import pytest
 
-from retrovm.common.errors import Fault
 from retrovm.devices import precise
 from retrovm.devices.maths import ONE, Maths
 from retrovm.devices.precise import Precise
+from retrovm.errors import Fault
 from retrovm.isa import CELL_MAX, CELL_MIN, arity
 from retrovm.memory import Memory
 

@@ -5,12 +5,12 @@ import random
 import numpy as np
 import pytest
 
-from retrovm.common.errors import Fault
 from retrovm.devices import mml, music
 from retrovm.devices.music import Music
-from retrovm.media.art import sounds
-from retrovm.media.audio.synth import Synth
+from retrovm.errors import Fault
 from retrovm.memory import RAM_START, Memory
+from retrovm.session.synth import Synth
+from retrovm.stock import sounds
 
 from support import basic, outcome
 

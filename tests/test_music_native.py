@@ -4,9 +4,9 @@ import random
 
 import pytest
 
-from retrovm.common.errors import Fault
 from retrovm.devices import mml, music, score
 from retrovm.devices.music import Music
+from retrovm.errors import Fault
 from retrovm.memory import RAM_START, Memory
 
 from both_ways import Wasm, memories_of

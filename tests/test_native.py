@@ -18,12 +18,12 @@ from random_roms import EDGES, compare_engines, random_rom
 
 from retrovm import Debugger, Machine, assemble, isa, load
 from retrovm import machine as machine_module
-from retrovm.common import cache
-from retrovm.core.tape import Tape
 from retrovm.devices.base import Device, Layout, service
 from retrovm.devices.catalog import DEVICES, SERVICES
 from retrovm.host.location import bundled_roms
 from retrovm.native import engine, regions, runtime, translator
+from retrovm.replay.tape import Tape
+from retrovm.system import cache
 
 from support import ROOT, basic, boot
 

@@ -6,7 +6,7 @@ import pytest
 
 from retrovm import Rom, assemble
 from retrovm.cli.main import retrovm_asm, retrovm_basic
-from retrovm.core.symbols import Source
+from retrovm.symbols import Source
 
 from support import cli, debug
 

@@ -6,9 +6,9 @@ from itertools import pairwise
 import pytest
 from PIL import Image
 
-from retrovm.common import charset
-from retrovm.export import document, exporter
+from retrovm import charset
 from retrovm.host.program import open_program
+from retrovm.web import document, exporter
 
 from browser import DESKTOP, PHONE, PHONE_SIDEWAYS, wait_until_ready
 from support import basic

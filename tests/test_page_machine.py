@@ -7,8 +7,8 @@ from compare_page import BUNDLED, differences
 from random_roms import random_rom
 
 from retrovm import Machine, load
-from retrovm.export.exporter import prepare
 from retrovm.host.program import locate, open_program
+from retrovm.web.exporter import prepare
 
 from support import ROOT
 

@@ -6,7 +6,7 @@ import json
 
 import pytest
 
-from retrovm.export import document
+from retrovm.web import document
 
 from support import ROOT
 

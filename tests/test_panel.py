@@ -5,7 +5,7 @@ import random
 import numpy as np
 import pytest
 
-from retrovm.common import charset
+from retrovm import charset
 
 from support import basic, boot, outcome
 

@@ -9,10 +9,12 @@ import pytest
 from picture_scenes import EXTREMES, SEEDS, digest, scene, set_sprite
 
 from retrovm import display
-from retrovm.devices import backgrounds, graphics, panel, sprites
-from retrovm.media.picture import Composer, as_array, turning
+from retrovm.devices import backgrounds, graphics, panel, screens, sprites
+from retrovm.display import as_array
 from retrovm.memory import RAM_START, Memory
 from retrovm.native.accelerated import accelerate
+from retrovm.picture import turning
+from retrovm.picture.composer import Composer
 
 from support import ROOT
 
@@ -31,7 +33,7 @@ def picture(composer):
 
 def powered_on():
     memory = Memory(RAM_START)
-    display.Display(memory).power_on()
+    screens.Display(memory).power_on()
     return memory
 
 
@@ -62,7 +64,7 @@ def test_only_the_rows_that_changed_are_drawn():
     composer = composer_of(powered_on())
     composer.draw()
     assert composer.draw() == 0
-    composer.memory.write(display.TEXT[0] + 31, b"ab")
+    composer.memory.write(screens.TEXT[0] + 31, b"ab")
     assert composer.draw() == 2
     composer.memory.set_byte(graphics.page_address(3), 1)  # No screen shows this page.
     assert composer.draw() == 0
@@ -72,7 +74,7 @@ def test_an_unchanged_picture_is_the_same_object():
     memory = powered_on()
     first = display.rgba(memory)
     assert display.rgba(memory) is first
-    memory.write(display.TEXT[0], b"a")
+    memory.write(screens.TEXT[0], b"a")
     assert display.rgba(memory) != first
 
 
@@ -81,9 +83,9 @@ def test_redrawing_what_changed_gives_the_whole_picture(seed):
     random, composer = Random(seed), composer_of(scene(seed))
     (draw,) = accelerate(composer, "draw")
     memory = composer.memory
-    memory.set(display.VISIBLE, display.SHOW_ALL)
+    memory.set(screens.VISIBLE, screens.SHOW_ALL)
     memory.set(panel.KIND, seed % 3)
-    layouts = [device.LAYOUT for device in (display, backgrounds, graphics, panel)]
+    layouts = [device.LAYOUT for device in (screens, backgrounds, graphics, panel)]
     fields = [field for layout in layouts for field in layout.fields if field.size]
     draw()
     for field in random.sample(fields, len(fields)):
@@ -132,11 +134,11 @@ def test_sines_are_close_and_the_special_ones_exact():
 def test_a_turned_pixel_shows_the_point_under_its_centre(degrees, percent):
     """At 45° and at 150% some centres fall on an edge, and belong to the pixel after it."""
     memory = Memory(RAM_START)
-    memory.set(display.VISIBLE, display.SHOW_SPRITES)
+    memory.set(screens.VISIBLE, screens.SHOW_SPRITES)
     values = np.random.default_rng(1).integers(1, 16, (8, 8), np.uint8)
-    memory.write(display.bank_address("SPU0U"), (values[:, ::2] | values[:, 1::2] << 4).tobytes())
+    memory.write(screens.bank_address("SPU0U"), (values[:, ::2] | values[:, 1::2] << 4).tobytes())
     for value in range(16):  # Each value is that much red.
-        memory.set_half(display.palette_address(0, display.SPRITE_PALETTE) + 2 * value, value)
+        memory.set_half(screens.palette_address(0, screens.SPRITE_PALETTE) + 2 * value, value)
     sprite = sprites.Sprite.at(memory, sprites.TABLE, 0)
     sprite.active, sprite.width, sprite.height, sprite.home_x, sprite.home_y = 1, 8, 8, 3, 4
     sprite.x = sprite.y = 20 << 12

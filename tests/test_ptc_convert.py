@@ -5,15 +5,15 @@ from pathlib import Path
 
 import pytest
 
-from retrovm.basic.ptc import formats
-from retrovm.basic.ptc.formats import File, Program
+from retrovm.formats import ptc
+from retrovm.formats.ptc import File, Program
 
 from support import cli
 
 EVERY_CODE = [bytes(range(13)), b"", b"  ", *(bytes(range(n, n + 22)) for n in range(14, 256, 22))]
 PACKAGE = {"SPU7U": random.Random(1).randbytes(1000).ljust(8192), "MEM": bytes(516)}
-GAME = formats.to_sd(formats.program_file("GAME", Program(EVERY_CODE, PACKAGE)))
-COLOURS = formats.to_sd(File("GAME", "COL", bytes(range(256)) * 2))
+GAME = ptc.to_sd(ptc.program_file("GAME", Program(EVERY_CODE, PACKAGE)))
+COLOURS = ptc.to_sd(File("GAME", "COL", bytes(range(256)) * 2))
 
 
 @pytest.fixture(autouse=True)
@@ -42,7 +42,7 @@ def refusal(command, status=2):
 
 
 def load(path):
-    return formats.parse(Path(path).read_bytes(), path)
+    return ptc.parse(Path(path).read_bytes(), path)
 
 
 @pytest.mark.parametrize("middle", ["sheet.png", "codes/", "copy.ptc"])
@@ -60,7 +60,7 @@ def test_a_packaged_program_survives_as_text():
     convert("game.bas --pack back.PTC")
     assert Path("back.PTC").read_bytes() == GAME
     assert "--pack" in convert("game.bas plain.PTC").err
-    assert formats.read_program(load("plain.PTC")) == (EVERY_CODE, {})
+    assert ptc.read_program(load("plain.PTC")) == (EVERY_CODE, {})
     assert "input" in refusal("game.bas -o game.MEM.PTC")
     Path("game.COL0U.PTC").write_bytes(GAME)
     assert "COL0U needs a COL file" in refusal("game.bas --pack wrong.PTC")
@@ -72,7 +72,7 @@ def test_text_as_people_save_it(encoding, newline):
     Path("my-long-name.png").write_bytes(f'\t?"█¥"{newline}GOTO\xa0@a'.encode(encoding))
     convert("my-long-name.png out.PTC")
     assert load("out.PTC").name == "MY_LONG_"
-    assert formats.read_program(load("out.PTC")).lines == [b' ?"\x97\\"', b"GOTO @a"]
+    assert ptc.read_program(load("out.PTC")).lines == [b' ?"\x97\\"', b"GOTO @a"]
 
 
 @pytest.mark.parametrize(
@@ -101,7 +101,7 @@ def test_force_passes_the_limits():
     assert "600000 characters" in refusal("big.bas out.PTC")
     Path("big.bas").write_text(("A" * 100 + "\n") * 10000)
     convert("big.bas out.PTC --force")
-    assert formats.read_program(load("out.PTC")).lines == [b"A" * 100] * 10000
+    assert ptc.read_program(load("out.PTC")).lines == [b"A" * 100] * 10000
 
 
 def test_force_mends_a_header():
@@ -138,7 +138,7 @@ def test_several_files_go_to_a_folder():
 
 
 def test_a_name_stays_inside_the_folder():
-    Path("odd.PTC").write_bytes(formats.to_sd(File("../A", "COL", bytes(512))))
+    Path("odd.PTC").write_bytes(ptc.to_sd(File("../A", "COL", bytes(512))))
     convert("odd.PTC out/ --to ptc")
     assert [path.name for path in Path("out").iterdir()] == ["___A-COL.PTC"]
 

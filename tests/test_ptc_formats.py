@@ -11,10 +11,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from retrovm.basic.ptc import formats
-from retrovm.basic.ptc.formats import File, Program
-from retrovm.common.errors import RetroError
 from retrovm.devices.screens import BANKS
+from retrovm.errors import RetroError
+from retrovm.formats import ptc
+from retrovm.formats.ptc import File, Program
 
 TILES, COLOURS = random.Random(1).randbytes(8192), random.Random(2).randbytes(512)
 
@@ -47,40 +47,40 @@ PACKAGED = program_body(b"END\r?\r", 2, 0x80, b"PETC0100RCHR" + TILES + b"PETC01
 def test_every_kind_on_a_card_and_bare(type_id, tag, size):
     body, kind = tag + bytes(size), tag[9:].decode()
     data = sd_file(body, type_id, b"EIGHT_88")
-    assert formats.parse(data, "other.PTC") == ("EIGHT_88", kind, bytes(size))
-    assert formats.to_sd(File("EIGHT_88", kind, bytes(size))) == data
-    assert formats.peek(data[:48], "other.PTC") == (kind, "EIGHT_88")
-    assert formats.parse(body, "raw/my game.bin") == ("MY_GAME", kind, bytes(size))
-    assert formats.peek(body[:48], "raw/title") == (kind, "TITLE")
+    assert ptc.parse(data, "other.PTC") == ("EIGHT_88", kind, bytes(size))
+    assert ptc.to_sd(File("EIGHT_88", kind, bytes(size))) == data
+    assert ptc.peek(data[:48], "other.PTC") == (kind, "EIGHT_88")
+    assert ptc.parse(body, "raw/my game.bin") == ("MY_GAME", kind, bytes(size))
+    assert ptc.peek(body[:48], "raw/title") == (kind, "TITLE")
 
 
 @pytest.mark.parametrize("data", [b"", b"PX01=5:?PX01\n" * 9, b"PETC=1\n", b"\x89PNG\0\0\0\0"])
 def test_other_files_are_not_taken_for_ours(data):
-    assert not formats.is_ptc(data)
-    assert formats.peek(data[:48], "x") is None
+    assert not ptc.is_ptc(data)
+    assert ptc.peek(data[:48], "x") is None
 
 
 def test_only_code_13_ends_a_line():
-    file = formats.parse(program_body(b"A\n\x0b\x85 \r\r\0B"), "x")
-    assert formats.read_program(file).lines == [b"A\n\x0b\x85 ", b"", b"\0B"]
+    file = ptc.parse(program_body(b"A\n\x0b\x85 \r\r\0B"), "x")
+    assert ptc.read_program(file).lines == [b"A\n\x0b\x85 ", b"", b"\0B"]
 
 
 def test_a_package_has_its_high_mask_first_and_its_bodies_in_bit_order():
-    program = formats.read_program(formats.parse(PACKAGED, "x"))
+    program = ptc.read_program(ptc.parse(PACKAGED, "x"))
     assert program.lines == [b"END", b"?"]
     assert list(program.package.items()) == [("SPU7U", TILES), ("COL1L", COLOURS)]
     assert program.mask == 0x2_0000_0080
     backwards = Program(program.lines, {"COL1L": COLOURS, "SPU7U": TILES})
-    assert formats.program_file("X", backwards).body == PACKAGED
+    assert ptc.program_file("X", backwards).body == PACKAGED
 
 
 def test_package_bits():
     firsts = {0: "SPU0U", 8: "BGU0U", 12: "BGF0U", 13: "COL0U", 16: "SCU0U", 18: "GRP0", 22: "MEM"}
     firsts |= {23: "SPD0L", 27: "BGU0L", 31: "BGF0L", 32: "COL0L", 35: "SCU0L", 37: "SPS0U"}
     firsts |= {39: "BGD0U", 41: "SPS0L", 43: "BGD0L", 44: "BGD1L"}
-    assert {bit: formats.PACKAGE_BITS[bit] for bit in firsts} == firsts
-    assert {name for name in formats.PACKAGE_BITS if formats.kind_of(name) == "CHR"} == set(BANKS)
-    assert [formats.kind_of(name) for name in ("SCU1L", "GRP3", "MEM")] == ["SCR", "GRP", "MEM"]
+    assert {bit: ptc.PACKAGE_BITS[bit] for bit in firsts} == firsts
+    assert {name for name in ptc.PACKAGE_BITS if ptc.kind_of(name) == "CHR"} == set(BANKS)
+    assert [ptc.kind_of(name) for name in ("SCU1L", "GRP3", "MEM")] == ["SCR", "GRP", "MEM"]
 
 
 @pytest.mark.parametrize(
@@ -94,8 +94,8 @@ def test_package_bits():
 )
 def test_a_wrong_header_can_be_forced(data, cause):
     with pytest.raises(RetroError, match=f"x.PTC: .*{cause}.*retrovm convert --force"):
-        formats.parse(data, "x.PTC")
-    assert formats.to_sd(formats.parse(data, "x.PTC", force=True)) == PLAIN
+        ptc.parse(data, "x.PTC")
+    assert ptc.to_sd(ptc.parse(data, "x.PTC", force=True)) == PLAIN
 
 
 @pytest.mark.parametrize(
@@ -112,17 +112,17 @@ def test_a_wrong_header_can_be_forced(data, cause):
 )
 def test_a_broken_body_cannot(data, cause):
     with pytest.raises(RetroError, match=cause):
-        formats.parse(data, "x.PTC", force=True)
+        ptc.parse(data, "x.PTC", force=True)
 
 
 @given(st.integers(0, 80), st.binary(max_size=6), st.integers(0, 6))
 def test_damage_is_refused_or_harmless(start, junk, removed):
     data = sd_file(PACKAGED)
     try:
-        file = formats.parse(data[:start] + junk + data[start + removed :], "x", force=True)
+        file = ptc.parse(data[:start] + junk + data[start + removed :], "x", force=True)
     except RetroError:
         return
-    assert formats.parse(formats.to_sd(file), "x") == file
+    assert ptc.parse(ptc.to_sd(file), "x") == file
 
 
 def test_a_page_comes_in_scan_line_order():
@@ -135,44 +135,41 @@ def test_a_page_comes_in_scan_line_order():
         for y in range(192)
         for x in range(256)
     )  # fmt: skip
-    assert formats.to_memory("GRP", payload) == page
-    assert formats.from_memory("GRP", page) == payload
+    assert ptc.to_memory("GRP", payload) == page
+    assert ptc.from_memory("GRP", page) == payload
 
 
 def test_a_map_comes_row_by_row():
     payload = struct.pack("<4096H", *range(4096))
-    rows = formats.to_memory("SCR", payload)
+    rows = ptc.to_memory("SCR", payload)
     cells = struct.unpack("<4096H", rows)
     expected = {(31, 0): 31, (32, 0): 1024, (0, 1): 32, (0, 32): 2048, (33, 34): 3137}
     assert {(x, y): cells[64 * y + x] for x, y in expected} == expected
-    assert formats.from_memory("SCR", rows) == payload
+    assert ptc.from_memory("SCR", rows) == payload
 
 
 def test_tiles_and_colours_stay_as_stored():
-    assert formats.to_memory("CHR", TILES) == formats.from_memory("CHR", TILES) == TILES
-    assert formats.to_memory("COL", COLOURS) == formats.from_memory("COL", COLOURS) == COLOURS
+    assert ptc.to_memory("CHR", TILES) == ptc.from_memory("CHR", TILES) == TILES
+    assert ptc.to_memory("COL", COLOURS) == ptc.from_memory("COL", COLOURS) == COLOURS
 
 
 def test_mem_is_stored_in_wide_characters():
     codes = b"A \"'\\\x7f\x97\xb0\xb1\xde\0"
     units = [0xFF21, 32, 0x201D, 0x2019, 0xFFE5, 0xFF5F, 151, 0xFF70, 0x30A2, 0x309B, 0]
     payload = struct.pack("<11H", *units).ljust(512, b"\0") + struct.pack("<I", 11)
-    assert formats.from_memory("MEM", codes) == payload
-    assert formats.to_memory("MEM", payload) == codes
+    assert ptc.from_memory("MEM", codes) == payload
+    assert ptc.to_memory("MEM", payload) == codes
     for text in (b"", bytes(range(256))):
-        assert formats.to_memory("MEM", formats.from_memory("MEM", text)) == text
+        assert ptc.to_memory("MEM", ptc.from_memory("MEM", text)) == text
 
 
 def test_katakana_match_the_reference(shared):
     table = (shared / "ptc/hardware.md").read_text(encoding="utf-8").split("\n161: ")[1]
     units = [int(unit, 16) for unit in re.findall("[0-9A-F]{4}", table.split("```")[0])]
-    assert (
-        list(struct.unpack_from("<63H", formats.from_memory("MEM", bytes(range(161, 224)))))
-        == units
-    )
+    assert list(struct.unpack_from("<63H", ptc.from_memory("MEM", bytes(range(161, 224))))) == units
 
 
 def test_telling_files_apart_loads_no_image_library():
     heavy = "{'numpy', 'PIL', 'zxingcpp'}"
-    code = f"import sys, retrovm.basic.ptc.qr; print({heavy} & sys.modules.keys())"
+    code = f"import sys, retrovm.formats.qr; print({heavy} & sys.modules.keys())"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

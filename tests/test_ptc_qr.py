@@ -13,9 +13,9 @@ import pytest
 import zxingcpp
 from PIL import Image, ImageOps
 
-from retrovm.basic.ptc import formats, qr
-from retrovm.basic.ptc.formats import File, Program
-from retrovm.common.errors import RetroError
+from retrovm.errors import RetroError
+from retrovm.formats import ptc, qr
+from retrovm.formats.ptc import File, Program
 from retrovm.host import qr_images
 
 TILES = File("TILES", "CHR", random.Random(1).randbytes(2000).ljust(8192, b"\0"))  # four codes
@@ -57,8 +57,8 @@ def sheet():
 def test_the_reference_vectors(shared, tmp_path):
     section = (shared / "ptc/formats.md").read_text(encoding="utf-8").split("## 6.")[1]
     sd, chunk = (bytes.fromhex(re.sub(r"\w\w:", "", d)) for d in section.split("```")[1:4:2])
-    file = formats.program_file("TEST", Program([b"?1"], {}))
-    assert formats.to_sd(file) == sd
+    file = ptc.program_file("TEST", Program([b"?1"], {}))
+    assert ptc.to_sd(file) == sd
     assert read_images(save_codes(tmp_path, [chunk])) == [file]
 
 
@@ -169,12 +169,12 @@ def test_unusable_paths(tmp_path):
 def test_too_many_codes():
     noise = Program([random.Random(3).randbytes(170_000)], {})
     with pytest.raises(RetroError, match="the limit is 255"):
-        qr.to_sheet(formats.program_file("BIG", noise))
+        qr.to_sheet(ptc.program_file("BIG", noise))
 
 
 def test_without_the_extra(monkeypatch, tmp_path):
     monkeypatch.setitem(sys.modules, "zxingcpp", None)
-    monkeypatch.delitem(sys.modules, "retrovm.basic.ptc.pictures", raising=False)
+    monkeypatch.delitem(sys.modules, "retrovm.formats.qr_symbols", raising=False)
     (tmp_path / "a.png").write_bytes(b"\x89PNG")
     with pytest.raises(RetroError, match="pip install zxing-cpp"):
         qr_images.scan([tmp_path])

@@ -6,18 +6,18 @@ from pathlib import Path
 import pytest
 
 from retrovm import RetroError, assemble, load
-from retrovm.basic.ptc import formats, pictures, qr
-from retrovm.common import files
+from retrovm.formats import ptc, qr, qr_symbols
 from retrovm.formats.file_types import FileType
 from retrovm.host import input_files
 from retrovm.host.location import OpenOptions
-from retrovm.running import rebuild
+from retrovm.session import rebuild
+from retrovm.system import files
 
 from support import cli
 
 # It uses each thing that makes a run look at its own file again: EXEC, LOAD and SAVE.
 LINES = [b'LOAD "MEM:A":SAVE "MEM:A":PRINT "RAN"', b'IF 0 THEN EXEC "OTHER"']
-GAME = formats.program_file("GAME", formats.Program(LINES, {}))
+GAME = ptc.program_file("GAME", ptc.Program(LINES, {}))
 RUN = ("--headless", "--frames", 5)
 
 
@@ -25,7 +25,7 @@ RUN = ("--headless", "--frames", 5)
 def one_of_each(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("game.bas").write_bytes(b"\n".join(LINES))
-    Path("card.PTC").write_bytes(formats.to_sd(GAME))
+    Path("card.PTC").write_bytes(ptc.to_sd(GAME))
     Path("bare").write_bytes(GAME.body)
     Path("codes").mkdir()
     Path("codes/1.png").write_bytes(qr.to_sheet(GAME))
@@ -80,13 +80,13 @@ def test_convert_reads_its_input_once(name, reads):
 
 @pytest.mark.parametrize("name", ["codes", "codes/1.png"])
 def test_an_image_is_decoded_once(name, monkeypatch):
-    decoded, find_symbols = [], pictures.find_symbols
+    decoded, find_symbols = [], qr_symbols.find_symbols
 
     def noting_find(data, name):
         decoded.append(Path(name))
         return find_symbols(data, name)
 
-    monkeypatch.setattr(pictures, "find_symbols", noting_find)
+    monkeypatch.setattr(qr_symbols, "find_symbols", noting_find)
     assert "RAN" in cli(name, *RUN).out
     assert decoded == [Path("codes/1.png").absolute()]
 
@@ -128,6 +128,6 @@ def test_a_watched_folder_changes_with_its_images_and_not_with_its_saves(monkeyp
         path.name for path in Path("codes").iterdir()
     }
     assert [watcher.changed(), watcher.changed()] == [False, False]
-    edited = formats.program_file("GAME", formats.Program([b"END"], {}))
+    edited = ptc.program_file("GAME", ptc.Program([b"END"], {}))
     Path("codes/1.png").write_bytes(qr.to_sheet(edited))
     assert [watcher.changed(), watcher.changed()] == [False, True]

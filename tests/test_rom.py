@@ -5,8 +5,8 @@ import zlib
 import pytest
 
 from retrovm import Machine, RetroError, Rom, assemble, isa
-from retrovm.core.symbols import Source, SourceMap, Span, Symbol
-from retrovm.rom import FORMAT
+from retrovm.formats.rom_file import FORMAT
+from retrovm.symbols import Source, SourceMap, Span, Symbol
 
 from support import ROOT, cli
 

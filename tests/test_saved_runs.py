@@ -9,11 +9,13 @@ import pytest
 from retrovm import Machine, RetroError, assemble, load
 from retrovm.cli.launch import Launch
 from retrovm.cli.options import Parser, RunOptions, add_run_options
-from retrovm.core.script import Hold
+from retrovm.formats import states
+from retrovm.formats.rom_file import FORMAT
+from retrovm.host import saved_runs
+from retrovm.host.saved_runs import SavedFile
 from retrovm.input import Controls
-from retrovm.rom import FORMAT
-from retrovm.running import rebuild, saving
-from retrovm.running.saving import SavedFile
+from retrovm.replay.script import Hold
+from retrovm.session import rebuild
 from retrovm.window.hotkey_files import HotkeyFiles
 
 from support import cli, debug
@@ -192,13 +194,13 @@ def test_without_its_program_it_sees_only_the_files_that_it_is_given():
 
 def test_its_rom_is_checked_like_any_other():
     rom = assemble('.title "a?[2Jb"\nhalt')
-    state = saving._pack_state(Machine(rom).snapshot())
+    state = states._pack_state(Machine(rom).snapshot())
     body = FORMAT.unseal(rom.to_bytes(), "")
     for name, forged in [
         ("title", body.replace(b"a?[", b"a\x1b[")),
         ("code", body.replace(rom.code, b"\xee" * len(rom.code))),
     ]:
-        Path(name).write_bytes(saving.STATE.build({"state": state, "rom": FORMAT.seal(forged)}))
+        Path(name).write_bytes(states.STATE.build({"state": state, "rom": FORMAT.seal(forged)}))
     assert "a\ufffd[2Jb" in cli("info", "title").out
     assert "damaged ROM: unknown opcode" in cli("code", "--json").err
 
@@ -249,7 +251,7 @@ def test_opening_another_file():
 @pytest.mark.parametrize("name", ["missing.rom", "bad.asm", "cut.state", "output.asm.rom"])
 def test_opening_a_bad_file_changes_nothing(name):
     write("bad.asm", "no_such_word")
-    Path("cut.state").write_bytes(saving.STATE.magic)
+    Path("cut.state").write_bytes(states.STATE.magic)
     Path("output.asm.rom").write_bytes(assemble("halt").to_bytes())
     launch = launched("maze", "--overwrite", "--record", "output.asm.rom")
     machine, program = launch.session.machine, launch.session.program
@@ -261,7 +263,7 @@ def test_opening_a_bad_file_changes_nothing(name):
 
 
 def restored(state, rom):
-    file = SavedFile(saving.STATE, saving.state_to_bytes(state, rom), "state")
+    file = SavedFile(states.STATE, saved_runs.state_to_bytes(state, rom), "state")
     return file.unpack(file.rom)
 
 
@@ -283,9 +285,9 @@ def test_a_rom_too_large_with_its_sources_goes_without_them(monkeypatch):
 def test_what_does_not_fit_a_format_gets_a_short_message():
     rom = assemble("halt")
     with pytest.raises(RetroError, match=r"^a part of the save state is too large for its format$"):
-        saving.state_to_bytes(replace(Machine(rom).snapshot(), stack=(0,) * 10**6), rom)
+        saved_runs.state_to_bytes(replace(Machine(rom).snapshot(), stack=(0,) * 10**6), rom)
 
 
-@pytest.mark.parametrize("format", [FORMAT, saving.STATE, saving.RECORDING])
+@pytest.mark.parametrize("format", [FORMAT, states.STATE, states.RECORDING])
 def test_each_version_has_a_reader(format):
     assert len(format.earlier_bodies) == format.version - 1

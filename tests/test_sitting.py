@@ -4,13 +4,13 @@ import pytest
 
 from retrovm.basic import builtins, compiler, sources
 from retrovm.basic.runtime_parts import includes_for
-from retrovm.common import cache
-from retrovm.common.errors import RetroError
-from retrovm.direct.listing import ProgramInMemory, untitled_in
-from retrovm.direct.sitting import Sitting
+from retrovm.errors import RetroError
 from retrovm.host.location import OpenOptions
 from retrovm.host.program import open_program
-from retrovm.running.session import Session, Settings
+from retrovm.session.direct.listing import ProgramInMemory, untitled_in
+from retrovm.session.direct.sitting import Sitting
+from retrovm.session.session import Session, Settings
+from retrovm.system import cache
 
 GAME = """SCORE=0:DIM T$(2):T$(1)="ONE"
 @LOOP
@@ -197,8 +197,8 @@ def test_the_touch_keyboard_runs_the_program(tmp_path):
 
 
 def test_the_prompt_is_not_idle_while_a_slice_has_cut_a_frame_short(tmp_path, monkeypatch):
-    monkeypatch.setattr("retrovm.running.pacing.MIN_CYCLES", 50)
-    monkeypatch.setattr("retrovm.running.pacing.MAX_GROWTH", 1)
+    monkeypatch.setattr("retrovm.session.pacing.MIN_CYCLES", 50)
+    monkeypatch.setattr("retrovm.session.pacing.MAX_GROWTH", 1)
     user = User(tmp_path)
     user.wait()
     user.sitting.machine.type("?6*7\n")

@@ -5,7 +5,7 @@ import json
 import pytest
 from sound_figures import CASES, RELEASED, measure
 
-from retrovm.media.art import sounds
+from retrovm.stock import sounds
 
 FIGURES = json.loads(RELEASED.read_text())
 NOISY_INSTRUMENTS = (119, 120, 121, 122, 125, 126, 127, 151)

@@ -16,7 +16,7 @@ import pytest
 from retrovm import assemble, load
 from retrovm.cli import main
 from retrovm.host.program import open_program
-from retrovm.running.session import Session, Settings
+from retrovm.session.session import Session, Settings
 
 from support import cli
 

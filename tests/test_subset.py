@@ -12,8 +12,8 @@ import random_programs
 import subset_samples as samples
 import wasmtime
 
-from retrovm.common.errors import Fault
 from retrovm.devices.catalog import TRANSLATED
+from retrovm.errors import Fault
 from retrovm.native.subset import Refusal, Translator
 
 from both_ways import BothWays, Wasm, flatten

@@ -9,8 +9,8 @@ from PIL import Image
 
 from retrovm import RetroError, SourceError, assemble
 from retrovm.assembler.source_files import SourceFiles, included_names
-from retrovm.common import files
 from retrovm.formats.text import decode
+from retrovm.system import files
 
 from support import cli
 

@@ -7,12 +7,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from retrovm import Debugger, Machine, assemble
-from retrovm.core.script import Hold, pressing
+from retrovm.formats import states
+from retrovm.host import saved_runs
 from retrovm.host.program import Program
+from retrovm.host.saved_runs import SavedFile
 from retrovm.input import BUTTON_NAMES, Controls
-from retrovm.running import history, saving
-from retrovm.running.saving import SavedFile
-from retrovm.running.session import Session, Settings
+from retrovm.replay.script import Hold, pressing
+from retrovm.session import history
+from retrovm.session.session import Session, Settings
 
 # Its path depends on buttons, edges, the stylus and random draws. It sometimes waits, and
 # sometimes overshoots by several frames.
@@ -84,9 +86,9 @@ def test_back_and_forward(settings, count, back):
 @given(runs, steps, steps)
 def test_a_state_file_from_mid_frame(settings, first, then):
     settings.holds.append(Hold(0, 500, pressing("a")))
-    data = saving.state_to_bytes(stepped(settings, first), ROM)
+    data = saved_runs.state_to_bytes(stepped(settings, first), ROM)
     machine = Machine(ROM)
-    machine.restore(SavedFile(saving.STATE, data, "state").unpack(ROM))
+    machine.restore(SavedFile(states.STATE, data, "state").unpack(ROM))
     machine.step(then)
     assert machine.snapshot() == stepped(settings, first + then)
 
@@ -97,9 +99,9 @@ def test_a_replay_of_live_play(settings, count, played):
     session = Session(Program.of_rom(ROM, Path()), settings)
     session.machine.player = lambda: Controls(played[session.machine.frames % len(played)])
     session.machine.step(count)
-    data = saving.recording_to_bytes(session.recording("frames"), ROM)
+    data = saved_runs.recording_to_bytes(session.recording("frames"), ROM)
 
-    recording = SavedFile(saving.RECORDING, data, "recording").unpack(ROM)
+    recording = SavedFile(states.RECORDING, data, "recording").unpack(ROM)
     replay = Session(
         Program.of_rom(ROM, Path()), Settings(0, replay=recording, ends_with_replay=True)
     )

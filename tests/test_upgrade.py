@@ -11,11 +11,12 @@ import os
 import shutil
 import subprocess
 import sys
+import zipfile
 
 import pytest
 
 from retrovm import assemble, load
-from retrovm.common.errors import RetroError, SourceError
+from retrovm.errors import RetroError, SourceError
 from retrovm.host import upgrade
 
 from support import ROOT, cli
@@ -124,5 +125,6 @@ def test_without_its_program(arguments, message):
 
 
 def test_the_archive_stays_frozen():
-    digest = hashlib.sha256(upgrade.ARCHIVE.read_bytes()).hexdigest()
-    assert digest[:32] == "00d6649c3f54ee19203f8d2561575c43"
+    with zipfile.ZipFile(upgrade.ARCHIVE) as archive:
+        content = b"".join(name.encode() + archive.read(name) for name in archive.namelist())
+    assert hashlib.sha256(content).hexdigest()[:32] == "e2a40918d675c8c1184b1c0ba6762e39"

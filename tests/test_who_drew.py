@@ -4,7 +4,7 @@ import pytest
 
 from retrovm import Debugger, RetroError, load
 from retrovm.debugger.travel import Interrupted
-from retrovm.running import history
+from retrovm.session import history
 
 from support import basic, boot
 

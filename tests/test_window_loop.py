@@ -15,10 +15,10 @@ from unittest.mock import Mock
 import pytest
 
 from retrovm import assemble
-from retrovm.debugger import prompt
+from retrovm.cli import debug_prompt
 from retrovm.debugger.coroutine import Coroutine
 from retrovm.host.program import Program
-from retrovm.running.session import Session, Settings
+from retrovm.session.session import Session, Settings
 from retrovm.window import cocoa
 from retrovm.window.runner import Runner
 
@@ -218,15 +218,15 @@ def test_the_debugger_outlives_ctrl_c_and_its_window(launch):
 def test_only_on_windows_is_ctrl_c_mistaken_for_the_end_of_the_input(monkeypatch, platform, line):
     interrupted = threading.Event()
     interrupted.set()
-    monkeypatch.setattr(prompt, "sys", SimpleNamespace(platform=platform, stdin=Mock()))
+    monkeypatch.setattr(debug_prompt, "sys", SimpleNamespace(platform=platform, stdin=Mock()))
     monkeypatch.setattr("builtins.input", Mock(side_effect=[EOFError, "step", EOFError]))
-    assert prompt.read_line(interrupted) == line
+    assert debug_prompt.read_line(interrupted) == line
 
 
 def test_sigterm_is_not_lost_where_exceptions_are(tmp_path):
     script = f"""if True:
         import ctypes, signal
-        from retrovm.running.history import History
+        from retrovm.session.history import History
         def run(*arguments, real=History.run, **options):
             ctypes.CFUNCTYPE(None)(lambda: signal.raise_signal(signal.SIGTERM))()
             return real(*arguments, **options)
@@ -249,7 +249,7 @@ def test_sigterm_at_the_prompt_leaves_the_terminal_as_it_was(tmp_path, display, 
     process = subprocess.Popen(command, cwd=tmp_path, env=environment, stdin=theirs, stdout=theirs)
     try:
         shown = b""
-        while prompt.PROMPT.encode() not in shown:
+        while debug_prompt.PROMPT.encode() not in shown:
             shown += os.read(ours, 1024)
         # Python overlooks a signal that comes just before it begins to wait for a key.
         while headless and ") S " not in Path(f"/proc/{process.pid}/stat").read_text():

@@ -10,10 +10,10 @@ import pytest
 from PIL import Image
 
 from retrovm import isa
-from retrovm.common.errors import RetroError
+from retrovm.errors import RetroError
 from retrovm.host.program import Program
 from retrovm.rom import Rom
-from retrovm.running.session import Session, Settings
+from retrovm.session.session import Session, Settings
 from retrovm.window.hotkey_files import HotkeyFiles, save_numbered
 from retrovm.window.runner import Runner
 

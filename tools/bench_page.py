@@ -9,8 +9,8 @@ import pages
 from playwright.sync_api import Browser
 from scripted_input import Game, read_games
 
-from retrovm.export.exporter import prepare
 from retrovm.host.program import open_program
+from retrovm.web.exporter import prepare
 
 SLOWDOWN = 4
 STARTS = 5

@@ -13,10 +13,10 @@ import tempfile
 import time
 from pathlib import Path
 
-from retrovm.direct.listing import ProgramInMemory, untitled_in
-from retrovm.direct.sitting import Sitting
 from retrovm.host.location import OpenOptions
-from retrovm.running.session import Settings
+from retrovm.session.direct.listing import ProgramInMemory, untitled_in
+from retrovm.session.direct.sitting import Sitting
+from retrovm.session.session import Settings
 
 PLAYED_FRAMES = 600
 LINES = 20

@@ -11,10 +11,10 @@ from string import Template
 from PIL import Image
 
 from retrovm import load
-from retrovm.common import files
-from retrovm.export.exporter import prepare
 from retrovm.host.location import bundled_roms
 from retrovm.host.program import open_program
+from retrovm.system import files
+from retrovm.web.exporter import prepare
 
 SEED = 1
 PICTURE_FRAME = 600  # By then each ROM has something to show.

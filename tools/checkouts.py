@@ -65,7 +65,7 @@ def output_of(command: list[str], stdin: bytes = b"", env: dict[str, str] | None
 
 def _art() -> ModuleType:
     is_first_release = not (Path(retrovm.__file__).parent / "media").is_dir()
-    return import_module("retrovm.art" if is_first_release else "retrovm.media.art")
+    return import_module("retrovm.art" if is_first_release else "retrovm.stock")
 
 
 def _answer_call(checkout: Path) -> None:

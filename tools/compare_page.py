@@ -19,10 +19,10 @@ from scripted_input import GENERAL_FRAMES, general_script, schedule
 
 from retrovm import Machine
 from retrovm.cli.outputs import result_of
-from retrovm.export.exporter import prepare
 from retrovm.host.desktop import host_for
 from retrovm.host.location import OpenOptions
 from retrovm.host.program import locate, open_program
+from retrovm.web.exporter import prepare
 
 BUNDLED = ("maze", "mazer", "firefly")
 DATE = datetime(2013, 4, 1, 12)

@@ -17,12 +17,12 @@ from PIL import Image, ImageDraw
 from scripted_input import GENERAL_FRAMES, general_script, schedule
 
 from retrovm import Machine, RetroError
-from retrovm.basic.ptc import formats
-from retrovm.common import files
+from retrovm.formats import ptc
 from retrovm.host.desktop import host_for
 from retrovm.host.location import OpenOptions
 from retrovm.host.program import open_program
-from retrovm.running.capture import screenshot
+from retrovm.session.capture import screenshot
+from retrovm.system import files
 
 COLUMNS, ROWS = 4, 3  # of programs on a sheet
 CELL = (2 * 256 + 12, 384 + 20)
@@ -41,7 +41,7 @@ def programs(folder: Path) -> list[Path]:
     def is_program(path: Path) -> bool:
         if path.suffix.lower() != ".ptc":
             return path.suffix.lower() == ".bas"
-        return (formats.peek(files.read_head(path, 48), str(path)) or ("",))[0] == "PRG"
+        return (ptc.peek(files.read_head(path, 48), str(path)) or ("",))[0] == "PRG"
 
     return sorted(filter(is_program, folder.rglob("*")))
 

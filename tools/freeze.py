@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from retrovm import isa, memory
-from retrovm.common import charset
-from retrovm.core.symbols import KINDS
+from retrovm import charset, isa, memory
 from retrovm.devices.catalog import FIELDS, SERVICES
+from retrovm.symbols import KINDS
 
 FROZEN = Path(__file__).parent.parent / "tests" / "formats" / "frozen.txt"
 

@@ -1,4 +1,4 @@
-"""Make retrovm/host/first-release.zip from git. The same bytes come out every time.
+"""Make retrovm/host/first-release.zip from git. The same files come out every time.
 
 A version 1 state or recording holds only a digest of its ROM, so opening one takes the ROM as the
 first release built it. The archive has that release's assembler, compiler, library and ROMs.
@@ -63,12 +63,11 @@ def main() -> None:
     names = git("ls-tree", "-r", "--name-only", COMMIT).decode().splitlines()
     members = {name: git("show", f"{COMMIT}:{name}") for name in names if is_wanted(name)}
     members["__main__.py"] = MAIN.encode()
-    # Nothing is compressed, because versions of zlib differ in what they make.
     with zipfile.ZipFile(ARCHIVE, "w") as archive:
         for name, content in sorted(members.items()):
             member = zipfile.ZipInfo(name)
             member.create_system = 3  # Unix, whichever system this is
-            archive.writestr(member, content)
+            archive.writestr(member, content, zipfile.ZIP_DEFLATED, 9)
 
 
 if __name__ == "__main__":

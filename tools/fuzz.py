@@ -23,19 +23,19 @@ from retrovm import Debugger, Machine, RetroError, Rom, assemble
 from retrovm.assembler.decompile import decompile
 from retrovm.basic import builtins
 from retrovm.basic.compiler import link, translate
-from retrovm.basic.ptc import formats, listing, qr
 from retrovm.basic.sources import from_text
-from retrovm.common import files
-from retrovm.common.container import ENVELOPE, Format
-from retrovm.core.state import Snapshot
 from retrovm.debugger.commands import COMMANDS, Commands
 from retrovm.devices import mml
+from retrovm.formats import listing, ptc, qr, states
+from retrovm.formats.container import ENVELOPE, Format
 from retrovm.formats.file_types import FileType
+from retrovm.formats.rom_file import FORMAT
+from retrovm.formats.text import decode
+from retrovm.host import saved_runs
 from retrovm.host.program import Program, open_saved_run
 from retrovm.native import engine
-from retrovm.rom import FORMAT
-from retrovm.running import saving
-from retrovm.running.session import Session, Settings
+from retrovm.replay.state import Snapshot
+from retrovm.session.session import Session, Settings
 from retrovm.window import keymap
 
 ROOT = Path(__file__).parent.parent
@@ -99,7 +99,7 @@ def mutate(data: bytes, random: Random, extras: Sequence[bytes] = NUMBERS) -> by
 def mutate_text(text: str, random: Random, vocabulary: Sequence[str]) -> str:
     """Mostly word by word, which gets further into a grammar than bytes do."""
     if random.random() < 0.3:
-        return files.decode_text(mutate(text.encode(), random, WORDS), "fuzz")
+        return decode(mutate(text.encode(), random, WORDS), "fuzz").text
     words = re.findall(r"[\w@$.]+|.|\n", text)
     for _ in range(random.choice([1, 2, 5])):
         start = random.randint(0, len(words))
@@ -234,10 +234,10 @@ def _file_of(data: bytes) -> Iterator[Path]:
 def state() -> Attempt:
     played = _played()
     machine = played.machine
-    data = saving.state_to_bytes(machine.snapshot(), machine.rom)
+    data = saved_runs.state_to_bytes(machine.snapshot(), machine.rom)
 
     def attempt(random: Random) -> None:
-        with _file_of(mutate_sealed(saving.STATE, data, random)) as path:
+        with _file_of(mutate_sealed(states.STATE, data, random)) as path:
             program = open_saved_run(path, FileType.STATE, played.program)
         assert isinstance(program.start, Snapshot)
         restored = machine if program.rom is machine.rom else Machine(program.rom)
@@ -245,7 +245,7 @@ def state() -> Attempt:
         exercise(restored)
         if random.random() < 0.1:
             restored.pixels()
-            saving.state_to_bytes(restored.snapshot(), restored.rom)
+            saved_runs.state_to_bytes(restored.snapshot(), restored.rom)
 
     return attempt
 
@@ -253,12 +253,12 @@ def state() -> Attempt:
 def recording() -> Attempt:
     played = _played()
     rom = played.machine.rom
-    data = saving.recording_to_bytes(played.recording("frames"), rom)
+    data = saved_runs.recording_to_bytes(played.recording("frames"), rom)
 
     def attempt(random: Random) -> None:
-        with _file_of(mutate_sealed(saving.RECORDING, data, random)) as path:
+        with _file_of(mutate_sealed(states.RECORDING, data, random)) as path:
             program = open_saved_run(path, FileType.RECORDING, played.program)
-        assert isinstance(program.start, saving.Recording)
+        assert isinstance(program.start, states.Recording)
         Session(program, Settings(0, replay=program.start, ends_with_replay=True)).advance(5)
 
     return attempt
@@ -270,29 +270,29 @@ def key_map() -> Attempt:
     return lambda random: keymap.parse(mutate_text(text, random, vocabulary), "fuzz")
 
 
-def _petit_files() -> list[formats.File]:
-    text = formats.from_memory("MEM", b"HI")
-    program = formats.Program([b"?1", b"'\x0a\xff"], {"COL0U": bytes(512), "MEM": text})
-    plain = formats.program_file("B", program._replace(package={}))
-    return [formats.program_file("A", program), plain, formats.File("M", "MEM", text)]
+def _petit_files() -> list[ptc.File]:
+    text = ptc.from_memory("MEM", b"HI")
+    program = ptc.Program([b"?1", b"'\x0a\xff"], {"COL0U": bytes(512), "MEM": text})
+    plain = ptc.program_file("B", program._replace(package={}))
+    return [ptc.program_file("A", program), plain, ptc.File("M", "MEM", text)]
 
 
-def _use(file: formats.File) -> None:
-    formats.to_sd(file)
+def _use(file: ptc.File) -> None:
+    ptc.to_sd(file)
     if file.kind == "PRG":
-        formats.unpack(file)
-        listing.from_text(listing.to_text(formats.read_program(file).lines), "fuzz")
+        ptc.unpack(file)
+        listing.from_text(listing.to_text(ptc.read_program(file).lines), "fuzz")
     else:
-        formats.to_memory(file.kind, file.payload)
+        ptc.to_memory(file.kind, file.payload)
 
 
-def ptc() -> Attempt:
-    seeds = [data for file in _petit_files() for data in (formats.to_sd(file), file.body)]
+def ptc_file() -> Attempt:
+    seeds = [data for file in _petit_files() for data in (ptc.to_sd(file), file.body)]
 
     def attempt(random: Random) -> None:
         data = mutate(random.choice(seeds), random)
-        formats.peek(data[:48], "fuzz")
-        _use(formats.parse(data, "fuzz", force=random.random() < 0.8))
+        ptc.peek(data[:48], "fuzz")
+        _use(ptc.parse(data, "fuzz", force=random.random() < 0.8))
 
     return attempt
 
@@ -308,9 +308,9 @@ def qr_codes() -> Attempt:
         head = {"name": file.name, "type": body[8:12].ljust(4), "size": len(body)}
         stream = qr.STREAM.build(head | {"packed_size": len(packed), "packed": packed})
         stream = mutate(stream, random) if level == 1 else stream
-        digests = {"count": 2, "stream_digest": formats.md5(stream)}
+        digests = {"count": 2, "stream_digest": ptc.md5(stream)}
         symbols = [
-            qr.CHUNK.build(digests | {"number": n, "digest": formats.md5(piece), "piece": piece})
+            qr.CHUNK.build(digests | {"number": n, "digest": ptc.md5(piece), "piece": piece})
             for n, piece in enumerate([stream[:30], stream[30:]], 1)
         ]
         symbols = [mutate(symbol, random) if level == 2 else symbol for symbol in symbols]
@@ -384,7 +384,7 @@ TARGETS = {
         state,
         recording,
         key_map,
-        ptc,
+        ptc_file,
         qr_codes,
         music,
         debugger,

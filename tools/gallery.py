@@ -6,7 +6,7 @@ from PIL import Image
 
 from retrovm import load
 from retrovm.devices.screens import HEIGHT, WIDTH
-from retrovm.running.capture import screenshot
+from retrovm.session.capture import screenshot
 
 ACROSS, MARGIN = 4, 8
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image
+from stock_art.shades import Pixels, enlarged
 
-from retrovm.media import art
-from retrovm.media.art.shades import Pixels, enlarged
+from retrovm import stock
 
 FOLDER = Path(__file__).parent.parent / "docs/images"
 PAPER, CELL, INK = (34, 38, 48), (84, 100, 108), (220, 224, 232)
@@ -30,15 +30,17 @@ def sub_palette(family: str, number: int) -> int:
 
 def pictures(tiles: bytes, side: int) -> Pixels:
     """Square pictures, each of `side` by `side` tiles in reading order."""
-    values = np.array([int(digit, 16) for digit in art.unpack_pixels(tiles)], np.uint8)
+    values = np.array([int(digit, 16) for digit in stock.unpack_pixels(tiles)], np.uint8)
     return values.reshape(-1, side, side, 8, 8).swapaxes(2, 3).reshape(-1, 8 * side, 8 * side)
 
 
 def sheet(name: str) -> Image.Image:
     """A picture's number is that of its row plus that of its column."""
     family, side, count, across, zoom = SHEETS[name]
-    palettes = [[list(bytes.fromhex(entry)) for entry in row] for row in art.rows_of("palette.txt")]
-    font = pictures(art.font(), 1) != 0
+    palettes = [
+        [list(bytes.fromhex(entry)) for entry in row] for row in stock.rows_of("palette.txt")
+    ]
+    font = pictures(stock.font(), 1) != 0
     size = 8 * side * zoom
     step = size + GAP
     page = np.full((TOP + count // across * step, LEFT + across * step, 3), PAPER, np.uint8)
@@ -46,7 +48,7 @@ def sheet(name: str) -> Image.Image:
     def write(text: str, x: int, y: int) -> None:
         page[y : y + 8, x : x + 8 * len(text)][np.hstack([font[ord(c)] for c in text])] = INK
 
-    for number, pixels in enumerate(pictures(art.stand_ins()[family], side)[:count]):
+    for number, pixels in enumerate(pictures(stock.stand_ins()[family], side)[:count]):
         row, column = divmod(number, across)
         x, y = LEFT + column * step, TOP + row * step
         colours = np.array([CELL, *palettes[sub_palette(family, number)][1:]])

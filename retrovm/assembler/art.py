@@ -17,12 +17,12 @@ from retrovm.assembler.expressions import (
 from retrovm.assembler.lexer import Cursor, Mistake, Token, host_text
 from retrovm.assembler.program import Patch, Program, Value
 from retrovm.assembler.source_files import SourceFiles
-from retrovm.common.errors import RetroError, suggestion
 from retrovm.devices import screens, sprites
 from retrovm.devices.backgrounds import FLIP_ACROSS, FLIP_DOWN
 from retrovm.devices.screens import CHARACTER_BYTES, TILE_BYTES
-from retrovm.media.art import png, tiled
-from retrovm.media.art.png import TILE_SIDE
+from retrovm.errors import RetroError, suggestion
+from retrovm.formats import png, tiled
+from retrovm.formats.png import TILE_SIDE
 from retrovm.memory import CELL, RAM_START
 
 SUB_PALETTE, WHOLE_PALETTE = 16, 256  # entries

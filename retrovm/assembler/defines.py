@@ -5,7 +5,7 @@ from pathlib import Path
 
 from retrovm.assembler.expressions import Definition, ExpressionParser, Names, Reference
 from retrovm.assembler.lexer import Cursor, File, Line, Mistake, Token, tokenize
-from retrovm.common.errors import RetroError, printable
+from retrovm.errors import RetroError, printable
 
 # A value is a number, or the text of an expression without names, such as "0x10" or "1.5".
 Defines = Mapping[str, int | str]

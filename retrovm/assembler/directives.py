@@ -8,10 +8,10 @@ from retrovm.assembler.expressions import Definition, Expression, ExpressionPars
 from retrovm.assembler.lexer import Cursor, File, Line, Mistake, Token, console_text, host_text
 from retrovm.assembler.program import ParameterStatement, Patch, Program, Value
 from retrovm.assembler.source_files import SourceFiles
-from retrovm.common.errors import RetroError, printable
-from retrovm.core.symbols import KINDS
+from retrovm.errors import RetroError, printable
+from retrovm.formats.rom_file import MAX_PARAMETERS, MAX_TEXT
 from retrovm.memory import CELL, RAM_START
-from retrovm.rom import MAX_PARAMETERS, MAX_TEXT
+from retrovm.symbols import KINDS
 
 MAX_DATA = 8 << 20
 MAX_FILE = 64 << 20  # of which `.incbin` takes a part

@@ -26,8 +26,9 @@ from retrovm.assembler.notes import Notes
 from retrovm.assembler.phrases import PlainLine, plain_line
 from retrovm.assembler.source_files import SourceFiles
 from retrovm.assembler.vocabulary import CONDITIONS, Vocabulary
-from retrovm.common import files, progress
-from retrovm.common.errors import RetroError, suggestion
+from retrovm.errors import RetroError, suggestion
+from retrovm.formats.text import split_lines
+from retrovm.system import files, progress
 
 MAX_DEPTH = 32
 MAX_EXPANDED_TOKENS = 200_000
@@ -104,7 +105,7 @@ class Expander:
                 f"{files.MAX_FILE_BYTES >> 20} MiB, {MAX_LINES:,} lines and {MAX_WORDS:,} words"
             )
             raise RetroError(f"{name}: too large; the limits, with all includes, are {limits}")
-        return files.split_lines(text)
+        return split_lines(text)
 
     def file(self, file: File, path: Path, cause: Token | None = None, depth: int = 0) -> Lines:
         if self._notes:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from retrovm.common import charset
-from retrovm.common.errors import Diagnostic, SourceError
+from retrovm import charset
+from retrovm.errors import Diagnostic, SourceError
 
 LIBRARY = Path(__file__).parent.parent / "library"
 MAX_ERRORS = 100

@@ -11,11 +11,12 @@ from retrovm.assembler.notes import Notes
 from retrovm.assembler.program import Program, Statement, Value
 from retrovm.assembler.recursion import check_loops
 from retrovm.assembler.vocabulary import UNRESERVED
-from retrovm.common import progress
-from retrovm.core.symbols import Source, SourceMap, Span, Symbol
+from retrovm.formats.rom_file import MAX_CLOCK, MAX_SOURCES, MAX_SYMBOLS
 from retrovm.input import FRAME
 from retrovm.memory import MAX_MEMORY, RAM_START
-from retrovm.rom import DEFAULT_CLOCK, MAX_CLOCK, MAX_SOURCES, MAX_SYMBOLS, Parameter, Rom
+from retrovm.rom import DEFAULT_CLOCK, Parameter, Rom
+from retrovm.symbols import Source, SourceMap, Span, Symbol
+from retrovm.system import progress
 
 # A bare name does the obvious thing.
 _BARE = {"label": "call", "variable": "get", "data": "push", "constant": "push"}

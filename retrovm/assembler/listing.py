@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from retrovm import isa
-from retrovm.common.errors import printable
 from retrovm.devices.catalog import SERVICES
+from retrovm.errors import printable
 from retrovm.rom import Rom
 
 FIRST_HEXADECIMAL = 4096

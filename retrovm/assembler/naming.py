@@ -7,7 +7,7 @@ from retrovm.assembler.expander import Macros
 from retrovm.assembler.expressions import Definition, Names, Reference
 from retrovm.assembler.lexer import File, Mistake, Report, Token
 from retrovm.assembler.notes import Notes
-from retrovm.common.errors import RetroError, suggestion
+from retrovm.errors import RetroError, suggestion
 
 KEYWORDS = (*isa.BY_MNEMONIC, *sorted(CONTROL_WORDS), "sizeof")
 

@@ -31,9 +31,9 @@ from retrovm.assembler.phrases import PlainLine
 from retrovm.assembler.program import Program, Segment, Statement
 from retrovm.assembler.source_files import SourceFiles
 from retrovm.assembler.vocabulary import LAYOUTS, LOOP_WORDS, UNRESERVED, Vocabulary
-from retrovm.common.errors import printable, suggestion
 from retrovm.devices.catalog import SERVICES
-from retrovm.rom import MAX_INSTRUCTIONS
+from retrovm.errors import printable, suggestion
+from retrovm.formats.rom_file import MAX_INSTRUCTIONS
 
 # Each of these is its instruction twice. No name begins with a digit, so they hide none.
 _PAIRS = {"2dup": "over", "2drop": "drop"}

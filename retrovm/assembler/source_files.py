@@ -6,8 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from retrovm.assembler.lexer import File, Line, Mistake, host_text, tokenize
-from retrovm.common import files
-from retrovm.formats.text import Decoded, decode
+from retrovm.formats.text import Decoded, decode, split_lines
+from retrovm.system import files
 
 
 class SourceFiles:
@@ -58,7 +58,7 @@ class SourceFiles:
 
 def included_names(text: str) -> list[str]:
     """The names that a source's `.include` lines write, whether or not an `.if` skips them."""
-    lines = [line for line in files.split_lines(text) if ".include" in line.lower()]
+    lines = [line for line in split_lines(text) if ".include" in line.lower()]
     file = File("", "", Path(), lines)
     names = []
     for number in range(1, len(lines) + 1):

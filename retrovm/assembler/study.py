@@ -11,7 +11,7 @@ from retrovm.assembler.parser import Parser
 from retrovm.assembler.program import Program
 from retrovm.assembler.source_files import SourceFiles
 from retrovm.assembler.vocabulary import Vocabulary
-from retrovm.common.errors import SourceError
+from retrovm.errors import SourceError
 
 
 class Study(NamedTuple):

@@ -13,10 +13,10 @@ from retrovm.basic.sources import Listing
 from retrovm.basic.statements import FILE_COMMANDS, STATEMENT_CYCLES, Line
 from retrovm.basic.storage import Storage
 from retrovm.basic.unit import Typed, Unit
-from retrovm.common import collector, progress
-from retrovm.common.errors import Diagnostic, RetroError, SourceError, printable
 from retrovm.devices.resources import RESOURCES
+from retrovm.errors import Diagnostic, RetroError, SourceError, printable
 from retrovm.rom import Rom
+from retrovm.system import collector, progress
 
 STATEMENTS_A_FRAME = 800
 CLOCK = STATEMENTS_A_FRAME * (STATEMENT_CYCLES + 30)  # with a typical statement's own cycles

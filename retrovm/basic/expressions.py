@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from retrovm import isa
+from retrovm import charset, isa
 from retrovm.assembler.lexer import quoted
 from retrovm.basic import builtins
 from retrovm.basic.builtins import INT, LABEL, NUM, STR, STRINGS
@@ -13,7 +13,6 @@ from retrovm.basic.lexer import BadStatement, Reader, Token, encode
 from retrovm.basic.storage import Storage
 from retrovm.basic.unit import Unit
 from retrovm.basic.values import MAX_STRING, from_decimal
-from retrovm.common import charset
 from retrovm.devices.maths import ONE
 
 MAX_NESTING = 50

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from retrovm.common import charset
+from retrovm import charset
 
 _SPACE = r" \t\f\v\xa0\u3000\ufeff"
 _END = r"(?![A-Z0-9_$])"

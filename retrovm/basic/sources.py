@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from retrovm.basic.ptc import formats, tidy
-from retrovm.basic.ptc import listing as handheld_listing
-from retrovm.common import charset, files
-from retrovm.common.errors import Diagnostic, RetroError, SourceError
+from retrovm import charset
 from retrovm.devices.host import ProgramSave
+from retrovm.errors import Diagnostic, RetroError, SourceError
+from retrovm.formats import listing as handheld_listing
+from retrovm.formats import ptc, tidy
+from retrovm.formats.text import decode, split_lines
 
 MAX_LINES = 30_000
 MAX_LINE_LENGTH = 1000
@@ -32,7 +33,7 @@ class Listing(NamedTuple):
 
 def from_saved_text(data: bytes, file: str) -> Listing:
     """From a text file as a PC or a web page left it."""
-    check_size(file, len(files.decode_text(data, file)), 0)  # Tidying a huge file would take long.
+    check_size(file, len(decode(data, file).text), 0)  # Tidying a huge file would take long.
     tidied = tidy.read(data, file)
     listing = from_text(tidied.text, file)
     if complaint := handheld_listing.pasted_numbers(listing.lines, file):
@@ -40,38 +41,37 @@ def from_saved_text(data: bytes, file: str) -> Listing:
     return listing._replace(notes=tidied.notes)
 
 
-def from_ptc(program_file: formats.File, file: str) -> Listing:
-    program = formats.read_program(program_file)
+def from_ptc(program_file: ptc.File, file: str) -> Listing:
+    program = ptc.read_program(program_file)
     check_size(file, 0, len(program.lines))
     lines = [charset.decode(line) for line in program.lines]
-    package = formats.unpack(program_file)
+    package = ptc.unpack(program_file)
     return _checked(Listing(program_file.name, file, lines, package, program.mask))
 
 
-def to_ptc(listing: Listing, request: ProgramSave) -> formats.File:
+def to_ptc(listing: Listing, request: ProgramSave) -> ptc.File:
     """Raises RetroError for a character that the console lacks, or a mask that is too large."""
     package = listing.package
     if request.mask is not None:
         package = {name: request.content_of(name) for name in _resources_in(request.mask)}
     payloads = {
-        name: formats.from_memory(formats.kind_of(name), content)
-        for name, content in package.items()
+        name: ptc.from_memory(ptc.kind_of(name), content) for name, content in package.items()
     }
     # Whatever retrovm runs can be saved, even if its lines are too long for a handheld.
     lines = handheld_listing.from_text(listing.text, listing.file, force=True)
-    return formats.program_file(request.name, formats.Program(lines, payloads))
+    return ptc.program_file(request.name, ptc.Program(lines, payloads))
 
 
 def _resources_in(mask: int) -> list[str]:
-    if mask >> len(formats.PACKAGE_BITS):
+    if mask >> len(ptc.PACKAGE_BITS):
         raise RetroError(f"the package mask {mask:X} names resources that do not exist")
-    return [name for bit, name in enumerate(formats.PACKAGE_BITS) if mask >> bit & 1]
+    return [name for bit, name in enumerate(ptc.PACKAGE_BITS) if mask >> bit & 1]
 
 
 def from_text(text: str, file: str = "program.bas") -> Listing:
     check_size(file, len(text), text.count("\n"))
-    name = formats.name_for(file)
-    return _checked(Listing(name, file, files.split_lines(text), {}, exec_names=(name,)))
+    name = ptc.name_for(file)
+    return _checked(Listing(name, file, split_lines(text), {}, exec_names=(name,)))
 
 
 def check_size(file: str, characters: int, lines: int) -> None:

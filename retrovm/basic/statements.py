@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
+from retrovm import charset
 from retrovm.basic import builtins
 from retrovm.basic.builtins import INT, NUM, STR
 from retrovm.basic.expressions import Code, Expressions, Variable, check_type, constant, string
@@ -12,7 +13,6 @@ from retrovm.basic.lexer import BadStatement, Reader, Token, data_items, encode
 from retrovm.basic.loops import Loop
 from retrovm.basic.storage import Storage
 from retrovm.basic.unit import MAX_ITEM, FileUse, Unit, WrittenString
-from retrovm.common import charset
 from retrovm.devices.maths import ONE
 
 # Far more than a statement's own code takes, so that a program's pace does not depend on that.

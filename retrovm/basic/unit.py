@@ -7,7 +7,7 @@ from retrovm.assembler.lexer import quoted_bytes
 from retrovm.basic.lexer import BadStatement, Token, label_of
 from retrovm.basic.loops import Loops
 from retrovm.basic.sources import Listing
-from retrovm.common.errors import Diagnostic, suggestion
+from retrovm.errors import Diagnostic, suggestion
 
 MAX_SUGGESTIONS = 100  # they are slow to find
 MAX_ITEM = 254

@@ -14,12 +14,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from retrovm.common import charset
-from retrovm.common.errors import RetroError, check_range
-from retrovm.core.symbols import SourceMap, Symbol
+from retrovm import charset
 from retrovm.devices.maths import ONE
+from retrovm.errors import RetroError, check_range
 from retrovm.isa import CELL_MAX, CELL_MIN
 from retrovm.memory import Memory
+from retrovm.symbols import SourceMap, Symbol
 
 MAX_STRING = 256
 MAX_ELEMENTS = 262_144

@@ -4,19 +4,18 @@ import threading
 from pathlib import Path
 
 from retrovm import window
-from retrovm.basic import build
 from retrovm.cli.log_printer import LogPrinter
 from retrovm.cli.options import NOT_AT_THE_PROMPT, Parser, RunOptions, add_run_flags
 from retrovm.cli.outputs import Outputs
 from retrovm.cli.run_settings import HEADLESS_FRAMES, plain_settings
 from retrovm.cli.terminal import ENDING_SIGNALS, Progress, catching_interrupts, say, say_each
-from retrovm.common import files
-from retrovm.common.errors import RetroError
-from retrovm.direct.listing import ProgramInMemory, untitled_in
-from retrovm.direct.sitting import Sitting
-from retrovm.host import catalogue, input_files, listings, program, unpacked
+from retrovm.errors import RetroError
+from retrovm.host import basic_builds, catalogue, input_files, listings, program, unpacked
 from retrovm.host.location import Location
-from retrovm.running.session import Session
+from retrovm.session.direct.listing import ProgramInMemory, untitled_in
+from retrovm.session.direct.sitting import Sitting
+from retrovm.session.session import Session
+from retrovm.system import files
 
 ADVICE = """At the prompt, try PRINT 6*7, FILES, LOAD "NAME", LIST, RUN and EDIT.
 Select breaks into a program, and CONT goes on."""
@@ -68,7 +67,7 @@ def _begin(options: RunOptions, headless: bool) -> Sitting:
     if options.opening.strict:
         if not in_memory.listing.lines:
             raise RetroError("--strict checks the program that is named here, and there is none")
-        build.rom(in_memory.listings(), say, strict=True)
+        basic_builds.rom(in_memory.listings(), say, strict=True)
     settings = plain_settings(options)
     if headless and options.frames is None:
         settings.frames = max((hold.end for hold in options.holds), default=0) + HEADLESS_FRAMES

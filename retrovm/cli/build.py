@@ -3,15 +3,14 @@
 from pathlib import Path
 
 from retrovm.assembler.listing import Disassembler
-from retrovm.basic import build
 from retrovm.cli.options import Parser, add_defines, add_overwrite, add_with
 from retrovm.cli.terminal import print_source, say, say_each
-from retrovm.common import files
-from retrovm.common.errors import RetroError, some_of
-from retrovm.host import outputs, unpacked
+from retrovm.errors import RetroError, some_of
+from retrovm.host import basic_builds, outputs, unpacked
 from retrovm.host.location import OpenOptions
 from retrovm.host.outputs import Output, OutputKind
 from retrovm.host.program import Program, open_program
+from retrovm.system import files
 
 
 def assemble_file(arguments: list[str]) -> int:
@@ -66,10 +65,10 @@ def compile_file(arguments: list[str]) -> int:
     if not options.assembly:
         _write(_rom_file(program, options.output, options.no_source), program, options.overwrite)
     elif options.output:
-        text = build.assembly(program.listings).encode()
+        text = basic_builds.assembly(program.listings).encode()
         _write({Output(options.output, OutputKind.SOURCE): text}, program, options.overwrite)
     else:
-        print_source(build.assembly(program.listings))
+        print_source(basic_builds.assembly(program.listings))
     if carried := program.carried_programs:
         say(f"retrovm: besides the program, it carries {some_of(carried)}")
     return 0

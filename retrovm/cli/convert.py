@@ -8,16 +8,17 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from retrovm.basic.ptc import artwork, formats, listing, qr, tidy
-from retrovm.basic.ptc.formats import File, Program
 from retrovm.cli.options import Parser, add_overwrite
 from retrovm.cli.terminal import say, say_each
-from retrovm.common import files
-from retrovm.common.errors import RetroError, printable
+from retrovm.errors import RetroError, printable
+from retrovm.formats import listing, ptc, ptc_pictures, qr, tidy
 from retrovm.formats.file_types import MAX_IMAGE_BYTES, FileType
+from retrovm.formats.ptc import File, Program
+from retrovm.formats.text import split_lines
 from retrovm.host import catalogue, input_files, outputs, qr_images, unpacked
 from retrovm.host.input_files import InputFile
 from retrovm.host.outputs import Output, OutputKind
+from retrovm.system import files
 
 FORM_BY_SUFFIX = {".bas": "text", ".txt": "text", ".ptc": "ptc", ".png": "sheet"}
 SUFFIX_BY_FORM = {"text": ".bas", "ptc": ".PTC", "sheet": ".png", "codes": "", "picture": ".png"}
@@ -108,7 +109,7 @@ def convert(arguments: list[str]) -> int:
 
 
 def _kind_of(content: bytes, form: str) -> str:
-    if found := formats.peek(content, ""):
+    if found := ptc.peek(content, ""):
         return outputs.ptc_kind(*found)
     return {"text": OutputKind.SOURCE, "picture": OutputKind.PICTURE}.get(form, OutputKind.QR_CODES)
 
@@ -120,7 +121,12 @@ def _parse(arguments: list[str]) -> Options:
     add("-o", "--output", metavar="OUTPUT", help="a new file needs no -o, if it comes last")
     add("--to", choices=list(SUFFIX_BY_FORM), help="what a folder gets; default: codes")
     add("--name", type=_name, help="the file's name on the handheld")
-    add("--kind", type=str.upper, choices=artwork.KINDS, help="the file to make of a PNG picture")
+    add(
+        "--kind",
+        type=str.upper,
+        choices=ptc_pictures.KINDS,
+        help="the file to make of a PNG picture",
+    )
     add("--palette", metavar="FILE", type=Path, help="a COL file with the colours of --to picture")
     add("--pack", action="store_true", help="package the resources that lie beside a listing")
     add("--force", action="store_true", help="accept a wrong .PTC header, or too long a listing")
@@ -185,14 +191,14 @@ def _read(options: Options) -> Iterator[Found]:
             images.append(path)
             continue
         if source.type is FileType.PTC:
-            file = formats.parse(source.data, str(path), options.force, _note)
+            file = ptc.parse(source.data, str(path), options.force, _note)
         else:
             has_listing = True
             lines = _read_listing(source, options.force)
             parts = {name: p for name, p in _resource_paths(path).items() if os.path.lexists(p)}
             paths += parts.values()
             program = Program(lines, _read_package(path, parts, options))
-            file = formats.program_file(formats.name_for(str(path)), program)
+            file = ptc.program_file(ptc.name_for(str(path)), program)
         is_named = options.name or (source.type is FileType.PTC and source.data != file.body)
         if not (is_named or VALID_NAME.fullmatch(file.name) or options.to == "text"):
             raise RetroError(f"{path}: give it a name with --name; {NAME_RULE}")
@@ -207,7 +213,7 @@ def _read_qr_codes(images: list[Path]) -> list[Found]:
     try:
         scan = qr_images.read(images)
     except RetroError as error:
-        if kinds := artwork.kinds_for(artwork.size_of(input_files.peek(images[0]).data)):
+        if kinds := ptc_pictures.kinds_for(ptc_pictures.size_of(input_files.peek(images[0]).data)):
             raise RetroError(f"{error}\nIf it is a picture, add --kind {kinds[0]}") from None
         raise
     say_each(f"retrovm: skipped {stray}" for stray in scan.strays)
@@ -223,10 +229,10 @@ def _read_pictures(options: Options) -> Iterator[Found]:
     assert options.kind
     for path in options.inputs:
         data = files.read_bytes(unpacked.inner_path(path), MAX_IMAGE_BYTES)
-        if artwork.holds_qr_codes(data):
+        if ptc_pictures.holds_qr_codes(data):
             raise RetroError(f"{path}: it holds QR codes; leave out --kind to read them")
-        payload = artwork.from_png(data, path, options.kind)
-        name = options.name or artwork.name_of(path)
+        payload = ptc_pictures.from_png(data, path, options.kind)
+        name = options.name or ptc_pictures.name_of(path)
         if not VALID_NAME.fullmatch(name):
             raise RetroError(f"{path}: give it a name with --name; {NAME_RULE}")
         yield Found(File(name, options.kind, payload), [path])
@@ -235,7 +241,7 @@ def _read_pictures(options: Options) -> Iterator[Found]:
 def _read_palette(options: Options) -> bytes | None:
     if not (path := options.palette):
         return None
-    file = formats.parse(files.read_bytes(path), str(path), options.force, _note)
+    file = ptc.parse(files.read_bytes(path), str(path), options.force, _note)
     if file.kind != "COL":
         raise RetroError(f"{path}: --palette needs a COL file, and this is {file.kind}")
     return file.payload
@@ -246,7 +252,7 @@ def _read_listing(source: InputFile, force: bool) -> list[bytes]:
     tidied = tidy.read(source.data, name, for_handheld=True)
     for note in tidied.notes:
         _note(note)
-    if complaint := listing.pasted_numbers(files.split_lines(tidied.text), name):
+    if complaint := listing.pasted_numbers(split_lines(tidied.text), name):
         _note(f"{name}: {complaint.message}")
     lines = listing.from_text(tidied.text, name, force)
     if not tidied.text.strip():
@@ -269,8 +275,8 @@ def _read_package(path: Path, parts: dict[str, Path], options: Options) -> dict[
         )
     package = {}
     for resource, part in parts.items():
-        file = formats.parse(files.read_bytes(part), str(part), options.force, _note)
-        if file.kind != (kind := formats.kind_of(resource)):
+        file = ptc.parse(files.read_bytes(part), str(part), options.force, _note)
+        if file.kind != (kind := ptc.kind_of(resource)):
             raise RetroError(f"{part}: {resource} needs a {kind} file, and this is {file.kind}")
         package[resource] = file.payload
     return package
@@ -278,7 +284,7 @@ def _read_package(path: Path, parts: dict[str, Path], options: Options) -> dict[
 
 def _resource_paths(path: Path) -> dict[str, Path]:
     """Where a listing's packaged resources lie."""
-    return {name: path.with_name(f"{path.stem}.{name}.PTC") for name in formats.PACKAGE_BITS}
+    return {name: path.with_name(f"{path.stem}.{name}.PTC") for name in ptc.PACKAGE_BITS}
 
 
 def _stem(file: File) -> str:
@@ -289,9 +295,9 @@ def _stem(file: File) -> str:
 
 def _render(file: File, path: Path, options: Options, palette: bytes | None) -> Made:
     if options.to == "picture":
-        return {path: artwork.to_png(file, path, palette)}
+        return {path: ptc_pictures.to_png(file, path, palette)}
     if options.to == "ptc":
-        return {path: formats.to_sd(file)}
+        return {path: ptc.to_sd(file)}
     if options.to == "sheet":
         return {path: qr.to_sheet(file)}
     if options.to == "text":
@@ -312,14 +318,14 @@ def _render_text(file: File, path: Path, force: bool) -> Made:
             f"{file.name} is a {file.kind} resource, which has no listing; "
             "convert it to .PTC or to QR codes"
         )
-    program = formats.read_program(file)
-    kept = len(formats.program_file(file.name, program).payload)
+    program = ptc.read_program(file)
+    kept = len(ptc.program_file(file.name, program).payload)
     if any(file.payload[kept:]) and not force:
         raise RetroError(f"{file.name} has stray data after its program; --force drops it")
-    if formats.name_for(str(path)) != file.name:
+    if ptc.name_for(str(path)) != file.name:
         say(f"retrovm: a listing holds no name; to convert it back, add --name {file.name}")
     parts = _resource_paths(path)
     return {path: listing.to_text(program.lines).encode()} | {
-        parts[resource]: formats.to_sd(File(resource, formats.kind_of(resource), payload))
+        parts[resource]: ptc.to_sd(File(resource, ptc.kind_of(resource), payload))
         for resource, payload in program.package.items()
     }

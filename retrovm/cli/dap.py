@@ -11,10 +11,10 @@ from retrovm.cli.launch import Launch
 from retrovm.cli.options import Parser, RunOptions, add_run_options
 from retrovm.cli.outputs import Outputs
 from retrovm.cli.terminal import ENDING_SIGNALS, catching_interrupts, say
-from retrovm.common.errors import RetroError
-from retrovm.editor.dap.adapter import Adapter, Launched
-from retrovm.editor.dap.fields import Fields
-from retrovm.editor.dap.wire import Connection, OutputStream
+from retrovm.dap.adapter import Adapter, Launched
+from retrovm.dap.fields import Fields
+from retrovm.dap.wire import Connection, OutputStream
+from retrovm.errors import RetroError
 
 DESCRIPTION = """Debug from an editor, which starts this command and speaks the Debug Adapter
 Protocol to it on stdin and stdout. For a prompt, use 'retrovm debug FILE'."""

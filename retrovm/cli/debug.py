@@ -12,6 +12,7 @@ from functools import partial
 from pathlib import Path
 
 from retrovm import window
+from retrovm.cli import debug_prompt
 from retrovm.cli.launch import Launch
 from retrovm.cli.options import Parser, RunOptions, add_run_options
 from retrovm.cli.outputs import Outputs
@@ -23,13 +24,12 @@ from retrovm.cli.terminal import (
     load_line_editor,
     say,
 )
-from retrovm.common.errors import RetroError
-from retrovm.debugger import prompt
 from retrovm.debugger.commands import Commands
 from retrovm.debugger.commands.scripts import Line, read_script
 from retrovm.debugger.core import Debugger
 from retrovm.debugger.travel import Stop
 from retrovm.debugger.turns import Turns, Window
+from retrovm.errors import RetroError
 
 _TERMINATING_SIGNALS = [number for number in ENDING_SIGNALS if number != signal.SIGINT]
 
@@ -52,7 +52,7 @@ def debug(arguments: list[str]) -> int:
     launch = Launch(options, default_limit=False)
     session = launch.session
     with (
-        catching_interrupts(*_TERMINATING_SIGNALS, then=prompt.end_input) as terminated,
+        catching_interrupts(*_TERMINATING_SIGNALS, then=debug_prompt.end_input) as terminated,
         Outputs(options, session, parsed.scripts) as outputs,
     ):
         console = None
@@ -74,7 +74,7 @@ def debug_fault(launch: Launch, console: Window | None) -> None:
     Call this on the main thread, after the console's `run` has returned. It closes the console.
     """
     stop = Stop(launch.session.machine.ending or "interrupted")
-    with catching_interrupts(*_TERMINATING_SIGNALS, then=prompt.end_input) as terminated:
+    with catching_interrupts(*_TERMINATING_SIGNALS, then=debug_prompt.end_input) as terminated:
         _Conversation(launch, terminated).hold(console, lambda: stop)
     if terminated.is_set():
         raise KeyboardInterrupt
@@ -112,8 +112,8 @@ class _Conversation:
     def hold(self, console: Window | None, arrive: Callable[[], Stop]) -> None:
         with ExitStack() as stack:
             if sys.stdin.isatty():
-                stack.enter_context(prompt.restoring_terminal())
-                stack.enter_context(prompt.line_editing(self._commands))
+                stack.enter_context(debug_prompt.restoring_terminal())
+                stack.enter_context(debug_prompt.line_editing(self._commands))
             elif not console and self._launch.options.frames is None:
                 self.turns.patience = HEADLESS_FRAMES
             if console:
@@ -151,16 +151,16 @@ class _Conversation:
 
     def _read(self) -> str | None:
         """Beside a window, one more thread waits for the line, so that the window stays alive."""
-        text = prompt.BLOCK_PROMPT if self._commands.is_in_block else prompt.PROMPT
+        text = debug_prompt.BLOCK_PROMPT if self._commands.is_in_block else debug_prompt.PROMPT
         if self._is_on_main_thread:
-            return prompt.read_line(prompt=text)
+            return debug_prompt.read_line(prompt=text)
         interrupted = self.turns.interrupted
         interrupted.clear()
         line: Future[str | None] = Future()
 
         def read() -> None:
             try:
-                line.set_result(prompt.read_line(interrupted, text))
+                line.set_result(debug_prompt.read_line(interrupted, text))
             except OSError:
                 line.set_result(None)
 
@@ -168,6 +168,6 @@ class _Conversation:
         while not line.done():
             if self.turns.terminated.is_set():
                 return None
-            prompt.heed_interrupt(interrupted)
+            debug_prompt.heed_interrupt(interrupted)
             self.turns.idle(lambda seconds: wait([line], seconds))
         return line.result()

@@ -7,14 +7,14 @@ from pathlib import Path
 
 from retrovm.cli.options import Parser, add_program_options, open_options
 from retrovm.cli.terminal import say_each
-from retrovm.common import files
-from retrovm.common.errors import printable, some_of
 from retrovm.devices.host import FileName
-from retrovm.export.exporter import prepare
-from retrovm.export.packing import Packed
+from retrovm.errors import printable, some_of
 from retrovm.host import outputs, page_id
 from retrovm.host.outputs import Output, OutputKind
 from retrovm.host.program import Program, open_program
+from retrovm.system import files
+from retrovm.web.exporter import prepare
+from retrovm.web.packing import Packed
 
 REPORT_WIDTH = 80
 

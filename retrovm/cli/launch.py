@@ -12,13 +12,13 @@ from retrovm.cli.options import RunOptions
 from retrovm.cli.outputs import check_outputs
 from retrovm.cli.run_settings import limit_headless_run, settings_for
 from retrovm.cli.terminal import say, say_each
-from retrovm.common import files
-from retrovm.common.errors import RetroError, SourceError, warnings_before
+from retrovm.errors import RetroError, SourceError, warnings_before
 from retrovm.host.catalogue import SeveralPrograms
 from retrovm.host.program import Program, open_as_first_released
-from retrovm.running.menu import Menu
-from retrovm.running.rebuild import POLL_SECONDS, Rebuilder
-from retrovm.running.session import Session
+from retrovm.session.menu import Menu
+from retrovm.session.rebuild import POLL_SECONDS, Rebuilder
+from retrovm.session.session import Session
+from retrovm.system import files
 
 
 class Launch:

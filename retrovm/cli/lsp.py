@@ -3,7 +3,7 @@
 from importlib.util import find_spec
 
 from retrovm.cli.options import Parser
-from retrovm.common.errors import RetroError
+from retrovm.errors import RetroError
 
 
 def lsp(arguments: list[str]) -> int:
@@ -12,6 +12,6 @@ def lsp(arguments: list[str]) -> int:
     parser.parse_args(arguments)
     if not find_spec("pygls"):
         raise RetroError("the language server needs another package: pip install pygls")
-    from retrovm.editor.lsp.server import serve
+    from retrovm.lsp.server import serve
 
     return serve()

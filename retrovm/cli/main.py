@@ -10,8 +10,8 @@ from importlib import import_module
 from pathlib import Path
 
 from retrovm.cli.terminal import BROKEN_PIPE, INTERRUPTED, say, say_each
-from retrovm.common import files
-from retrovm.common.errors import RetroError, SourceError, suggestion, warnings_before
+from retrovm.errors import RetroError, SourceError, suggestion, warnings_before
+from retrovm.system import files
 
 # Each command's module and function. They are imported only when used.
 COMMANDS = {

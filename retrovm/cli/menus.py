@@ -3,8 +3,8 @@
 from retrovm.cli.options import RunOptions
 from retrovm.host.catalogue import Entry
 from retrovm.host.program import Program
-from retrovm.running.menu import Menu
-from retrovm.running.session import Session, Settings
+from retrovm.session.menu import Menu
+from retrovm.session.session import Session, Settings
 
 
 class Menus:

@@ -8,13 +8,13 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, NoReturn
 
-from retrovm.common.errors import RetroError
-from retrovm.core import script
-from retrovm.core.script import MAX_FRAME, Hold
+from retrovm.errors import RetroError
+from retrovm.formats.rom_file import MAX_CLOCK
 from retrovm.host.location import OpenOptions
 from retrovm.input import Controls
 from retrovm.machine import ENGINES, MAX_SEED
-from retrovm.rom import MAX_CLOCK
+from retrovm.replay import script
+from retrovm.replay.script import MAX_FRAME, Hold
 
 MAX_SCALE = 16
 LAYOUTS = ("stacked", "beside", "top", "bottom")

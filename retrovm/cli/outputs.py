@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING
 
 from retrovm.cli.options import RunOptions
 from retrovm.cli.terminal import drawable, say
-from retrovm.common.errors import RetroError, some_of
+from retrovm.errors import RetroError, some_of
 from retrovm.host import outputs
 from retrovm.host.outputs import Output, OutputKind
 from retrovm.host.program import Program
-from retrovm.machine import Machine, Status
-from retrovm.running.session import Session
+from retrovm.machine import Machine
+from retrovm.replay.state import Status
+from retrovm.session.session import Session
 
 if TYPE_CHECKING:
     from retrovm.debugger.probes import Profiler
@@ -49,12 +50,12 @@ class Outputs:
         self._writers = [(path, write) for path, write in writers if path]
         session.attach(self._follow)
         if options.gif:
-            from retrovm.running.capture import Film
+            from retrovm.session.capture import Film
 
             self._film = Film(self._scale)
             session.attach(self._film.follow)
         if options.wav:
-            from retrovm.media.audio.recorder import Recorder
+            from retrovm.session.wav_recorder import Recorder
 
             self._recorder = Recorder()
             session.attach(self._recorder.follow)
@@ -129,7 +130,7 @@ class Outputs:
             say(f"retrovm: besides the program, {path} carries {some_of(contents)}")
 
     def _write_screenshot(self, path: Path) -> None:
-        from retrovm.running.capture import save_screenshot
+        from retrovm.session.capture import save_screenshot
 
         save_screenshot(self._machine, path, self._scale)
 

@@ -18,14 +18,14 @@ from retrovm.cli.terminal import (
     load_line_editor,
     say,
 )
-from retrovm.common.errors import RetroError
+from retrovm.errors import RetroError
 from retrovm.host.catalogue import SeveralPrograms
-from retrovm.machine import Status
-from retrovm.running.rebuild import POLL_SECONDS
-from retrovm.running.session import Session
+from retrovm.replay.state import Status
+from retrovm.session.rebuild import POLL_SECONDS
+from retrovm.session.session import Session
 
 if TYPE_CHECKING:
-    from retrovm.direct.sitting import Sitting
+    from retrovm.session.direct.sitting import Sitting
     from retrovm.window.console import Console
 
 OTHER_COMMANDS = """other commands, each with its own --help:

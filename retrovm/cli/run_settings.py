@@ -5,14 +5,15 @@ from pathlib import Path
 
 from retrovm.cli.options import RunOptions
 from retrovm.cli.terminal import say, say_each
-from retrovm.common import files
-from retrovm.common.errors import RetroError
+from retrovm.errors import RetroError
+from retrovm.formats import states
 from retrovm.formats.file_types import FileType
+from retrovm.formats.states import Recording
 from retrovm.host.program import Program, open_saved_run
-from retrovm.running import saving
-from retrovm.running.retake import Take
-from retrovm.running.saving import Recording, SavedFile
-from retrovm.running.session import Settings
+from retrovm.host.saved_runs import SavedFile
+from retrovm.session.retake import Take
+from retrovm.session.session import Settings
+from retrovm.system import files
 
 HEADLESS_FRAMES = 3600
 
@@ -61,7 +62,7 @@ def limit_headless_run(settings: Settings) -> None:
 
 def _take(path: Path, seed: int | None) -> Take:
     """The input of a recording. Its ROM is needed only to check the file."""
-    file = SavedFile(saving.RECORDING, files.read_bytes(path, saving.RECORDING.limit), str(path))
+    file = SavedFile(states.RECORDING, files.read_bytes(path, states.RECORDING.limit), str(path))
     if not file.rom:
         raise RetroError(
             f"{path}: this recording is from retrovm 0.1; renew it by running "

@@ -9,8 +9,8 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 
-from retrovm.common import progress
-from retrovm.common.errors import printable
+from retrovm.errors import printable
+from retrovm.system import progress
 
 INTERRUPTED, BROKEN_PIPE = 130, 141  # as a shell reports those signals
 ENDING_SIGNALS = [getattr(signal, n) for n in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, n)]

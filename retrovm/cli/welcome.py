@@ -6,10 +6,10 @@ import shlex
 from pathlib import Path
 
 from retrovm.cli.options import Parser
-from retrovm.common import files
-from retrovm.common.errors import RetroError, printable
+from retrovm.errors import RetroError, printable
 from retrovm.host.location import bundled_roms
 from retrovm.host.program import open_program
+from retrovm.system import files
 
 STARTERS = Path(__file__).with_name("starters")
 TO_TRY = """

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from difflib import SequenceMatcher
 
-from retrovm.common.errors import RetroError
-from retrovm.core.symbols import Place
 from retrovm.debugger.core import Debugger
 from retrovm.debugger.points import Breakpoint, Watchpoint
+from retrovm.errors import RetroError
+from retrovm.symbols import Place
 
 
 def carry_points(old: Debugger, new: Debugger, typed: Mapping[int, str]) -> dict[int, str]:

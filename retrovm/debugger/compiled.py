@@ -8,13 +8,12 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from retrovm import isa
+from retrovm import charset, isa
 from retrovm.basic.values import CELL_BYTES, MAX_STRING, POOL_SYMBOL, SLOT_SHIFT, ArrayHeader, Value
-from retrovm.common import charset
-from retrovm.core.symbols import SourceMap, Symbol
 from retrovm.devices import screens
 from retrovm.devices.maths import ONE
 from retrovm.native.conditions import Op, Step, Steps
+from retrovm.symbols import SourceMap, Symbol
 
 _COUNTERS = {"$pc": Op.PC, "$cycles": Op.CYCLES, "$frame": Op.FRAME, "$depth": Op.DEPTH}
 _LOADS = {1: Op.BYTE, 2: Op.HALF, CELL_BYTES: Op.CELL}

@@ -6,8 +6,6 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from retrovm.basic.values import Value
-from retrovm.common.errors import RetroError, check_range, suggestion
-from retrovm.core.symbols import Place
 from retrovm.debugger.accesses import after_writes, readers
 from retrovm.debugger.drawn import find_drawn
 from retrovm.debugger.expressions import Expression
@@ -16,8 +14,10 @@ from retrovm.debugger.points import Access, Breakpoint, Stop, Watchpoint
 from retrovm.debugger.slots import whole
 from retrovm.debugger.targets import find_target
 from retrovm.debugger.travel import ANYWHERE, Goal, Travel
+from retrovm.errors import RetroError, check_range, suggestion
 from retrovm.machine import NEVER, Machine
-from retrovm.running.history import History
+from retrovm.session.history import History
+from retrovm.symbols import Place
 
 
 class Call(NamedTuple):

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from retrovm.basic.values import Value
-from retrovm.common.errors import RetroError, check_range
 from retrovm.debugger.expressions import Expression
 from retrovm.debugger.slots import Slot, refuse_to_set, whole
 from retrovm.debugger.targets import Element, Target
@@ -13,11 +12,13 @@ from retrovm.devices import backgrounds, graphics, screens, sprites
 from retrovm.devices.maths import ONE
 from retrovm.devices.screens import COLUMNS, HEIGHT, ROWS, WIDTH
 from retrovm.devices.sprites import Sprite
+from retrovm.errors import RetroError, check_range
 from retrovm.machine import Machine
-from retrovm.media.picture import compose_rgba, layers
-from retrovm.media.picture.canvas import PIXEL_BYTES
-from retrovm.media.picture.tiles import TILE
 from retrovm.memory import RAM_START, Memory
+from retrovm.native.pictures import compose_rgba
+from retrovm.picture import layers
+from retrovm.picture.canvas import PIXEL_BYTES
+from retrovm.picture.tiles import TILE
 
 FORMS = "top[X,Y], bottom[X,Y], page[N,X,Y], map[N,X,Y], sprite[N] or pixel[X,Y]"
 # For each kind of thing, the name of each index and how many values it has.

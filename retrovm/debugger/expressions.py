@@ -5,17 +5,17 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import ClassVar, NamedTuple
 
-from retrovm import isa
+from retrovm import charset, isa
 from retrovm.assembler.grammar import Grammar, precedence
 from retrovm.basic.values import CELL_BYTES, Value, from_decimal
-from retrovm.common import charset
-from retrovm.common.errors import RetroError, check_range, suggestion
-from retrovm.core.symbols import Symbol
 from retrovm.debugger import compiled, operators
 from retrovm.debugger.slots import Slot, Slots, check_indices, refuse_to_set, whole
 from retrovm.devices.maths import ONE
+from retrovm.display import SCREENS
+from retrovm.errors import RetroError, check_range, suggestion
 from retrovm.input import FRAME
-from retrovm.machine import SCREENS, Machine
+from retrovm.machine import Machine
+from retrovm.symbols import Symbol
 
 MAX_TOKENS = 200
 MAX_DIGITS = 40

@@ -5,8 +5,6 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from retrovm.basic.values import ARRAY_SUFFIX, CELL_BYTES, Inspector, Value
-from retrovm.common.errors import RetroError
-from retrovm.core.symbols import Symbol
 from retrovm.debugger.core import Debugger
 from retrovm.devices import backgrounds, graphics, music, screens, sequencer
 from retrovm.devices import sound as effects
@@ -14,9 +12,12 @@ from retrovm.devices import sprites as sprite_device
 from retrovm.devices.base import Record
 from retrovm.devices.catalog import FIELDS
 from retrovm.devices.maths import ONE
+from retrovm.display import SCREENS
+from retrovm.errors import RetroError
 from retrovm.input import BUTTON_BITS, HELD, PRESSED, RELEASED, TOUCH_TIME, TOUCH_X, TOUCH_Y
-from retrovm.machine import SCREENS, Machine
-from retrovm.media.picture.canvas import from_palette_entry
+from retrovm.machine import Machine
+from retrovm.picture.canvas import from_palette_entry
+from retrovm.symbols import Symbol
 
 PALETTE_NAMES = ("bg", "sprite", "graphics")
 PALETTE_COLOURS = 256

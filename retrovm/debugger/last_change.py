@@ -8,13 +8,13 @@ latest frames are always gone over write by write, since a game may wipe and red
 from collections.abc import Callable
 from typing import NamedTuple
 
-from retrovm.common.errors import RetroError
 from retrovm.debugger.accesses import after_writes
 from retrovm.debugger.drawn import Drawn
 from retrovm.debugger.points import Stop, Watchpoint
 from retrovm.debugger.travel import Goal, Interrupted, Travel
+from retrovm.errors import RetroError
 from retrovm.machine import Machine
-from retrovm.running.history import History
+from retrovm.session.history import History
 
 EXACT_FRAMES = 3  # The latest frames are gone over write by write,
 EXACT_CYCLES = 200_000  # but no more of them than this.

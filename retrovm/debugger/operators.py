@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 from retrovm.assembler import grammar
 from retrovm.basic.values import Value
-from retrovm.common.errors import RetroError
 from retrovm.debugger.slots import whole
+from retrovm.errors import RetroError
 
 MAX_MAGNITUDE = 2**64
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from retrovm import isa
 from retrovm.assembler.listing import Disassembler
-from retrovm.common.errors import printable
-from retrovm.core.symbols import Place
+from retrovm.errors import printable
 from retrovm.machine import Machine
+from retrovm.symbols import Place
 from retrovm.vm import Outcome
 
 TRACED_CELLS = 8

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from retrovm.access import as_cell
 from retrovm.basic.values import CELL_BYTES, Inspector, Number, String, Value
-from retrovm.common.errors import Fault, RetroError, check_range
-from retrovm.core.access import as_cell
-from retrovm.core.symbols import Symbol
 from retrovm.devices import screens
+from retrovm.errors import Fault, RetroError, check_range
 from retrovm.machine import Machine
+from retrovm.symbols import Symbol
 
 
 class Slot(NamedTuple):

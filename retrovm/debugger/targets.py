@@ -15,13 +15,13 @@ from retrovm.basic.values import (
     String,
     Value,
 )
-from retrovm.common.errors import Fault, RetroError
-from retrovm.core.symbols import Symbol
 from retrovm.debugger.expressions import Expression
 from retrovm.debugger.slots import Slot, refuse_to_set
 from retrovm.devices.catalog import FIELDS
+from retrovm.errors import Fault, RetroError
 from retrovm.machine import Machine
 from retrovm.memory import RAM_START, Memory
+from retrovm.symbols import Symbol
 
 NO_VALUE = "(no value)"  # as of `$1` while the stack holds one cell
 _CPU_STATE = re.compile(r"\$([0-9]+|depth|pc|cycles)\b", re.IGNORECASE)

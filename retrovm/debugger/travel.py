@@ -6,13 +6,13 @@ from functools import lru_cache
 from typing import Final, NamedTuple
 
 from retrovm import isa
-from retrovm.common.errors import RetroError
 from retrovm.debugger.passing import conditions_of, passing
 from retrovm.debugger.points import Breakpoint, Stop, Watchpoint
 from retrovm.debugger.watcher import Watcher
+from retrovm.errors import RetroError
 from retrovm.machine import NEVER, Machine
-from retrovm.running.history import History
-from retrovm.running.pacing import SLICE_FRAMES
+from retrovm.session.history import History
+from retrovm.session.pacing import SLICE_FRAMES
 
 FIRST_WINDOW_CYCLES = 256
 WINDOW_GROWTH = 3

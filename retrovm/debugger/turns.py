@@ -6,13 +6,13 @@ from concurrent.futures import Future
 from threading import Event
 from typing import Protocol
 
-from retrovm.common.errors import RetroError
 from retrovm.debugger.core import Debugger
 from retrovm.debugger.coroutine import Coroutine
 from retrovm.debugger.travel import Interrupted, Stop
+from retrovm.errors import RetroError
 from retrovm.machine import NEVER
-from retrovm.running.pacing import SLICE_FRAMES
-from retrovm.running.session import Session
+from retrovm.session.pacing import SLICE_FRAMES
+from retrovm.session.session import Session
 
 TURN_SECONDS = 0.015  # how long the debugger may keep the window waiting
 

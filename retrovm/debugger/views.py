@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
+from retrovm import charset
 from retrovm.assembler.listing import Disassembler
 from retrovm.basic.values import Value
-from retrovm.common import charset
-from retrovm.common.errors import check_range, printable
-from retrovm.core.symbols import Place
 from retrovm.debugger.core import Debugger
 from retrovm.debugger.slots import whole
 from retrovm.debugger.targets import Single
 from retrovm.debugger.travel import Breakpoint, Stop, Watchpoint
+from retrovm.errors import check_range, printable
+from retrovm.symbols import Place
 
 CONTEXT_LINES = 2
 STACK_CELLS_SHOWN = 12

@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterable, Mapping
 from itertools import groupby
 from typing import ClassVar, NamedTuple, Self, TypeVar
 
-from retrovm.common import charset
-from retrovm.common.errors import Fault
+from retrovm import charset
 from retrovm.devices.host import Host
+from retrovm.errors import Fault
 from retrovm.isa import CELL_MAX, quotient
 from retrovm.memory import Memory
 

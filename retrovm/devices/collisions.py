@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from retrovm.common.errors import Fault
 from retrovm.devices.base import OUT_OF_RANGE, Layout, decimal, must_be, service, within
 from retrovm.devices.sprites import ANY_ID, COUNT, ID, TABLE, Sprite, SpriteDevice
+from retrovm.errors import Fault
 
 MAX_VELOCITY = 16 << 12
 

@@ -3,12 +3,12 @@
 import math
 from typing import NamedTuple
 
-from retrovm.common.errors import Fault
 from retrovm.devices import sectors
 from retrovm.devices.base import ILLEGAL, Device, Layout, must_be, service, within
 from retrovm.devices.screens import HEIGHT, TILE_PIXELS, WIDTH, read_pixels
 from retrovm.devices.sectors import Sector
 from retrovm.devices.spans import Span, clipped
+from retrovm.errors import Fault
 
 PAGES = 4
 

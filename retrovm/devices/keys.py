@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from retrovm.common import charset
+from retrovm import charset
 from retrovm.input import BACKSPACE, ENTER
 
 ESCAPE, RUB_OUT, TAB, SHIFT, RETURN, CAPS = 1, 15, 32, 47, 60, 61

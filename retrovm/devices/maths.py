@@ -2,9 +2,9 @@
 
 import math
 
-from retrovm.common.errors import Fault
 from retrovm.devices import elementary
 from retrovm.devices.base import ILLEGAL, Device, Layout, clamp, decimal, must_be, service, single
+from retrovm.errors import Fault
 from retrovm.isa import CELL_MAX, CELL_MIN, quotient
 
 OVERFLOW = "Overflow"

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from retrovm.common.errors import Fault
 from retrovm.devices import mml
 from retrovm.devices.base import (
     ILLEGAL,
@@ -31,6 +30,7 @@ from retrovm.devices.sequencer import (
     is_due,
 )
 from retrovm.devices.sound import BEEP_COUNT, BEEPS_STOPPED
+from retrovm.errors import Fault
 from retrovm.memory import RAM_START, Memory
 
 ILLEGAL_MML = "Illegal MML"

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from retrovm.common.errors import Fault
 from retrovm.devices import backgrounds, graphics, screens, sprites
 from retrovm.devices.base import (
     CAPITALS,
@@ -23,6 +22,7 @@ from retrovm.devices.base import (
 )
 from retrovm.devices.screens import PALETTES, TILE_BYTES, TILE_PIXELS, TILES
 from retrovm.devices.spans import Span
+from retrovm.errors import Fault
 from retrovm.memory import Memory
 
 NOWHERE = -1
@@ -181,7 +181,7 @@ class Resources(Device):
     def __init__(self, memory: Memory, ask: Callable[[Question], bytes] = ask_plain_host) -> None:
         super().__init__(memory, ask)
         self.stock = Memory(ALL_PALETTES.length + ALL_TILES.length)  # one after the other
-        self.stock.write(0, b"".join(content for _, content in screens.stock()))
+        self.stock.write(0, b"".join(content for _, content in screens.stock_contents()))
 
     def start(self) -> None:
         self.memory.set(OWN_ART, self._install_own_art(screens.VIDEO.start, screens.VIDEO.stop))

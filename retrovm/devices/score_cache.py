@@ -12,8 +12,8 @@ from retrovm.devices import mml
 from retrovm.devices.base import MAX_TEXT
 from retrovm.devices.score import HEADER_BYTES, MAX_SCORE_BYTES, sparse_memory
 from retrovm.devices.sequencer import TRACKS
-from retrovm.media.art import sounds
 from retrovm.memory import Memory
+from retrovm.stock import sounds
 
 STOCK_TEXTS = [text for _, text in sorted(sounds.table("songs.txt").items())]
 # A table of the subset has rows of one length, so the songs are laid end to end.

@@ -2,8 +2,8 @@
 
 from functools import cache
 
+from retrovm import stock
 from retrovm.devices.base import Device, Layout
-from retrovm.media import art
 from retrovm.memory import Memory
 
 WIDTH, HEIGHT = 256, 192
@@ -101,12 +101,12 @@ def read_pixels(memory: Memory, tile: int, pixels: bytearray) -> None:
 
 
 @cache
-def stock() -> list[tuple[int, bytes]]:
+def stock_contents() -> list[tuple[int, bytes]]:
     """What the palettes and the tile banks hold at power-on."""
-    families = {"BGF": art.font(), **art.stand_ins()}
+    families = {"BGF": stock.font(), **stock.stand_ins()}
     starts = ((families[name[:3]], int(name[3]) * BANK_BYTES) for name in BANKS)
     tiles = b"".join(family[start : start + BANK_BYTES] for family, start in starts)
-    return [(PALETTES, art.palettes() * 2), (TILES, tiles)]
+    return [(PALETTES, stock.palettes() * 2), (TILES, tiles)]
 
 
 class Display(Device):
@@ -117,5 +117,5 @@ class Display(Device):
 
     def power_on(self) -> None:
         self.memory.set(VISIBLE, SHOW_ALL)
-        for address, content in stock():
+        for address, content in stock_contents():
             self.memory.write(address, content)

@@ -1,4 +1,4 @@
-"""Sound effects. The device only notes what to play; `retrovm.media.audio` makes the noise."""
+"""Sound effects. The device only notes what to play; `retrovm.sound` makes the noise."""
 
 from retrovm.devices.base import Device, Layout, service, within
 

@@ -1,7 +1,7 @@
 """A hundred sprites for each screen, which move, turn, grow and animate by themselves."""
 
-from retrovm.common.errors import Fault
 from retrovm.devices.base import ILLEGAL, Device, Layout, Record, approach, must_be, service, within
+from retrovm.errors import Fault
 from retrovm.isa import wrap
 from retrovm.memory import Memory
 

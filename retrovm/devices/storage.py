@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from retrovm.common.errors import Fault
 from retrovm.devices import base, resources
 from retrovm.devices.base import (
     CAPITALS,
@@ -17,6 +16,7 @@ from retrovm.devices.base import (
 )
 from retrovm.devices.host import Host, ProgramSave
 from retrovm.devices.resources import NOWHERE, Resource
+from retrovm.errors import Fault
 from retrovm.isa import CELL_MAX
 
 MAX_TEXT = 256

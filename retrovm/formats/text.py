@@ -1,10 +1,11 @@
 """The one place where bytes become text."""
 
 import codecs
+import re
 from typing import NamedTuple
 
-from retrovm.common import foreign
-from retrovm.common.errors import RetroError
+from retrovm.errors import RetroError
+from retrovm.formats import foreign
 
 SHIFT_JIS = "Shift-JIS"
 BINARY_MAGIC = b"RVM\x1a"  # A ROM, a save state and a recording begin with this.
@@ -44,6 +45,12 @@ def decode_unchecked(data: bytes) -> Decoded:
         # Shift-JIS has no byte A0, and Python makes it U+F8F0. Elsewhere it is a no-break space.
         text = text.replace("\uf8f0", "\N{NO-BREAK SPACE}")
     return Decoded(_without_end_mark(text), encoding)
+
+
+def split_lines(text: str) -> list[str]:
+    """Only LF, CRLF and CR end a line; `str.splitlines` knows too many others."""
+    lines = re.split(r"\r\n?|\n", text.removeprefix("\ufeff"))
+    return lines[:-1] if lines[-1] == "" else lines
 
 
 def _without_end_mark(text: str) -> str:

@@ -10,19 +10,19 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from retrovm.basic.ptc import artwork, formats
-from retrovm.common import files, foreign
-from retrovm.common.errors import RetroError, printable
+from retrovm.errors import RetroError, printable
+from retrovm.formats import foreign, ptc, ptc_pictures
 from retrovm.formats.file_types import FileType
 from retrovm.host import input_files, qr_images, unpacked
 from retrovm.host.input_files import BASIC_LINE, InputFile
 from retrovm.host.saves import FOLDER_NAME
+from retrovm.system import files
 
 MAX_FILES = 20_000
 MAX_DEPTH = 16
 MAX_PICTURES_READ = 20  # An inner folder with more is read only when it is chosen.
 _LITTER = ("__MACOSX", FOLDER_NAME)
-_FORM_FOLDERS = ("ptc", "qr", "raw", "src", *(kind.lower() for kind in formats.KINDS))
+_FORM_FOLDERS = ("ptc", "qr", "raw", "src", *(kind.lower() for kind in ptc.KINDS))
 
 
 class Entry(NamedTuple):
@@ -95,8 +95,8 @@ def form_of(head: InputFile) -> str | None:
     """None if the file is no program."""
     if head.type is FileType.ROM:
         return "ROM"
-    if head.type is FileType.PTC and (formats.peek(head.data, "") or ("",))[0] == "PRG":
-        return "SD file" if head.data.startswith(formats.SD_MAGIC) else "Bare file"
+    if head.type is FileType.PTC and (ptc.peek(head.data, "") or ("",))[0] == "PRG":
+        return "SD file" if head.data.startswith(ptc.SD_MAGIC) else "Bare file"
     if head.type is FileType.OTHER and head.path.suffix.lower() == ".asm":
         return "Assembly"
     if head.type is FileType.OTHER and _is_listing(head.path):
@@ -169,7 +169,7 @@ def _program_files(walk: _Walk) -> list[Entry]:
 
 
 def _name_in_header(path: Path) -> str:
-    _, name = formats.peek(input_files.peek(path).data, str(path)) or ("", "")
+    _, name = ptc.peek(input_files.peek(path).data, str(path)) or ("", "")
     return name
 
 
@@ -209,16 +209,16 @@ def _parts(source: Path) -> list[str]:
     from retrovm.assembler.source_files import included_names
 
     with suppress(RetroError, ValueError):
-        names = included_names(files.read_text(source))
+        names = included_names(input_files.read_text(source))
         return [os.path.realpath(files.as_on_disk(source.parent / name)) for name in names]
     return []
 
 
 def _is_art(head: InputFile) -> bool:
-    size = artwork.size_of(head.data)
-    if not size or not artwork.could_be_art(size):
+    size = ptc_pictures.size_of(head.data)
+    if not size or not ptc_pictures.could_be_art(size):
         return False
-    return not artwork.holds_qr_codes(files.read_head(head.path, files.MAX_FILE_BYTES))
+    return not ptc_pictures.holds_qr_codes(files.read_head(head.path, files.MAX_FILE_BYTES))
 
 
 def _is_listing(path: Path) -> bool:
@@ -226,7 +226,7 @@ def _is_listing(path: Path) -> bool:
     if path.suffix.lower() == ".bas":
         return True
     if path.suffix.lower() in ("", ".txt", ".prg", ".ptc"):
-        from retrovm.basic.ptc import tidy
+        from retrovm.formats import tidy
 
         with suppress(RetroError):
             file = input_files.read(path)

@@ -7,14 +7,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
-from retrovm.basic.ptc import artwork, formats
-from retrovm.common import files
-from retrovm.common.errors import RetroError, Warn, printable, suggestion
 from retrovm.devices.host import FileName, Host, ProgramSave
+from retrovm.errors import RetroError, Warn, printable, suggestion
+from retrovm.formats import ptc, ptc_pictures
 from retrovm.formats.file_types import HEAD_BYTES
 from retrovm.host import saves, upgrade
 from retrovm.host.loadable import ART_KINDS, LoadableFiles
 from retrovm.host.location import Location
+from retrovm.system import files
 
 if TYPE_CHECKING:
     from retrovm.basic.sources import Listing
@@ -62,7 +62,7 @@ class ReadOnlyHost(Host):
 
     def package(self, program: str) -> Mapping[str, bytes] | None:
         payload = self._read("PRG", program, "")
-        return formats.unpack(formats.File(program, "PRG", payload)) if payload else None
+        return ptc.unpack(ptc.File(program, "PRG", payload)) if payload else None
 
     def files(self) -> Collection[FileName]:
         return {*self._saved_names(), *self.originals.listed}
@@ -104,7 +104,7 @@ class ReadOnlyHost(Host):
         try:
             content = self._read_saved(kind, name)
             if content is None and (file := self.originals.read(kind, name)):
-                content = formats.to_memory(kind, file.payload)
+                content = ptc.to_memory(kind, file.payload)
                 if resource.startswith("SP"):
                     self._advise_on_sheet(self.originals.paths_of((kind, name))[0])
         except RetroError as error:
@@ -126,8 +126,8 @@ class ReadOnlyHost(Host):
         self.advise(f"there is no {kind} file called {name}{mend}")
 
     def _advise_on_sheet(self, path: Path) -> None:
-        size = artwork.size_of(files.read_head(path, HEAD_BYTES))
-        if size and artwork.seems_uncut_sheet(path, size):
+        size = ptc_pictures.size_of(files.read_head(path, HEAD_BYTES))
+        if size and ptc_pictures.seems_uncut_sheet(path, size):
             self.advise(
                 f"{path} is read as one picture; if it holds sprites of 16x16, "
                 f"name it {path.stem}.16x16{path.suffix} to cut it into them"
@@ -149,10 +149,10 @@ class DesktopHost(ReadOnlyHost):
             self.advise(f"the saves of an earlier release were not taken over: {error}")
 
     def write(self, kind: str, name: str, content: bytes) -> bool:
-        file = formats.File(name, kind, formats.from_memory(kind, content))
+        file = ptc.File(name, kind, ptc.from_memory(kind, content))
         try:
             self._set_aside_earlier(kind, name, file)
-            path = self.saves.write(saves.file_name(kind, name), formats.to_sd(file))
+            path = self.saves.write(saves.file_name(kind, name), ptc.to_sd(file))
         except RetroError as error:
             self.advise(str(error))
             return False
@@ -207,9 +207,9 @@ class DesktopHost(ReadOnlyHost):
                     f"this program has not saved {kind}:{name}; if {theirs} is its own, "
                     f"copy that to {self.saves.places[0]}"
                 )
-        return formats.to_memory(kind, saves.read_save(path, kind).payload) if path else None
+        return ptc.to_memory(kind, saves.read_save(path, kind).payload) if path else None
 
-    def _set_aside_earlier(self, kind: str, name: str, new: formats.File | None) -> None:
+    def _set_aside_earlier(self, kind: str, name: str, new: ptc.File | None) -> None:
         """A damaged save is kept. So is a program's text, as the handheld would have asked."""
         if not (path := self.saves.find(saves.file_name(kind, name))):
             return
@@ -217,7 +217,7 @@ class DesktopHost(ReadOnlyHost):
             earlier = saves.read_save(path, kind)
             if kind != "PRG" or not new:
                 return
-            if formats.read_program(earlier).lines == formats.read_program(new).lines:
+            if ptc.read_program(earlier).lines == ptc.read_program(new).lines:
                 return
         self.advise(f"the earlier {name} is kept as {self.saves.set_aside(path)}")
 

@@ -10,9 +10,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from retrovm.basic.ptc import formats
-from retrovm.common.errors import RetroError
 from retrovm.devices.host import FileName
+from retrovm.errors import RetroError
+from retrovm.formats import ptc
 from retrovm.host.input_files import InputFile
 
 Content = TypeVar("Content")
@@ -23,7 +23,7 @@ class IndexedFile(NamedTuple):
     kind: str
     disk_name: str
     header_name: str = ""
-    decoded: formats.File | None = None  # Only a file from QR codes has been read already.
+    decoded: ptc.File | None = None  # Only a file from QR codes has been read already.
     is_picture: bool = False
 
     @property
@@ -65,15 +65,15 @@ def disk_name(path: Path) -> str:
 
 def ptc_files(heads: Iterable[InputFile]) -> Iterator[IndexedFile]:
     for head in heads:
-        if found := formats.peek(head.data, str(head.path)):
+        if found := ptc.peek(head.data, str(head.path)):
             kind, name = found
-            header_name = name.upper() if head.data.startswith(formats.SD_MAGIC) else ""
+            header_name = name.upper() if head.data.startswith(ptc.SD_MAGIC) else ""
             # `convert` writes a resource's kind as part of its suffix, as in STARS-CHR.PTC.
             stem = disk_name(head.path).removesuffix(f"-{kind}")
             yield IndexedFile(head.path, kind, stem, header_name)
 
 
-def qr_files(images: Mapping[formats.File, Path]) -> Iterator[IndexedFile]:
+def qr_files(images: Mapping[ptc.File, Path]) -> Iterator[IndexedFile]:
     """An image may hold many files, so its own name counts only for one that bears it."""
     for file, image in images.items():
         name = file.name.upper()

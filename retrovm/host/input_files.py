@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from retrovm.common import files, foreign
-from retrovm.common.errors import RetroError
+from retrovm.errors import RetroError
+from retrovm.formats import foreign
 from retrovm.formats.file_types import (
     HEAD_BYTES,
     MAX_IMAGE_BYTES,
@@ -13,6 +13,8 @@ from retrovm.formats.file_types import (
     FileType,
     type_of,
 )
+from retrovm.formats.text import decode, split_lines
+from retrovm.system import files
 
 BASIC_SUFFIXES = (".bas", ".txt", ".ptc")
 _SIZE_LIMITS = {
@@ -67,11 +69,11 @@ class InputFile(NamedTuple):
         return self.type is FileType.PTC or self.may_hold_qr_codes
 
     def text(self) -> str:
-        return files.decode_text(self.data, str(self.path))
+        return decode(self.data, str(self.path)).text
 
     def _looks_like_basic(self) -> bool:
         try:
-            text = "\n".join(files.split_lines(self.text()))
+            text = "\n".join(split_lines(self.text()))
         except RetroError:
             return False
         if _ASSEMBLY_SIGN.search(text):
@@ -98,3 +100,7 @@ def peek(path: Path) -> InputFile:
         return InputFile(path, FileType.FOLDER, b"")
     head = files.read_head(path, HEAD_BYTES)
     return InputFile(path, type_of(head), head)
+
+
+def read_text(path: Path) -> str:
+    return decode(files.read_bytes(path), str(path)).text

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from retrovm import charset
 from retrovm.basic import sources
-from retrovm.basic.ptc import formats
 from retrovm.basic.sources import Listing
-from retrovm.common import charset
-from retrovm.common.errors import RetroError
+from retrovm.errors import RetroError
+from retrovm.formats import ptc
 from retrovm.formats.file_types import FileType
 from retrovm.host import file_index, input_files, named_files, qr_images
 from retrovm.host.file_index import FileIndex, IndexedFile
@@ -33,7 +33,7 @@ def read(file: InputFile, more_images: Sequence[Path] = ()) -> Listing:
     if file.type is not FileType.PTC:
         return sources.from_saved_text(file.data, name)
     notes: list[str] = []
-    parsed = formats.parse(file.data, name, warn=notes.append)
+    parsed = ptc.parse(file.data, name, warn=notes.append)
     return sources.from_ptc(_only_program([parsed], name), name)._replace(notes=tuple(notes))
 
 
@@ -106,7 +106,7 @@ class _Chain:
         first, execs = self._listings[0], self._named.execs
         is_worked_out = any(not pattern.start and not pattern.is_whole for pattern in execs)
         own_names = [self._own_name]
-        is_from_header = first.name != formats.name_for(first.file)
+        is_from_header = first.name != ptc.name_for(first.file)
         if not is_from_header and first.name in self._programs and _is_typable(self._own_name):
             first = first._replace(name=self._own_name)  # PRGNAME$ must not name a neighbour.
         if (is_worked_out or is_from_header) and first.name not in self._programs:
@@ -161,7 +161,7 @@ def _is_typable(name: str) -> bool:
     return bool(name) and set(name) <= charset.CODES.keys()
 
 
-def _only_program(found: list[formats.File], where: str) -> formats.File:
+def _only_program(found: list[ptc.File], where: str) -> ptc.File:
     programs = [file for file in found if file.kind == "PRG"]
     if len(programs) > 1:
         names = ", ".join(file.name for file in programs)

@@ -4,13 +4,13 @@ import os
 from pathlib import Path
 from typing import Any
 
-from retrovm.common.errors import RetroError
-from retrovm.core.state import Snapshot
 from retrovm.devices.host import Host
+from retrovm.errors import RetroError
 from retrovm.host.desktop import host_for
 from retrovm.host.location import OpenOptions
 from retrovm.host.program import open_program
 from retrovm.machine import Machine
+from retrovm.replay.state import Snapshot
 
 
 def load(

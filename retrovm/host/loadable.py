@@ -5,16 +5,16 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 
-from retrovm.basic.ptc import artwork, formats
-from retrovm.common import files
-from retrovm.common.errors import RetroError, Warn
 from retrovm.devices.host import FileName
 from retrovm.devices.resources import RESOURCES
+from retrovm.errors import RetroError, Warn
+from retrovm.formats import ptc, ptc_pictures
 from retrovm.formats.file_types import MAX_IMAGE_BYTES
 from retrovm.host import file_index
 from retrovm.host.file_index import FileIndex, IndexedFile
 from retrovm.host.input_files import InputFile
 from retrovm.host.location import Location, heads_in
+from retrovm.system import files
 
 # A program can hardly do without a file of these kinds, and its package may stand in for one.
 ART_KINDS = ("CHR", "COL", "SCR")
@@ -46,7 +46,7 @@ class LoadableFiles:
     def paths_of(self, name: FileName) -> list[Path]:
         return [file.path for file in self._index.answers.get(name, [])]
 
-    def read(self, kind: str, name: str) -> formats.File | None:
+    def read(self, kind: str, name: str) -> ptc.File | None:
         """Raises RetroError if the file will not do, or if two different ones have the name."""
         return self._read(self._index, kind, name)
 
@@ -81,23 +81,21 @@ class LoadableFiles:
         """A picture of an unlikely size answers last, mostly so that its error is told."""
         return FileIndex(*self._groups, *(_pictures(heads, fit=False) for heads in self._heads))
 
-    def _read(self, index: FileIndex, kind: str, name: str) -> formats.File | None:
+    def _read(self, index: FileIndex, kind: str, name: str) -> ptc.File | None:
         answers = index.answers.get((kind, name), [])
         if not (candidates := [file for file in answers if not _holds_qr_codes(file)]):
             return None
         self.pictures_used.update(file.path for file in candidates if file.is_picture)
-        return formats.File(name, kind, file_index.choose(name, candidates, self._payload)[1])
+        return ptc.File(name, kind, file_index.choose(name, candidates, self._payload)[1])
 
     def _payload(self, file: IndexedFile) -> bytes:
         if file.decoded:
             return file.decoded.payload
         if not file.is_picture:
-            return formats.parse(
-                files.read_bytes(file.path), str(file.path), warn=self._warn
-            ).payload
+            return ptc.parse(files.read_bytes(file.path), str(file.path), warn=self._warn).payload
         try:
             data = files.read_bytes(file.path, MAX_IMAGE_BYTES)
-            return artwork.from_png(data, file.path, file.kind)
+            return ptc_pictures.from_png(data, file.path, file.kind)
         except RetroError as error:
             raise BadPicture(str(error)) from None
 
@@ -114,11 +112,13 @@ def _pictures(heads: Iterable[InputFile], fit: bool) -> Iterator[IndexedFile]:
     """Each picture as each kind of file that its size does, or does not, fit."""
     for path, _, head in heads:
         if path.suffix.lower() == ".png" and not files.is_folder(path):
-            fitting = artwork.kinds_for(artwork.size_of(head))
-            for kind in artwork.KINDS:
-                if artwork.is_named_for(path, kind) and (kind in fitting) == fit:
-                    yield IndexedFile(path, kind, artwork.name_of(path), is_picture=True)
+            fitting = ptc_pictures.kinds_for(ptc_pictures.size_of(head))
+            for kind in ptc_pictures.KINDS:
+                if ptc_pictures.is_named_for(path, kind) and (kind in fitting) == fit:
+                    yield IndexedFile(path, kind, ptc_pictures.name_of(path), is_picture=True)
 
 
 def _holds_qr_codes(file: IndexedFile) -> bool:
-    return file.is_picture and artwork.holds_qr_codes(files.read_head(file.path, MAX_IMAGE_BYTES))
+    return file.is_picture and ptc_pictures.holds_qr_codes(
+        files.read_head(file.path, MAX_IMAGE_BYTES)
+    )

@@ -7,11 +7,11 @@ from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 
-from retrovm.common import files
 from retrovm.formats.file_types import FileType
 from retrovm.host import file_index, input_files, qr_images
 from retrovm.host.file_index import IndexedFile
 from retrovm.host.input_files import InputFile
+from retrovm.system import files
 
 
 @dataclass(frozen=True)

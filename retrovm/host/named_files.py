@@ -14,8 +14,8 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from retrovm import isa
-from retrovm.basic.ptc import formats
 from retrovm.devices.host import FileName
+from retrovm.formats import ptc
 from retrovm.memory import RAM_START
 from retrovm.rom import Rom
 
@@ -45,9 +45,9 @@ class NamePattern(NamedTuple):
         """From the start of a name with its resource, such as "GRP0:ROOM"."""
         resource, colon, name = text.upper().rpartition(":")
         if colon or is_whole:
-            return cls(formats.kind_of(resource or "PRG"), name, is_whole)
+            return cls(ptc.kind_of(resource or "PRG"), name, is_whole)
         if _RESOURCE.fullmatch(name):
-            return cls(formats.kind_of(name), "", False)
+            return cls(ptc.kind_of(name), "", False)
         return cls("PRG" if name else "", name, False)
 
     def allows(self, file: FileName) -> bool:
@@ -98,7 +98,7 @@ class NamedFiles:
     def _whole_names(self) -> set[FileName]:
         parts = (text.upper().rpartition(":") for _, text, _ in self.strings)
         return {
-            (formats.kind_of(resource) if _RESOURCE.fullmatch(resource) else "", name)
+            (ptc.kind_of(resource) if _RESOURCE.fullmatch(resource) else "", name)
             for resource, _, name in parts
         }
 
@@ -108,7 +108,7 @@ class NamedFiles:
             text.upper().partition(":") for _, text, is_continued in self.strings if is_continued
         )
         return {
-            NamePattern(resource and formats.kind_of(resource), name, is_whole=False)
+            NamePattern(resource and ptc.kind_of(resource), name, is_whole=False)
             for resource, _, name in parts
             if name and (not resource or _RESOURCE.fullmatch(resource))
         }

@@ -11,12 +11,12 @@ from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
-from retrovm.basic.ptc import artwork, formats
-from retrovm.common import files
-from retrovm.common.errors import RetroError, printable
+from retrovm.errors import RetroError, printable
+from retrovm.formats import ptc, ptc_pictures
 from retrovm.formats.file_types import MAX_IMAGE_BYTES, FileType, type_of
 from retrovm.host.loadable import LoadableFiles
 from retrovm.host.program import Program
+from retrovm.system import files
 
 _HEAD_BYTES = 1024
 
@@ -99,12 +99,12 @@ def _cause_to_keep(output: Output, program: Program | None) -> str | None:
 
 def _kind_of(path: Path) -> str | None:
     head = files.read_head(path, _HEAD_BYTES)
-    if found := formats.peek(head, str(path)):
+    if found := ptc.peek(head, str(path)):
         return ptc_kind(*found)
     for kind, signature in _SIGNATURES.items():
         if re.match(signature, head, re.DOTALL):
             is_picture = kind is OutputKind.PICTURE
-            has_codes = is_picture and artwork.holds_qr_codes(
+            has_codes = is_picture and ptc_pictures.holds_qr_codes(
                 files.read_head(path, MAX_IMAGE_BYTES)
             )
             return OutputKind.QR_CODES if has_codes else kind

@@ -5,10 +5,10 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from retrovm.common import files
-from retrovm.common.errors import RetroError
-from retrovm.host import saves, upgrade
+from retrovm.errors import RetroError
+from retrovm.host import input_files, saves, upgrade
 from retrovm.host.location import Location
+from retrovm.system import files
 
 VALID = re.compile(r"[\w-]{1,300}")
 SUFFIX = ".page-id"
@@ -35,7 +35,7 @@ def of(location: Location, can_save: bool) -> PageId:
         return PageId(location.name)
     path = _file_of(location)
     if os.path.lexists(path):
-        words = files.read_text(path).split()
+        words = input_files.read_text(path).split()
         if not (1 <= len(words) <= 2 and all(map(VALID.fullmatch, words))):
             raise RetroError(f"{path}: this should hold the page's id; restore it, or give --id")
         return PageId(words[0], words[1] if len(words) > 1 else None, path)

@@ -8,17 +8,25 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from retrovm.common import files
-from retrovm.common.errors import RetroError, SourceError, suggestion
-from retrovm.core.state import Snapshot
+from retrovm.errors import RetroError, SourceError, suggestion
+from retrovm.formats import states
 from retrovm.formats.file_types import FileType
-from retrovm.host import catalogue, file_index, input_files, named_files, unpacked, upgrade
+from retrovm.formats.states import Recording
+from retrovm.host import (
+    catalogue,
+    file_index,
+    input_files,
+    named_files,
+    unpacked,
+    upgrade,
+)
 from retrovm.host.input_files import InputFile
 from retrovm.host.location import Location, OpenOptions, bundled_roms
 from retrovm.host.named_files import NamedFiles
+from retrovm.host.saved_runs import SavedFile
+from retrovm.replay.state import Snapshot
 from retrovm.rom import Rom
-from retrovm.running import saving
-from retrovm.running.saving import Recording, SavedFile
+from retrovm.system import files
 
 if TYPE_CHECKING:
     from retrovm.basic.sources import Listing
@@ -191,14 +199,13 @@ def checked(options: OpenOptions) -> OpenOptions:
 
 
 def _compile(file: InputFile, location: Location, warnings: list[str]) -> Program:
-    from retrovm.basic import build
-    from retrovm.host import listings
+    from retrovm.host import basic_builds, listings
 
     sources = [file.path, *location.options.more_images]
     try:
         chain, paths = listings.with_chained(listings.read(file, sources[1:]), location)
         sources += paths
-        rom = build.rom(chain, warnings.append, location.options.strict)
+        rom = basic_builds.rom(chain, warnings.append, location.options.strict)
     except SourceError as error:
         error.sources = sources
         raise
@@ -225,7 +232,7 @@ def _read_rom(file: InputFile) -> Rom:
 
 
 def _parse_saved(file: InputFile) -> SavedFile:
-    return SavedFile(saving.FORMATS[file.type], file.data, str(file.path))
+    return SavedFile(states.FORMATS[file.type], file.data, str(file.path))
 
 
 def _of_saved_run(
@@ -281,4 +288,4 @@ def _first_release_rom(saved: SavedFile, named: Program | None) -> Rom:
 
 
 def _option_for(saved: SavedFile) -> str:
-    return "--load-state" if saved.format is saving.STATE else "--replay"
+    return "--load-state" if saved.format is states.STATE else "--replay"

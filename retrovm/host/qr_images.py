@@ -5,12 +5,12 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from retrovm.basic.ptc import qr
-from retrovm.basic.ptc.formats import File
-from retrovm.common import files
-from retrovm.common.errors import RetroError
+from retrovm.errors import RetroError
+from retrovm.formats import qr
 from retrovm.formats.file_types import FileType
+from retrovm.formats.ptc import File
 from retrovm.host import input_files
+from retrovm.system import files
 
 
 class Scan(NamedTuple):
@@ -56,7 +56,7 @@ def scan(paths: Sequence[Path]) -> Scan:
             complaints.append(f"{path}: there are no images in this folder")
         for image in images:
             # Without the optional package this raises an error, which is no fault of one image.
-            import retrovm.basic.ptc.pictures  # noqa: F401
+            import retrovm.formats.qr_symbols  # noqa: F401
 
             try:
                 for chunk in qr.chunks_in(_symbols(image.absolute(), files.stamp(image)), image):
@@ -77,7 +77,7 @@ def scan(paths: Sequence[Path]) -> Scan:
 @lru_cache(maxsize=4096)
 def _symbols(image: Path, stamp: Hashable) -> list[bytes]:
     """Decoding is slow, so it is done once for each version of a file."""
-    from retrovm.basic.ptc.pictures import find_symbols
+    from retrovm.formats.qr_symbols import find_symbols
 
     file = input_files.read(image)
     if file.type is not FileType.IMAGE:

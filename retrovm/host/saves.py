@@ -16,12 +16,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from retrovm.basic.ptc import formats
-from retrovm.common import files
-from retrovm.common.errors import RetroError
 from retrovm.devices.host import FileName
+from retrovm.errors import RetroError
+from retrovm.formats import ptc
 from retrovm.host import unpacked
 from retrovm.host.location import Location
+from retrovm.system import files
 
 FOLDER_NAME = "retrovm-saves"
 MAX_SAVED_FILES = 1000
@@ -184,11 +184,11 @@ def file_name(kind: str, name: str) -> str:
     return f"{kind}_{name}.PTC"
 
 
-def read_save(path: Path, kind: str) -> formats.File:
+def read_save(path: Path, kind: str) -> ptc.File:
     """Raises RetroError if it cannot be read, or is not a whole file of that kind."""
     data = files.read_bytes(path)
     with suppress(RetroError):
-        if (file := formats.parse(data, str(path))).kind == kind:
+        if (file := ptc.parse(data, str(path))).kind == kind:
             return file
     raise RetroError(f"{path}: this save is damaged")
 

@@ -13,11 +13,11 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from retrovm.basic.ptc import formats
-from retrovm.common import files
-from retrovm.common.errors import RetroError
+from retrovm.errors import RetroError
+from retrovm.formats import ptc
 from retrovm.formats.file_types import FileType
 from retrovm.host import input_files, qr_images
+from retrovm.system import files
 
 ORIGIN = ".origin"  # It holds a stamp, and on the next line the path of what was unpacked.
 DRAFT = "draft-"
@@ -46,9 +46,9 @@ def of_pictures(folder: Path) -> Path:
             if input_files.peek(path).type is FileType.PTC:
                 (target / path.name).write_bytes(files.read_bytes(path))
         for file in qr_images.files_in([folder]):
-            stem = files.portable_name(formats.name_for(f"{file.name}.PTC"))
+            stem = files.portable_name(ptc.name_for(f"{file.name}.PTC"))
             stem += "" if file.kind == "PRG" else f"-{file.kind}"
-            path, data, number = target / f"{stem}.PTC", formats.to_sd(file), 1
+            path, data, number = target / f"{stem}.PTC", ptc.to_sd(file), 1
             while path.exists() and path.read_bytes() != data:
                 number += 1
                 path = target / f"{stem}-{number}.PTC"

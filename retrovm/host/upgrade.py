@@ -16,12 +16,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from retrovm.common import files
-from retrovm.common.errors import RetroError
+from retrovm.errors import RetroError
 from retrovm.host import saves
 from retrovm.host.location import Location
 from retrovm.host.saves import MARK, SaveFolder, SaveRoot
 from retrovm.rom import Rom
+from retrovm.system import files
 
 ARCHIVE = Path(__file__).with_name("first-release.zip")
 _PROGRAM_SUFFIXES = (*saves.PROGRAM_SUFFIXES, ".txt")

@@ -9,9 +9,9 @@ import zlib
 from pathlib import Path
 from typing import BinaryIO
 
-from retrovm.common import files
-from retrovm.common.errors import RetroError, printable
+from retrovm.errors import RetroError, printable
 from retrovm.formats.file_types import MAX_IMAGE_BYTES
+from retrovm.system import files
 
 MAX_ZIP_BYTES = 256 << 20
 MAX_UNPACKED_BYTES = 512 << 20

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from retrovm.common import cache
 from retrovm.memory import Memory
 from retrovm.native import layout
+from retrovm.system import cache
 
 if TYPE_CHECKING:
     from retrovm.native.runtime import Module
@@ -25,7 +25,8 @@ def accelerate(unit: object, *names: str) -> list[Callable[..., Any]]:
     except (ImportError, OSError, RuntimeError):
         return methods
     places, data_start = layout.place_memories(layout.memories_of(unit), start=0)
-    key = f"{type(unit).__qualname__} {names} {cache.source_digest('media')} {runtime.version()}"
+    digest = cache.source_digest("picture", "sound")
+    key = f"{type(unit).__qualname__} {names} {digest} {runtime.version()}"
     try:
         if key not in _modules:
             _modules[key] = runtime.cached_module(key, partial(_text, methods, places, data_start))

@@ -13,7 +13,7 @@ from enum import IntEnum, auto
 from typing import NamedTuple
 
 from retrovm import isa
-from retrovm.common.errors import Fault
+from retrovm.errors import Fault
 from retrovm.memory import Memory
 from retrovm.native.layout import CONDITION_BYTES, STOP_OPCODE
 

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from time import perf_counter
 from typing import TYPE_CHECKING, NamedTuple
 
-from retrovm.core.tape import Plan
-from retrovm.core.timing import Timing
 from retrovm.devices.base import Device
 from retrovm.native import layout
 from retrovm.native.background import Job
 from retrovm.native.layout import Reason, Registers
+from retrovm.replay.tape import Plan
+from retrovm.replay.timing import Timing
 from retrovm.rom import Rom
 from retrovm.vm import Cpu
 

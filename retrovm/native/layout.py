@@ -6,10 +6,10 @@ from enum import IntEnum
 from typing import NamedTuple, Protocol
 
 from retrovm import isa
-from retrovm.core.tape import MAX_PLANNED_CHANGES
 from retrovm.devices.catalog import TRANSLATED_SERVICES
+from retrovm.formats.rom_file import MAX_INSTRUCTIONS
 from retrovm.memory import MAX_MEMORY, Memory
-from retrovm.rom import MAX_INSTRUCTIONS
+from retrovm.replay.tape import MAX_PLANNED_CHANGES
 
 PAGE_BYTES = 65536
 MAX_REGIONS = 2000

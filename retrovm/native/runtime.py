@@ -14,8 +14,6 @@ import wasmtime
 from construct import VarInt
 
 from retrovm import isa
-from retrovm.common import cache as disk_cache
-from retrovm.core.tape import Plan
 from retrovm.devices.base import Device
 from retrovm.devices.catalog import TRANSLATED_SERVICES
 from retrovm.memory import CELL, Memory
@@ -28,13 +26,15 @@ from retrovm.native.layout import (
     Registers,
 )
 from retrovm.native.profile import Counts, Profile
+from retrovm.replay.tape import Plan
+from retrovm.system import cache as disk_cache
 from retrovm.vm import Cpu
 
 Module = wasmtime.Module
 Error = wasmtime.WasmtimeError
 NEVER = 2**62
 SOURCES = (
-    "native", "devices", "core", "media/art", "common/charset.py", "input.py", "isa.py",
+    "native", "devices", "replay", "stock", "charset.py", "input.py", "isa.py",
     "memory.py", "rom.py", "vm.py",
 )  # fmt: skip
 

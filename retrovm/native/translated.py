@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
-from retrovm.common import cache
 from retrovm.native import runtime
 from retrovm.native.background import Job
 from retrovm.native.layout import MAX_REGIONS
 from retrovm.native.profile import Profile
 from retrovm.native.runtime import Module, Runtime
+from retrovm.system import cache
 from retrovm.vm import Cpu
 
 # A region takes as long to translate as some ten million instructions take to interpret. The first

@@ -28,12 +28,12 @@ from pathlib import Path
 from threading import Event
 from typing import TYPE_CHECKING
 
-from retrovm.common.errors import RetroError
+from retrovm.errors import RetroError
 
 if TYPE_CHECKING:
-    from retrovm.direct.sitting import Sitting
-    from retrovm.machine import Status
-    from retrovm.running.session import Session
+    from retrovm.replay.state import Status
+    from retrovm.session.direct.sitting import Sitting
+    from retrovm.session.session import Session
     from retrovm.window.console import Console
 
 

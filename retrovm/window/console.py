@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from retrovm import display
-from retrovm.common.errors import RetroError
+from retrovm.display import as_array
+from retrovm.errors import RetroError
 from retrovm.input import BUTTON_BITS, FRAME, TYPING_UNTIL
-from retrovm.machine import Machine, Status
-from retrovm.media.audio.synth import Synth
-from retrovm.media.picture import as_array
-from retrovm.running.session import Session
+from retrovm.machine import Machine
+from retrovm.replay.state import Status
+from retrovm.session.session import Session
+from retrovm.session.synth import Synth
 from retrovm.window import loop
 from retrovm.window.body import BodyState
 from retrovm.window.device_errors import quiet_device_threads
@@ -38,7 +39,7 @@ from retrovm.window.speaker import Speaker
 from retrovm.window.surface import Surface
 
 if TYPE_CHECKING:
-    from retrovm.direct.sitting import Sitting
+    from retrovm.session.direct.sitting import Sitting
     from retrovm.window.viewers.dock import Dock
 
 NOTICE_SECONDS = 3

@@ -7,13 +7,13 @@ from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 
-from retrovm.common import files
-from retrovm.common.errors import RetroError, some_of
+from retrovm.errors import RetroError, some_of
 from retrovm.formats.file_types import MAX_SAVED_RUN_BYTES
 from retrovm.host.program import holds_state_of
 from retrovm.machine import Machine
-from retrovm.running.capture import Film, save_screenshot
-from retrovm.running.session import Session
+from retrovm.session.capture import Film, save_screenshot
+from retrovm.session.session import Session
+from retrovm.system import files
 
 SLOTS = 9
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from retrovm.common import charset
+from retrovm import charset
 from retrovm.input import BACKSPACE, BUTTON_BITS, ENTER
 from retrovm.window.hotkeys import HOTKEYS, Hotkey
 from retrovm.window.keymap import SHIFTS, Keymap, types_text

@@ -8,8 +8,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from retrovm.common.errors import RetroError, printable, suggestion
-from retrovm.common.files import read_text, split_lines, user_folder
+from retrovm.errors import RetroError, printable, suggestion
+from retrovm.formats.text import split_lines
+from retrovm.host.input_files import read_text
+from retrovm.system.files import user_folder
 from retrovm.window.hotkeys import HOTKEYS
 from retrovm.window.places import PLACES, Key
 

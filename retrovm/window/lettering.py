@@ -6,9 +6,8 @@ from functools import cache
 
 from PIL import Image
 
-from retrovm.common import charset
+from retrovm import charset, stock
 from retrovm.devices.screens import TILE_BYTES
-from retrovm.media import art
 
 GLYPH = 8
 SMALL_HEIGHT = 5
@@ -61,7 +60,7 @@ def shorten(text: str, columns: int) -> str:
 def _glyph(character: str) -> Image.Image:
     unaccented = unicodedata.normalize("NFD", character)[0]
     code = charset.CODES.get(unaccented, charset.CODES["?"])
-    tile = art.font()[code * TILE_BYTES : (code + 1) * TILE_BYTES]
+    tile = stock.font()[code * TILE_BYTES : (code + 1) * TILE_BYTES]
     mask = bytes(255 if pixel else 0 for byte in tile for pixel in (byte & 15, byte >> 4))
     return Image.frombytes("L", (GLYPH, GLYPH), mask)
 

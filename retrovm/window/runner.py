@@ -3,8 +3,8 @@
 import time
 from collections.abc import Callable
 
-from retrovm.machine import Status
-from retrovm.running.session import Session
+from retrovm.replay.state import Status
+from retrovm.session.session import Session
 
 TICK_SECONDS = 1 / 60  # A tick is the real time of one frame at normal speed.
 MAX_TICKS = 6  # After a longer stall, the time is lost rather than made up in a rush.

@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 from retrovm.devices.screens import HEIGHT
-from retrovm.media.picture import Bytes
+from retrovm.display import Bytes
 from retrovm.window import body
 from retrovm.window.help import COLUMNS, Row, buttons_page, hotkeys_page, single_page
 from retrovm.window.keymap import Keymap

@@ -7,9 +7,9 @@ from pyglet.media.codecs import AudioData, AudioFormat, StreamingSource
 from pyglet.media.drivers.base import AbstractAudioPlayer
 from pyglet.media.drivers.silent.adaptation import SilentDriver
 
-from retrovm.media.audio.backlog import Backlog
-from retrovm.media.audio.instruments import FRAME_SAMPLES, RATE
-from retrovm.media.audio.synth import Samples
+from retrovm.session.synth import Samples
+from retrovm.sound.instruments import FRAME_SAMPLES, RATE
+from retrovm.window.backlog import Backlog
 
 # pyglet buffers at least 32 KiB, which is 186 ms at our rate. Sending each sample twice, at twice
 # the rate, halves that delay.

@@ -9,7 +9,7 @@ from pyglet import gl
 from pyglet.image import Texture
 from pyglet.image.buffer import Framebuffer
 
-from retrovm.common.errors import RetroError, printable
+from retrovm.errors import RetroError, printable
 from retrovm.window.body import DESK
 from retrovm.window.layout import LARGEST, SMALLEST, VIEWERS, Viewport, opening_size
 from retrovm.window.scene import Patch

@@ -19,10 +19,10 @@ from scripted_input import Game, schedule
 from benchmarks.jobs import SEED, Job
 from benchmarks.measuring import figure, print_heading, print_row
 from retrovm import RetroError, Rom, window
-from retrovm.core.state import Snapshot
 from retrovm.host.location import OpenOptions
 from retrovm.host.program import open_program
-from retrovm.running.session import Session, Settings
+from retrovm.replay.state import Snapshot
+from retrovm.session.session import Session, Settings
 
 SCREEN = "1280x1024x24"
 PLAY_FRAMES = 480

@@ -11,7 +11,7 @@ from scripted_input import Game, schedule
 
 from benchmarks.measuring import Run
 from retrovm import RetroError, Rom, load
-from retrovm.running.session import Session, Settings
+from retrovm.session.session import Session, Settings
 
 SEED = 1
 FULL_CLOCK = 100_000_000  # so that a program which never waits is not cut into frames
@@ -67,7 +67,7 @@ def _session(job: Job, **settings: Any) -> Session:
     """It sees the files beside the program, saves in memory, and has a date that stands still."""
     rom, host = Rom.from_bytes(job.rom), load(job.path).host
     if "host" in Settings.__annotations__:  # It is 0.1 or 0.2.
-        old = import_module("retrovm.running.session")
+        old = import_module("retrovm.session.session")
         session: Session = old.Session(rom, old.Settings(job.path, SEED, host=host, **settings))
         return session
 

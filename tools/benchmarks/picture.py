@@ -10,9 +10,9 @@ from tempfile import TemporaryDirectory
 from benchmarks.measuring import figure, print_heading, print_row
 from retrovm import Machine, load
 from retrovm.devices.screens import VIDEO
-from retrovm.media.picture import Composer
 from retrovm.memory import RAM_START, Memory
 from retrovm.native.accelerated import accelerate
+from retrovm.picture.composer import Composer
 
 # Every layer of both screens is full, the maps scroll, and all sprites move. Some turn, too.
 BUSY = """

@@ -12,8 +12,8 @@ from scripted_input import Game
 from benchmarks.jobs import SEED, Job
 from benchmarks.measuring import Run
 from retrovm import RetroError
-from retrovm.basic.ptc import formats, listing
-from retrovm.common import files
+from retrovm.formats import listing, ptc
+from retrovm.host import input_files
 from retrovm.input import BUTTON_BITS
 
 
@@ -36,9 +36,9 @@ def _copy_program(path: Path, folder: Path) -> Path:
         for neighbour in path.parent.glob("*.[Pp][Tt][Cc]"):
             shutil.copyfile(neighbour, folder / neighbour.name)
         return folder / path.name
-    program = formats.Program(listing.from_text(files.read_text(path), str(path)), {})
+    program = ptc.Program(listing.from_text(input_files.read_text(path), str(path)), {})
     copy = folder / "PROGRAM.PTC"
-    copy.write_bytes(formats.to_sd(formats.program_file(copy.stem, program)))
+    copy.write_bytes(ptc.to_sd(ptc.program_file(copy.stem, program)))
     return copy
 
 

@@ -1,8 +1,8 @@
 """The commands that show the calls, the source and the instructions."""
 
-from retrovm.common.errors import RetroError
 from retrovm.debugger.commands.context import LISTED_LINES, MAX_COUNT, Context, Lines
 from retrovm.debugger.commands.table import command
+from retrovm.errors import RetroError
 
 LISTED_INSTRUCTIONS = 16
 INSTRUCTIONS_BEFORE = 4  # that `disassemble` shows before the next one

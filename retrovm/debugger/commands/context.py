@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from retrovm.basic.values import Value
-from retrovm.common.errors import RetroError, check_range, printable
-from retrovm.core.symbols import Place
 from retrovm.debugger import views
 from retrovm.debugger.commands.scripts import Scripts
 from retrovm.debugger.core import Call, Debugger
 from retrovm.debugger.points import Stop
 from retrovm.debugger.slots import whole
+from retrovm.errors import RetroError, check_range, printable
+from retrovm.symbols import Place
 
 MAX_COUNT = 10**9
 LISTED_LINES = 10

@@ -2,9 +2,9 @@
 
 import re
 
-from retrovm.common.errors import RetroError, check_range
 from retrovm.debugger.commands.context import Context, Display, Lines
 from retrovm.debugger.commands.table import command, required, usage
+from retrovm.errors import RetroError, check_range
 
 MAX_DUMP = 65536
 DUMPED_BYTES = 64

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from retrovm.common.errors import RetroError, printable, suggestion
 from retrovm.debugger import inspect, views
 from retrovm.debugger.commands.context import Context, Lines
 from retrovm.debugger.commands.table import command
 from retrovm.debugger.inspect import Item
+from retrovm.errors import RetroError, printable, suggestion
 
 SUB_PALETTE_COLOURS = 16
 ELEMENTS_SHOWN = 8

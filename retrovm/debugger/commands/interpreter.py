@@ -5,7 +5,6 @@ from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
 
-from retrovm.common.errors import RetroError, printable
 from retrovm.debugger import drawn, views
 from retrovm.debugger.commands.context import Context, Lines
 from retrovm.debugger.commands.info import TOPICS
@@ -14,6 +13,7 @@ from retrovm.debugger.commands.table import COMMANDS, command, find, required
 from retrovm.debugger.core import Debugger
 from retrovm.debugger.points import Stop
 from retrovm.debugger.travel import Interrupted
+from retrovm.errors import RetroError, printable
 from retrovm.input import BUTTON_NAMES
 
 FAMILIES = ("moving", "points", "browsing", "data", "info", "playing", "interpreter")  # for `help`

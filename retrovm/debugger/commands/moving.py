@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from retrovm.common.errors import printable
 from retrovm.debugger.carry import carry_points
 from retrovm.debugger.commands.context import Context, Lines
 from retrovm.debugger.commands.table import COMMANDS, Command, command, required
 from retrovm.debugger.core import Debugger
 from retrovm.debugger.points import Stop
+from retrovm.errors import printable
 
 Move = Callable[[Debugger, int, bool], Stop]  # It takes a count, and whether to go backward.
 

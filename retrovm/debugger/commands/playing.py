@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from retrovm.common.errors import RetroError, printable
-from retrovm.core import script
 from retrovm.debugger.commands.context import Context, Lines
 from retrovm.debugger.commands.table import command, required, usage
+from retrovm.errors import RetroError, printable
+from retrovm.replay import script
 
 
 @command("screen [top|bottom]")
@@ -23,7 +23,7 @@ def screen(context: Context, text: str) -> Lines:
 @command("screenshot FILE.png", gives_way=True)
 def screenshot(context: Context, text: str) -> Lines:
     """Save a picture of the screens as they are now"""
-    from retrovm.running.capture import save_screenshot  # Its libraries are slow to load.
+    from retrovm.session.capture import save_screenshot  # Its libraries are slow to load.
 
     path = Path(required(text, "screenshot"))
     if path.suffix.lower() != ".png":

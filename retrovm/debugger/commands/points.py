@@ -2,11 +2,11 @@
 
 import re
 
-from retrovm.common.errors import RetroError
 from retrovm.debugger.commands.context import Context, Lines
 from retrovm.debugger.commands.scripts import Block
 from retrovm.debugger.commands.table import command, required
 from retrovm.debugger.points import Access
+from retrovm.errors import RetroError
 
 
 @command("break [LOCATION] [if EXPRESSION]", "b")

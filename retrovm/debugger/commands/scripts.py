@@ -4,9 +4,10 @@ from collections import deque
 from pathlib import Path
 from typing import NamedTuple
 
-from retrovm.common import files
-from retrovm.common.errors import RetroError
 from retrovm.debugger.points import Stop
+from retrovm.errors import RetroError
+from retrovm.formats.text import split_lines
+from retrovm.host import input_files
 
 MAX_DEPTH = 16
 SILENT = "silent"  # As the first of a point's commands, this hides its stop.
@@ -28,7 +29,7 @@ class Block(NamedTuple):
 
 
 def read_script(path: Path) -> list[Line]:
-    texts = files.split_lines(files.read_text(path))
+    texts = split_lines(input_files.read_text(path))
     return [Line(text, f"{path}:{number}") for number, text in enumerate(texts, 1)]
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from retrovm.common.errors import RetroError, suggestion
 from retrovm.debugger.commands.context import Context, Lines
+from retrovm.errors import RetroError, suggestion
 
 Action = Callable[[Context, str], Lines]
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import cache
 from types import CodeType, FunctionType
 
-from retrovm.common.errors import RetroError
+from retrovm.errors import RetroError
 
 LARGEST_INLINED = 48  # in nodes of the syntax tree
 NOT_PLAIN = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR

@@ -3,7 +3,7 @@
 import ast
 from typing import NamedTuple
 
-from retrovm.common.errors import Fault
+from retrovm.errors import Fault
 from retrovm.native.subset import operators, sequences, source
 from retrovm.native.subset.code import Block
 from retrovm.native.subset.expressions import Expressions

@@ -15,10 +15,10 @@ from retrovm.devices.screens import (
     VISIBLE,
     WIDTH,
 )
-from retrovm.media.picture import Bytes
-from retrovm.media.picture.layers import MAP_TILE_COUNT, MAP_TILES, scroll
-from retrovm.media.picture.tiles import TILE
+from retrovm.display import Bytes
 from retrovm.memory import Memory
+from retrovm.picture.layers import MAP_TILE_COUNT, MAP_TILES, scroll
+from retrovm.picture.tiles import TILE
 from retrovm.window.layout import Box
 from retrovm.window.lettering import write
 from retrovm.window.plastic import PRINT

@@ -5,9 +5,9 @@ from PIL import Image
 
 from retrovm.devices.graphics import PAGE, PAGE_BYTES, PAGES, page_address
 from retrovm.devices.screens import GRAPHICS_PALETTE, HEIGHT, WIDTH
-from retrovm.media.picture import Bytes
-from retrovm.media.picture.layers import shown_page
+from retrovm.display import Bytes
 from retrovm.memory import Memory
+from retrovm.picture.layers import shown_page
 from retrovm.window.layout import Box
 from retrovm.window.lettering import GLYPH, write
 from retrovm.window.plastic import LIT, PRINT

@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 
 from retrovm.devices.screens import HEIGHT
-from retrovm.media.picture import Bytes
+from retrovm.display import Bytes
 from retrovm.memory import Memory
 from retrovm.window.layout import VIEWER_PANEL, Box
 from retrovm.window.lettering import GLYPH, write

@@ -6,10 +6,10 @@ import numpy as np
 from PIL import Image
 
 from retrovm.devices.screens import PALETTE_BYTES, TILE_BYTES, palette_address
-from retrovm.media.picture import Bytes
-from retrovm.media.picture.canvas import from_palette_entry
-from retrovm.media.picture.tiles import TILE
+from retrovm.display import Bytes
 from retrovm.memory import Memory
+from retrovm.picture.canvas import from_palette_entry
+from retrovm.picture.tiles import TILE
 
 CHEQUER_SIDE = 4
 CHEQUER_COLOURS = np.array([(22, 30, 38), (30, 40, 50)], np.uint8)

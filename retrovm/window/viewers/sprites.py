@@ -6,10 +6,10 @@ from PIL import Image
 from retrovm.devices.base import decimal
 from retrovm.devices.screens import HEIGHT, SPRITE_PALETTE, TILE_BYTES, WIDTH
 from retrovm.devices.sprites import COUNT, SIDES, TABLE, Sprite, with_field_set
-from retrovm.media.picture import canvas
-from retrovm.media.picture.sprites import covered, tiles_of
-from retrovm.media.picture.tiles import TILE
 from retrovm.memory import Memory
+from retrovm.picture import canvas
+from retrovm.picture.sprites import covered, tiles_of
+from retrovm.picture.tiles import TILE
 from retrovm.window.layout import Box
 from retrovm.window.lettering import write
 from retrovm.window.plastic import LIT, PRINT

@@ -9,11 +9,11 @@ from PIL import Image
 from retrovm.devices.backgrounds import MAP_BYTES, map_address
 from retrovm.devices.screens import BANKS, BG_PALETTE, SPRITE_PALETTE, TILE_BYTES, bank_address
 from retrovm.devices.sprites import SIDES, with_field_set
-from retrovm.media.picture import Bytes
-from retrovm.media.picture.layers import MAP_TILE_COUNT, MAP_TILES
-from retrovm.media.picture.sprites import tiles_of
-from retrovm.media.picture.tiles import TILE
+from retrovm.display import Bytes
 from retrovm.memory import Memory
+from retrovm.picture.layers import MAP_TILE_COUNT, MAP_TILES
+from retrovm.picture.sprites import tiles_of
+from retrovm.picture.tiles import TILE
 from retrovm.window.layout import Box
 from retrovm.window.lettering import GLYPH, write
 from retrovm.window.plastic import PRINT

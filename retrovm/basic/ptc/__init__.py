@@ -1,1 +1,0 @@
-"""Petit Computer's files: SD-card files, packaged programs, listings and QR codes."""

@@ -1,1 +1,0 @@
-"""What every part may use: errors, the character set, and careful reading and writing."""

@@ -1,1 +1,0 @@
-"""The parts of a machine beside its CPU and devices: its input, its state and its symbols."""

@@ -1,0 +1,216 @@
+"""An editor's session from its first request to its last. Read this file first.
+
+wire.py carries the messages, and fields.py checks them. Once a program is launched, debuggee.py
+takes the requests about it, and hands most of them on to the file of their subject.
+"""
+
+import traceback
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+from threading import Event
+from typing import NamedTuple
+
+from retrovm.dap.debuggee import THREAD, Debuggee, Handler
+from retrovm.dap.fields import Fields
+from retrovm.dap.sources import Dialect
+from retrovm.dap.wire import Connection, Json, Request
+from retrovm.debugger.turns import TURN_SECONDS, Turns, Window
+from retrovm.errors import RetroError, SourceError
+from retrovm.session.session import Session
+
+CAPABILITIES = (
+    "supportsConfigurationDoneRequest",
+    "supportsConditionalBreakpoints",
+    "supportsHitConditionalBreakpoints",
+    "supportsLogPoints",
+    "supportsFunctionBreakpoints",
+    "supportsInstructionBreakpoints",
+    "supportsDataBreakpoints",
+    "supportsStepBack",
+    "supportsSteppingGranularity",
+    "supportsExceptionInfoRequest",
+    "supportsSetVariable",
+    "supportsSetExpression",
+    "supportsEvaluateForHovers",
+    "supportsValueFormattingOptions",
+    "supportsCompletionsRequest",
+    "supportsDisassembleRequest",
+    "supportsReadMemoryRequest",
+    "supportsWriteMemoryRequest",
+    "supportsRestartRequest",
+    "supportsTerminateRequest",
+)
+
+
+class Launched(NamedTuple):
+    session: Session
+    window: Window | None
+    restart: Callable[[], None]  # It builds again. After a RetroError the old run goes on.
+    finish: Callable[[], None]  # It writes the files and reports that the options ask for.
+
+
+class Adapter:
+    def __init__(
+        self, connection: Connection, launch: Callable[[Fields], Launched], terminated: Event
+    ) -> None:
+        self._connection, self._launcher, self._terminated = connection, launch, terminated
+        self._dialect = Dialect()
+        self._launched: Launched | None = None
+        self._turns: Turns | None = None  # Without debugging there are none.
+        self._debuggee: Debuggee | None = None
+        self._stops_on_entry = False
+        self._is_run_over = False
+        self._farewell: Request | None = (
+            None  # It is answered last, since the editor then kills us.
+        )
+        self._handlers: dict[str, Handler] = {
+            "initialize": self._initialize,
+            "launch": self._launch,
+            "restart": self._restart,
+            "terminate": self._terminate,
+            "threads": lambda _: {"threads": [{"id": THREAD, "name": "retrovm"}]},
+            "setExceptionBreakpoints": lambda _: None,  # A fault always stops the program.
+        }
+
+    def serve(self) -> None:
+        """Call this on the main thread, which a window needs."""
+        self._answer_until(lambda: self._launched is not None or self._is_run_over)
+        if self._launched:
+            self._run(self._launched)
+        self._debuggee, self._is_run_over = None, True
+        self._connection.event("terminated")
+        self._answer_until(lambda: False)
+        if self._farewell:
+            self._connection.respond(self._farewell)
+
+    # The run
+
+    def _run(self, launched: Launched) -> None:
+        session, window, turns = launched.session, launched.window, self._turns
+        if turns and window:
+            turns.run_beside(window, lambda: self._debug(turns, window))
+        elif turns:
+            self._debug(turns, None)
+        elif window:
+            with closing(window):
+                window.run(self._goes_on)
+        else:
+            while self._goes_on() and not session.advance():
+                pass
+        try:
+            launched.finish()
+        except RetroError as error:
+            self._tell_error(str(error))
+        self._connection.event("exited", exitCode=1 if session.machine.ending == "fault" else 0)
+
+    def _debug(self, turns: Turns, window: Window | None) -> None:
+        """Each request breaks off the move, so that it is answered between two instructions."""
+        self._connection.on_request = turns.interrupted.set
+        while turns.window is window and not self._is_leaving() and not self._is_run_over:
+            assert self._debuggee
+            turns.interrupted.clear()
+            if self._debuggee.has_finished:
+                return
+            if self._debuggee.has_work and not self._connection.has_request:
+                self._debuggee.proceed()
+            elif self._connection.has_request:
+                self._answer(self._connection.take())
+            else:
+                turns.idle(self._connection.wait)
+
+    def _goes_on(self) -> bool:
+        """For a run without debugging, which answers requests between its slices."""
+        while self._connection.has_request and not self._is_leaving():
+            self._answer(self._connection.take())
+        return not self._is_leaving() and not self._is_run_over
+
+    def _is_leaving(self) -> bool:
+        return self._farewell is not None or self._terminated.is_set()
+
+    # Requests
+
+    def _answer_until(self, is_done: Callable[[], bool]) -> None:
+        while not is_done() and not self._is_leaving():
+            if self._connection.has_request:
+                self._answer(self._connection.take())
+            else:
+                self._connection.wait(TURN_SECONDS)
+
+    def _answer(self, request: Request) -> None:
+        if request.command == "disconnect":
+            self._farewell = request
+            return
+        debuggee_before = self._debuggee
+        try:
+            body = self._handler(request)(Fields(request.arguments))
+        except RetroError as error:
+            self._refuse(request, error)
+        except Exception as error:  # A mistake of ours must not cost the user the run's history.
+            self._tell_error(traceback.format_exc())
+            self._connection.refuse(request, f"retrovm has a bug here: {error!r}")
+        else:
+            self._connection.respond(request, body)
+        if self._debuggee is not debuggee_before:
+            # The editor now sends its breakpoints, whose lines may have moved since the last build.
+            self._connection.event("initialized")
+
+    def _handler(self, request: Request) -> Handler:
+        if request.trouble:
+            raise RetroError(request.trouble)
+        handlers = self._handlers | (self._debuggee.handlers if self._debuggee else {})
+        if handler := handlers.get(request.command):
+            return handler
+        if self._debuggee:
+            raise RetroError(f"there is no request '{request.command[:40]}'")
+        raise RetroError(f"cannot '{request.command[:40]}': no program is being debugged")
+
+    def _refuse(self, request: Request, error: RetroError) -> None:
+        """Each of a build's errors goes to the debug console, with a link to its place."""
+        message = str(error)
+        if isinstance(error, SourceError):
+            for mistake in error.diagnostics:
+                self._tell_error(
+                    str(mistake),
+                    source=self._dialect.file(Path(mistake.file).absolute()),
+                    line=self._dialect.line(mistake.line),
+                    column=self._dialect.column(mistake.column),
+                )
+            errors = [mistake for mistake in error.diagnostics if mistake.severity == "error"]
+            message = str((errors or error.diagnostics)[0]).split("\n")[0]
+        self._connection.refuse(
+            request, message, show_user=request.command in ("launch", "restart")
+        )
+
+    def _tell_error(self, text: str, **place: object) -> None:
+        self._connection.event("output", category="stderr", output=text + "\n", **place)
+
+    def _initialize(self, arguments: Fields) -> Json:
+        self._dialect = Dialect.of(arguments)
+        return dict.fromkeys(CAPABILITIES, True)
+
+    def _launch(self, arguments: Fields) -> None:
+        if self._launched or self._is_run_over:
+            raise RetroError("an adapter launches one program; start another for the next")
+        self._stops_on_entry = arguments.flag("stopOnEntry")
+        is_debugging = not arguments.flag("noDebug")
+        self._launched = self._launcher(arguments)
+        if is_debugging:
+            self._turns = Turns(self._launched.session, self._terminated)
+            self._debuggee = self._new_debuggee(self._turns)
+
+    def _restart(self, arguments: Fields) -> None:
+        if not self._launched or self._is_run_over:
+            raise RetroError("no program is running")
+        if self._turns:
+            self._turns.on_main_thread(self._launched.restart)
+            self._turns.renew()
+            self._debuggee = self._new_debuggee(self._turns)
+        else:
+            self._launched.restart()
+
+    def _new_debuggee(self, turns: Turns) -> Debuggee:
+        return Debuggee(self._connection, turns, self._dialect, self._stops_on_entry)
+
+    def _terminate(self, arguments: Fields) -> None:
+        self._is_run_over = True

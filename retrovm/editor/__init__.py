@@ -1,1 +1,0 @@
-"""What editors talk to: the debug adapter and the language server."""

@@ -1,0 +1,184 @@
+"""Keeps an index of each program that has a file open, and drops work that has gone stale."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from retrovm.lsp import worker
+from retrovm.lsp.analysis import Texts
+from retrovm.lsp.documents import Document
+from retrovm.lsp.index import Index
+from retrovm.lsp.workers import Result, Workers, WorkerStopped
+
+PAUSE_SECONDS = 0.02  # Edits that come together are analysed together.
+GRACE_SECONDS = 0.5  # Stale work may go on this long, since a new worker would take as long.
+PATIENCE_SECONDS = 1.0  # After an edit, requests wait this long before the old index must do.
+SLOW_SECONDS = 5.0
+STOPPED = "the analysis of this file stopped unexpectedly; the language server's log may say why"
+
+
+class Program:
+    def __init__(self, main: str, language: str) -> None:
+        self.main = main
+        self.language = language
+        self.index: Index | None = None
+        self.lines: dict[str, list[str]] = {}  # of the open files, as the index saw them
+        self.is_fresh = False
+        self.is_slow = False  # whether its last analysis took so long that requests do not wait
+        self.stale_since = time.monotonic()
+        self.edited = asyncio.Event()
+        self.edited.set()
+
+    def outdate(self) -> None:
+        if self.is_fresh:
+            self.stale_since = time.monotonic()
+        self.is_fresh = False
+        self.edited.set()
+
+
+class Programs:
+    def __init__(self, publish: Callable[[set[str]], None]) -> None:
+        """`publish` is told of the files whose problems may have changed."""
+        self.documents: dict[str, Document] = {}  # by file
+        self.by_main: dict[str, Program] = {}
+        self._publish = publish
+        self._workers = Workers()
+        self._tasks: dict[str, asyncio.Task[None]] = {}  # by main file
+        self._regroup = asyncio.Event()
+        self._progress = asyncio.Condition()
+        self._grouping: asyncio.Task[None] | None = None
+
+    def start(self) -> None:
+        self._grouping = asyncio.create_task(self._keep_grouped())
+
+    async def stop(self) -> None:
+        tasks = [task for task in (self._grouping, *self._tasks.values()) if task]
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+        await self._workers.close()
+
+    def texts(self) -> Texts:
+        return {file: document.text for file, document in self.documents.items()}
+
+    def open(self, document: Document) -> None:
+        self.documents[document.file] = document
+        self.changed(document.file)
+        self._regroup.set()
+
+    def close(self, document: Document) -> None:
+        del self.documents[document.file]
+        self.changed(document.file)
+        self._regroup.set()
+        self._publish({document.file})
+
+    def changed(self, file: str) -> None:
+        document = self.documents.get(file)
+        for program in self.by_main.values():
+            is_its_own = document is not None and document.main == program.main
+            if is_its_own or (program.index and file in program.index.files):
+                program.outdate()
+
+    def disk_changed(self) -> None:
+        for program in self.by_main.values():
+            program.outdate()
+        self._regroup.set()
+
+    async def call(self, function: Callable[..., Result], *arguments: object) -> Result:
+        """Have a worker do something slow. The open texts are added as the last argument."""
+        return await self._workers.call(function, *arguments, self.texts())
+
+    def program_of(self, document: Document) -> Program | None:
+        return self.by_main.get(document.main or "")
+
+    async def settle(self, document: Document) -> None:
+        """Wait until the document's program has been analysed as it is now."""
+
+        def is_settled() -> bool:
+            program = self.program_of(document)
+            is_closed = self.documents.get(document.file) is not document
+            return is_closed or (program is not None and program.is_fresh)
+
+        async with self._progress:
+            await self._progress.wait_for(is_settled)
+
+    async def settle_briefly(self, document: Document) -> None:
+        program = self.program_of(document)
+        if program and program.is_slow:
+            return
+        waited = time.monotonic() - program.stale_since if program else 0
+        if waited < PATIENCE_SECONDS:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self.settle(document), PATIENCE_SECONDS - waited)
+
+    async def _tell_waiters(self) -> None:
+        async with self._progress:
+            self._progress.notify_all()
+
+    async def _keep_grouped(self) -> None:
+        """Find the program of each open file, and forget the programs that have none open."""
+        await self._workers.prepare()
+        while True:
+            await self._regroup.wait()
+            self._regroup.clear()
+            for document in list(self.documents.values()):
+                main = document.file
+                with suppress(WorkerStopped):
+                    main = await self.call(worker.find_main, document.language, document.file)
+                self._join(document, main)
+            for main in self.by_main.keys() - {d.main for d in self.documents.values()}:
+                self._tasks.pop(main).cancel()
+                if index := self.by_main.pop(main).index:
+                    self._publish(index.files)
+            await self._tell_waiters()
+
+    def _join(self, document: Document, main: str) -> None:
+        if main not in self.by_main:
+            self.by_main[main] = program = Program(main, document.language)
+            self._tasks[main] = asyncio.create_task(self._keep_analysed(program))
+        if document.main != main:
+            document.main = main
+            self.by_main[main].language = document.language
+            self.by_main[main].outdate()
+
+    async def _keep_analysed(self, program: Program) -> None:
+        while True:
+            await program.edited.wait()
+            await asyncio.sleep(PAUSE_SECONDS)
+            program.edited.clear()
+            lines, started = self._open_lines(), time.monotonic()
+            index = await self._analyse_unless_edited(program)
+            if index is None:
+                await self._workers.prepare()
+                continue
+            now = self._open_lines()
+            if any(now.get(file) is not lines.get(file) for file in index.files):
+                program.outdate()  # The edit was to a file that we did not know it includes.
+                continue
+            program.is_slow = time.monotonic() - started > SLOW_SECONDS
+            old_files = program.index.files if program.index else {program.main}
+            program.index, program.lines, program.is_fresh = index, lines, True
+            if index.files != old_files:
+                self._regroup.set()
+            own_files = {d.file for d in self.documents.values() if d.main == program.main}
+            self._publish(old_files | index.files | own_files)
+            await self._tell_waiters()
+
+    def _open_lines(self) -> dict[str, list[str]]:
+        return {file: document.lines for file, document in self.documents.items()}
+
+    async def _analyse_unless_edited(self, program: Program) -> Index | None:
+        arguments = (program.language, program.main, self.texts())
+        job = asyncio.create_task(self._workers.call(worker.build_index, *arguments))
+        try:
+            while not job.done():
+                await asyncio.wait([job], timeout=GRACE_SECONDS)
+                if program.edited.is_set():
+                    return None
+            return job.result()
+        except WorkerStopped:
+            return worker.failed_index(program.main, STOPPED)
+        finally:
+            job.cancel()
+            await asyncio.gather(job, return_exceptions=True)

@@ -1,1 +1,0 @@
-"""What is seen and heard: the stock art, the picture and the sound."""

@@ -1,0 +1,82 @@
+"""Lays the layers over each other. This and all that it calls keep to docs/subset.md."""
+
+from retrovm.devices import graphics, screens
+from retrovm.devices import panel as panel_device
+from retrovm.devices.screens import HEIGHT, ROWS, WIDTH
+from retrovm.memory import Memory
+from retrovm.picture import layers, panel, sprites
+from retrovm.picture.canvas import PIXEL_BYTES, ROW_BYTES, SCREEN_COLOURS, Box, Canvas, first_colour
+from retrovm.picture.changes import ALL_ROWS, Changes
+from retrovm.picture.tiles import TILE
+
+
+class Composer:
+    """Keeps `pixels` as the picture of `memory`: 384 rows of 256 pixels, top screen first."""
+
+    def __init__(self, memory: Memory) -> None:
+        self.memory = memory
+        self.pixels = Memory(2 * HEIGHT * ROW_BYTES)
+        # A unit's memories must be its own attributes, for that is where an engine finds them.
+        self.colours = Memory(2 * SCREEN_COLOURS * PIXEL_BYTES)
+        self.zeros = Memory(WIDTH)
+        self.drawn = Memory(screens.VIDEO.stop)
+        self._canvas = Canvas(memory, self.pixels, self.colours, self.zeros)
+        self._changes = Changes(memory, self.drawn)
+
+    def draw(self) -> int:
+        """Bring the pixels up to date. Gives how many rows of cells were drawn, so 0 for none."""
+        is_first = self.pixels.get(0) == 0  # A pixel that has been drawn is opaque.
+        count = 0
+        for screen in (screens.TOP, screens.BOTTOM):
+            rows = ALL_ROWS if is_first else self._changes.rows(screen)
+            if rows == ALL_ROWS:  # as it is whenever a palette has changed
+                self._canvas.load_palettes(screen)
+            count += self._draw_rows(screen, rows)
+        self._changes.forget()
+        return count
+
+    def _draw_rows(self, screen: int, rows: int) -> int:
+        """Draw each run of neighbouring rows as one band, and count the rows."""
+        count = first = 0
+        for row in range(ROWS + 1):
+            if rows >> row & 1:
+                continue
+            if first < row:
+                self._draw_band(Box(screen, 0, TILE * first, WIDTH, TILE * row))
+                count += row - first
+            first = row + 1
+        return count
+
+    def _draw_band(self, band: Box) -> None:
+        if not panel.hides_layers(self.memory, band.screen):
+            self._draw_layers(band)
+        if panel.is_shown(self.memory, band.screen):
+            panel.draw(self._canvas, band)
+            if self.memory.get(panel_device.KIND) == panel_device.PLAIN:
+                layers.draw_text(self._canvas, band)
+
+    def _draw_layers(self, band: Box) -> None:
+        """From the back to the front."""
+        canvas, visible = self._canvas, self.memory.get(screens.VISIBLE)
+        canvas.fill(band, canvas.colour(first_colour(band.screen, screens.BG_PALETTE)))
+        self._draw_depth(band, 3)
+        if visible & screens.SHOW_BG1:
+            layers.draw_map(canvas, band, 1)
+        self._draw_depth(band, 2)
+        if visible & screens.SHOW_BG0:
+            layers.draw_map(canvas, band, 0)
+        self._draw_depth(band, 1)
+        if not panel.hides_text(self.memory, band.screen):
+            layers.draw_text(canvas, band)
+        self._draw_depth(band, 0)
+
+    def _draw_depth(self, band: Box, depth: int) -> None:
+        visible = self.memory.get(screens.VISIBLE)
+        is_panel_off = band.screen == screens.BOTTOM and not visible & screens.SHOW_PANEL
+        if is_panel_off and self.memory.get(screens.PETIT_RULES):
+            return  # The panel's flag also hides the lower screen's graphics and sprites.
+        page_depth = self.memory.get(graphics.PRIORITY + 4 * band.screen) & 3
+        if visible & screens.SHOW_GRAPHICS and depth == page_depth:
+            layers.draw_page(self._canvas, band)
+        if visible & screens.SHOW_SPRITES:
+            sprites.draw(self._canvas, band, depth)

@@ -1,0 +1,47 @@
+"""The user's own text editor, which runs beside the console."""
+
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from retrovm.errors import RetroError
+from retrovm.system import files
+
+
+def open_in_editor(path: Path) -> subprocess.Popen[bytes]:
+    """Start the editor, and do not wait for it."""
+    try:
+        command = _chosen_editor() or _system_opener()
+    except ValueError as error:
+        raise RetroError(f"VISUAL or EDITOR is no command: {files.reason(error)}") from None
+    if not command:
+        raise RetroError(f"there is no editor; set EDITOR, or open {path} yourself and then RUN")
+    try:
+        # A whole path cannot be mistaken for an option.
+        return subprocess.Popen([*command, str(path.absolute())])
+    except (OSError, ValueError) as error:
+        raise RetroError(
+            f"cannot start the editor {command[0]}: {files.reason(error)}; "
+            f"set EDITOR, or open {path} yourself and then RUN"
+        ) from None
+
+
+def _chosen_editor() -> list[str]:
+    setting = os.environ.get("VISUAL", "").strip() or os.environ.get("EDITOR", "").strip()
+    if program := shutil.which(setting):  # A path with spaces then needs no quotes.
+        return [program]
+    if not files.ON_WINDOWS:
+        return shlex.split(setting)
+    words = [word.strip('"') for word in shlex.split(setting, posix=False)]
+    # Windows finds a command such as code.cmd only by its full name.
+    return [shutil.which(words[0]) or words[0], *words[1:]] if words else []
+
+
+def _system_opener() -> list[str]:
+    """Windows and macOS are asked for a text editor, since a .bas may belong to another BASIC."""
+    openers = {"win32": ["notepad"], "darwin": ["open", "-t"]}
+    command = openers.get(sys.platform, ["xdg-open"])
+    return command if shutil.which(command[0]) else []

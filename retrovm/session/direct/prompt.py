@@ -1,0 +1,62 @@
+"""The prompt's ROM, and what the host says on the console's screen."""
+
+import textwrap
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
+
+from retrovm import charset
+from retrovm.basic import compiler
+from retrovm.basic.storage import Storage
+from retrovm.devices.screens import COLUMNS, ROWS
+from retrovm.memory import Memory
+from retrovm.rom import Rom
+from retrovm.session.direct.carrying import Layout
+
+# library/basic/prompt.asm has room for these.
+EARLIER_BYTES, MAX_EARLIER = 256, 32
+
+
+@cache
+def rom() -> Rom:
+    lines = [
+        f".clock {compiler.CLOCK}",
+        '.include "basic/prompt.asm"',
+        "main: power_on  read_command",
+        "_programs.table: .word 0",
+        *Storage().declarations(),
+    ]
+    return compiler.link("\n".join(lines), "the prompt")
+
+
+def offer_earlier_lines(memory: Memory, layout: Layout, lines: Sequence[bytes]) -> None:
+    newest_first = lines[-MAX_EARLIER:][::-1]
+    for index, line in enumerate(newest_first):
+        address = layout.runtime["earlier_lines"] + index * EARLIER_BYTES
+        memory.write(address, bytes([len(line)]) + line)
+    memory.set(layout.runtime["earlier_count"], len(newest_first))
+
+
+def typed_line(memory: Memory, layout: Layout) -> bytes:
+    return memory.read(layout.runtime["typed_text"], memory.get(layout.runtime["typed_length"]))
+
+
+def wrapped(message: str) -> list[str]:
+    return [row for line in message.splitlines() for row in textwrap.wrap(line, COLUMNS)]
+
+
+def reply(memory: Memory, layout: Layout, lines: Sequence[str]) -> None:
+    """Leave lines for the ROM to print. Those that would scroll away at once are left out."""
+    rows = []
+    for line in lines[-ROWS:]:
+        codes = bytes(map(_code, charset.narrow(line)))
+        rows += [codes[start : start + COLUMNS] for start in range(0, len(codes) or 1, COLUMNS)]
+    rows = rows[-ROWS:]
+    memory.write(layout.runtime["reply"], b"".join(row.ljust(COLUMNS, b"\0") for row in rows))
+    memory.set(layout.runtime["reply_rows"], len(rows))
+
+
+def _code(character: str) -> int:
+    with suppress(ValueError):
+        return charset.encode(character)[0]
+    return ord("?")

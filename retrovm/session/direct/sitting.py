@@ -1,0 +1,396 @@
+"""A sitting at the prompt. It is a session whose machine runs one ROM after another:
+
+the prompt's, which reads a line; that line's own; and the program's, after RUN, CONT or GOTO.
+"""
+
+from collections.abc import Callable
+from enum import Enum, auto
+from pathlib import Path
+from typing import NoReturn
+
+from retrovm import charset
+from retrovm.basic import compiler
+from retrovm.basic.sources import Listing
+from retrovm.basic.unit import Typed
+from retrovm.errors import RetroError
+from retrovm.host import basic_builds
+from retrovm.host.desktop import ReadOnlyHost
+from retrovm.host.program import Program
+from retrovm.input import BUTTON_BITS, PRESSED
+from retrovm.machine import NEVER, Machine
+from retrovm.replay.state import Snapshot, Status
+from retrovm.rom import Rom
+from retrovm.session.direct import commands, prompt, stopping
+from retrovm.session.direct.carrying import Layout, Variables, hand_over
+from retrovm.session.direct.keyboard import Typist
+from retrovm.session.direct.legible import Legibility
+from retrovm.session.direct.listing import ProgramInMemory
+from retrovm.session.direct.stopping import BasicError, Paused
+from retrovm.session.history import History
+from retrovm.session.pacing import SLICE_FRAMES
+from retrovm.session.session import Session, Settings
+
+
+class Running(Enum):
+    PROMPT = auto()
+    LINE = auto()
+    PROGRAM = auto()
+
+
+class Sitting(Session):
+    def __init__(
+        self, in_memory: ProgramInMemory, settings: Settings, waits_for_editor: bool = False
+    ) -> None:
+        self.in_memory = in_memory
+        self.waits_for_editor = waits_for_editor
+        self.is_handing_over = False  # Attachments can tell the next ROM from a restart by this.
+        self._earlier_lines: list[bytes] = []
+        self._listings: list[Listing] = []  # `_built` was compiled from these.
+        self._built: Rom | None = None
+        self._keeps_history = False
+        self._safe_places: frozenset[int] = frozenset()  # There are some only during a break.
+        location = in_memory.location
+        super().__init__(Program(location.path, prompt.rom(), location), settings)
+
+    @classmethod
+    def after(cls, session: Session) -> "Sitting":
+        """Take over an ordinary run of BASIC, with its attachments. If it runs, it breaks."""
+        settings, machine = session.settings, session.machine
+        if not machine.rom.map.is_basic:
+            raise RetroError("The prompt is only for a BASIC program")
+        program = session.program
+        if settings.substitute or not program.listings:
+            raise RetroError(
+                "The prompt needs the program's listing, and not a ROM or a state of it"
+            )
+        plain = Settings(
+            machine.seed, clock=settings.clock, engine=settings.engine, warn=settings.warn
+        )
+        sitting = cls(ProgramInMemory(program.location, settings.warn, program.listings[0]), plain)
+        sitting._listings = list(program.listings)
+        sitting.first_frame, sitting.last_frame = session.first_frame, session.last_frame
+        sitting._attachments = list(session._attachments)
+        sitting._keeps_history = session.history is not None
+        sitting._built = machine.rom
+        sitting._follow(machine, Running.PROGRAM)
+        if machine.ending:
+            sitting._leave_stopped_machine()
+        else:
+            sitting.interrupt()
+        return sitting
+
+    @property
+    def title(self) -> str:
+        return self.in_memory.listing.name
+
+    @property
+    def is_at_prompt(self) -> bool:
+        return self.running is Running.PROMPT
+
+    @property
+    def is_in_program(self) -> bool:
+        return self.running is Running.PROGRAM
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether the prompt is showing and waits, with no planned input left."""
+        has_begun = self.machine.frames > self._prompt_frame
+        return self.is_at_prompt and has_begun and self._typist.is_done(self.machine)
+
+    def interrupt(self) -> None:
+        """Do as Select does: break as soon as nothing is half done."""
+        if not self.is_at_prompt and not self._safe_places:
+            self._safe_places = stopping.safe_places(self.machine)
+
+    def advance(self, frames: int = SLICE_FRAMES) -> Status | None:
+        """Run a frame at most, since Select may come in any. Only a limit of frames ends it."""
+        machine = self.machine
+        if machine.frames >= self.last_frame:
+            return "frames"
+        if self._keeps_history and self.running is Running.PROGRAM:
+            super().keep_history()
+        self._typist.feed(machine)
+        status: Status = "until"
+        if machine.cpu.pc not in self._safe_places:
+            stops = self._safe_places.union(self._actions)
+            status = self._run(min(frames, 1), until=stops, cycles=NEVER)
+        if self._take_press("select"):
+            self.interrupt()
+        if machine.ending or machine.cpu.pc in self._safe_places:
+            self._leave_stopped_machine()
+        elif status == "until":
+            self._act(self._actions[machine.cpu.pc])
+        return None
+
+    # What a session offers, and a sitting cannot
+
+    def open(self, program: Program, settings: Settings) -> None:
+        if program.rom is not prompt.rom():
+            raise RetroError("At the prompt, LOAD opens a program")
+        if settings.state or settings.replay or settings.take or settings.recording:
+            _refuse("A state or a recording")
+        if settings.until or settings.parameters or settings.is_watched:
+            raise RetroError("--until, --set and --watch are for one program, not for the prompt")
+        super().open(program, settings)
+        self._variables, self._typist = Variables(), Typist()
+        self._legibility = Legibility(self.machine.memory)
+        self._paused: Paused | None = None
+        self._last_error = Typed()
+        self._follow(self.machine, Running.PROMPT)
+        self._offer_prompt(["READY"])
+
+    def reset(self) -> None:
+        """Switch off and on. The program stays in memory."""
+        self.open(self.program, self._asked)
+
+    def keep_history(self) -> History:
+        self._keeps_history = True
+        return super().keep_history()
+
+    def rewind(self, frames: int) -> None:
+        """Only a running program goes back, and only as far as its RUN or CONT."""
+        if self.running is Running.PROGRAM:
+            super().rewind(frames)
+
+    def resume(self, state: Snapshot, substitute: Program | None = None) -> None:
+        _refuse("A state")
+
+    def load_state(self, path: Path) -> str:
+        _refuse("A state")
+
+    def save_state(self, path: Path) -> None:
+        _refuse("A state")
+
+    def save_recording(self, path: Path, status: Status) -> None:
+        _refuse("A recording")
+
+    # From one ROM to the next
+
+    def _host_for(self, program: Program, settings: Settings) -> ReadOnlyHost:
+        return self.in_memory.host
+
+    def _switch(self, rom: Rom, running: Running, paused: Snapshot | None = None) -> None:
+        old, engine = self.machine, self.settings.engine
+        self._variables.take_from(old.memory, self._layout)
+        if running is Running.PROMPT:
+            engine = "python"  # It does too little to gain from the native engine.
+        elif running is Running.LINE and engine == "native":
+            engine = "auto"
+        new = Machine(rom, host=self.in_memory.host, engine=engine)
+        if new.native and running is Running.LINE:
+            new.native.is_brief = True
+        if not paused:
+            new.cpu.pc += 1  # Each ROM begins with a call of `power_on`, which is long past.
+        hand_over(old, new, paused)
+        self._follow(new, running)
+        self._variables.give_to(new.memory, self._layout)
+        self.is_handing_over = True
+        try:
+            for attachment in self._attachments:
+                attachment(new)
+        finally:
+            self.is_handing_over = False
+        self.history = None
+
+    def _follow(self, machine: Machine, running: Running) -> None:
+        self.machine, self.running, self._layout = machine, running, Layout(machine.rom)
+        self._safe_places = frozenset()
+        actions = {
+            "clear": self._clear,
+            "command_run": self._run_program,
+            "command_cont": self._continue,
+            "command_goto": self._go_to,
+            "command_exec": self._execute,
+            "command_load": self._load,
+            "command_append": self._append,
+            "command_new": self._new,
+            "command_list": self._list,
+            "command_edit": self._edit,
+        }
+        labels = self._layout.runtime
+        self._actions = {labels[name]: action for name, action in actions.items() if name in labels}
+
+    def _leave_stopped_machine(self) -> None:
+        machine = self.machine
+        if self.running is Running.PROMPT:
+            self._run_typed_line()
+        elif self.running is Running.PROGRAM:
+            self._leave_program()
+        elif machine.ending == "fault":
+            self._fail(stopping.fault_of(machine, [self._line], self._last_error))
+        elif machine.ending and not stopping.is_at_stop(machine):
+            self._return_to_prompt([])
+        else:
+            self._return_to_prompt(["BREAK"])
+
+    def _leave_program(self) -> None:
+        machine = self.machine
+        line = stopping.line_number(machine)
+        is_break = not machine.ending or stopping.is_at_stop(machine)
+        self._paused = Paused(machine, self._layout) if is_break else None
+        self._legibility.use_plain_letters(machine.memory, self._layout.runtime["pen"])
+        if machine.ending == "fault":
+            self._fail(stopping.fault_of(machine, self._listings, None), line)
+        else:
+            self._return_to_prompt([f"BREAK in {line}"] if is_break else [])
+
+    def _fail(self, error: BasicError, line: int = 0) -> None:
+        self._last_error = Typed(stopping.error_number(error.cause), line)
+        headline = f"{error.cause} ({line})" if line else error.cause
+        self._return_to_prompt([headline, *prompt.wrapped(error.detail)])
+
+    def _return_to_prompt(self, message: list[str], closing: tuple[str, ...] = ("OK",)) -> None:
+        self._switch(prompt.rom(), Running.PROMPT)
+        self._offer_prompt([*message, *closing])
+
+    def _offer_prompt(self, message: list[str]) -> None:
+        memory = self.machine.memory
+        self._prompt_frame = self.machine.frames
+        if self.machine.cycles:
+            self._legibility.show_text(memory)
+        notices = prompt.wrapped("\n".join(self.in_memory.take_notices()))
+        prompt.reply(memory, self._layout, [*notices, *message])
+        prompt.offer_earlier_lines(memory, self._layout, self._earlier_lines)
+
+    def _run_typed_line(self) -> None:
+        codes = prompt.typed_line(self.machine.memory, self._layout)
+        self._take_press("a")  # It has entered the line, and is not meant for what that runs.
+        if not codes.strip():
+            self._return_to_prompt([], closing=())
+            return
+        if self._earlier_lines[-1:] != [codes]:
+            self._earlier_lines.append(codes)
+        if self.machine.memory.get(self._layout.runtime["is_overfull"]):
+            detail = f"a line holds {len(codes)} characters, so it was not run; Up brings it back"
+            self._fail(BasicError("String too long", detail))
+            return
+        self.in_memory.look_again()
+        self._line = commands.as_listing(charset.decode(codes), self.in_memory)
+        assembly, _ = compiler.translate([self._line], self._last_error)
+        self._switch(compiler.link(assembly, self._line.file), Running.LINE)
+
+    def _take_press(self, button: str) -> bool:
+        memory = self.machine.memory
+        pressed = memory.get(PRESSED)
+        memory.set(PRESSED, pressed & ~BUTTON_BITS[button])
+        return bool(pressed & BUTTON_BITS[button])
+
+    # The routines at which the machine stops for the host. library/basic/commands.asm has most.
+
+    def _act(self, action: Callable[[], None]) -> None:
+        try:
+            action()
+        except BasicError as error:
+            self._fail(error)
+        except RetroError as error:
+            self.settings.warn(f"retrovm: {error}")
+            self._fail(stopping.from_host(error))
+
+    def _argument(self) -> str:
+        address, length = self.machine.stack[-2:]
+        return charset.decode(self.machine.memory.read(address, length))
+
+    def _reply(self, lines: list[str]) -> None:
+        prompt.reply(self.machine.memory, self._layout, lines)
+
+    def _clear(self) -> None:
+        """The ROM clears only the variables that it names."""
+        self._variables.clear()
+        if self.running is Running.LINE:
+            self._paused = None  # A waiting INPUT may hold the address of an array's element.
+
+    def _compiled(self) -> Rom:
+        self.in_memory.take_up_edit()
+        listings = self.in_memory.listings()
+        if self._built is None or _texts(listings) != _texts(self._listings):
+            self._paused = None
+            self._built = basic_builds.rom(listings, self.settings.warn, strict=False)
+            self._listings = listings
+        return self._built
+
+    def _enter_program(self, rom: Rom, paused: Snapshot | None = None) -> None:
+        self._legibility.put_back(self.machine.memory, self._layout.runtime["pen"])
+        self._switch(rom, Running.PROGRAM, paused)
+
+    def _run_program(self) -> None:
+        self.in_memory.take_up_edit()
+        if any(line.strip() for line in self.in_memory.listing.lines):
+            self._enter_program(self._compiled())
+        else:
+            self._reply(["There is no program to run"])
+
+    def _continue(self) -> None:
+        if not (self._paused and self._built):
+            raise BasicError("Can't continue")
+        self.in_memory.take_up_edit()
+        if _texts(self.in_memory.listings()) != _texts(self._listings):
+            raise BasicError("Can't continue", "the program has been edited; RUN starts it again")
+        self._enter_program(self._built, self._paused.state)
+        self._paused.put_text_back(self.machine.memory)
+
+    def _go_to(self) -> None:
+        """In a program that is paused and not edited since, or else in one that starts afresh."""
+        label = self._argument().upper()
+        missing = BasicError("Undefined label", f"there is no {label}")
+        self.in_memory.take_up_edit()
+        if not self.in_memory.listing.lines:
+            raise missing
+        rom = self._compiled()
+        address = Layout(rom).runtime.get(label)
+        if address is None or not label.startswith("@"):
+            raise missing
+        if self._paused:
+            self._enter_program(rom, self._paused.at_label(address))
+            return
+        self._enter_program(rom)
+        machine, statements = self.machine, stopping.safe_places(self.machine)
+        while not machine.ending and machine.cpu.pc not in statements:
+            machine.step()  # The program's first instructions set up its DATA and its labels.
+        machine.recover()
+        machine.cpu.pc = address
+
+    def _execute(self) -> None:
+        if self._change_program(self.in_memory.load):
+            self._run_program()
+
+    def _load(self) -> None:
+        is_program = commands.names_a_program(self._argument())
+        self.machine.memory.set(self._layout.runtime["is_done"], is_program)
+        if is_program and self._change_program(self.in_memory.load):
+            self.in_memory.install_package(self.machine.memory)
+            self._legibility.use_plain_letters(self.machine.memory, self._layout.runtime["pen"])
+
+    def _append(self) -> None:
+        self._change_program(self.in_memory.append)
+
+    def _change_program(self, change: Callable[[str], bool]) -> bool:
+        name = self._argument()
+        is_found = change(name)
+        self.machine.memory.set(self._layout.runtime["file_result"], is_found)
+        if is_found:
+            self._paused, self.machine.host = None, self.in_memory.host
+        else:
+            self._reply(prompt.wrapped(f"There is no program {name}"))
+        return is_found
+
+    def _new(self) -> None:
+        self.in_memory.new()
+        self._paused, self.machine.host = None, self.in_memory.host
+
+    def _list(self) -> None:
+        self._reply(commands.listed(self.in_memory, self._argument()))
+
+    def _edit(self) -> None:
+        path = self.in_memory.edit()
+        self.settings.warn(f"retrovm: editing {path}")
+        self._reply(prompt.wrapped(f"Editing {path.name}; save it, and RUN"))
+        if self.waits_for_editor:
+            self.in_memory.wait_for_editor()
+
+
+def _texts(listings: list[Listing]) -> list[Listing]:
+    return [listing._replace(notes=()) for listing in listings]
+
+
+def _refuse(what: str) -> NoReturn:
+    raise RetroError(f"{what} holds one program, so it cannot be used at the prompt")

@@ -1,0 +1,287 @@
+"""One run of one program, as the user asked for it. The window and the terminal both drive it."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from retrovm.devices.host import Host
+from retrovm.errors import RetroError, Warn
+from retrovm.formats.states import Recording
+from retrovm.host import saved_runs
+from retrovm.host.desktop import ReadOnlyHost, host_for
+from retrovm.host.program import Program, open_slot
+from retrovm.machine import NEVER, Machine
+from retrovm.replay.script import Hold
+from retrovm.replay.state import Snapshot, Status
+from retrovm.rom import Rom
+from retrovm.session.history import History, Position
+from retrovm.session.pacing import SLICE_FRAMES, Slicer
+from retrovm.session.retake import Beginning, RetakeHost, Take
+from retrovm.system import files
+
+
+@dataclass
+class Settings:
+    """Frames count from where the run starts, which a state may put later than power-on."""
+
+    seed: int
+    parameters: dict[str, int] = field(default_factory=dict)
+    clock: int | None = None
+    holds: list[Hold] = field(default_factory=list)
+    frames: int = 0  # 0 means no limit.
+    until: str | None = None
+    state: Snapshot | None = None
+    replay: Recording | None = None
+    ends_with_replay: bool = False
+    take: Take | None = None  # This input is played, whichever build it was made with.
+    is_watched: bool = False  # A new build may come, and may want this run's input.
+    recording: bool = False
+    engine: str = "auto"
+    # What runs in the program's place, when the state or the replay was made with another ROM.
+    substitute: Program | None = None
+    warn: Warn = lambda _: None
+
+
+class Session:
+    def __init__(self, program: Program, settings: Settings) -> None:
+        self.history: History | None = None
+        self._attachments: list[Callable[[Machine], None]] = []
+        self.place: Take | None = None  # It leads to where the user was before a new build.
+        self._take_end = 0  # The frames before this one repeat another build's input.
+        self._catches_up = False  # They run at full speed, to bring the user back to the place.
+        self._has_filled_tape = False
+        self._full_recording: Recording | None = None  # This is kept from when the tape filled.
+        self.open(program, settings)
+
+    @property
+    def title(self) -> str:
+        return self.machine.rom.title or self.program.path.stem
+
+    @property
+    def contents(self) -> list[str]:
+        """The other files that a state or a recording of this run would carry."""
+        loaded = sorted(":".join(file) for file in self.host.loaded)
+        return [*(self.settings.substitute or self.program).carried_programs, *loaded]
+
+    def attach(self, attachment: Callable[[Machine], None]) -> None:
+        """Call it with this machine, and with each that a restart makes."""
+        self._attachments.append(attachment)
+        attachment(self.machine)
+
+    def keep_history(self) -> History:
+        self.history = self.history or History(self.machine, self._tape_is_full)
+        return self.history
+
+    def open(self, program: Program, settings: Settings) -> None:
+        """Start on a program. If the settings do not suit it, the run goes on as it was."""
+        self._start(program, settings)
+        self._asked = settings
+        self.place = None
+
+    def reset(self) -> None:
+        """Start again, with the same seed and parameters."""
+        self._start(self.program, self._asked)
+        self.place = None
+
+    def reload(self, program: Program) -> None:
+        """Start again with a new build. If the settings do not suit it, the old one stays."""
+        settings = self._asked
+        if program.rom.identity != self.program.rom.identity:
+            settings = replace(settings, state=None, replay=None, substitute=None)
+        place = self._place_to_keep()
+        self.open(program, settings)
+        self.place = place
+
+    def return_to_place(self) -> None:
+        """Start again with the input of the build before, which `catch_up` then plays."""
+        if not (place := self.place):
+            raise RetroError(
+                "There is no input to replay. It takes --watch, a new build, "
+                "and a run that did not begin from a state"
+            )
+        self._note_changed_files(place)
+        settings = replace(self._asked, take=place, state=None, replay=None, substitute=None)
+        self._start(self.program, settings)
+        self._catches_up = True
+
+    @property
+    def is_catching_up(self) -> bool:
+        return self._catches_up and self._is_repeating() and not self.machine.ending
+
+    def catch_up(self) -> Status | None:
+        """Like `advance`, on the way to the place. Films and sound leave these frames out."""
+        with self.machine.unobserved():
+            return self.advance(self._take_end - self.machine.frames)
+
+    def rewind(self, frames: int) -> None:
+        """Go back, and forget the input that came after."""
+        self.keep_history().rewind(frames)
+        self._take_end = min(self._take_end, self.machine.next_frame)
+
+    def _is_repeating(self) -> bool:
+        return self.machine.frames < self._take_end
+
+    def _place_to_keep(self) -> Take | None:
+        machine, settings = self.machine, self.settings
+        if not machine.tape or settings.state or self._has_filled_tape:
+            return None
+        if self.place and not self._catches_up and not machine.tape.changes:
+            # Saving twice, with no play between, must not lose the place.
+            self._note_changed_files(self.place)
+            return self.place
+        # A build that faulted on the way has not reached the place, but the next one may.
+        frames = max(machine.next_frame, self._take_end if self._catches_up else 0)
+        clock = None if machine.clock == machine.rom.clock else machine.clock
+        changes = list(machine.tape.changes)
+        return Take(machine.seed, settings.parameters, clock, changes, frames, self._beginning)
+
+    def _note_changed_files(self, place: Take) -> None:
+        """This run may have changed files that the earlier one had left alone."""
+        place.beginning.files = self._beginning.files | place.beginning.files
+
+    def resume(self, state: Snapshot, substitute: Program | None = None) -> None:
+        """Go on from a state of this program or another. A reset still goes back to the start."""
+        settings = replace(self.settings, state=state, replay=None, take=None, holds=[], clock=None)
+        settings.parameters = {}  # Their values are in the state, and its ROM may have others.
+        settings.substitute = substitute
+        self._start(self.program, settings)
+
+    def load_state(self, path: Path) -> str:
+        """Go on from a state file. Gives a notice for the user, if one is due."""
+        opened = open_slot(path, self.program)
+        assert isinstance(opened.start, Snapshot)
+        if opened.rom is self.program.rom:
+            self.resume(opened.start)
+            return ""
+        self.resume(opened.start, opened)
+        notice = "It runs its own ROM, since the program differs"
+        if opened.location != self.program.location:
+            notice += "\nFor this program's files and saves, name it with --load-state"
+        return notice
+
+    def save_state(self, path: Path) -> None:
+        files.write_whole(
+            path, saved_runs.state_to_bytes(self.machine.snapshot(), self.machine.rom)
+        )
+
+    def save_recording(self, path: Path, status: Status) -> None:
+        files.write_whole(
+            path, saved_runs.recording_to_bytes(self.recording(status), self.machine.rom)
+        )
+
+    def advance(self, frames: int = SLICE_FRAMES) -> Status | None:
+        """Run up to that many frames, in about 10 ms at most. Once the run is over, says why."""
+        machine = self.machine
+        early = machine.frames < self.stops_count_from
+        last = min(self.last_frame, self.stops_count_from if early else NEVER)
+        cycles = NEVER
+        if end := self._replay_end:
+            last = min(last, end.frames if machine.frames < end.frames else end.frames + 1)
+            if machine.frames >= end.frames and end.status not in ("halted", "fault"):
+                cycles = max(0, end.cycles - machine.cycles)
+        stops = () if early else self._stops
+        status = self._run(min(frames, last - machine.frames), until=stops, cycles=cycles)
+        if status in ("halted", "fault", "until"):
+            return status
+        if end and (machine.frames > end.frames or cycles == 0):
+            return "until" if end.status == "until" else "frames"
+        return "frames" if machine.frames >= self.last_frame else None
+
+    def recording(self, status: Status) -> Recording:
+        """The run since the latest restart or change made by hand, as far as it fits."""
+        return self._full_recording or self._recording_up_to(Position.of(self.machine), status)
+
+    def _recording_up_to(self, end: Position, status: Status) -> Recording:
+        machine, settings = self.machine, self.settings
+        assert machine.tape
+        tape = machine.tape.copy()
+        tape.cut(end.next_frame, end.questions)
+        state = (self.history and self.history.last_edit) or settings.state
+        start = machine.seed, machine.clock, settings.parameters, state
+        return Recording(*start, tape, end.frames, end.cycles, status)
+
+    def _run(self, frames: int, until: Iterable[int], cycles: int) -> Status:
+        if self.history:
+            return self.history.run(frames, until=until, cycles=cycles)
+        machine, before = self.machine, Position.of(self.machine)
+        status = self._slicer.run(machine, frames, until=until, cycles=cycles)
+        if machine.tape and machine.tape.fullness > 1:
+            self._tape_is_full(before)
+            machine.tape.forget_before(machine.frames, machine.questions)
+        return status
+
+    def _tape_is_full(self, last_fit: Position) -> None:
+        """The start of the tape is about to be lost, so a recording must end here."""
+        if self._has_filled_tape:
+            return
+        self._has_filled_tape = True
+        cause = f"retrovm: by frame {last_fit.frames} there is too much input and file data to keep"
+        if self.settings.recording:
+            self._full_recording = self._recording_up_to(last_fit, "frames")
+            self.settings.warn(f"{cause}; the recording ends there, and the run goes on")
+        if self.history:
+            self.settings.warn(f"{cause}; going back will no longer reach the start")
+
+    def _host_for(self, program: Program, settings: Settings) -> ReadOnlyHost:
+        return host_for(program, settings.warn)
+
+    def _start(self, program: Program, settings: Settings) -> None:
+        running = settings.substitute or program
+        rom = running.rom
+        if replay := settings.replay:
+            settings = replace(settings, seed=replay.seed, parameters=replay.parameters)
+            settings = replace(settings, clock=replay.clock, state=replay.state)
+        if take := settings.take:
+            declared = {parameter.name.lower() for parameter in rom.parameters}
+            kept = {name: n for name, n in take.parameters.items() if name.lower() in declared}
+            settings = replace(settings, seed=take.seed, clock=settings.clock or take.clock)
+            settings.parameters = kept | settings.parameters
+        own_host = self._host_for(running, settings)
+        host: Host = own_host
+        beginning = Beginning()
+        if take:
+            beginning = Beginning(dict(take.beginning.files), take.beginning.date)
+        if take or settings.is_watched:
+            host = RetakeHost(host, beginning, self._is_repeating)
+        machine = _boot(rom, settings, host)
+        self._stops = frozenset([] if settings.until is None else [rom.map.label(settings.until)])
+        self.program: Program = program
+        self.machine, self.settings, self.host = machine, settings, own_host
+        self._beginning, self._take_end = beginning, take.frames if take else 0
+        self._catches_up = False
+        self._has_filled_tape = False
+        self._full_recording = None
+
+        starts = [machine.next_frame + hold.start for hold in settings.holds if hold.start]
+        self.stops_count_from = max([*starts, machine.tape.last_press if machine.tape else 0])
+        self.first_frame = machine.frames
+        self.last_frame = machine.frames + settings.frames if settings.frames else NEVER
+        self._replay_end = replay if settings.ends_with_replay else None
+        self._slicer = Slicer()
+        if self.history:
+            self.history = None
+            self.keep_history()
+        for attachment in self._attachments:
+            attachment(machine)
+
+
+def _boot(rom: Rom, settings: Settings, host: Host) -> Machine:
+    machine = Machine(
+        rom,
+        seed=settings.seed,
+        parameters=settings.parameters,
+        clock=settings.clock,
+        host=host,
+        engine=settings.engine,
+    )
+    if state := settings.state:
+        machine.restore(replace(state, clock=settings.clock or state.clock))
+    for start, end, controls in settings.holds:
+        machine.script.add(machine.next_frame + start, end - start, controls)
+    if settings.replay:
+        machine.insert_tape(settings.replay.tape.copy())
+    elif settings.take:
+        machine.insert_tape(settings.take.tape())
+    elif settings.recording:
+        machine.insert_tape()
+    return machine

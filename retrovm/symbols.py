@@ -1,0 +1,160 @@
+"""What a ROM remembers of its source: names, and which line each instruction came from."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import PureWindowsPath
+from typing import NamedTuple
+
+from retrovm.devices.catalog import FIELDS
+from retrovm.errors import RetroError, suggestion
+
+# A label is a code address, and a constant is only a number. The others are data addresses: of
+# a cell, of bytes, of a 20.12 number, or of a BASIC string or array (see basic/values.py).
+KINDS = ("label", "constant", "variable", "data", "fixed", "string", "numbers", "strings")
+MAX_CALLS_SHOWN = 12
+MAX_QUOTED_CHARACTERS = 120
+BASIC_RUNTIME = "library/basic/"
+
+
+class Symbol(NamedTuple):
+    name: str
+    kind: str
+    value: int
+
+
+class Source(NamedTuple):
+    name: str
+    library: bool  # bundled code, which `step` passes over
+    text: str  # empty if the source was left out
+
+    def without_text(self) -> "Source":
+        """The folders go too, since they may tell of the author's computer."""
+        if self.library:
+            return self._replace(text="")
+        # A Windows path is split at either kind of slash.
+        return self._replace(name=PureWindowsPath(self.name).name, text="")
+
+
+class Span(NamedTuple):
+    """From this code address up to the next span's, instructions come from this line."""
+
+    address: int
+    source: int
+    line: int
+
+
+class Place(NamedTuple):
+    source: int
+    file: str
+    line: int
+    library: bool
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}"
+
+
+@dataclass(frozen=True)
+class SourceMap:
+    symbols: tuple[Symbol, ...] = ()
+    sources: tuple[Source, ...] = ()
+    spans: tuple[Span, ...] = ()
+
+    @cached_property
+    def names(self) -> dict[str, Symbol]:
+        """The ROM's own names, and those of the hardware that it has not reused."""
+        hardware = (Symbol(field.name, field.kind, field.value) for field in FIELDS)
+        return {symbol.name.lower(): symbol for symbol in (*hardware, *self.symbols)}
+
+    @cached_property
+    def labels(self) -> list[Symbol]:
+        """In the order of their addresses."""
+        labels = [symbol for symbol in self.symbols if symbol.kind == "label"]
+        return sorted(labels, key=lambda label: label.value)
+
+    @cached_property
+    def _routines(self) -> list[Symbol]:
+        return [label for label in self.labels if "." not in label.name]
+
+    @cached_property
+    def _lines(self) -> list[list[str]]:
+        return [source.text.split("\n") if source.text else [] for source in self.sources]
+
+    def without_source(self) -> "SourceMap":
+        """Names and line numbers stay, so that a fault still says where it happened."""
+        return replace(self, sources=tuple(source.without_text() for source in self.sources))
+
+    def label(self, name: str) -> int:
+        """A label's address. Letter case and BASIC's @ do not matter."""
+        bare = name.lower().removeprefix("@")
+        for spelling in ("@" + bare, bare):
+            symbol = self.names.get(spelling)
+            if symbol and symbol.kind == "label":
+                return symbol.value
+        known = (label.name.lower() for label in self.labels)
+        raise RetroError(f"there is no label '{name}'{suggestion(bare, known)}")
+
+    def address(self, name: str) -> int:
+        """Where a variable or other named data is."""
+        symbol = self.names.get(name.lower())
+        if not symbol:
+            raise RetroError(f"there is no variable '{name}'{suggestion(name.lower(), self.names)}")
+        if symbol.kind in ("label", "constant"):
+            raise RetroError(f"'{name}' is a {symbol.kind}, not a variable")
+        return symbol.value
+
+    def routine(self, address: int) -> str:
+        """The nearest label at or before an address, local ones aside."""
+        index = bisect_right(self._routines, address, key=lambda label: label.value)
+        return self._routines[index - 1].name if index else "(start)"
+
+    def place(self, address: int) -> Place:
+        """Code without source gets a place that prints as `address:12`, in source -1."""
+        index = bisect_right(self.spans, address, key=lambda span: span.address)
+        if not index:
+            return Place(-1, "address", address, False)
+        _, source, line = self.spans[index - 1]
+        return Place(source, self.sources[source].name, line, self.sources[source].library)
+
+    def lines(self, source: int) -> list[str]:
+        return self._lines[source] if source >= 0 else []
+
+    def text(self, place: Place) -> str:
+        """The line at that place, or nothing if the ROM does not have it."""
+        lines = self.lines(place.source)
+        return lines[place.line - 1] if 1 <= place.line <= len(lines) else ""
+
+    @cached_property
+    def is_basic(self) -> bool:
+        return any(source.name.startswith(BASIC_RUNTIME) for source in self.sources)
+
+    def visible(self, calls: Sequence[int]) -> Sequence[int]:
+        """A BASIC program's author knows nothing of its runtime, so those calls are left out."""
+        if not self.is_basic:
+            return calls
+        in_program = [address for address in calls if not self.place(address).library]
+        return in_program or calls
+
+    def blame(self, calls: Sequence[int]) -> Place:
+        """Of an instruction and the calls that led there, the first line that is the user's."""
+        for address in calls:
+            place = self.place(address)
+            if not place.library:
+                return place
+        return self.place(calls[0])
+
+    def describe_fault(self, cause: str, calls: Sequence[int], detail: str = "") -> str:
+        """`calls` runs outward from the faulting instruction."""
+        blamed = self.blame(calls)
+        calls = self.visible(calls)
+        quoted = self.text(blamed).strip()[:MAX_QUOTED_CHARACTERS]
+        headline = f"{cause} at {blamed} ({detail})" if detail else f"{cause} at {blamed}"
+        lines = [headline, f"    {quoted}"]
+        if len(calls) > 1:
+            for depth, address in enumerate(calls[:MAX_CALLS_SHOWN]):
+                verb = "in" if depth == 0 else "called from"
+                lines.append(f"  {verb} {self.routine(address)} ({self.place(address)})")
+        if len(calls) > MAX_CALLS_SHOWN:
+            lines.append(f"  and {len(calls) - MAX_CALLS_SHOWN} more calls")
+        return "\n".join(line for line in lines if line.strip())

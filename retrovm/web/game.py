@@ -1,0 +1,97 @@
+"""Describes a machine that has just been switched on, for `page/machine.js` to run."""
+
+import json
+
+from retrovm import charset, isa
+from retrovm.devices import screens, storage
+from retrovm.errors import RetroError
+from retrovm.input import BACKSPACE, ENTER, TYPING_UNTIL
+from retrovm.machine import NEVER, Machine
+from retrovm.memory import Memory
+from retrovm.native import layout
+from retrovm.native.layout import REGISTER_FORMAT, Registers
+from retrovm.symbols import MAX_CALLS_SHOWN, SourceMap
+from retrovm.vm import MAX_CAUSE
+from retrovm.web import blobs
+from retrovm.web.image import image_of
+from retrovm.web.module import module
+
+
+def describe(machine: Machine) -> dict[str, object]:
+    """The page sets the seed. All else about the run is in here."""
+    facts = {
+        "registers": layout.AT._asdict(),
+        "returnStack": layout.RETURNS,
+        "text": screens.TEXT,
+        "typingUntil": TYPING_UNTIL,
+        "haltCycles": isa.BY_MNEMONIC["halt"].cycles,
+        "maxCause": MAX_CAUSE,
+        "maxCallsShown": MAX_CALLS_SHOWN,
+        "characters": charset.CHARACTERS,
+        "keys": charset.CODES | {"\n": ENTER, "\b": BACKSPACE},
+        "resources": [resource._asdict() for resource in storage.BY_ADDRESS.values()],
+        "places": _places(machine.rom.map),
+    }
+    return {
+        "module": module()._asdict(),
+        "image": image_of(_blocks(machine)),
+        "facts": blobs.pack(json.dumps(facts, separators=(",", ":")).encode()),
+    }
+
+
+def _blocks(machine: Machine) -> dict[int, bytes]:
+    rom = machine.rom
+    for name in rom.services:
+        if name not in layout.PORT_NUMBERS:
+            raise RetroError(f"the service '{name}' is plain Python, which a page cannot run")
+    targets = bytearray(len(machine.cpu.program))
+    for address in rom.targets:
+        targets[address] = 1
+    registers = Registers(
+        cycles=0,
+        limit=NEVER,
+        deadline=machine.clock,
+        clock=machine.clock,
+        frames=0,
+        last_frame=NEVER,
+        plan_end=0,
+        is_latched=False,
+        was_busy=False,
+        pc=rom.entry,
+        sp=layout.STACK,
+        rp=layout.RETURNS,
+        random=0,
+        memory_size=machine.memory.size,
+        code_length=len(machine.cpu.program),
+        patience=NEVER,
+        effort=NEVER,
+    )
+    return {
+        0: _without_stock(machine.memory),
+        layout.REGISTERS: REGISTER_FORMAT.pack(*registers),
+        layout.PORTS: bytes(layout.PORT_NUMBERS[name] for name in rom.services),
+        layout.CODE: rom.code,
+        layout.TARGETS: bytes(targets),
+    }
+
+
+def _without_stock(memory: Memory) -> bytes:
+    """The module has the stock tiles and palettes already, and the page puts them back."""
+    content = bytearray(memory.view)
+    for address, stock in screens.stock_contents():
+        content[address : address + len(stock)] = bytes(len(stock))
+    return bytes(content)
+
+
+def _places(source_map: SourceMap) -> list[tuple[int, str, str, bool, bool]]:
+    """From each address up to the next: the place, the routine, is it library code, and hidden?"""
+    starts = {0, *(span.address for span in source_map.spans)}
+    starts.update(label.value for label in source_map.labels)
+    rows: list[tuple[int, str, str, bool, bool]] = []
+    for address in sorted(starts):
+        place = source_map.place(address)
+        is_hidden = place.library and source_map.is_basic
+        row = (address, str(place), source_map.routine(address), place.library, is_hidden)
+        if not rows or rows[-1][1:] != row[1:]:
+            rows.append(row)
+    return rows

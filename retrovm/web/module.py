@@ -1,0 +1,71 @@
+"""The page's WebAssembly module: the hardware, the picture and the sound, for any ROM."""
+
+import json
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from retrovm.devices.base import hooks
+from retrovm.devices.catalog import TRANSLATED
+from retrovm.devices.resources import Resources
+from retrovm.input import Input
+from retrovm.memory import RAM_START, Memory
+from retrovm.native import hardware, layout, runtime
+from retrovm.native.subset import Place, Standalone, Translator
+from retrovm.picture.composer import Composer
+from retrovm.sound.mixer import Mixer
+from retrovm.system import cache as disk_cache
+from retrovm.web import blobs
+from retrovm.web.image import image_of
+
+
+class Module(NamedTuple):
+    """It goes into a page as JSON."""
+
+    code: str  # packed by `blobs`
+    image: str  # what its own tables hold at the start; see `image_of`
+    causes: list[str]  # of faults, by their numbers
+    pixels: int  # the address of the picture
+    samples: int  # the address of a frame of sound
+
+
+@cache
+def module() -> Module:
+    key = f"page module {disk_cache.source_digest('web', 'picture', 'sound')} {runtime.version()}"
+    if cached := disk_cache.read(key):
+        return Module(*json.loads(cached))
+    built = _build()
+    disk_cache.write(key, json.dumps(built).encode())
+    return built
+
+
+def _build() -> Module:
+    memory = Memory(RAM_START)
+    devices = [device(memory) for device in TRANSLATED]
+    composer, mixer = Composer(memory), Mixer(memory)
+    bases, data_start = layout.workspaces([*devices, composer, mixer])
+    places = {workspace: Place(base, workspace.size) for workspace, base in bases.items()}
+    standalone = Standalone()
+    translator = Translator(places | {memory: Place(0, None)}, data_start, standalone)
+
+    (resources,) = (device for device in devices if isinstance(device, Resources))
+    exported: dict[str, Callable[..., object]] = {
+        "sample": Input(memory).sample,
+        "enqueue": Input(memory).enqueue,
+        "restore_stock": resources.restore_stock,
+        "draw": composer.draw,
+        "mix": mixer.frame,
+    }
+    extras = [translator.export(name, method) for name, method in exported.items()]
+    starts = [f"call {translator.add(hook).name}" for hook in hooks(devices, "start")]
+    extras.append(f"(func $start_devices {' '.join(starts)})")
+    extras.append(Path(__file__).with_name("page.wat").read_text(encoding="utf-8"))
+    code = runtime.assemble(hardware.module_text(translator, devices, extras))
+    return Module(
+        code=blobs.pack(code),
+        image=image_of({base: workspace.view for workspace, base in bases.items()}),
+        causes=standalone.causes.messages,
+        pixels=bases[composer.pixels],
+        samples=bases[mixer.samples],
+    )
