@@ -1,4 +1,4 @@
-"""Loops, layouts, conditions and fractions, and sources that use their words as names."""
+"""Loops, layouts, conditions and fractions."""
 
 import pytest
 
@@ -40,17 +40,10 @@ PROGRAMS = [
     ('.ifdef X\n.include "absent"\n.endif\n.ifndef X\n.const X = 4\n.endif\nX', [4]),
     (".repeat 200, n\n.if n == 150\nn\n.endif\n.endrepeat", [150]),
     (".macro down n\n.if n\nn down [n - 1]\n.endif\n.endmacro\ndown 3", [3, 2, 1]),
-    # The words as names.
-    ("for endfor break halt\nfor: 1 ret\n.var endfor = 2\n.const break = 3", [1, 2, 3]),
-    (".macro for n\nn n\n.endmacro\nfor 3", [3, 3]),
     (".macro m break\nbreak\n.endmacro\nm 3", [3]),
-    ("main:\n.if\n.else\n.enum\nhalt\n.if: 1 ret\n.else: 2 ret\n.const .enum = 3", [1, 2, 3]),
-    ("main:\n.record\nhalt\nmain.record: 1 ret", [1]),
-    ("2 for i break endfor halt\nbreak: 6 ret", [6, 6]),
-    (".record Score best, record\nf: jump .if\n.if: Score.record\ng:\n.if 1\n2\n.endif", [4, 2]),
+    (".record Score best, record\nScore.record", [4]),
     ("f: 2 for i i endfor jump .i\n.i: 5", [0, 1, 5]),
-    (".enum go, break\n2 for i break endfor", [1, 1]),
-    ("f: jump .else\n.else:\n.if 0\n1\n.else\n2\n.endif", [2]),
+    (".var i = 9\ni\n2 FOR i\ni\nendfor\ni", [9, 0, 1, 9]),
 ]
 
 
@@ -103,6 +96,33 @@ def test_mistake(source, place, message):
     (found,) = caught.value.diagnostics
     assert (found.line, found.column) == place
     assert message in found.message
+
+
+LOOP_WORDS = ["for", "ENDFOR", "break"]
+DOTTED_WORDS = [".if", ".ifdef", ".ifndef", ".elif", ".ELSE", ".endif", ".enum", ".record"]
+
+
+@pytest.mark.parametrize("word", LOOP_WORDS + DOTTED_WORDS)
+@pytest.mark.parametrize(
+    "source", ["{}: 1", ".var {}", ".macro {}\n.endmacro", ".macro m\n{}: 1\n.endmacro\nm"]
+)
+def test_a_reserved_word_cannot_be_a_name(source, word):
+    with pytest.raises(SourceError) as caught:
+        assemble(source.format(word))
+    (found,) = caught.value.diagnostics
+    assert f"'{word}' is " in found.message
+    assert found.message.endswith("; rename it")
+
+
+def test_a_stored_rom_with_a_reserved_name_still_disassembles():
+    rom = assemble('.symbol "break", label, _f\nmain: _f halt\n_f: 1 ret')
+    assert assemble("\n".join(decompile(rom))).code == rom.code
+
+
+def test_a_rom_names_the_files_of_both_libraries_under_one_folder():
+    assembly, _ = translate([from_text("PRINT 1")])
+    names = {source.name for source in assemble(assembly).map.sources}
+    assert {"library/console.asm", "library/basic/text.asm"} <= names
 
 
 def test_a_loop_costs_what_the_manual_says():

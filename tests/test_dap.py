@@ -236,7 +236,9 @@ def test_the_library_is_read_by_reference_and_takes_breakpoints(start):
     inner, outer = editor.frames()
     assert (inner["source"]["name"], outer["line"]) == ("library/console.asm", 7)
     text = editor.ask("source", sourceReference=inner["source"]["sourceReference"])["content"]
-    assert text.strip() == (ROOT / "retrovm/library/console.asm").read_text("utf-8").strip()
+    assert (
+        text.strip() == (ROOT / "retrovm/assembler/library/console.asm").read_text("utf-8").strip()
+    )
     set_there = editor.ask(
         "setBreakpoints", source=inner["source"], breakpoints=[{"line": inner["line"]}]
     )

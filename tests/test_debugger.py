@@ -199,7 +199,7 @@ PRINT N;S$;G(1,2);W$(3)
 
 
 def test_the_runtime_lays_values_out_as_the_inspector_expects():
-    runtime = "".join(path.read_text() for path in (ROOT / "retrovm/library/basic").glob("*.asm"))
+    runtime = "".join(path.read_text() for path in (ROOT / "retrovm/basic/library").glob("*.asm"))
     constants = {name: int(number) for name, number in re.findall(r"(\w+) = (\d+)", runtime)}
     expected = {"MAX_STRING": values.MAX_STRING, "MAX_ELEMENTS": values.MAX_ELEMENTS}
     for index, field in enumerate(values.ArrayHeader._fields):

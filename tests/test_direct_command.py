@@ -38,12 +38,6 @@ def test_a_zip_is_a_folder_of_files():
     assert "42" in rows_after("basic", "games.zip", "--type", r'0:LOAD"HELLO"\nRUN\n')
 
 
-def test_a_file_named_basic_still_runs(tmp_path):
-    (tmp_path / "basic").write_text('PRINT "MINE"\nEND\n')
-    assert rows_after("basic", "--frames", "5")[0] == "MINE"
-    assert rows_after("basic", ".")[0] == "READY"
-
-
 @pytest.mark.parametrize(
     "option", ["--record r", "--save-state s", "--replay r", "--until x", "--watch", "--profile"]
 )

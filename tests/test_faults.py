@@ -133,7 +133,7 @@ def test_every_argument_has_a_meaning(service):
 def commands_that_reach(*checks):
     """Follows the calls in the runtime's text, from those routines back to BASIC's tables."""
     bodies = {}
-    for path in (ROOT / "retrovm/library/basic").glob("*.asm"):
+    for path in (ROOT / "retrovm/basic/library").glob("*.asm"):
         text = re.sub(r";.*|\(.*?\)|sys \w+", "", path.read_text(encoding="utf-8"))
         parts = re.split(r"^(\w+):", text, flags=re.M)
         bodies.update(zip(parts[1::2], parts[2::2], strict=True))

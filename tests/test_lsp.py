@@ -8,7 +8,7 @@ import pytest
 from pygls import uris
 
 from retrovm.asm import assemble
-from retrovm.assembler import art, directives, expander, naming, vocabulary
+from retrovm.assembler import art, directives, expander, naming
 from retrovm.lsp import analysis, assembly, assembly_words, server
 
 from lsp_client import Client, Refusal
@@ -244,8 +244,8 @@ def test_a_refusal_leaves_nothing_in_the_log(tmp_path, capfd):
 
 
 def test_a_library_file_opened_alone_has_no_errors_and_keeps_its_names(editor):
-    for name in ("basic/strings.asm", "widgets.asm", "console.asm"):
-        path = ROOT / "retrovm/library" / name
+    for name in ("basic/library/strings", "assembler/library/widgets", "assembler/library/console"):
+        path = ROOT / "retrovm" / f"{name}.asm"
         editor.open(path.read_text(encoding="utf-8"), path)
         assert editor.problems(path) == []
     with pytest.raises(Refusal, match="belongs to the library"):
@@ -367,8 +367,8 @@ def test_a_source_over_the_limits_says_so(editor):
 
 
 def test_every_built_in_word_has_a_hover():
-    words = {*naming.KEYWORDS, *directives.DIRECTIVES, *expander.DIRECTIVES, *art.CONSTANTS}
-    assert words | vocabulary.UNRESERVED <= assembly_words.WORDS.keys()
+    words = {*naming.RESERVED, *directives.DIRECTIVES, *expander.DIRECTIVES, *art.CONSTANTS}
+    assert words <= assembly_words.WORDS.keys()
 
 
 def test_renaming_every_name_of_mazer_leaves_its_code_alone(tmp_path):

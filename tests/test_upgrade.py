@@ -31,8 +31,8 @@ def later_package(tmp_path_factory):
     """A copy laid out as a wheel is, with another maze, another library and another runtime."""
     package = tmp_path_factory.mktemp("later") / "retrovm"
     shutil.copytree(ROOT / "retrovm", package, ignore=shutil.ignore_patterns("__pycache__"))
-    for name, file in [("basic", "basic/runtime.asm"), ("console", "console.asm")]:
-        with (package / "library" / file).open("a", encoding="utf-8") as source:
+    for name, file in [("basic", "runtime.asm"), ("assembler", "console.asm")]:
+        with (package / name / "library" / file).open("a", encoding="utf-8") as source:
             source.write(UNUSED_ROUTINE.format(name))
     (package / "roms").mkdir()
     (package / "roms" / "maze.rom").write_bytes(assemble('.title "Maze"\nhalt').to_bytes())

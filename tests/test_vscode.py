@@ -9,7 +9,7 @@ import subprocess
 import highlighting
 import pytest
 
-from retrovm.assembler.lexer import LIBRARY
+from retrovm.assembler.libraries import ASSEMBLY_LIBRARY
 
 from support import ROOT
 
@@ -85,7 +85,7 @@ def test_our_programs_are_recognized():
     folders = [ROOT / "roms", ROOT / "examples", ROOT / "retrovm" / "cli" / "starters"]
     paths = [path for folder in folders for path in folder.iterdir() if path.suffix in languages]
     calls = [[languages[path.suffix], path.read_text(encoding="utf-8")] for path in paths]
-    calls += [["retrovm-asm", f'.include "{path.name}"'] for path in LIBRARY.glob("*.asm")]
+    calls += [["retrovm-asm", f'.include "{path.name}"'] for path in ASSEMBLY_LIBRARY.glob("*.asm")]
     assert len(paths) > 5
     results = call_each("recognize.js", "looksLike", calls)
     assert [call for call, result in zip(calls, results, strict=True) if result is not True] == []

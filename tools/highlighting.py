@@ -8,7 +8,7 @@ from pathlib import Path
 from basic_reference import OPERATORS
 
 from retrovm import isa
-from retrovm.assembler import art, conditions, directives, expander, vocabulary
+from retrovm.assembler import art, conditions, directives, expander
 from retrovm.assembler.control import CONTROL_WORDS
 from retrovm.basic import builtins
 from retrovm.basic.descriptions import descriptions
@@ -38,9 +38,7 @@ def assembly() -> list[Rule]:
         *directives.DIRECTIVES,
         *expander.DIRECTIVES,
         *art.KINDS,
-        *vocabulary.CONDITIONS,
-        *conditions.BRANCHES,
-        *vocabulary.LAYOUTS,
+        *conditions.CONDITIONALS,
     ]
     services = [service.name for device in DEVICES for service in device.services()]
     fields = [field.name for device in DEVICES for field in device.layout.fields]
@@ -51,7 +49,7 @@ def assembly() -> list[Rule]:
         _rule("comment.block.effect", r"\((?:[^();]*?\s)?--(?=[\s)])[^();]*\)"),
         _rule("entity.name.function.label", f"{name}:"),
         words("keyword.control.directive", all_directives),
-        words("keyword.control", [*CONTROL_WORDS, *vocabulary.LOOP_WORDS]),
+        words("keyword.control", CONTROL_WORDS),
         words("storage.type.instruction", [*isa.BY_MNEMONIC, "set", "2dup", "2drop", "sizeof"]),
         words("support.function.service", services),
         words("support.constant.hardware", fields),

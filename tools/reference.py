@@ -7,7 +7,7 @@ from pathlib import Path
 from basic_reference import basic_commands
 
 from retrovm import isa
-from retrovm.assembler.lexer import LIBRARY
+from retrovm.assembler.libraries import ASSEMBLY_LIBRARY
 from retrovm.devices.catalog import DEVICES
 
 DOCS = Path(__file__).parent.parent / "docs"
@@ -69,7 +69,7 @@ def memory_map() -> Iterator[str]:
 
 
 def library() -> Iterator[str]:
-    for path in sorted(LIBRARY.glob("*.asm")):
+    for path in sorted(ASSEMBLY_LIBRARY.glob("*.asm")):
         source = path.read_text(encoding="utf-8")
         opening_comment = source.partition("\n\n")[0]
         yield f"\n## {path.name}\n\n{_prose(opening_comment)}"

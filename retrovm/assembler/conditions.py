@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from retrovm.assembler.lexer import Cursor, Mistake, Token
 
 BRANCHES = (".elif", ".else", ".endif")
+CONDITIONALS = (".if", ".ifdef", ".ifndef", *BRANCHES)
 
 
 @dataclass
@@ -35,6 +36,8 @@ class Conditions:
             self.is_skipping = bool(self.open) and not self.open[-1].is_active
 
     def _branch(self, token: Token, cursor: Cursor) -> None:
+        if not self.open:
+            raise Mistake(token, f"{token.text} needs an .if before it in the same file or macro")
         condition = self.open[-1]
         condition.is_active = False
         if token.word == ".endif":

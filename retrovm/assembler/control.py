@@ -10,7 +10,9 @@ from retrovm.assembler.program import CountedLoop, Program, Value
 from retrovm.memory import CELL
 
 MAX_BLOCKS = 1000
-CONTROL_WORDS = frozenset(("if", "else", "endif", "begin", "while", "repeat", "until"))
+CONTROL_WORDS = frozenset(
+    ("if", "else", "endif", "begin", "while", "repeat", "until", "for", "endfor", "break")
+)
 # The open blocks that a word may continue.
 _BELONGS_TO = {
     "else": ("if",),

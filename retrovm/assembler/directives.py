@@ -45,8 +45,7 @@ class Directives:
         if is_data:
             self._label_data(labels)
         before = len(data)
-        directive = DIRECTIVES.get(token.word) or _LAYOUTS[token.word]
-        directive(self, token)
+        DIRECTIVES[token.word](self, token)
         if is_data and (label := self._growing_label):
             label.size = (label.size or 0) + len(data) - before
         if len(data) > MAX_DATA:
@@ -99,7 +98,7 @@ class Directives:
     def _name(self, kind: str) -> Definition:
         token = self._cursor.take("a name", "name")
         if token.word in DIRECTIVES:
-            raise Mistake(token, f"'{token.text}' is a directive")
+            raise Mistake(token, f"'{token.text}' is a directive; rename it")
         return self._define(token, kind)
 
     def _items(self) -> Iterator[None]:
@@ -257,6 +256,8 @@ DIRECTIVES: dict[str, Callable[[Directives, Token], None]] = {
     ".clock": Directives.clock,
     ".memory": Directives.memory,
     ".const": Directives.const,
+    ".enum": Directives.enum,
+    ".record": Directives.record,
     ".var": Directives.var,
     ".buffer": Directives.buffer,
     ".param": Directives.param,
@@ -268,5 +269,3 @@ DIRECTIVES: dict[str, Callable[[Directives, Token], None]] = {
     ".line": Directives.line,
     **dict.fromkeys(_WIDTHS, Directives.data),
 }
-# These are not reserved: see vocabulary.py.
-_LAYOUTS = {".enum": Directives.enum, ".record": Directives.record}

@@ -3,29 +3,18 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterator
-from functools import cache
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 from retrovm.assembler import fixed
-from retrovm.assembler.conditions import BRANCHES, Conditions
+from retrovm.assembler.conditions import CONDITIONALS, Conditions
 from retrovm.assembler.expressions import Broken
-from retrovm.assembler.lexer import (
-    LIBRARY,
-    Cursor,
-    File,
-    Line,
-    Mistake,
-    Report,
-    Token,
-    host_text,
-    tokenize,
-)
+from retrovm.assembler.lexer import Cursor, File, Line, Mistake, Report, Token, host_text, tokenize
+from retrovm.assembler.libraries import ROM_PREFIX, library_files, library_name
 from retrovm.assembler.notes import Notes
 from retrovm.assembler.phrases import PlainLine, plain_line
 from retrovm.assembler.source_files import SourceFiles
-from retrovm.assembler.vocabulary import CONDITIONS, Vocabulary
 from retrovm.errors import RetroError, suggestion
 from retrovm.formats.text import split_lines
 from retrovm.system import files, progress
@@ -69,7 +58,6 @@ class Expander:
         evaluate: Callable[[Cursor], int],
         check_name: Callable[[Token], None],
         is_defined: Callable[[Token], bool],
-        vocabulary: Vocabulary,
         source_files: SourceFiles,
         notes: Notes | None,
     ) -> None:
@@ -79,7 +67,6 @@ class Expander:
         self._evaluate = evaluate
         self._check_name = check_name
         self._is_defined = is_defined
-        self._vocabulary = vocabulary
         self._files = source_files
         # Each file that has been begun, and whether it is finished.
         self._included: dict[str, bool] = {}
@@ -130,7 +117,7 @@ class Expander:
             start = _after_labels(tokens)
             first = tokens[start]
             try:
-                if self._is_conditional(first, conditions):
+                if first.kind == "name" and first.word in CONDITIONALS:
                     if not conditions.is_skipping:
                         yield tokens[:start]
                     conditions.follow(first, Cursor(tokens, start + 1))
@@ -149,14 +136,6 @@ class Expander:
                 pass
         for condition in conditions.open:
             self._report.add(Mistake(condition.opener, f"{condition.opener.text} has no .endif"))
-
-    def _is_conditional(self, token: Token, conditions: Conditions) -> bool:
-        """Outside an `.if`, the words that continue one are ordinary local names."""
-        if token.kind != "name":
-            return False
-        if token.word in BRANCHES:
-            return bool(conditions.open)
-        return token.word in CONDITIONS and self._vocabulary.has(token)
 
     def _test(self, directive: Token, cursor: Cursor) -> bool:
         if directive.word in (".if", ".elif"):
@@ -206,7 +185,7 @@ class Expander:
         if len(self._included) > MAX_FILES:
             self._report.fatal(Mistake(name, f"includes are limited to {MAX_FILES} files"))
         if library:
-            shown = rom_name = posixpath.normpath("library/" + path.relative_to(LIBRARY).as_posix())
+            shown = rom_name = ROM_PREFIX + library_name(written, parent)
         else:
             shown = str(path)
             rom_name = posixpath.normpath(posixpath.join(posixpath.dirname(parent.name), written))
@@ -217,13 +196,14 @@ class Expander:
 
     def _find(self, name: Token, parent: File) -> tuple[Path, bool]:
         """The file that an `.include` means, and whether it is of the library."""
-        written, bundled = host_text(name), _bundled_files()
-        path = self._files.find(parent.folder / written)
-        if self._files.exists(path):
-            return path, parent.library
-        if written.lower() not in bundled:
-            raise Mistake(name, f"cannot find '{written}'{suggestion(written, bundled)}")
-        return bundled[written.lower()], True
+        written = host_text(name)
+        if not parent.library:
+            path = self._files.find(parent.folder / written)
+            if self._files.exists(path):
+                return path, False
+        if bundled := library_files().get(library_name(written, parent)):
+            return bundled, True
+        raise Mistake(name, f"cannot find '{written}'{suggestion(written, library_files())}")
 
     def _define(self, cursor: Cursor, body: list[list[Token]]) -> None:
         name = cursor.take("the macro's name", "name")
@@ -287,11 +267,6 @@ class Expander:
         if depth >= MAX_DEPTH:
             message = f"includes, macros and repeats nest at most {MAX_DEPTH} deep"
             self._report.fatal(Mistake(cause, message))
-
-
-@cache
-def _bundled_files() -> dict[str, Path]:
-    return {path.relative_to(LIBRARY).as_posix(): path for path in LIBRARY.rglob("*.asm")}
 
 
 def _tokens_of(line: Line | list[Token]) -> list[Token]:

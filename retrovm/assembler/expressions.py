@@ -6,7 +6,7 @@ from typing import ClassVar, NamedTuple
 
 from retrovm.assembler import fixed, hints
 from retrovm.assembler.grammar import OPERATIONS, Grammar, precedence
-from retrovm.assembler.lexer import Cursor, Mistake, Token, console_text, number
+from retrovm.assembler.lexer import Cursor, File, Mistake, Token, console_text, number
 from retrovm.devices.catalog import FIELDS
 from retrovm.errors import suggestion
 
@@ -112,14 +112,18 @@ class Names:
             raise Mistake(reference.token, f"'{reference.token.text}' is already defined{where}")
         table[reference.key] = definition
 
+    def lookup(self, key: str, file: File) -> Definition | None:
+        """What a name means in that file. The library sees its own names first."""
+        first, second = (self.library, self.user) if file.library else (self.user, self.library)
+        return first.get(key) or second.get(key)
+
     def find(self, reference: Reference, also_known: tuple[str, ...] = ()) -> Definition:
         key, token, _ = reference
-        in_library = token.line.file.library
-        first, second = (self.library, self.user) if in_library else (self.user, self.library)
-        if definition := first.get(key) or second.get(key):
+        if definition := self.lookup(key, token.line.file):
             return definition
         scope = key.removesuffix(token.word)
-        known = [name.removeprefix(scope) for name in (*first, *second) if name.startswith(scope)]
+        names = (*self.user, *self.library)
+        known = [name.removeprefix(scope) for name in names if name.startswith(scope)]
         if not self.is_complete:
             hint = suggestion(token.word, known) or "; only names from the lines above count here"
         else:

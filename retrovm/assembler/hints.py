@@ -3,8 +3,7 @@
 import re
 from functools import cache
 
-from retrovm.assembler.conditions import BRANCHES
-from retrovm.assembler.lexer import LIBRARY
+from retrovm.assembler.libraries import ASSEMBLY_LIBRARY
 from retrovm.devices.catalog import SERVICES
 
 ART_DIRECTIVES = (".sprites", ".tiles", ".picture", ".map")
@@ -16,8 +15,6 @@ def for_unknown_word(word: str) -> str:
     """The end of a message, or nothing if the word is not one of the usual slips."""
     if word in SERVICES:
         return f"; it is a service, so write 'sys {word}'"
-    if word in BRANCHES:
-        return "; as a directive, it needs an .if before it in the same file or macro"
     if word in ART_DIRECTIVES:
         return f'; as a directive, it needs a comma: {word} name, "file"'
     if file := _library_routines().get(word):
@@ -32,6 +29,6 @@ def _library_routines() -> dict[str, str]:
     """The file of each routine that a program can include."""
     return {
         name: path.name
-        for path in sorted(LIBRARY.glob("*.asm"))
+        for path in sorted(ASSEMBLY_LIBRARY.glob("*.asm"))
         for name in re.findall(r"^([a-z]\w*):", path.read_text(encoding="utf-8"), re.MULTILINE)
     }

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from retrovm import charset
 from retrovm.errors import Diagnostic, SourceError
 
-LIBRARY = Path(__file__).parent.parent / "library"
 MAX_ERRORS = 100
 MAX_WARNINGS = 100
 MAX_TRAIL = 8

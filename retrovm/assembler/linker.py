@@ -6,11 +6,10 @@ from retrovm.assembler.directives import DIRECTIVES
 from retrovm.assembler.effects import check_effects, measure_depths
 from retrovm.assembler.expressions import Broken, Reference
 from retrovm.assembler.lexer import File, Line, Mistake, Report
-from retrovm.assembler.naming import KEYWORDS
+from retrovm.assembler.naming import RESERVED
 from retrovm.assembler.notes import Notes
 from retrovm.assembler.program import Program, Statement, Value
 from retrovm.assembler.recursion import check_loops
-from retrovm.assembler.vocabulary import UNRESERVED
 from retrovm.formats.rom_file import MAX_CLOCK, MAX_SOURCES, MAX_SYMBOLS
 from retrovm.input import FRAME
 from retrovm.memory import MAX_MEMORY, RAM_START
@@ -20,7 +19,7 @@ from retrovm.system import progress
 
 # A bare name does the obvious thing.
 _BARE = {"label": "call", "variable": "get", "data": "push", "constant": "push"}
-_WORDS = (*KEYWORDS, *DIRECTIVES, *expander.DIRECTIVES, *sorted(UNRESERVED))
+_WORDS = (*RESERVED, *DIRECTIVES, *expander.DIRECTIVES)
 _UNSIGNED_MAX = 2**32 - 1
 
 

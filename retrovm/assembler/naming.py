@@ -1,6 +1,7 @@
 """Decides what a written name stands for, and which names a source may define."""
 
 from retrovm import isa
+from retrovm.assembler.conditions import CONDITIONALS
 from retrovm.assembler.control import CONTROL_WORDS, Control
 from retrovm.assembler.defines import Defines, constants
 from retrovm.assembler.expander import Macros
@@ -10,6 +11,7 @@ from retrovm.assembler.notes import Notes
 from retrovm.errors import RetroError, suggestion
 
 KEYWORDS = (*isa.BY_MNEMONIC, *sorted(CONTROL_WORDS), "sizeof")
+RESERVED = (*KEYWORDS, *CONDITIONALS, ".enum", ".record")
 
 
 class Naming:
@@ -29,7 +31,9 @@ class Naming:
         for constant in constants(defines):
             key = constant.name.lower()
             if key in KEYWORDS:
-                raise RetroError(f"-D {constant.name}: this is an instruction or a keyword")
+                raise RetroError(
+                    f"-D {constant.name}: this is an instruction or a keyword; rename it"
+                )
             if key in self._names.library:
                 self._report.warnings.append(f"warning: -D {constant.name} hides a built-in name")
             self._names.user[key] = constant
@@ -80,14 +84,16 @@ class Naming:
         return definition
 
     def check_name(self, token: Token) -> None:
-        if token.word in KEYWORDS or self._macros.has(token):
-            raise Mistake(token, f"'{token.text}' is an instruction, a keyword or a macro")
+        _check_not_reserved(token)
+        if self._macros.has(token):
+            raise Mistake(token, f"'{token.text}' is a macro; rename one of the two")
         self._warn_of_hiding(token)
 
     def check_macro_name(self, token: Token) -> None:
         if token.word in self._names.user:
             raise Mistake(token, f"'{token.text}' is already defined")
-        if token.word in KEYWORDS or token.word in self._macros or token.word[0] == ".":
+        _check_not_reserved(token)
+        if token.word in self._macros or token.word[0] == ".":
             raise Mistake(token, f"a macro cannot be called '{token.text}'")
         self._warn_of_hiding(token)
 
@@ -96,3 +102,9 @@ class Naming:
         if hidden and hidden.token is None and not token.line.site.file.library:
             message = f"'{token.text}' hides the built-in name '{hidden.name}'; choose another"
             self._report.warn(token, message)
+
+
+def _check_not_reserved(name: Token) -> None:
+    # It goes by the text, since a macro makes the `word` of each of its local names unique.
+    if name.text.lower() in RESERVED:
+        raise Mistake(name, f"'{name.text}' is an instruction or a reserved word; rename it")

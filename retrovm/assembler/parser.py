@@ -30,7 +30,6 @@ from retrovm.assembler.notes import Notes
 from retrovm.assembler.phrases import PlainLine
 from retrovm.assembler.program import Program, Segment, Statement
 from retrovm.assembler.source_files import SourceFiles
-from retrovm.assembler.vocabulary import LAYOUTS, LOOP_WORDS, UNRESERVED, Vocabulary
 from retrovm.devices.catalog import SERVICES
 from retrovm.errors import printable, suggestion
 from retrovm.formats.rom_file import MAX_INSTRUCTIONS
@@ -50,13 +49,11 @@ class Parser:
         self,
         report: Report,
         files: SourceFiles,
-        vocabulary: Vocabulary,
         shares_statements: bool,
         notes: Notes | None = None,
     ) -> None:
         self.program = Program()
         self._report = report
-        self._vocabulary = vocabulary
         self._macros = Macros()
         self._control = Control(self.program, report, self._emit, self._place)
         naming = Naming(self.program.names, self._macros, self._control, report, notes)
@@ -67,7 +64,6 @@ class Parser:
             self._evaluate_now,
             naming.check_macro_name,
             naming.is_defined,
-            vocabulary,
             files,
             notes,
         )
@@ -76,11 +72,10 @@ class Parser:
             self.program, naming.refer, naming.define, self._directives.string, files
         )
         self._unplaced: list[Definition] = []  # labels: of code or of data, as what follows shows
-        # With `for`, a phrase can mean something else in each loop.
-        self._shares_statements = shares_statements and not vocabulary.enabled
+        self._shares_statements = shares_statements
         self._phrases: dict[str, list[Statement]] = {}
 
-    def parse(self, source: str, path: Path | None, defines: Defines) -> None:
+    def parse(self, source: str, path: Path | None, defines: Defines) -> Program:
         """`path` is None for a text that is in no file."""
         self._naming.predefine(defines)
         if path:
@@ -105,9 +100,7 @@ class Parser:
         # These refer back to the parser. Without that circle, the program is freed as soon as
         # it is linked, and the garbage collector never has to search it.
         del self._expander, self._directives, self._art, self._control, self._naming
-
-    def own_names(self) -> set[str]:
-        return {*self.program.names.user, *self._macros}
+        return self.program
 
     def _halt_at_end(self, file: File) -> None:
         """Running off the end halts. The instruction belongs to the last line with code."""
@@ -180,15 +173,12 @@ class Parser:
     def _line(self, cursor: Cursor) -> None:
         while (token := cursor.peek()) and token.kind == "label":
             self._label(cursor)
-        if token and (token.word in DIRECTIVES or self._is_one_of(token, LAYOUTS)):
+        if token and token.word in DIRECTIVES:
             self._directives.parse(cursor, self._unplaced)
         elif art.is_directive(cursor):
             self._art.parse(cursor)
         elif token:
             self._words(cursor)
-
-    def _is_one_of(self, token: Token, unreserved: tuple[str, ...]) -> bool:
-        return token.word in unreserved and self._vocabulary.has(token)
 
     def _words(self, cursor: Cursor) -> None:
         operands = ExpressionParser(cursor, self._naming.refer)
@@ -196,8 +186,7 @@ class Parser:
         while token := cursor.peek():
             position = cursor.position
             try:
-                is_control = token.word in CONTROL_WORDS or self._is_one_of(token, LOOP_WORDS)
-                if not lost or token.kind == "label" or is_control:
+                if not lost or token.kind == "label" or token.word in CONTROL_WORDS:
                     self._word(token, cursor, operands)
             except Mistake as mistake:
                 self._report.add(mistake)
@@ -217,7 +206,7 @@ class Parser:
         elif token.word in isa.BY_MNEMONIC:
             cursor.position += 1
             self._instruction(token, cursor, operands)
-        elif token.word in CONTROL_WORDS or self._is_one_of(token, LOOP_WORDS):
+        elif token.word in CONTROL_WORDS:
             cursor.position += 1
             if token.word == "for":
                 self._for(token, cursor)
@@ -230,8 +219,6 @@ class Parser:
         elif token.word in _SIGNS and not _is_prefix(token, cursor):
             raise Mistake(token, f"write '{_SIGNS[token.word]}', or put a constant sum in [ ]")
         else:
-            if token.word in UNRESERVED:
-                self._vocabulary.used_as_names[self._naming.refer(token).key] = token.word
             bare_name = token.kind == "name" and token.word != "sizeof"
             self._emit("" if bare_name else "push", operands.operand(), token)
 
@@ -266,10 +253,11 @@ class Parser:
 
     def _for(self, token: Token, cursor: Cursor) -> None:
         """After a mistake in its name the loop still opens, so that its `endfor` is no other."""
+        self._shares_statements = False  # A phrase can mean something else in each loop.
         name = token
         try:
             following = cursor.peek()
-            if not following or following.kind != "name" or following.word in LOOP_WORDS:
+            if not following or following.kind != "name" or following.word in CONTROL_WORDS:
                 raise Mistake(token, f"'{token.text}' needs a name for its index: 10 for i")
             self._naming.check_name(following)
             name = cursor.take("a name")

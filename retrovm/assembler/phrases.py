@@ -43,4 +43,6 @@ def plain_line(line: Line) -> PlainLine | None:
 
 @lru_cache(maxsize=4096)
 def _phrases_of(text: str) -> tuple[str, ...]:
-    return tuple(_PHRASE.findall(text.rstrip()))
+    phrases = tuple(_PHRASE.findall(text.rstrip()))
+    # A `for` must be read together with the name after it.
+    return () if "for" in map(str.lower, phrases) else phrases

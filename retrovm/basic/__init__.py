@@ -1,1 +1,1 @@
-"""Petit Computer BASIC, compiled to assembly. Its runtime is in library/basic."""
+"""Petit Computer BASIC, compiled to assembly. Its runtime is in library/."""

@@ -1,10 +1,11 @@
 """Which files of the runtime some code needs. Assembling all would slow a typed line's answer."""
 
+import posixpath
 import re
 from functools import cache
 from typing import NamedTuple
 
-from retrovm.assembler.lexer import LIBRARY
+from retrovm.assembler.libraries import BASIC_LIBRARY, library_files
 
 _COMMENT = re.compile(r";.*")
 _WORD = re.compile(r"(?<![\w.])[A-Za-z]\w*")
@@ -31,14 +32,13 @@ def includes_for(code: str) -> list[str]:
 
 @cache
 def _parts() -> list[Part]:
-    folder = LIBRARY / "basic"
-    names = _INCLUDE.findall((folder / "runtime.asm").read_text(encoding="utf-8"))
+    names = _INCLUDE.findall((BASIC_LIBRARY / "runtime.asm").read_text(encoding="utf-8"))
     parts = []
     for name in [*names, "reply.asm", "commands.asm"]:
-        text = _COMMENT.sub("", (folder / name).read_text(encoding="utf-8"))
+        include = posixpath.normpath(f"basic/{name}")
+        text = _COMMENT.sub("", library_files()[include].read_text(encoding="utf-8"))
         defined = set(_LABEL_OR_BUFFER.findall(text))
         for declaration in _DECLARATION.findall(text):
             defined.update(_DECLARED_NAME.findall(declaration))
-        include = (folder / name).resolve().relative_to(LIBRARY.resolve()).as_posix()
         parts.append(Part(include, defined, set(_WORD.findall(text))))
     return parts

@@ -6,7 +6,7 @@ An array is an `ArrayHeader`. Its elements are one cell each, row after row.
 An element of a string array is a length, with the number of a slot of the pool above it. Slots
 count from 1, and an empty string has none.
 
-The runtime in library/basic/ has the same constants, and a test holds it to these.
+The runtime in library/ has the same constants, and a test holds it to these.
 """
 
 from collections.abc import Sequence

@@ -38,7 +38,7 @@ def retrovm(arguments: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     if not arguments:
         return _run_command("welcome", "welcome", arguments)
-    if arguments[0] in COMMANDS and not _is_file_named_basic(arguments):
+    if arguments[0] in COMMANDS:
         return _run_command(*COMMANDS[arguments[0]], arguments[1:])
     if hint := _hint_for_wrong_command(arguments):
         say(f"retrovm: there is no command '{arguments[0]}'{hint}")
@@ -52,12 +52,6 @@ def retrovm_asm(arguments: list[str] | None = None) -> int:
 
 def retrovm_basic(arguments: list[str] | None = None) -> int:
     return _run_command("build", "compile_file", sys.argv[1:] if arguments is None else arguments)
-
-
-def _is_file_named_basic(arguments: list[str]) -> bool:
-    """Running what has that name is older than the command. `retrovm basic .` is the command."""
-    is_followed_by_a_file = len(arguments) > 1 and not arguments[1].startswith("-")
-    return arguments[0] == "basic" and os.path.lexists("basic") and not is_followed_by_a_file
 
 
 def _hint_for_wrong_command(arguments: list[str]) -> str:

@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 from pathlib import Path
 
-from retrovm.assembler.lexer import LIBRARY, File, Line, Token, tokenize
+from retrovm.assembler.lexer import File, Line, Token, tokenize
+from retrovm.assembler.libraries import ASSEMBLY_LIBRARY
+from retrovm.assembler.partial_build import partial_build
 from retrovm.assembler.source_files import SourceFiles
-from retrovm.assembler.study import study
 from retrovm.devices.catalog import SERVICES
 from retrovm.lsp.analysis import (
     Analysis,
@@ -27,7 +28,7 @@ from retrovm.lsp.analysis import (
 )
 from retrovm.lsp.assembly_depths import line_depths
 from retrovm.lsp.assembly_includes import main_file, user_elsewhere
-from retrovm.lsp.assembly_names import Names, end_of_code
+from retrovm.lsp.assembly_names import LIBRARY_KEYS, Names, end_of_code
 from retrovm.lsp.assembly_words import HARDWARE, SERVICE_NAMES, WORDS
 
 __all__ = ["analyse", "complete", "main_file", "renamer", "signatures", "user_elsewhere"]
@@ -40,16 +41,15 @@ MAX_ROUTINE_LINES = 2000  # Completion looks no further up for the routine that 
 
 
 def analyse(path: Path, texts: Texts) -> Analysis:
-    key = file_key(path)
-    learned = study(path, SourceFiles(texts))
-    names = Names(learned)
-    problems = [_problem(names, *error, "error") for error in learned.errors]
-    problems += [_problem(names, *warning, "warning") for warning in learned.warnings]
+    build = partial_build(path, SourceFiles(texts))
+    names = Names(build)
+    problems = [_problem(names, *error, "error") for error in build.errors]
+    problems += [_problem(names, *warning, "warning") for warning in build.warnings]
     hints = [
         Hint(names.place(tokens[-1])._replace(end=end_of_code(tokens)), f"depth {depth}")
-        for tokens, depth in line_depths(learned)
+        for tokens, depth in line_depths(build)
     ]
-    if Path(key).is_relative_to(file_key(LIBRARY)):
+    if file_key(path) in LIBRARY_KEYS:
         # Without a program, it lacks `main` and the names that a program would give it.
         problems = []
     return Analysis(
@@ -59,7 +59,7 @@ def analyse(path: Path, texts: Texts) -> Analysis:
         references=[Reference(*use) for use in names.uses.items()],
         outline=list(_outline(names)),
         hints=hints,
-        is_complete=learned.is_complete,
+        is_complete=build.program.names.is_complete,
     )
 
 
@@ -117,7 +117,7 @@ def _tokens_before(caret: Caret) -> list[Token] | None:
 
 def complete(caret: Caret, definitions: Iterable[Definition]) -> Completions:
     if include := _INCLUDE_SO_FAR.fullmatch(caret.before):
-        paths = [*Path(caret.file).parent.glob("*.asm"), *LIBRARY.glob("*.asm")]
+        paths = [*Path(caret.file).parent.glob("*.asm"), *ASSEMBLY_LIBRARY.glob("*.asm")]
         others = {path.name for path in paths if file_key(path) != caret.file}
         return Completions(include.start(1), [Completion(n, "label") for n in sorted(others)])
     backward = _WORD_SO_FAR.match(caret.before[::-1])

@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from retrovm.assembler.lexer import File, Line, Token, tokenize
-from retrovm.assembler.study import Study
+from retrovm.assembler.partial_build import PartialBuild
 
 # After these words the run may come from elsewhere, so the next instruction knows the depth.
 _JOINS = ("else", "endif", "begin", "repeat", "endfor")
 
 
-def line_depths(study: Study) -> Iterator[tuple[list[Token], int]]:
+def line_depths(build: PartialBuild) -> Iterator[tuple[list[Token], int]]:
     """The tokens of each line whose depth is known, and that depth."""
-    statements = study.program.user.statements + study.program.library.statements
-    before, after = study.notes.depths
+    statements = build.program.user.statements + build.program.library.statements
+    before, after = build.notes.depths
     # The addresses that each line made. It has several runs of them if it is repeated.
     runs: dict[File, dict[int, list[range]]] = defaultdict(dict)
     sites = [statement.token.line.site for statement in statements]
@@ -23,7 +23,7 @@ def line_depths(study: Study) -> Iterator[tuple[list[Token], int]]:
         addresses = list(group)
         site = sites[addresses[0]]
         runs[site.file].setdefault(site.number, []).append(range(addresses[0], addresses[-1] + 1))
-    wrong = {(token.line.site.file, token.line.site.number) for token, _ in study.errors}
+    wrong = {(token.line.site.file, token.line.site.number) for token, _ in build.errors}
 
     for file, lines in runs.items():
         numbers = sorted(lines)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from retrovm.assembler.lexer import LIBRARY
+from retrovm.assembler.libraries import library_files
 from retrovm.assembler.source_files import SourceFiles, included_names
 from retrovm.errors import RetroError
 from retrovm.lsp.analysis import Definition, Texts, file_key
@@ -70,4 +70,5 @@ def _included_by(file: str, texts: Texts) -> Iterator[str]:
     for name in included_names(read_text(file, texts)):
         with suppress(RetroError, ValueError):  # The name fits two files, or has a zero in it.
             beside = files.find(Path(file).parent / name)
-            yield file_key(beside if files.exists(beside) else LIBRARY / name.lower())
+            if path := beside if files.exists(beside) else library_files().get(name.lower()):
+                yield file_key(path)

@@ -5,19 +5,19 @@ do not count, unused macros, and what follows a mistake. A rename must reach tho
 words that are left over are looked up here.
 """
 
-import os
 from itertools import pairwise
 
 from retrovm.assembler import expressions
 from retrovm.assembler.fixed import Fixed
-from retrovm.assembler.lexer import LIBRARY, File, Line, Token, tokenize
-from retrovm.assembler.study import Study
+from retrovm.assembler.lexer import File, Line, Token, tokenize
+from retrovm.assembler.libraries import library_files
+from retrovm.assembler.partial_build import PartialBuild
 from retrovm.devices.base import decimal
 from retrovm.lsp.analysis import Definition, Kind, Place, file_key
 from retrovm.lsp.assembly_words import HARDWARE, SERVICE_NAMES, WORDS, hover
 
 MAX_COMMENT_LINES = 20
-_LIBRARY_PREFIX = file_key(LIBRARY) + os.sep
+LIBRARY_KEYS = frozenset(map(file_key, library_files().values()))
 _KINDS: dict[str, Kind] = {"variable": "variable", "data": "array", "constant": "constant"}
 # These are followed by fields and kinds, which are not names.
 _HAVE_OWN_WORDS = (".record", ".symbol")
@@ -25,19 +25,18 @@ _CLOSERS = {".endmacro": ".macro", ".endrepeat": ".repeat", "endfor": "for"}
 
 
 class Names:
-    def __init__(self, study: Study) -> None:
+    def __init__(self, build: PartialBuild) -> None:
         self.definitions: list[Definition] = []
         self.uses: dict[Place, int] = {}
-        self.files = {file: file_key(path) for file, path in study.notes.files.items()}
-        self._study = study
-        self._names = study.program.names
+        self.files = {file: file_key(path) for file, path in build.notes.files.items()}
+        self._names = build.program.names
         self._numbers: dict[int, int] = {}  # by the `id` of one of the assembler's definitions
         self._built_in: dict[Definition, int] = {}
-        self._macros = {word: self._macro(name) for word, name in study.notes.macros.items()}
+        self._macros = {word: self._macro(name) for word, name in build.notes.macros.items()}
         for table in (self._names.user, self._names.library):
             for key, definition in table.items():
                 self._define(key, definition)
-        for key, token, _ in study.notes.references:
+        for key, token, _ in build.notes.references:
             self._use_name(key, token)
         for file in self.files:
             self._scan(file)
@@ -69,7 +68,7 @@ class Names:
 
     def _why_fixed(self, token: Token) -> str:
         """It goes by the path, since the assembler takes a file opened alone for a program."""
-        is_bundled = self.files[token.line.file].startswith(_LIBRARY_PREFIX)
+        is_bundled = self.files[token.line.file] in LIBRARY_KEYS
         return "it belongs to the library" if is_bundled else ""
 
     def _macro(self, name: Token) -> int:
@@ -115,9 +114,7 @@ class Names:
         )
 
     def _find(self, key: str, file: File) -> int | None:
-        user, library = self._names.user, self._names.library
-        first, second = (library, user) if file.library else (user, library)
-        definition = first.get(key) or second.get(key)
+        definition = self._names.lookup(key, file)
         if definition is None:
             return None
         if definition.token is None:

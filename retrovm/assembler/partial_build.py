@@ -10,17 +10,14 @@ from retrovm.assembler.notes import Notes
 from retrovm.assembler.parser import Parser
 from retrovm.assembler.program import Program
 from retrovm.assembler.source_files import SourceFiles
-from retrovm.assembler.vocabulary import Vocabulary
 from retrovm.errors import SourceError
 
 
-class Study(NamedTuple):
+class PartialBuild(NamedTuple):
     program: Program
     notes: Notes
-    vocabulary: Vocabulary
     errors: list[tuple[Token, str]]
     warnings: list[tuple[Token, str]]
-    is_complete: bool  # False if a limit stopped the reading before the end of the source
 
 
 class _TokenReport(Report):
@@ -29,12 +26,12 @@ class _TokenReport(Report):
     def __init__(self) -> None:
         super().__init__()
         self.errors: list[tuple[Token, str]] = []
-        self.warned: list[tuple[Token, str]] = []
+        self.token_warnings: list[tuple[Token, str]] = []
         self.is_reading = True
 
     def warn(self, token: Token, message: str) -> None:
-        if len(self.warned) < MAX_WARNINGS:
-            self.warned.append((token, message))
+        if len(self.token_warnings) < MAX_WARNINGS:
+            self.token_warnings.append((token, message))
 
     def add(self, mistake: Mistake) -> None:
         if len(self.errors) < MAX_ERRORS:
@@ -47,24 +44,16 @@ class _TokenReport(Report):
             raise SourceError([])
 
 
-def study(path: Path, files: SourceFiles) -> Study:
+def partial_build(path: Path, files: SourceFiles) -> PartialBuild:
     """Raises RetroError only for a source that cannot be read, or is too large to begin on."""
     source = files.read_text(path).text
-    vocabulary = Vocabulary()
-    while True:
-        report, notes = _TokenReport(), Notes()
-        parser = Parser(report, files, vocabulary, shares_statements=False, notes=notes)
-        with suppress(SourceError):
-            parser.parse(source, path, {})
-        revised = vocabulary.revised(parser.own_names())
-        if not revised:
-            break
-        vocabulary = revised
+    report, notes = _TokenReport(), Notes()
+    parser = Parser(report, files, shares_statements=False, notes=notes)
+    with suppress(SourceError):
+        parser.parse(source, path, {})
     program = parser.program
     report.is_reading = False
     if program.names.is_complete:
         with suppress(SourceError):
             Linker(program, report, notes).link()
-    return Study(
-        program, notes, vocabulary, report.errors, report.warned, program.names.is_complete
-    )
+    return PartialBuild(program, notes, report.errors, report.token_warnings)
