@@ -5,7 +5,7 @@ from pathlib import Path
 from retrovm.assembler.defines import Defines
 from retrovm.assembler.lexer import Report
 from retrovm.assembler.linker import Linker
-from retrovm.assembler.parser import Parser
+from retrovm.assembler.parser import SourceParser
 from retrovm.assembler.source_files import SourceFiles
 from retrovm.errors import SourceError, Warn
 from retrovm.rom import Rom
@@ -34,7 +34,8 @@ def assemble(
     report = Report()
     try:
         with collector.paused(), progress.task():
-            program = Parser(report, files, shares_statements=True).parse(source, path, defines)
+            parser = SourceParser(report, files, shares_statements=True)
+            program = parser.parse(source, path, defines)
             try:
                 return Linker(program, report).link()
             except SourceError:
@@ -43,7 +44,8 @@ def assemble(
             # A shared statement knows only where it was first written. To show each mistake at
             # its own place, build again with a statement for every instruction.
             report = Report()
-            program = Parser(report, files, shares_statements=False).parse(source, path, defines)
+            parser = SourceParser(report, files, shares_statements=False)
+            program = parser.parse(source, path, defines)
             return Linker(program, report).link()
     finally:
         for warning in report.warnings:

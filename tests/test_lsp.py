@@ -378,7 +378,7 @@ def test_renaming_every_name_of_mazer_leaves_its_code_alone(tmp_path):
     lines = {file: (ROOT / file).read_text(encoding="utf-8").split("\n") for file in own}
     renamed = [use for use in found.references if use.place.file in own]
     renamed = [(place, found.definitions[n]) for place, n in sorted(renamed, reverse=True)]
-    renamed = [place for place, meaning in renamed if meaning.place and not meaning.why_fixed]
+    renamed = [place for place, meaning in renamed if meaning.place and not meaning.rename_error]
     assert len(renamed) > 500
     for file, line, _, end in renamed:
         lines[file][line] = lines[file][line][:end] + "_2" + lines[file][line][end:]

@@ -146,7 +146,7 @@ def test_rename_refuses(marked, new_name, reason):
 
 def test_a_label_whose_name_may_be_put_together_keeps_it():
     analysis = analyse('GOTO "@ROOM"+STR$(N)\nGOSUB "@K"+K$:P$="@P"\n@ROOM1\n@ROOMS\n@KEY\n@P2')
-    assert [each.name for each in analysis.definitions if each.why_fixed] == [
+    assert [each.name for each in analysis.definitions if each.rename_error] == [
         "@ROOM1",
         "@KEY",
         "@P2",

@@ -25,7 +25,7 @@ _BELONGS_TO = {
 _CLOSERS = {"if": "'endif'", "else": "'endif'", "begin": "'repeat' or 'until'", "for": "'endfor'"}
 
 
-class Block(NamedTuple):
+class OpenBlock(NamedTuple):
     opener: Token
     start: Reference | None  # Only a loop has one.
     end: Reference
@@ -50,7 +50,7 @@ class Control:
         self._report = report
         self._emit = emit
         self._place = place
-        self._blocks: list[Block] = []
+        self._blocks: list[OpenBlock] = []
         self._counts: list[_Count] = []
         self._hidden_names = 0
         self._index_names: Counter[str] = Counter()
@@ -71,10 +71,10 @@ class Control:
         else:
             self._continue(token)
 
-    def _open(self, token: Token, start: Reference | None) -> Block:
+    def _open(self, token: Token, start: Reference | None) -> OpenBlock:
         if len(self._blocks) == MAX_BLOCKS:
             self._report.fatal(Mistake(token, f"control words nest at most {MAX_BLOCKS} deep"))
-        self._blocks.append(Block(token, start, self._hidden(token)))
+        self._blocks.append(OpenBlock(token, start, self._hidden(token)))
         return self._blocks[-1]
 
     def _continue(self, token: Token) -> None:
@@ -109,7 +109,7 @@ class Control:
         self._emit_all(token, ("push", 0), "gt", ("jz", block.end))
         self._place(start)
 
-    def _end_for(self, block: Block, token: Token) -> None:
+    def _end_for(self, block: OpenBlock, token: Token) -> None:
         assert block.start
         index, limit = self._counts.pop()
         self._emit_all(token, ("get", index), ("push", 1), "add", "dup", ("set", index))

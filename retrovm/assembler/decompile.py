@@ -32,18 +32,18 @@ class _Decompiler:
         self._code = list(isa.decode(rom.code))
         self._taken = {*KEYWORDS, "main"}
         self._parameters = {p.address: p for p in rom.parameters}
-        self._data = {p.address: self._claim(p.name) for p in rom.parameters}
+        self._data = {p.address: self._unique_name(p.name) for p in rom.parameters}
         self._labels = {rom.entry: "main"}
         self._variables = set(self._data)
         for name, kind, value in rom.map.symbols:
             names = self._labels if kind == "label" else self._data
             if kind != "constant" and value not in names:
-                names[value] = self._claim(name)
+                names[value] = self._unique_name(name)
                 if kind == "variable":
                     self._variables.add(value)
         jumped_to = (operand for row, operand in self._code if row.operand == "label")
         for address in sorted({*jumped_to, *rom.targets} - self._labels.keys()):
-            self._labels[address] = self._claim(f"_{address}")
+            self._labels[address] = self._unique_name(f"_{address}")
         hardware = {
             field.value: field.name
             for field in FIELDS
@@ -51,9 +51,9 @@ class _Decompiler:
         }
         self._address_names = hardware | self._data
 
-    def _claim(self, wish: str) -> str:
+    def _unique_name(self, wanted: str) -> str:
         """A name that the assembler takes, and that nothing else has."""
-        name = wish if _NAME.fullmatch(wish) else "name"
+        name = wanted if _NAME.fullmatch(wanted) else "name"
         if name.lower() in self._taken:
             name = f"{name}_{len(self._taken)}"
         while name.lower() in self._taken:

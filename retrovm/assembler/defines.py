@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from retrovm.assembler.expressions import Definition, ExpressionParser, Names, Reference
-from retrovm.assembler.lexer import Cursor, File, Line, Mistake, Token, tokenize
+from retrovm.assembler.lexer import Cursor, Line, Mistake, SourceFile, Token, tokenize
 from retrovm.errors import RetroError, printable
 
 # A value is a number, or the text of an expression without names, such as "0x10" or "1.5".
@@ -17,7 +17,7 @@ def constants(defines: Defines) -> list[Definition]:
 
 def _constant(name: str, value: int | str) -> Definition:
     text = str(int(value)) if isinstance(value, bool) else str(value)
-    line = Line(File("-D", "-D", Path(), [f"{name}={text}"]), 1)
+    line = Line(SourceFile("-D", "-D", Path(), [f"{name}={text}"]), 1)
     cursor = Cursor(tokenize(line))
     try:
         token = cursor.peek()

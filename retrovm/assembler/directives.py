@@ -5,7 +5,15 @@ from pathlib import Path
 
 from retrovm.assembler import fixed
 from retrovm.assembler.expressions import Definition, Expression, ExpressionParser, Reference
-from retrovm.assembler.lexer import Cursor, File, Line, Mistake, Token, console_text, host_text
+from retrovm.assembler.lexer import (
+    Cursor,
+    Line,
+    Mistake,
+    SourceFile,
+    Token,
+    console_text,
+    host_text,
+)
 from retrovm.assembler.program import ParameterStatement, Patch, Program, Value
 from retrovm.assembler.source_files import SourceFiles
 from retrovm.errors import RetroError, printable
@@ -33,7 +41,7 @@ class Directives:
         self._define = define
         self._files = files
         self._cursor = Cursor([])
-        self._origins: dict[str, File] = {}
+        self._origins: dict[str, SourceFile] = {}
         self._growing_label: Definition | None = None  # More data adds to its size.
 
     def parse(self, cursor: Cursor, labels: list[Definition]) -> None:
@@ -236,7 +244,7 @@ class Directives:
 
     def file(self, token: Token) -> None:
         name = printable(self._text("a file name"))
-        self.origin = Line(self._origins.setdefault(name, File(name, name, Path(), [])), 1)
+        self.origin = Line(self._origins.setdefault(name, SourceFile(name, name, Path(), [])), 1)
 
     def line(self, token: Token) -> None:
         if not self.origin:

@@ -45,15 +45,15 @@ def check_effects(
     visits = 0
     for label in labels:
         if label.effect and label.token:
-            walk = _Walk(code, lines, declared, services, label, _parse(label.effect))
+            checker = _DepthChecker(code, lines, declared, services, label, _parse(label.effect))
             try:
-                walk.check(main)
+                checker.check(main)
             except Mistake as mistake:
                 report.add(mistake)
-            if walk.runs_into - walk.jumps_to:
+            if checker.runs_into - checker.jumps_to:
                 message = f"{label.name} runs on into the next routine; add 'ret', or jump there"
                 report.warn(label.token, message)
-            visits += len(walk.depths)
+            visits += len(checker.depths)
             if visits > MAX_VISITS:
                 report.fatal(Mistake(label.token, "too many routines share too much code to check"))
 
@@ -71,19 +71,19 @@ def measure_depths(
     depths, visits = Depths({}, {}), 0
     for label in routines:
         assert label.effect
-        walk = _Walk(code, lines, declared, services, label, _parse(label.effect))
-        walk.explore()
-        depths.before.update(walk.depths)
+        checker = _DepthChecker(code, lines, declared, services, label, _parse(label.effect))
+        checker.explore()
+        depths.before.update(checker.depths)
         if label.token:
             del depths.before[label.value or 0]  # The code above it does not leave that depth.
-        depths.after.update(walk.depths_after)
-        visits += len(walk.depths)
+        depths.after.update(checker.depths_after)
+        visits += len(checker.depths)
         if visits > MAX_VISITS:
             break
     return depths
 
 
-class _Walk:
+class _DepthChecker:
     """Follows every path from one routine's label, noting the stack's depth at each address."""
 
     def __init__(

@@ -10,7 +10,16 @@ from typing import NamedTuple
 from retrovm.assembler import fixed
 from retrovm.assembler.conditions import CONDITIONALS, Conditions
 from retrovm.assembler.expressions import Broken
-from retrovm.assembler.lexer import Cursor, File, Line, Mistake, Report, Token, host_text, tokenize
+from retrovm.assembler.lexer import (
+    Cursor,
+    Line,
+    Mistake,
+    Report,
+    SourceFile,
+    Token,
+    host_text,
+    tokenize,
+)
 from retrovm.assembler.libraries import ROM_PREFIX, library_files, library_name
 from retrovm.assembler.notes import Notes
 from retrovm.assembler.phrases import PlainLine, plain_line
@@ -48,7 +57,7 @@ class Macros(dict[str, Macro]):
         return macro is not None and (macro.library or not token.line.file.library)
 
 
-class Expander:
+class SourceExpander:
     """It yields as the parser asks, so a `.repeat` can use every constant defined before it."""
 
     def __init__(
@@ -94,7 +103,9 @@ class Expander:
             raise RetroError(f"{name}: too large; the limits, with all includes, are {limits}")
         return split_lines(text)
 
-    def file(self, file: File, path: Path, cause: Token | None = None, depth: int = 0) -> Lines:
+    def file(
+        self, file: SourceFile, path: Path, cause: Token | None = None, depth: int = 0
+    ) -> Lines:
         if self._notes:
             self._notes.files[file] = path
         numbers = progress.counted(f"assembling {file.name}", range(1, len(file.lines) + 1))
@@ -160,7 +171,7 @@ class Expander:
             if count < 0:
                 raise Mistake(token, f"cannot repeat {count} times")
             if count > MAX_EXPANDED_TOKENS:
-                self._charge(token, count)
+                self._count_tokens(token, count)
             for index in range(count):
                 value = token._replace(kind="number", text=str(index), word=str(index))
                 yield from self._substitute(token, body, {counter: [value]}, depth)
@@ -190,11 +201,11 @@ class Expander:
             shown = str(path)
             rom_name = posixpath.normpath(posixpath.join(posixpath.dirname(parent.name), written))
         self._included[key] = False
-        file = File(shown, rom_name, path.parent, self.split(text, shown), library)
+        file = SourceFile(shown, rom_name, path.parent, self.split(text, shown), library)
         yield from self.file(file, path, directive, depth + 1)
         self._included[key] = True
 
-    def _find(self, name: Token, parent: File) -> tuple[Path, bool]:
+    def _find(self, name: Token, parent: SourceFile) -> tuple[Path, bool]:
         """The file that an `.include` means, and whether it is of the library."""
         written = host_text(name)
         if not parent.library:
@@ -238,7 +249,7 @@ class Expander:
         self, cause: Token, body: list[list[Token]], arguments: dict[str, list[Token]], depth: int
     ) -> Lines:
         self._check_depth(cause, depth)
-        self._charge(cause, 1)
+        self._count_tokens(cause, 1)
         self._expansions += 1
         own = _local_names(body)  # each copy of the body gets its own
         copies = []
@@ -246,18 +257,18 @@ class Expander:
             line, copy = Line(tokens[0].line.file, tokens[0].line.number, cause), []
             for kind, text, word, _, column in tokens:
                 if kind == "name" and word in arguments:
-                    self._charge(cause, len(arguments[word]))
+                    self._count_tokens(cause, len(arguments[word]))
                     copy += arguments[word]
                 elif kind == "label" and word in arguments:
                     copy.append(arguments[word][0]._replace(kind="label"))
                 else:
                     unique = f"{word}#{self._expansions}" if word in own else word
                     copy.append(Token(kind, text, unique, line, column))
-            self._charge(cause, len(tokens))
+            self._count_tokens(cause, len(tokens))
             copies.append(copy)
         return self._expand(iter(copies), depth + 1)
 
-    def _charge(self, cause: Token, tokens: int) -> None:
+    def _count_tokens(self, cause: Token, tokens: int) -> None:
         self._expanded_tokens += tokens
         if self._expanded_tokens > MAX_EXPANDED_TOKENS:
             message = f"macros and repeats may make at most {MAX_EXPANDED_TOKENS:,} words in all"

@@ -6,7 +6,7 @@ from typing import ClassVar, NamedTuple
 
 from retrovm.assembler import fixed, hints
 from retrovm.assembler.grammar import OPERATIONS, Grammar, precedence
-from retrovm.assembler.lexer import Cursor, File, Mistake, Token, console_text, number
+from retrovm.assembler.lexer import Cursor, Mistake, SourceFile, Token, console_text, number
 from retrovm.devices.catalog import FIELDS
 from retrovm.errors import suggestion
 
@@ -112,7 +112,7 @@ class Names:
             raise Mistake(reference.token, f"'{reference.token.text}' is already defined{where}")
         table[reference.key] = definition
 
-    def lookup(self, key: str, file: File) -> Definition | None:
+    def lookup(self, key: str, file: SourceFile) -> Definition | None:
         """What a name means in that file. The library sees its own names first."""
         first, second = (self.library, self.user) if file.library else (self.user, self.library)
         return first.get(key) or second.get(key)

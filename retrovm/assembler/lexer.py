@@ -36,7 +36,7 @@ _SPELLINGS = [
 
 
 @dataclass(eq=False)
-class File:
+class SourceFile:
     shown: str  # in messages: the path as the user gave it
     name: str  # in the ROM: relative to the main file, so that it builds the same anywhere
     folder: Path
@@ -45,7 +45,7 @@ class File:
 
 
 class Line(NamedTuple):
-    file: File
+    file: SourceFile
     number: int
     # What brought this line in, if anything: an `.include`, a `.repeat` or a macro's name.
     cause: "Token | None" = None

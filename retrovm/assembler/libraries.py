@@ -4,7 +4,7 @@ import posixpath
 from functools import cache
 from pathlib import Path
 
-from retrovm.assembler.lexer import File
+from retrovm.assembler.lexer import SourceFile
 
 ASSEMBLY_LIBRARY = Path(__file__).parent / "library"
 BASIC_LIBRARY = Path(__file__).parent.parent / "basic" / "library"
@@ -18,7 +18,7 @@ def library_files() -> dict[str, Path]:
     return files | {f"basic/{path.name}": path for path in BASIC_LIBRARY.glob("*.asm")}
 
 
-def library_name(written: str, includer: File) -> str:
+def library_name(written: str, includer: SourceFile) -> str:
     """The key in `library_files` that an `.include` means. In the library, names are relative."""
     if includer.library:
         folder = posixpath.dirname(includer.name.removeprefix(ROM_PREFIX))

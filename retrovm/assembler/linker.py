@@ -5,7 +5,7 @@ from retrovm.assembler import expander, fixed
 from retrovm.assembler.directives import DIRECTIVES
 from retrovm.assembler.effects import check_effects, measure_depths
 from retrovm.assembler.expressions import Broken, Reference
-from retrovm.assembler.lexer import File, Line, Mistake, Report
+from retrovm.assembler.lexer import Line, Mistake, Report, SourceFile
 from retrovm.assembler.naming import RESERVED
 from retrovm.assembler.notes import Notes
 from retrovm.assembler.program import Program, Statement, Value
@@ -210,7 +210,7 @@ class Linker:
         return symbols
 
     def _source_map(self, symbols: list[Symbol]) -> SourceMap:
-        indices: dict[File, int] = {}
+        indices: dict[SourceFile, int] = {}
         spans: list[Span] = []
         previous: Line | None = None
         for address, line in enumerate(self._lines):

@@ -6,7 +6,7 @@ from retrovm.assembler.control import CONTROL_WORDS, Control
 from retrovm.assembler.defines import Defines, constants
 from retrovm.assembler.expander import Macros
 from retrovm.assembler.expressions import Definition, Names, Reference
-from retrovm.assembler.lexer import File, Mistake, Report, Token
+from retrovm.assembler.lexer import Mistake, Report, SourceFile, Token
 from retrovm.assembler.notes import Notes
 from retrovm.errors import RetroError, suggestion
 
@@ -23,7 +23,7 @@ class Naming:
         self._macros = macros
         self._control = control
         self._report = report
-        self._routines: dict[File, str] = {}
+        self._routines: dict[SourceFile, str] = {}
         self._overrides: set[str] = set()  # Each -D may take the place of one constant.
         self._unused_defines: dict[str, str] = {}
 
@@ -31,16 +31,14 @@ class Naming:
         for constant in constants(defines):
             key = constant.name.lower()
             if key in KEYWORDS:
-                raise RetroError(
-                    f"-D {constant.name}: this is an instruction or a keyword; rename it"
-                )
+                raise RetroError(f"-D {constant.name}: this is an instruction or a reserved word")
             if key in self._names.library:
                 self._report.warnings.append(f"warning: -D {constant.name} hides a built-in name")
             self._names.user[key] = constant
             self._overrides.add(key)
             self._unused_defines[key] = constant.name
 
-    def finish(self, file: File) -> None:
+    def finish(self, file: SourceFile) -> None:
         self._names.is_complete = True
         for key, name in self._unused_defines.items():
             hint = suggestion(key, self._names.user.keys() - self._unused_defines.keys())

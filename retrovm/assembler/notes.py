@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from retrovm.assembler.expressions import Reference
-from retrovm.assembler.lexer import File, Token
+from retrovm.assembler.lexer import SourceFile, Token
 
 
 class Depths(NamedTuple):
@@ -17,7 +17,7 @@ class Depths(NamedTuple):
 
 @dataclass
 class Notes:
-    files: dict[File, Path] = field(default_factory=dict)
+    files: dict[SourceFile, Path] = field(default_factory=dict)
     references: list[Reference] = field(default_factory=list)
     macros: dict[str, Token] = field(default_factory=dict)  # where each one's name is defined
     depths: Depths = field(default_factory=lambda: Depths({}, {}))

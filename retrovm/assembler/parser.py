@@ -7,7 +7,7 @@ from retrovm.assembler import art
 from retrovm.assembler.control import CONTROL_WORDS, Control
 from retrovm.assembler.defines import Defines
 from retrovm.assembler.directives import DIRECTIVES, Directives
-from retrovm.assembler.expander import Expander, Macros
+from retrovm.assembler.expander import Macros, SourceExpander
 from retrovm.assembler.expressions import (
     Broken,
     Definition,
@@ -17,10 +17,10 @@ from retrovm.assembler.expressions import (
 )
 from retrovm.assembler.lexer import (
     Cursor,
-    File,
     Line,
     Mistake,
     Report,
+    SourceFile,
     Token,
     console_text,
     tokenize,
@@ -44,7 +44,7 @@ _SIGNS = {
 }  # fmt: skip
 
 
-class Parser:
+class SourceParser:
     def __init__(
         self,
         report: Report,
@@ -58,7 +58,7 @@ class Parser:
         self._control = Control(self.program, report, self._emit, self._place)
         naming = Naming(self.program.names, self._macros, self._control, report, notes)
         self._naming = naming
-        self._expander = Expander(
+        self._expander = SourceExpander(
             report,
             self._macros,
             self._evaluate_now,
@@ -82,7 +82,7 @@ class Parser:
             self._expander.begin(path)
         path = path or Path("source.asm")
         lines = self._expander.split(source, str(path))
-        file = File(str(path), printable(path.name), path.parent, lines)
+        file = SourceFile(str(path), printable(path.name), path.parent, lines)
         for line in self._expander.file(file, path):
             try:
                 if isinstance(line, PlainLine):
@@ -102,7 +102,7 @@ class Parser:
         del self._expander, self._directives, self._art, self._control, self._naming
         return self.program
 
-    def _halt_at_end(self, file: File) -> None:
+    def _halt_at_end(self, file: SourceFile) -> None:
         """Running off the end halts. The instruction belongs to the last line with code."""
         user = self.program.user
         if user.statements:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from retrovm.assembler.lexer import MAX_ERRORS, MAX_WARNINGS, Mistake, Report, Token
 from retrovm.assembler.linker import Linker
 from retrovm.assembler.notes import Notes
-from retrovm.assembler.parser import Parser
+from retrovm.assembler.parser import SourceParser
 from retrovm.assembler.program import Program
 from retrovm.assembler.source_files import SourceFiles
 from retrovm.errors import SourceError
@@ -48,7 +48,7 @@ def partial_build(path: Path, files: SourceFiles) -> PartialBuild:
     """Raises RetroError only for a source that cannot be read, or is too large to begin on."""
     source = files.read_text(path).text
     report, notes = _TokenReport(), Notes()
-    parser = Parser(report, files, shares_statements=False, notes=notes)
+    parser = SourceParser(report, files, shares_statements=False, notes=notes)
     with suppress(SourceError):
         parser.parse(source, path, {})
     program = parser.program

@@ -13,17 +13,17 @@ def check_loops(
 ) -> None:
     if not loops:
         return
-    dead_ends = {label.value for label in labels if label.never_returns}
+    never_returning = {label.value for label in labels if label.never_returns}
     starts = {loop.start.value or 0 for loop in loops}
     loops_under: dict[int, set[int]] = {}  # For each routine, the loops that calling it may run.
     visits = 0
     for opener, start, end in loops:
         for statement in code[start.value : end.value]:
             visits += 1
-            if statement.mnemonic != "call" or statement.value in dead_ends:
+            if statement.mnemonic != "call" or statement.value in never_returning:
                 continue
             if statement.value not in loops_under:
-                reached = _reachable(code, statement.value, dead_ends)
+                reached = _reachable(code, statement.value, never_returning)
                 loops_under[statement.value] = reached & starts
                 visits += len(reached)
             if visits > MAX_VISITS:
@@ -36,13 +36,13 @@ def check_loops(
                 report.add(Mistake(statement.token, message))
 
 
-def _reachable(code: list[Statement], entry: int, dead_ends: set[int | None]) -> set[int]:
+def _reachable(code: list[Statement], entry: int, never_returning: set[int | None]) -> set[int]:
     """What may run before the routine at `entry` returns. Computed calls are not followed."""
     reached: set[int] = set()
     pending = [entry]
     while pending:
         address = pending.pop()
-        if address in reached or address in dead_ends or address >= len(code):
+        if address in reached or address in never_returning or address >= len(code):
             continue
         reached.add(address)
         statement = code[address]
@@ -51,6 +51,6 @@ def _reachable(code: list[Statement], entry: int, dead_ends: set[int | None]) ->
         row = isa.BY_MNEMONIC[statement.mnemonic]
         if row.operand == "label":
             pending.append(statement.value)
-        if row.falls_through and not (row.flow == "call" and statement.value in dead_ends):
+        if row.falls_through and not (row.flow == "call" and statement.value in never_returning):
             pending.append(address + 1)
     return reached

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from retrovm.assembler.lexer import File, Line, Mistake, host_text, tokenize
+from retrovm.assembler.lexer import Line, Mistake, SourceFile, host_text, tokenize
 from retrovm.formats.text import Decoded, decode, split_lines
 from retrovm.system import files
 
@@ -59,7 +59,7 @@ class SourceFiles:
 def included_names(text: str) -> list[str]:
     """The names that a source's `.include` lines write, whether or not an `.if` skips them."""
     lines = [line for line in split_lines(text) if ".include" in line.lower()]
-    file = File("", "", Path(), lines)
+    file = SourceFile("", "", Path(), lines)
     names = []
     for number in range(1, len(lines) + 1):
         tokens = [token for token in tokenize(Line(file, number)) if token.kind != "label"]

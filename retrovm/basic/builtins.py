@@ -230,7 +230,7 @@ GRAMMAR = frozenset([
 # fmt: on
 DIRECT_MODE = frozenset(["RUN", "CONT", "NEW", "LIST", "REBOOT", "APPEND"])
 
-# What a line that is typed at the prompt may say besides. library/basic/commands.asm has the code.
+# What a line that is typed at the prompt may say besides. basic/library/commands.asm has the code.
 COMMANDS = by_name(
     Form("RUN", [], "command_run"),
     Form("CONT", [], "command_cont"),

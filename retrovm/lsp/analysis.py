@@ -20,7 +20,7 @@ def file_key(path: Path | str) -> str:
     return os.path.realpath(path)
 
 
-class Place(NamedTuple):
+class TextRange(NamedTuple):
     """A stretch of one line."""
 
     file: str  # a `file_key`
@@ -30,25 +30,25 @@ class Place(NamedTuple):
 
 
 class Problem(NamedTuple):
-    place: Place
+    place: TextRange
     message: str
     severity: str = "error"  # or "warning"
 
 
-class Definition(NamedTuple):
+class NameInfo(NamedTuple):
     """Anything that has a hover. What is built in has no place."""
 
     name: str
     kind: Kind
-    place: Place | None
+    place: TextRange | None
     hover: str
     detail: str = ""  # a few plain words to show beside the name, such as a stack effect
-    why_fixed: str = ""  # why it cannot be renamed, if it has a place and yet cannot
+    rename_error: str = ""  # why it cannot be renamed, if it has a place and yet cannot
     scope: str = ""  # the routine or macro that a local name belongs to
 
 
-class Reference(NamedTuple):
-    place: Place
+class NameUse(NamedTuple):
+    place: TextRange
     definition: int  # an index into `Analysis.definitions`
 
 
@@ -57,7 +57,7 @@ class Section(NamedTuple):
 
     name: str
     kind: Kind
-    place: Place  # of the name
+    place: TextRange  # of the name
     last_line: int
     detail: str = ""
     children: tuple["Section", ...] = ()
@@ -66,7 +66,7 @@ class Section(NamedTuple):
 class Hint(NamedTuple):
     """Text to show inside a line, at the end of its place."""
 
-    place: Place
+    place: TextRange
     text: str
 
 
@@ -76,9 +76,9 @@ class Analysis:
 
     files: list[str] = field(default_factory=list)  # the `file_key` of each that was read
     problems: list[Problem] = field(default_factory=list)
-    definitions: list[Definition] = field(default_factory=list)
+    definitions: list[NameInfo] = field(default_factory=list)
     # Every use. A definition's own place need not be among them.
-    references: list[Reference] = field(default_factory=list)
+    references: list[NameUse] = field(default_factory=list)
     outline: list[Section] = field(default_factory=list)
     hints: list[Hint] = field(default_factory=list)
     is_complete: bool = True  # If not, some uses may be missing, and so nothing can be renamed.
@@ -131,20 +131,20 @@ class Language(Protocol):
 
     def user_elsewhere(
         self,
-        definition: Definition,
+        definition: NameInfo,
         edited: Collection[str],
         program: Collection[str],
         texts: Texts,
     ) -> str | None:
         """A file of another program, which renaming in this one's `edited` files would break."""
 
-    def complete(self, caret: Caret, definitions: Iterable[Definition]) -> Completions:
+    def complete(self, caret: Caret, definitions: Iterable[NameInfo]) -> Completions:
         """`definitions` are those of the last analysis that have a place."""
 
     def signatures(self, caret: Caret) -> list[Signature]:
         """The forms of the call that is being typed, with the likeliest first."""
 
     def renamer(
-        self, definition: Definition, new_name: str, definitions: Iterable[Definition]
+        self, definition: NameInfo, new_name: str, definitions: Iterable[NameInfo]
     ) -> Callable[[str], str]:
         """A function from the text of each use to its new text. May raise CannotRename."""

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 from pathlib import Path
 
-from retrovm.assembler.lexer import File, Line, Token, tokenize
+from retrovm.assembler.lexer import Line, SourceFile, Token, tokenize
 from retrovm.assembler.libraries import ASSEMBLY_LIBRARY
 from retrovm.assembler.partial_build import partial_build
 from retrovm.assembler.source_files import SourceFiles
@@ -17,10 +17,10 @@ from retrovm.lsp.analysis import (
     Caret,
     Completion,
     Completions,
-    Definition,
     Hint,
+    NameInfo,
+    NameUse,
     Problem,
-    Reference,
     Section,
     Signature,
     Texts,
@@ -28,7 +28,7 @@ from retrovm.lsp.analysis import (
 )
 from retrovm.lsp.assembly_depths import line_depths
 from retrovm.lsp.assembly_includes import main_file, user_elsewhere
-from retrovm.lsp.assembly_names import LIBRARY_KEYS, Names, end_of_code
+from retrovm.lsp.assembly_names import LIBRARY_KEYS, NameResolver, end_of_code
 from retrovm.lsp.assembly_words import HARDWARE, SERVICE_NAMES, WORDS
 
 __all__ = ["analyse", "complete", "main_file", "renamer", "signatures", "user_elsewhere"]
@@ -42,7 +42,7 @@ MAX_ROUTINE_LINES = 2000  # Completion looks no further up for the routine that 
 
 def analyse(path: Path, texts: Texts) -> Analysis:
     build = partial_build(path, SourceFiles(texts))
-    names = Names(build)
+    names = NameResolver(build)
     problems = [_problem(names, *error, "error") for error in build.errors]
     problems += [_problem(names, *warning, "warning") for warning in build.warnings]
     hints = [
@@ -56,14 +56,14 @@ def analyse(path: Path, texts: Texts) -> Analysis:
         files=list(names.files.values()),
         problems=problems,
         definitions=names.definitions,
-        references=[Reference(*use) for use in names.uses.items()],
+        references=[NameUse(*use) for use in names.uses.items()],
         outline=list(_outline(names)),
         hints=hints,
         is_complete=build.program.names.is_complete,
     )
 
 
-def _problem(names: Names, token: Token, message: str, severity: str) -> Problem:
+def _problem(names: NameResolver, token: Token, message: str, severity: str) -> Problem:
     """A mistake inside a macro or the library is shown where the program's own line led to it."""
     origin = token.line
     while cause := token.line.cause:
@@ -76,7 +76,7 @@ def _problem(names: Names, token: Token, message: str, severity: str) -> Problem
     return Problem(names.place(token), message, severity)
 
 
-def _outline(names: Names) -> Iterator[Section]:
+def _outline(names: NameResolver) -> Iterator[Section]:
     by_file = defaultdict(list)
     for name, kind, place, _, detail, _, scope in names.definitions:
         is_counter = scope and not name.startswith(".")
@@ -97,7 +97,7 @@ def _outline(names: Names) -> Iterator[Section]:
             yield head._replace(last_line=last_line, children=tuple(children))
 
 
-def _last_code_line(file: File, before: int) -> int:
+def _last_code_line(file: SourceFile, before: int) -> int:
     """The comment above a routine is no part of the routine before it."""
     line = before - 1
     while line > 0 and file.lines[line].lstrip()[:1] in ("", ";"):
@@ -107,7 +107,7 @@ def _last_code_line(file: File, before: int) -> int:
 
 def _tokens_before(caret: Caret) -> list[Token] | None:
     """None if the caret is in a comment or a string."""
-    tokens = tokenize(Line(File("", "", Path(), [caret.before]), 1))
+    tokens = tokenize(Line(SourceFile("", "", Path(), [caret.before]), 1))
     if ";" in caret.before[end_of_code(tokens) if tokens else 0 :]:
         return None
     if tokens and tokens[-1].kind == "bad" and tokens[-1].text.startswith('"'):
@@ -115,7 +115,7 @@ def _tokens_before(caret: Caret) -> list[Token] | None:
     return tokens
 
 
-def complete(caret: Caret, definitions: Iterable[Definition]) -> Completions:
+def complete(caret: Caret, definitions: Iterable[NameInfo]) -> Completions:
     if include := _INCLUDE_SO_FAR.fullmatch(caret.before):
         paths = [*Path(caret.file).parent.glob("*.asm"), *ASSEMBLY_LIBRARY.glob("*.asm")]
         others = {path.name for path in paths if file_key(path) != caret.file}
@@ -149,7 +149,7 @@ def signatures(caret: Caret) -> list[Signature]:
     """Arguments come before their `sys`, so the next one on the line counts, or else the last."""
     if _tokens_before(caret) is None:
         return []
-    tokens = tokenize(Line(File("", "", Path(), [caret.lines[caret.line]]), 1))
+    tokens = tokenize(Line(SourceFile("", "", Path(), [caret.lines[caret.line]]), 1))
     names = [
         name for before, name in pairwise(tokens) if before.word == "sys" and name.word in SERVICES
     ]
@@ -166,7 +166,7 @@ def signatures(caret: Caret) -> list[Signature]:
 
 
 def renamer(
-    definition: Definition, new_name: str, definitions: Iterable[Definition]
+    definition: NameInfo, new_name: str, definitions: Iterable[NameInfo]
 ) -> Callable[[str], str]:
     assert definition.place
     # Of a field such as `Ball.x`, only the last part changes.

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby
 
-from retrovm.assembler.lexer import File, Line, Token, tokenize
+from retrovm.assembler.lexer import Line, SourceFile, Token, tokenize
 from retrovm.assembler.partial_build import PartialBuild
 
 # After these words the run may come from elsewhere, so the next instruction knows the depth.
@@ -17,7 +17,7 @@ def line_depths(build: PartialBuild) -> Iterator[tuple[list[Token], int]]:
     statements = build.program.user.statements + build.program.library.statements
     before, after = build.notes.depths
     # The addresses that each line made. It has several runs of them if it is repeated.
-    runs: dict[File, dict[int, list[range]]] = defaultdict(dict)
+    runs: dict[SourceFile, dict[int, list[range]]] = defaultdict(dict)
     sites = [statement.token.line.site for statement in statements]
     for _, group in groupby(range(len(sites)), key=lambda address: id(sites[address])):
         addresses = list(group)

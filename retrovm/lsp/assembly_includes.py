@@ -9,7 +9,7 @@ from pathlib import Path
 from retrovm.assembler.libraries import library_files
 from retrovm.assembler.source_files import SourceFiles, included_names
 from retrovm.errors import RetroError
-from retrovm.lsp.analysis import Definition, Texts, file_key
+from retrovm.lsp.analysis import NameInfo, Texts, file_key
 from retrovm.lsp.documents import read_text
 
 FOLDERS_SEARCHED = 3  # the file's own, and those above it
@@ -32,7 +32,7 @@ def main_file(path: Path, texts: Texts) -> Path:
 
 
 def user_elsewhere(
-    definition: Definition, edited: Collection[str], program: Collection[str], texts: Texts
+    definition: NameInfo, edited: Collection[str], program: Collection[str], texts: Texts
 ) -> str | None:
     """Any word that is spelled like the name counts as a use, even in a comment."""
     name = re.escape(definition.scope + definition.name)

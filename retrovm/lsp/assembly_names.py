@@ -9,11 +9,11 @@ from itertools import pairwise
 
 from retrovm.assembler import expressions
 from retrovm.assembler.fixed import Fixed
-from retrovm.assembler.lexer import File, Line, Token, tokenize
+from retrovm.assembler.lexer import Line, SourceFile, Token, tokenize
 from retrovm.assembler.libraries import library_files
 from retrovm.assembler.partial_build import PartialBuild
 from retrovm.devices.base import decimal
-from retrovm.lsp.analysis import Definition, Kind, Place, file_key
+from retrovm.lsp.analysis import Kind, NameInfo, TextRange, file_key
 from retrovm.lsp.assembly_words import HARDWARE, SERVICE_NAMES, WORDS, hover
 
 MAX_COMMENT_LINES = 20
@@ -24,14 +24,14 @@ _HAVE_OWN_WORDS = (".record", ".symbol")
 _CLOSERS = {".endmacro": ".macro", ".endrepeat": ".repeat", "endfor": "for"}
 
 
-class Names:
+class NameResolver:
     def __init__(self, build: PartialBuild) -> None:
-        self.definitions: list[Definition] = []
-        self.uses: dict[Place, int] = {}
+        self.definitions: list[NameInfo] = []
+        self.uses: dict[TextRange, int] = {}
         self.files = {file: file_key(path) for file, path in build.notes.files.items()}
         self._names = build.program.names
         self._numbers: dict[int, int] = {}  # by the `id` of one of the assembler's definitions
-        self._built_in: dict[Definition, int] = {}
+        self._built_in: dict[NameInfo, int] = {}
         self._macros = {word: self._macro(name) for word, name in build.notes.macros.items()}
         for table in (self._names.user, self._names.library):
             for key, definition in table.items():
@@ -41,12 +41,12 @@ class Names:
         for file in self.files:
             self._scan(file)
 
-    def place(self, token: Token) -> Place:
+    def place(self, token: Token) -> TextRange:
         start = token.column - 1
         file = self.files[token.line.file]
-        return Place(file, token.line.number - 1, start, start + len(token.text))
+        return TextRange(file, token.line.number - 1, start, start + len(token.text))
 
-    def _add(self, definition: Definition) -> int:
+    def _add(self, definition: NameInfo) -> int:
         """Each use of a macro defines its local names again, but they are written only once."""
         if definition.place and definition.place in self.uses:
             return self.uses[definition.place]
@@ -56,17 +56,17 @@ class Names:
             self.uses[definition.place] = number
         return number
 
-    def _add_built_in(self, definition: Definition) -> int:
+    def _add_built_in(self, definition: NameInfo) -> int:
         if definition not in self._built_in:
             self._built_in[definition] = self._add(definition)
         return self._built_in[definition]
 
     def _forbid_renaming(self, number: int, reason: str) -> None:
         definition = self.definitions[number]
-        if definition.place and not definition.why_fixed:
-            self.definitions[number] = definition._replace(why_fixed=reason)
+        if definition.place and not definition.rename_error:
+            self.definitions[number] = definition._replace(rename_error=reason)
 
-    def _why_fixed(self, token: Token) -> str:
+    def _rename_error(self, token: Token) -> str:
         """It goes by the path, since the assembler takes a file opened alone for a program."""
         is_bundled = self.files[token.line.file] in LIBRARY_KEYS
         return "it belongs to the library" if is_bundled else ""
@@ -75,8 +75,8 @@ class Names:
         last = tokenize(name.line)[-1]
         parameters = name.line.text[name.column - 1 + len(name.text) : _end(last)].strip()
         text = hover(f".macro {name.text} {parameters}".strip(), _comment(name.line))
-        place, why_fixed = self.place(name), self._why_fixed(name)
-        return self._add(Definition(name.text, "macro", place, text, parameters, why_fixed))
+        place, rename_error = self.place(name), self._rename_error(name)
+        return self._add(NameInfo(name.text, "macro", place, text, parameters, rename_error))
 
     def _define(self, key: str, definition: expressions.Definition) -> None:
         token = definition.token
@@ -90,30 +90,30 @@ class Names:
         if key.startswith("#"):
             return  # a string, or a place that a control word jumps to
         kind, detail, facts = _describe(definition)
-        place: Place | None = self.place(token)
+        place: TextRange | None = self.place(token)
         if not token.line.text.startswith(token.text, token.column - 1):
             place = self._place_of_member(token)
         heading = f"{token.text} {detail}".strip()
         text = hover(heading, _comment(token.line), facts)
-        why_fixed = "a program starts there" if key == "main" else self._why_fixed(token)
+        rename_error = "a program starts there" if key == "main" else self._rename_error(token)
         scope = key.removesuffix(token.word)
         self._numbers[id(definition)] = self._add(
-            Definition(token.text, kind, place, text, detail, why_fixed, scope)
+            NameInfo(token.text, kind, place, text, detail, rename_error, scope)
         )
 
-    def _place_of_member(self, token: Token) -> Place | None:
+    def _place_of_member(self, token: Token) -> TextRange | None:
         """A field is written without its record's name. Art's constants are not written at all."""
         written = tokenize(token.line, token.column - 1)[0]
         return self.place(written) if token.text.endswith(f".{written.text}") else None
 
     def _local(self, token: Token, meaning: str, scope: str) -> int:
-        text, why_fixed = hover(token.text, meaning), self._why_fixed(token)
+        text, rename_error = hover(token.text, meaning), self._rename_error(token)
         place = self.place(token)
         return self._add(
-            Definition(token.text, "variable", place, text, "", why_fixed, scope or "#")
+            NameInfo(token.text, "variable", place, text, "", rename_error, scope or "#")
         )
 
-    def _find(self, key: str, file: File) -> int | None:
+    def _find(self, key: str, file: SourceFile) -> int | None:
         definition = self._names.lookup(key, file)
         if definition is None:
             return None
@@ -146,7 +146,7 @@ class Names:
             self._forbid_renaming(number, reason)
             self._forbid_renaming(other, reason)
 
-    def _scan(self, file: File) -> None:
+    def _scan(self, file: SourceFile) -> None:
         routine = ""
         blocks: list[tuple[str, dict[str, int]]] = []  # each open one's word, and its own names
         for line_number in range(1, len(file.lines) + 1):

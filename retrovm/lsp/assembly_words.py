@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from retrovm import isa
 from retrovm.devices.base import Field, Service
 from retrovm.devices.catalog import FIELDS, SERVICES
-from retrovm.lsp.analysis import Definition
+from retrovm.lsp.analysis import NameInfo
 
 # The form and the meaning of each word that is not an instruction. A form begins with its word.
 _FORMS = {
@@ -76,36 +76,36 @@ def _cost(row: isa.Instruction) -> str:
     return _cycles(row.cycles)
 
 
-def _words() -> Iterator[Definition]:
+def _words() -> Iterator[NameInfo]:
     for row in isa.BY_MNEMONIC.values():
         effect = f"( {row.effect} )"
         heading = " ".join(filter(None, (row.mnemonic, row.operand, effect)))
         text = hover(heading, row.meaning, _cost(row))
-        yield Definition(row.mnemonic, "keyword", None, text, effect)
+        yield NameInfo(row.mnemonic, "keyword", None, text, effect)
     for form, meaning in _FORMS.items():
         word, _, rest = form.partition(" ")
-        yield Definition(word, "keyword", None, hover(form, meaning), rest)
+        yield NameInfo(word, "keyword", None, hover(form, meaning), rest)
 
 
-def _service(service: Service) -> Definition:
+def _service(service: Service) -> NameInfo:
     effect = f"( {service.effect} )"
     arguments = "\n".join(f"- {line}" for line in service.describe_arguments())
     cost = f"{_cycles(service.cycles)}, and {isa.BY_MNEMONIC['sys'].cycles} for `sys`"
     text = hover(f"sys {service.name} {effect}", service.meaning, arguments, cost)
-    return Definition(service.name, "service", None, text, effect)
+    return NameInfo(service.name, "service", None, text, effect)
 
 
-def _field(field: Field) -> Definition:
+def _field(field: Field) -> NameInfo:
     if field.kind == "constant":
         text = hover(f"{field.name} = {field.value}", field.meaning, "A built-in constant")
-        return Definition(field.name, "constant", None, text, f"= {field.value}")
+        return NameInfo(field.name, "constant", None, text, f"= {field.value}")
     if field.kind == "variable":
         where = f"register at {field.value:#x}"
-        return Definition(
+        return NameInfo(
             field.name, "variable", None, hover(field.name, field.meaning, f"A {where}"), where
         )
     where = f"{field.size} bytes at {field.value:#x}"
-    return Definition(field.name, "array", None, hover(field.name, field.meaning, where), where)
+    return NameInfo(field.name, "array", None, hover(field.name, field.meaning, where), where)
 
 
 # Each of these is by its name in lower case.

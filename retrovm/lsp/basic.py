@@ -15,12 +15,12 @@ from retrovm.host import input_files
 from retrovm.lsp.analysis import (
     Analysis,
     CannotRename,
-    Definition,
     Kind,
-    Place,
+    NameInfo,
+    NameUse,
     Problem,
-    Reference,
     Section,
+    TextRange,
     Texts,
     file_key,
 )
@@ -50,15 +50,15 @@ class _Source:
         self.lines = [tidy.one_line(line) for line in self._written]
         self._origins: dict[int, list[int]] = {}
 
-    def place(self, line: int, start: int, end: int) -> Place:
+    def place(self, line: int, start: int, end: int) -> TextRange:
         written = self._written[line]
         if start < end and written != self.lines[line]:
             if line not in self._origins:
                 self._origins[line] = tidy.origins(written)
             start, end = self._origins[line][start], self._origins[line][end - 1] + 1
-        return Place(self.file, line, start, end)
+        return TextRange(self.file, line, start, end)
 
-    def place_of(self, found: _Found) -> Place:
+    def place_of(self, found: _Found) -> TextRange:
         line, use = found
         return self.place(line, use.start, use.end)
 
@@ -69,7 +69,7 @@ def main_file(path: Path, texts: Texts) -> Path:
 
 
 def user_elsewhere(
-    definition: Definition, edited: Collection[str], program: Collection[str], texts: Texts
+    definition: NameInfo, edited: Collection[str], program: Collection[str], texts: Texts
 ) -> str | None:
     """Without includes, no two programs share a file."""
     return None
@@ -97,7 +97,7 @@ def analyse(path: Path, texts: Texts) -> Analysis:
         if definition:
             index = len(analysis.definitions)
             analysis.definitions.append(definition)
-            analysis.references += (Reference(source.place_of(each), index) for each in found)
+            analysis.references += (NameUse(source.place_of(each), index) for each in found)
     analysis.outline = list(_outline(source, analysis.definitions))
     return analysis
 
@@ -156,7 +156,7 @@ def _first(found: list[_Found], role: Role) -> _Found | None:
     return next((each for each in found if each[1].role is role), None)
 
 
-def _label(source: _Source, found: list[_Found], label_starts: dict[str, int]) -> Definition | None:
+def _label(source: _Source, found: list[_Found], label_starts: dict[str, int]) -> NameInfo | None:
     defined = _first(found, Role.LABEL)
     if not defined:
         return None
@@ -167,13 +167,13 @@ def _label(source: _Source, found: list[_Found], label_starts: dict[str, int]) -
         paragraphs.append(_MARKDOWN_SIGN.sub(r"\\\g<0>", "  \n".join(comment)))
     starts = (use.name[:length] for length in range(1, len(use.name) + 1))
     joined_at = [label_starts[start] for start in starts if start in label_starts]
-    why_fixed = ""
+    rename_error = ""
     if joined_at:
-        why_fixed = f"line {joined_at[-1] + 1} may put this name together from strings"
-        paragraphs.append(f"{why_fixed.capitalize()}, so it cannot be renamed.")
+        rename_error = f"line {joined_at[-1] + 1} may put this name together from strings"
+        paragraphs.append(f"{rename_error.capitalize()}, so it cannot be renamed.")
     detail = comment[0] if comment else ""
     hover = "\n\n".join(paragraphs)
-    return Definition(use.name, "label", source.place_of(defined), hover, detail, why_fixed)
+    return NameInfo(use.name, "label", source.place_of(defined), hover, detail, rename_error)
 
 
 def _comment(lines: list[str], line: int, label_end: int) -> list[str]:
@@ -204,7 +204,7 @@ def _leading_comments(lines: list[str]) -> list[str]:
     return comments
 
 
-def _variable(source: _Source, kind: Kind, found: list[_Found]) -> Definition:
+def _variable(source: _Source, kind: Kind, found: list[_Found]) -> NameInfo:
     """Its place is its DIM, or else where it is first set, or else its first use."""
     name = found[0][1].name
     value, empty = ("string", '`""`') if name.endswith("$") else ("number", "0")
@@ -224,7 +224,7 @@ def _variable(source: _Source, kind: Kind, found: list[_Found]) -> Definition:
     if origin:
         paragraphs.append(code_block(_excerpt(source.lines[origin[0]], origin[1])))
     place = source.place_of(origin or found[0])
-    return Definition(name, kind, place, "\n\n".join(paragraphs), detail)
+    return NameInfo(name, kind, place, "\n\n".join(paragraphs), detail)
 
 
 def _excerpt(line: str, use: Use) -> str:
@@ -232,7 +232,7 @@ def _excerpt(line: str, use: Use) -> str:
     return line[start : start + MAX_QUOTED].strip()
 
 
-def _outline(source: _Source, definitions: list[Definition]) -> Iterator[Section]:
+def _outline(source: _Source, definitions: list[NameInfo]) -> Iterator[Section]:
     """A label's section runs up to the next label."""
     labels = sorted(
         (each.place, each.name, each.detail)
@@ -245,7 +245,7 @@ def _outline(source: _Source, definitions: list[Definition]) -> Iterator[Section
 
 
 def renamer(
-    definition: Definition, new_name: str, definitions: Iterable[Definition]
+    definition: NameInfo, new_name: str, definitions: Iterable[NameInfo]
 ) -> Callable[[str], str]:
     new_name = tidy.one_line(new_name).strip()
     if definition.kind == "label":

@@ -11,7 +11,7 @@ from retrovm.basic.descriptions import argument_names, descriptions
 from retrovm.basic.lexer import Reader, Token, label_token
 from retrovm.basic.sources import MAX_LINE_LENGTH
 from retrovm.formats import tidy
-from retrovm.lsp.analysis import Caret, Completion, Completions, Definition, Kind, Signature
+from retrovm.lsp.analysis import Caret, Completion, Completions, Kind, NameInfo, Signature
 from retrovm.lsp.basic_names import CLOSERS, OPENERS, READING_COMMANDS, statements
 
 _PART_OF = {"THEN": "IF", "ELSE": "IF", "TO": "FOR", "STEP": "FOR", "?": "PRINT"}
@@ -23,7 +23,7 @@ _INNER_OPTION = re.compile(r"\[([^][]*)\](?=[ ,[])")
 
 
 @cache
-def built_in() -> dict[str, Definition]:
+def built_in() -> dict[str, NameInfo]:
     found = {}
     for word in [*descriptions(), *_PART_OF]:
         description = descriptions()[_PART_OF.get(word, word)]
@@ -35,7 +35,7 @@ def built_in() -> dict[str, Definition]:
         elif word in builtins.FUNCTIONS:
             kind = "routine"
         hover = f"{code_block(*description.forms)}\n\n{description.meaning}"
-        found[word] = Definition(word, kind, None, hover, description.forms[0])
+        found[word] = NameInfo(word, kind, None, hover, description.forms[0])
     return found
 
 
@@ -56,7 +56,7 @@ def _tokens_of_code(before: str) -> list[Token] | None:
     return tokens if comment.lstrip().upper() in ("", "REM") else None
 
 
-def complete(caret: Caret, definitions: Iterable[Definition]) -> Completions:
+def complete(caret: Caret, definitions: Iterable[NameInfo]) -> Completions:
     typed = _TYPED_NAME.search(caret.before[-MAX_LINE_LENGTH:])
     name = tidy.one_line(typed[0]) if typed else ""
     start = caret.column - len(name)
@@ -76,7 +76,7 @@ def complete(caret: Caret, definitions: Iterable[Definition]) -> Completions:
     return Completions(start, _items(offered))
 
 
-def _items(definitions: Iterable[Definition]) -> list[Completion]:
+def _items(definitions: Iterable[NameInfo]) -> list[Completion]:
     return [Completion(each.name, each.kind, each.detail, each.hover) for each in definitions]
 
 
@@ -84,7 +84,7 @@ def _is_open_string(token: Token) -> bool:
     return token.kind == "string" and token.text.count('"') == 1
 
 
-def _is_being_typed(definition: Definition, caret: Caret) -> bool:
+def _is_being_typed(definition: NameInfo, caret: Caret) -> bool:
     """Half a name counts as a variable, and should not be offered as its own completion."""
     place = definition.place
     if place is None or place.line != caret.line:
@@ -122,7 +122,7 @@ def signatures(caret: Caret) -> list[Signature]:
         return []
     description = descriptions()[call.name]
     forms = [variant for form in description.forms for variant in _variants(form)]
-    forms.sort(key=lambda form: _misfits(form, call))
+    forms.sort(key=lambda form: _mismatches(form, call))
     return [
         Signature(
             form,
@@ -177,7 +177,7 @@ def _active_argument(form: str, call: _Call) -> int | None:
     return None
 
 
-def _misfits(form: str, call: _Call) -> tuple[bool, int]:
+def _mismatches(form: str, call: _Call) -> tuple[bool, int]:
     """Whether too many arguments were typed for this form, and how many things are wrong for it."""
     wrong = sum(keyword not in form for keyword in call.keywords)
     for name, tokens in zip(argument_names(form), call.arguments, strict=False):

@@ -10,7 +10,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 
-from retrovm.lsp.analysis import Analysis, Definition, Place, Reference, Section, Texts
+from retrovm.lsp.analysis import Analysis, NameInfo, NameUse, Section, TextRange, Texts
 from retrovm.lsp.documents import read_lines, to_utf16
 
 MAX_SECTIONS = 2000  # in the outline of one file, nested ones included
@@ -25,14 +25,14 @@ class _Uses:
         self.ends = array("i")
         self.definitions = array("i")
 
-    def add(self, place: Place, definition: int) -> None:
+    def add(self, place: TextRange, definition: int) -> None:
         self.lines.append(place.line)
         self.starts.append(place.start)
         self.ends.append(place.end)
         self.definitions.append(definition)
 
-    def place(self, file: str, row: int) -> Place:
-        return Place(file, self.lines[row], self.starts[row], self.ends[row])
+    def place(self, file: str, row: int) -> TextRange:
+        return TextRange(file, self.lines[row], self.starts[row], self.ends[row])
 
 
 class _Hints:
@@ -51,7 +51,7 @@ class _Columns:
         self._texts = texts
         self._lines: dict[str, list[str]] = {}
 
-    def place(self, place: Place) -> Place:
+    def place(self, place: TextRange) -> TextRange:
         if place.file not in self._lines:
             self._lines[place.file] = read_lines(place.file, self._texts)
         lines = self._lines[place.file]
@@ -96,11 +96,11 @@ class Index:
                 sizes[section.place.file] += 1 + len(section.children)
                 self.outlines[section.place.file].append(columns.section(section))
 
-    def definition(self, number: int) -> Definition:
-        definition: Definition = pickle.loads(self._definitions[number])
+    def definition(self, number: int) -> NameInfo:
+        definition: NameInfo = pickle.loads(self._definitions[number])
         return definition
 
-    def definitions(self, containing: str = "") -> Iterator[Definition]:
+    def definitions(self, containing: str = "") -> Iterator[NameInfo]:
         """Those that have a place, and that text in their names."""
         for number, name in enumerate(self._names):
             if name and containing in name:
@@ -110,16 +110,16 @@ class Index:
     def definition_count(self) -> int:
         return len(self._definitions)
 
-    def reference_at(self, file: str, line: int, column: int) -> Reference | None:
+    def reference_at(self, file: str, line: int, column: int) -> NameUse | None:
         """A caret just after a word is still on it, unless another begins there."""
         uses = self._uses[file]
         first, end = bisect_left(uses.lines, line), bisect_right(uses.lines, line)
         row = bisect_right(uses.starts, column, first, end) - 1
         if row < first or column > uses.ends[row]:
             return None
-        return Reference(uses.place(file, row), uses.definitions[row])
+        return NameUse(uses.place(file, row), uses.definitions[row])
 
-    def places_of(self, definition: int) -> Iterator[Place]:
+    def places_of(self, definition: int) -> Iterator[TextRange]:
         for file, uses in self._uses.items():
             for row, number in enumerate(uses.definitions):
                 if number == definition:

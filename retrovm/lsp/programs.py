@@ -11,14 +11,14 @@ from retrovm.lsp.documents import Document
 from retrovm.lsp.index import Index
 from retrovm.lsp.workers import Result, Workers, WorkerStopped
 
-PAUSE_SECONDS = 0.02  # Edits that come together are analysed together.
+DEBOUNCE_SECONDS = 0.02  # Edits that come together are analysed together.
 GRACE_SECONDS = 0.5  # Stale work may go on this long, since a new worker would take as long.
-PATIENCE_SECONDS = 1.0  # After an edit, requests wait this long before the old index must do.
+MAX_WAIT_SECONDS = 1.0  # After an edit, requests wait this long before the old index must do.
 SLOW_SECONDS = 5.0
 STOPPED = "the analysis of this file stopped unexpectedly; the language server's log may say why"
 
 
-class Program:
+class OpenProgram:
     def __init__(self, main: str, language: str) -> None:
         self.main = main
         self.language = language
@@ -30,18 +30,18 @@ class Program:
         self.edited = asyncio.Event()
         self.edited.set()
 
-    def outdate(self) -> None:
+    def mark_stale(self) -> None:
         if self.is_fresh:
             self.stale_since = time.monotonic()
         self.is_fresh = False
         self.edited.set()
 
 
-class Programs:
+class OpenPrograms:
     def __init__(self, publish: Callable[[set[str]], None]) -> None:
         """`publish` is told of the files whose problems may have changed."""
         self.documents: dict[str, Document] = {}  # by file
-        self.by_main: dict[str, Program] = {}
+        self.by_main: dict[str, OpenProgram] = {}
         self._publish = publish
         self._workers = Workers()
         self._tasks: dict[str, asyncio.Task[None]] = {}  # by main file
@@ -78,41 +78,41 @@ class Programs:
         for program in self.by_main.values():
             is_its_own = document is not None and document.main == program.main
             if is_its_own or (program.index and file in program.index.files):
-                program.outdate()
+                program.mark_stale()
 
     def disk_changed(self) -> None:
         for program in self.by_main.values():
-            program.outdate()
+            program.mark_stale()
         self._regroup.set()
 
     async def call(self, function: Callable[..., Result], *arguments: object) -> Result:
         """Have a worker do something slow. The open texts are added as the last argument."""
         return await self._workers.call(function, *arguments, self.texts())
 
-    def program_of(self, document: Document) -> Program | None:
+    def program_of(self, document: Document) -> OpenProgram | None:
         return self.by_main.get(document.main or "")
 
-    async def settle(self, document: Document) -> None:
+    async def wait_for_index(self, document: Document) -> None:
         """Wait until the document's program has been analysed as it is now."""
 
-        def is_settled() -> bool:
+        def is_ready() -> bool:
             program = self.program_of(document)
             is_closed = self.documents.get(document.file) is not document
             return is_closed or (program is not None and program.is_fresh)
 
         async with self._progress:
-            await self._progress.wait_for(is_settled)
+            await self._progress.wait_for(is_ready)
 
-    async def settle_briefly(self, document: Document) -> None:
+    async def wait_briefly_for_index(self, document: Document) -> None:
         program = self.program_of(document)
         if program and program.is_slow:
             return
         waited = time.monotonic() - program.stale_since if program else 0
-        if waited < PATIENCE_SECONDS:
+        if waited < MAX_WAIT_SECONDS:
             with suppress(TimeoutError):
-                await asyncio.wait_for(self.settle(document), PATIENCE_SECONDS - waited)
+                await asyncio.wait_for(self.wait_for_index(document), MAX_WAIT_SECONDS - waited)
 
-    async def _tell_waiters(self) -> None:
+    async def _notify_waiters(self) -> None:
         async with self._progress:
             self._progress.notify_all()
 
@@ -131,21 +131,21 @@ class Programs:
                 self._tasks.pop(main).cancel()
                 if index := self.by_main.pop(main).index:
                     self._publish(index.files)
-            await self._tell_waiters()
+            await self._notify_waiters()
 
     def _join(self, document: Document, main: str) -> None:
         if main not in self.by_main:
-            self.by_main[main] = program = Program(main, document.language)
+            self.by_main[main] = program = OpenProgram(main, document.language)
             self._tasks[main] = asyncio.create_task(self._keep_analysed(program))
         if document.main != main:
             document.main = main
             self.by_main[main].language = document.language
-            self.by_main[main].outdate()
+            self.by_main[main].mark_stale()
 
-    async def _keep_analysed(self, program: Program) -> None:
+    async def _keep_analysed(self, program: OpenProgram) -> None:
         while True:
             await program.edited.wait()
-            await asyncio.sleep(PAUSE_SECONDS)
+            await asyncio.sleep(DEBOUNCE_SECONDS)
             program.edited.clear()
             lines, started = self._open_lines(), time.monotonic()
             index = await self._analyse_unless_edited(program)
@@ -154,7 +154,7 @@ class Programs:
                 continue
             now = self._open_lines()
             if any(now.get(file) is not lines.get(file) for file in index.files):
-                program.outdate()  # The edit was to a file that we did not know it includes.
+                program.mark_stale()  # The edit was to a file that we did not know it includes.
                 continue
             program.is_slow = time.monotonic() - started > SLOW_SECONDS
             old_files = program.index.files if program.index else {program.main}
@@ -163,12 +163,12 @@ class Programs:
                 self._regroup.set()
             own_files = {d.file for d in self.documents.values() if d.main == program.main}
             self._publish(old_files | index.files | own_files)
-            await self._tell_waiters()
+            await self._notify_waiters()
 
     def _open_lines(self) -> dict[str, list[str]]:
         return {file: document.lines for file, document in self.documents.items()}
 
-    async def _analyse_unless_edited(self, program: Program) -> Index | None:
+    async def _analyse_unless_edited(self, program: OpenProgram) -> Index | None:
         arguments = (program.language, program.main, self.texts())
         job = asyncio.create_task(self._workers.call(worker.build_index, *arguments))
         try:

@@ -14,10 +14,10 @@ from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol, lsp_method
 
 from retrovm import __version__
-from retrovm.lsp import answers
+from retrovm.lsp import handlers
 from retrovm.lsp.analysis import Problem, file_key
 from retrovm.lsp.documents import LANGUAGES, Document
-from retrovm.lsp.programs import Programs
+from retrovm.lsp.programs import OpenPrograms
 
 _SEVERITIES = {"error": types.DiagnosticSeverity.Error, "warning": types.DiagnosticSeverity.Warning}
 
@@ -49,12 +49,12 @@ def file_of(uri: str) -> str:
 class Server(LanguageServer):
     def __init__(self) -> None:
         super().__init__("retrovm", __version__, protocol_cls=_Protocol)
-        self.programs = Programs(self._publish)
+        self.programs = OpenPrograms(self._publish)
         self.was_shut_down = False
         self._files_with_problems: set[str] = set()
 
     def report_server_error(self, error: Exception, source: Any) -> None:
-        if not isinstance(error, answers.Refusal):
+        if not isinstance(error, handlers.RequestFailed):
             super().report_server_error(error, source)
 
     def document(self, uri: str) -> Document | None:
@@ -88,7 +88,7 @@ class Server(LanguageServer):
     def send_problems(self, uri: str, problems: list[Problem], document: Document | None) -> None:
         diagnostics = [
             types.Diagnostic(
-                range=answers.range_of(place),
+                range=handlers.range_of(place),
                 message=message,
                 severity=_SEVERITIES[severity],
                 source="retrovm",
@@ -153,7 +153,7 @@ def _follow_texts(server: Server) -> None:
 
 def _is_worth_logging(record: logging.LogRecord) -> bool:
     """pygls logs a traceback for every error that answers a request."""
-    return not (record.exc_info and isinstance(record.exc_info[1], answers.Refusal))
+    return not (record.exc_info and isinstance(record.exc_info[1], handlers.RequestFailed))
 
 
 def serve() -> int:
@@ -162,7 +162,7 @@ def serve() -> int:
     logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_worth_logging)
     server = Server()
     _follow_texts(server)
-    answers.Answers(server.programs, server.document, server.uri_of).register(server)
+    handlers.Handlers(server.programs, server.document, server.uri_of).register(server)
     # pygls closes the stream that it writes to, but our caller still has to flush stdout.
     server.start_io(stdout=os.fdopen(os.dup(sys.stdout.fileno()), "wb"))
     return 0 if server.was_shut_down else 1

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from retrovm.errors import RetroError
-from retrovm.lsp.analysis import Analysis, Place, Problem, Texts, file_key
+from retrovm.lsp.analysis import Analysis, Problem, TextRange, Texts, file_key
 from retrovm.lsp.documents import load_language
 from retrovm.lsp.index import Index
 from retrovm.system import collector
@@ -28,7 +28,7 @@ def build_index(language: str, file: str, texts: Texts) -> Index:
 
 
 def failed_index(file: str, message: str) -> Index:
-    problem = Problem(Place(file, 0, 0, 0), message)
+    problem = Problem(TextRange(file, 0, 0, 0), message)
     return Index(Analysis([file], [problem], is_complete=False), {file: ""})
 
 

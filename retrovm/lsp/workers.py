@@ -26,7 +26,7 @@ class Workers:
     def __init__(self) -> None:
         self._idle: list[Process] = []
         self._all: list[Process] = []
-        self._turns = asyncio.Semaphore(MAX_BUSY)
+        self._slots = asyncio.Semaphore(MAX_BUSY)
 
     async def prepare(self) -> None:
         while len(self._all) < READY:
@@ -34,7 +34,7 @@ class Workers:
 
     async def call(self, function: Callable[..., Result], *arguments: object) -> Result:
         """Cancelling this kills the process."""
-        async with self._turns:
+        async with self._slots:
             for process in [p for p in self._idle if p.returncode is not None]:
                 self._idle.remove(process)
                 self._all.remove(process)

@@ -13,7 +13,7 @@ from retrovm.memory import Memory
 from retrovm.rom import Rom
 from retrovm.session.direct.carrying import Layout
 
-# library/basic/prompt.asm has room for these.
+# basic/library/prompt.asm has room for these.
 EARLIER_BYTES, MAX_EARLIER = 256, 32
 
 

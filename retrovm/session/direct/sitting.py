@@ -275,7 +275,7 @@ class Sitting(Session):
         memory.set(PRESSED, pressed & ~BUTTON_BITS[button])
         return bool(pressed & BUTTON_BITS[button])
 
-    # The routines at which the machine stops for the host. library/basic/commands.asm has most.
+    # The routines at which the machine stops for the host. basic/library/commands.asm has most.
 
     def _act(self, action: Callable[[], None]) -> None:
         try:

@@ -10,10 +10,10 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
-from retrovm.lsp.analysis import CannotRename, Caret, Definition, Kind, Place, Section
+from retrovm.lsp.analysis import CannotRename, Caret, Kind, NameInfo, Section, TextRange
 from retrovm.lsp.documents import Document, from_utf16, load_language, read_lines, to_utf16
 from retrovm.lsp.index import Index
-from retrovm.lsp.programs import Programs
+from retrovm.lsp.programs import OpenPrograms
 
 # Longer answers would hold up the server while it writes them, and nobody reads them.
 MAX_COMPLETIONS = 1000
@@ -39,7 +39,7 @@ _AtPosition = (
 )
 
 
-class Refusal(JsonRpcException):
+class RequestFailed(JsonRpcException):
     """A request that we will not carry out. It is an answer, and no fault of the server."""
 
     CODE = types.LSPErrorCodes.RequestFailed.value
@@ -49,15 +49,15 @@ class _Found(NamedTuple):
     """The word at a position."""
 
     source: Index
-    place: Place
+    place: TextRange
     number: int
-    definition: Definition
+    definition: NameInfo
 
 
-class Answers:
+class Handlers:
     def __init__(
         self,
-        programs: Programs,
+        programs: OpenPrograms,
         document: Callable[[str], Document | None],
         uri_of: Callable[[str], str],
     ) -> None:
@@ -68,7 +68,7 @@ class Answers:
     def register(self, server: LanguageServer) -> None:
         completion = types.CompletionOptions(trigger_characters=[".", "@"])
         signature = types.SignatureHelpOptions(trigger_characters=[" ", "(", ","])
-        for method, answer, options in (
+        for method, handler, options in (
             (types.TEXT_DOCUMENT_HOVER, self.hover, None),
             (types.TEXT_DOCUMENT_DEFINITION, self.definition, None),
             (types.TEXT_DOCUMENT_REFERENCES, self.references, None),
@@ -80,7 +80,7 @@ class Answers:
             (types.TEXT_DOCUMENT_INLAY_HINT, self.hints, None),
         ):
             # pygls sets attributes on a handler, which a bound method would not allow.
-            server.feature(method, options)(partial(answer))
+            server.feature(method, options)(partial(handler))
 
     async def hover(self, params: types.HoverParams) -> types.Hover | None:
         found = await self._find(params)
@@ -117,7 +117,7 @@ class Answers:
                 found.definition, params.new_name, found.source.definitions()
             )
         except CannotRename as error:
-            raise Refusal(str(error)) from None
+            raise RequestFailed(str(error)) from None
         lines_of = cache(partial(read_lines, texts=self._programs.texts()))
         changes: dict[str, list[types.TextEdit]] = {}
         places = list(found.source.places_of(found.number))
@@ -130,7 +130,7 @@ class Answers:
         if other := await self._programs.call(
             language.user_elsewhere, found.definition, edited, found.source.files
         ):
-            raise Refusal(
+            raise RequestFailed(
                 f"'{found.definition.name}' cannot be renamed: {other} has it too, "
                 "in another program that shares a file with this one"
             )
@@ -141,7 +141,7 @@ class Answers:
         if not document:
             return None
         caret = _caret(document, params.position)
-        await self._programs.settle_briefly(document)
+        await self._programs.wait_briefly_for_index(document)
         index = self._index(document)
         is_huge = index is not None and index.definition_count > MAX_PLACES
         word = re.split(r"\W", caret.before[-128:])[-1].lower() if is_huge else ""
@@ -151,7 +151,7 @@ class Answers:
         fitting = [item for item in offered if typed in item.name.lower()]
         fitting.sort(key=lambda item: not item.name.lower().startswith(typed))
         line = caret.lines[caret.line]
-        replaced = Place("", caret.line, to_utf16(line, start), to_utf16(line, caret.column))
+        replaced = TextRange("", caret.line, to_utf16(line, start), to_utf16(line, caret.column))
         items = [
             types.CompletionItem(
                 label=item.name,
@@ -192,7 +192,7 @@ class Answers:
         document = self._document(params.text_document.uri)
         if not document:
             return []
-        await self._programs.settle(document)  # An editor would not ask again.
+        await self._programs.wait_for_index(document)  # An editor would not ask again.
         index = self._index(document)
         return [_symbol(s, document) for s in index.outlines[document.file]] if index else []
 
@@ -200,7 +200,7 @@ class Answers:
         document = self._document(params.text_document.uri)
         if not document:
             return []
-        await self._programs.settle_briefly(document)
+        await self._programs.wait_briefly_for_index(document)
         index = self._index(document)
         if not index:
             return []
@@ -225,7 +225,7 @@ class Answers:
         document = self._document(params.text_document.uri)
         if not document:
             return None
-        await self._programs.settle_briefly(document)
+        await self._programs.wait_briefly_for_index(document)
         index, line = self._index(document), params.position.line
         if not index or not self._is_as_analysed(document, line):
             return None
@@ -236,24 +236,24 @@ class Answers:
 
     async def _find_renamable(self, params: _AtPosition) -> _Found:
         if document := self._document(params.text_document.uri):
-            await self._programs.settle(document)
+            await self._programs.wait_for_index(document)
         found = await self._find(params)
         if not found:
-            raise Refusal("there is no name here to rename")
+            raise RequestFailed("there is no name here to rename")
         name = found.definition.name
         if not found.definition.place:
-            raise Refusal(f"'{name}' is built in, so it cannot be renamed")
-        if reason := found.definition.why_fixed:
-            raise Refusal(f"'{name}' cannot be renamed: {reason}")
+            raise RequestFailed(f"'{name}' is built in, so it cannot be renamed")
+        if reason := found.definition.rename_error:
+            raise RequestFailed(f"'{name}' cannot be renamed: {reason}")
         if not found.source.is_complete:
-            raise Refusal("some of the program could not be read; mend its errors first")
+            raise RequestFailed("some of the program could not be read; mend its errors first")
         return found
 
-    def _location(self, place: Place) -> types.Location:
+    def _location(self, place: TextRange) -> types.Location:
         return types.Location(uri=self._uri_of(place.file), range=range_of(place))
 
 
-def range_of(place: Place) -> types.Range:
+def range_of(place: TextRange) -> types.Range:
     return types.Range(
         start=_position(place.line, place.start), end=_position(place.line, place.end)
     )
