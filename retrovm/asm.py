@@ -1,4 +1,4 @@
-"""The assembler: source text in, ROM out. docs/assembler.md describes the language."""
+"""The assembler: source text in, ROM out. docs/assembly.md describes the language."""
 
 from pathlib import Path
 

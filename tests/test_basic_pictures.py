@@ -130,7 +130,7 @@ def test_a_screenshot_with_the_name_of_a_saved_page_does_not_stop_an_export():
 
 
 def manuals_examples(start):
-    page = (ROOT / "docs/basic-pictures.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/basic.md").read_text(encoding="utf-8")
     return [line.strip() for line in page.splitlines() if line.startswith(f"    {start}")]
 
 

@@ -1,4 +1,4 @@
-"""The benchmark checks its results, and speaks to a rival as docs/speed.md says."""
+"""The benchmark checks its results, and speaks to a rival as docs/reference/formats.md says."""
 
 import shlex
 import sys

@@ -15,7 +15,7 @@ from retrovm import SourceError, assemble
 
 from support import ROOT, basic, debug, outcome, run
 
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def examples(language):
@@ -88,7 +88,7 @@ def test_debugger_transcript(transcript, kind, expected, monkeypatch):
 
 @pytest.mark.parametrize("name", reference.PAGES)
 def test_generated_page_is_fresh(name):
-    written = (ROOT / "docs" / name).read_text(encoding="utf-8")
+    written = (reference.DOCS / name).read_text(encoding="utf-8")
     assert written == reference.page(name), "run tools/reference.py"
 
 
@@ -108,3 +108,21 @@ def test_links_to_sections_find_their_headings(page):
     links = re.findall(r"\]\((?!http)([^)#]+\.md|)#([^)]+)\)", page.read_text(encoding="utf-8"))
     targets = [(page.parent / (name or page.name), anchor) for name, anchor in links]
     assert [(path.name, anchor) for path, anchor in targets if anchor not in anchors(path)] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_pictures_exist(page):
+    pictures = re.findall(r'<img src="([^"]+)', page.read_text(encoding="utf-8"))
+    assert [picture for picture in pictures if not (page.parent / picture).exists()] == []
+
+
+def test_the_pages_that_sources_name_exist():
+    named = {
+        name
+        for folder in ("retrovm", "tools", "roms", "examples")
+        for pattern in ("*.py", "*.asm", "*.js")
+        for source in (ROOT / folder).rglob(pattern)
+        for name in re.findall(r"docs/[\w/-]+\.md", source.read_text(encoding="utf-8"))
+    }
+    assert "docs/python.md" in named
+    assert [name for name in named if not (ROOT / name).exists()] == []

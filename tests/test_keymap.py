@@ -3,14 +3,13 @@ import re
 import pytest
 
 from retrovm.errors import RetroError
-from retrovm.input import BUTTON_NAMES
 from retrovm.window import keymap
 from retrovm.window.keymap import keys_for, parse
 from retrovm.window.places import Key
 
 from support import ROOT
 
-DOCS = (ROOT / "docs" / "keys.md").read_text(encoding="utf-8")
+DOCS = (ROOT / "docs" / "reference" / "keys.md").read_text(encoding="utf-8")
 
 
 def test_defaults():
@@ -87,7 +86,6 @@ def test_the_documented_example_and_defaults():
     keys = parse(re.search(r"```toml\n(.*?)```", DOCS, re.DOTALL)[1], "keys.md")
     labels = [keys_for(keys, action) for action in ("a", "b", "left", "x", "quit")]
     assert labels == [["k"], ["l"], ["left", "j"], ["a"], []]
-    window = (ROOT / "docs" / "window.md").read_text(encoding="utf-8")
     for action, defaults in keymap.DEFAULTS.items():
         row = f"| `{action}` | {', '.join(f'`{key}`' for key in defaults)} |"
-        assert row in (DOCS if action in BUTTON_NAMES else window)
+        assert row in DOCS

@@ -38,7 +38,7 @@ def test_the_steps_add_up_to_the_example():
 
 
 def test_the_page_shows_the_examples_test():
-    page = (ROOT / "docs/tutorial-share.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/tutorial-game.md").read_text(encoding="utf-8")
     assert (tutorial.GAME / "test_pearls.py").read_text(encoding="utf-8") in page
 
 

@@ -1,4 +1,4 @@
-"""The tables of docs/basic-commands.md, which reference.py writes."""
+"""The tables of docs/reference/basic-commands.md, which reference.py writes."""
 
 from collections.abc import Iterator
 from itertools import groupby

@@ -1,4 +1,4 @@
-"""Measure retrovm beside its rivals, and print the tables of docs/speed.md."""
+"""Measure retrovm beside its rivals, and print the figures for docs/speed.md."""
 
 import argparse
 import sys
@@ -39,7 +39,7 @@ def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     add("sections", metavar="SECTION", nargs="*", help=f"default: {' '.join(USUAL_SECTIONS)}")
     add("--programs", metavar="DIR", type=Path, action="append", help="time each .bas in it too")
     add("--games", metavar=("JSON", "DIR"), type=Path, nargs=2, help="time these games too")
-    add("--sbc", metavar="COMMAND", help="a rival that runs a .PTC, as docs/speed.md describes")
+    add("--sbc", metavar="COMMAND", help="a rival that runs a .PTC; see docs/reference/formats.md")
     add("--release", metavar="DIR|COMMIT", help="an earlier retrovm, as a rival")
     add("--only", metavar="PATTERN", default="*", help="only jobs so named, as in 'life'")
     add("--whole", action="store_true", help="in the window, play each game from power-on")

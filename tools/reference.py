@@ -1,4 +1,4 @@
-"""Write the pages of docs/ that are made from the project's own tables."""
+"""Write the pages of docs/reference/ that are made from the project's own tables."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -10,7 +10,7 @@ from retrovm import isa
 from retrovm.assembler.lexer import LIBRARY
 from retrovm.devices.catalog import DEVICES
 
-DOCS = Path(__file__).parent.parent / "docs"
+DOCS = Path(__file__).parent.parent / "docs" / "reference"
 MARK = "<!-- tools/reference.py writes everything below this line. -->\n"
 
 

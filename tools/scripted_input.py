@@ -52,7 +52,7 @@ def general_script() -> tuple[Event, ...]:
 
 
 def read_games(listing: Path, folder: Path) -> list[Game]:
-    """The games of a JSON file, as docs/speed.md describes it. They are found under `folder`."""
+    """The games under `folder` that a JSON file lists, as docs/reference/formats.md describes."""
     try:
         return [
             Game(

@@ -1,4 +1,4 @@
-"""Draw the numbered sheets of stand-in art, for docs/stock-art.md."""
+"""Draw the numbered sheets of stand-in art, for docs/reference/stock-art.md."""
 
 from pathlib import Path
 

@@ -141,7 +141,7 @@ def ask_plain_host(question: Question) -> bytes:
 
 class Device:
     layout: ClassVar[Layout]
-    is_translated: ClassVar[bool] = False  # whether it is written in the subset of docs/subset.md
+    is_translated: ClassVar[bool] = False  # whether it keeps to docs/reference/subset.md
 
     def __init__(self, memory: Memory, ask: Callable[[Question], bytes] = ask_plain_host) -> None:
         self.memory = memory

@@ -1,6 +1,6 @@
 """Turns the text of a song into a score. Macros are inserted, but repeats stay as they are.
 
-The parser is written in the subset of docs/subset.md, so a machine needs no host to play a song.
+The parser keeps to docs/reference/subset.md, so a machine needs no host to play a song.
 """
 
 from functools import lru_cache

@@ -1,4 +1,4 @@
-; Shows what `.sprites`, `.tiles`, `.map` and `.picture` bring in, as [the art page](art.md)
+; Shows what `.sprites`, `.tiles`, `.map` and `.picture` bring in, as docs/graphics-and-sound.md
 ; describes. Sprites go to the screen in `sprite_screen`, maps to the one in `map_screen`, and
 ; pictures to the one in `draw_screen`. Art is copied to a screen when it is first used there.
 

@@ -1,1 +1,1 @@
-"""The language server. docs/language-server.md describes it."""
+"""The language server. docs/editors.md describes it."""

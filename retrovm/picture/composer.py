@@ -1,4 +1,4 @@
-"""Lays the layers over each other. This and all that it calls keep to docs/subset.md."""
+"""Lays the layers over each other. It and all that it calls keep to docs/reference/subset.md."""
 
 from retrovm.devices import graphics, screens
 from retrovm.devices import panel as panel_device

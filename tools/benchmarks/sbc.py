@@ -1,4 +1,4 @@
-"""Runs a job in sbc, or in any emulator that follows the protocol in docs/speed.md."""
+"""Runs a job in sbc, or in any emulator that follows the protocol in docs/reference/formats.md."""
 
 import re
 import shlex

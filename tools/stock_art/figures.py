@@ -1,4 +1,4 @@
-"""Stand-in sprites 0-255, in the order of their numbers. docs/stock-art.md shows them."""
+"""Stand-in sprites 0-255, in the order of their numbers. docs/reference/stock-art.md shows them."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Turns the restricted Python of docs/subset.md into WebAssembly text.
+"""Turns the restricted Python of docs/reference/subset.md into WebAssembly text.
 
 The translator walks the source of a live function, and works out a value for each expression.
 What is known already is computed on the spot; for the rest it writes code. Read `values`, `code`
