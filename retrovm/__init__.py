@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from retrovm.asm import assemble
-    from retrovm.debugger.core import Debugger
+    from retrovm.debugger.debugger import Debugger
     from retrovm.errors import RetroError, SourceError
     from retrovm.host.load import load
     from retrovm.machine import Machine
@@ -26,7 +26,7 @@ __all__ = [
 
 # Each is imported on first use, so that running a built ROM does not load the assembler.
 _HOMES = {
-    "Debugger": "debugger.core",
+    "Debugger": "debugger.debugger",
     "Machine": "machine",
     "RetroError": "errors",
     "Rom": "rom",

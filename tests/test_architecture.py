@@ -84,10 +84,23 @@ def test_one_headless_frame_of_a_built_rom_loads_no_compiler_debugger_or_window(
     assert "machine" in loaded
     unwanted = {"assembler", "basic.sources", "debugger", "sound", "window.console"}
     assert loaded & (unwanted | {"numpy", "PIL", "bs4", "pyglet", "zxingcpp"}) == set()
+    assert loaded & {"prompt_toolkit", "tqdm"} == set()
 
 
 def test_each_large_library_has_one_home():
     homes = {"pyglet": "window", "pygls": "lsp", "wasmtime": "native", "zxingcpp": "formats"}
-    homes["bs4"] = "formats"
+    homes |= {"bs4": "formats", "prompt_toolkit": "cli", "tqdm": "cli"}
     users = {(name[0], part) for part, name in imports() if name[0] in homes}
     assert users == set(homes.items())
+
+
+def test_the_debugger_uses_no_thread_and_no_terminal():
+    """A browser has neither."""
+    threads = {"threading", "_thread", "concurrent", "multiprocessing", "asyncio", "signal"}
+    terminal = {"sys", "termios", "tty", "readline", "curses", "prompt_toolkit", "tqdm"}
+    imported = {name[0] for part, name in imports() if part == "debugger"}
+    assert imported & (threads | terminal) == set()
+    for path in (ROOT / "retrovm" / "debugger").rglob("*.py"):
+        tree = ast.parse(path.read_text(encoding="utf-8"))
+        names = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+        assert names & {"print", "input"} == set(), path

@@ -80,7 +80,7 @@ def test_progress_is_shown_only_on_a_terminal_and_then_cleared(is_terminal, monk
     basic_builds.rom([from_text(f"A={int(is_terminal)}\n" * 400, "long.bas")], print, False)
     shown = capsys.readouterr().err
     if is_terminal:
-        assert "compiling LONG (50%)" in shown
+        assert "compiling LONG:  50%" in shown
         assert "assembling" in shown
         assert shown.endswith(" \r")
     else:

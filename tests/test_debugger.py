@@ -234,6 +234,25 @@ def test_a_wrong_command_does_not_quit_and_enter_repeats():
     assert re.findall(r"cycle (\d+)", shown.out) == ["0", "3", "6", "7"]
 
 
+def test_a_move_runs_only_the_frames_that_it_is_given():
+    debugger = Debugger(boot("main: wait jump main"))
+    move = debugger.moves.frame(5)
+    assert move.is_paced and debugger.machine.frames == 0
+    assert move.advance(2) is None and debugger.machine.frames == 2
+    assert move.advance(9).reason == "frame" and debugger.machine.frames == 5
+
+
+def test_a_command_can_be_interrupted_between_slices_and_ends_its_script(tmp_path):
+    (tmp_path / "script").write_text("print 1\ncontinue\nprint 2\n")
+    commands, shown = Commands(Debugger(boot("main: wait jump main"))), []
+    command = commands.begin(f"source {tmp_path / 'script'}", shown.extend)
+    for _ in range(5):
+        command.advance(1)
+    assert shown == ["1 = 1"]
+    command.interrupt()
+    assert shown[1] == "Interrupted" and "2 = 2" not in shown
+
+
 def test_a_piped_continue_gives_up(tmp_path):
     (tmp_path / "idle.asm").write_text("main: wait jump main")
     assert "frame 3600" in debug("continue", tmp_path / "idle.asm").out
@@ -270,7 +289,7 @@ def debugging_in_a_terminal(program="maze", **variables):
     with subprocess.Popen(command, env=environment, **streams) as process:
         try:
             terminal = Terminal(ours, process)
-            terminal.expect(b"(retrovm) ")
+            terminal.expect(b"(retrovm)")
             yield terminal
             terminal.type(b"quit\n")
             assert process.wait(20) == 0
@@ -294,6 +313,35 @@ def test_in_a_terminal():
 
 
 @needs_a_terminal
+@pytest.mark.parametrize(
+    "stored",
+    [b"print 6 * 7007\ncycles\n", b"_HiStOrY_V2_\nprint\\0406\\040*\\0407007\ncycles\n"],
+    ids=["GNU readline", "libedit"],
+)
+def test_the_history_that_readline_wrote_is_recalled_and_kept(stored, tmp_path):
+    history = tmp_path / "data" / "debugger-history"
+    history.parent.mkdir()
+    history.write_bytes(stored)
+    with debugging_in_a_terminal(RETROVM_HOME=str(tmp_path)) as terminal:
+        terminal.type(b"\x1b[A\x1b[A\r")
+        terminal.expect(b"= 42042")
+    assert history.read_text().splitlines() == [
+        "print 6 * 7007",
+        "cycles",
+        "print 6 * 7007",
+        "quit",
+    ]
+
+
+@needs_a_terminal
+def test_ctrl_c_drops_a_line_and_each_pasted_line_is_a_command():
+    with debugging_in_a_terminal() as terminal:
+        terminal.type(b"xyz\x03\x1b[200~print 6 * 7007\rprint 6 * 9009\x1b[201~\r")
+        assert b"no command" not in terminal.expect(b"= 42042")
+        terminal.expect(b"= 54054")
+
+
+@needs_a_terminal
 def test_beside_a_window_ctrl_c_drops_a_half_typed_line_and_run_builds_again(display, tmp_path):
     """The two share a window, which is slow to open."""
     source = tmp_path / "count.asm"
@@ -305,10 +353,10 @@ def test_beside_a_window_ctrl_c_drops_a_half_typed_line_and_run_builds_again(dis
             terminal.expect(b"z")
             terminal.process.send_signal(signal.SIGINT)
             terminal.expect(b"\n")
-            terminal.expect(b"(retrovm) ")
+            terminal.expect(b"(retrovm)")
             terminal.type(b"print 6 * 7007\n")
             assert b"no command" not in terminal.expect(b"= 42042")
-            terminal.expect(b"(retrovm) ")
+            terminal.expect(b"(retrovm)")
 
         terminal.type(b"break idle\ncommands\nprint n * 9009\nend\n")
         source.write_text(".var n\nmain: 6 set n\nidle: wait jump idle\n")

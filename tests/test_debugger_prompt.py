@@ -153,7 +153,7 @@ def test_the_commands_of_a_point_run_at_each_hit_and_end_at_a_move(commands):
 
 def test_points_that_continue_for_ever_give_up_where_a_move_would():
     commands = Commands(Debugger(boot("main: wait\nagain: jump main")))
-    commands.debugger.last_frame = lambda: commands.debugger.machine.frames + 5
+    commands.debugger.moves.last_frame = lambda: commands.debugger.machine.frames + 5
     shown = say(commands, "break again", "commands", "silent", "continue", "end", "continue")
     assert shown[0] == "Stopped at frame 6"
 

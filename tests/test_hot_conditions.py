@@ -7,7 +7,6 @@ import pytest
 from retrovm import Debugger, Machine, RetroError, assemble, load
 from retrovm.debugger import compiled
 from retrovm.debugger.expressions import Expression
-from retrovm.debugger.travel import Interrupted
 from retrovm.errors import Fault
 from retrovm.native import conditions
 from retrovm.native.layout import STOP_OPCODE
@@ -93,7 +92,7 @@ def compare_stops(machines, places, operands, rounds, seed):
     random = Random(seed)
     plain, fast = debuggers = [Debugger(machine) for machine in machines]
     for debugger in debuggers:
-        debugger.last_frame = lambda: 6
+        debugger.moves.last_frame = lambda: 6
     reasons = set()
     for _ in range(rounds):
         plain.delete()
@@ -130,7 +129,7 @@ def test_random_conditions_on_basic_stop_where_python_does(basic_rom):
 
 def verdict_of_steps(expression, machine):
     """Whether the compiled condition holds, or None if it is left to Python."""
-    if not isinstance(expression.code, compiled.Number):
+    if not isinstance(expression.code, compiled.NumberCode):
         return None
     pc, tester = machine.cpu.pc, conditions.Tester(machine.memory)
     tester.stack.set_cells(0, *machine.stack)
@@ -212,13 +211,7 @@ def test_a_run_of_the_machine_itself_passes_nothing():
 def test_a_search_through_one_endless_frame_can_be_interrupted():
     debugger = Debugger(Machine(assemble("main: jump main"), clock=10**8, engine="native"))
     debugger.add_breakpoint("main", "$depth")
-    turns = iter(range(5))
-
-    def attend(paced):
-        if next(turns, None) is None:
-            raise Interrupted
-        return 1
-
-    debugger.travel.attend = attend
-    assert debugger.resume().reason == "interrupted"
+    move = debugger.moves.resume()
+    assert [move.advance(1) for _ in range(5)] == [None] * 5
+    assert move.interrupt().reason == "interrupted"
     assert debugger.machine.frames == 0

@@ -3,7 +3,6 @@
 import pytest
 
 from retrovm import Debugger, RetroError, load
-from retrovm.debugger.travel import Interrupted
 from retrovm.session import history
 
 from support import basic, boot
@@ -109,15 +108,11 @@ def test_without_an_answer_the_machine_stays(thing, message):
 
 def test_an_interrupted_search_comes_back():
     debugger = played(basic(SCENE), 30)
-    before, allowed = debugger.machine.snapshot(), [1] * 5
-
-    def attend(paced):
-        if not allowed:
-            raise Interrupted
-        return allowed.pop()
-
-    debugger.travel.attend = attend
-    assert debugger.who_drew("top[3,2]").reason == "interrupted"
+    before = debugger.machine.snapshot()
+    move = debugger.moves.who_drew("top[3,2]")
+    assert [move.advance(1) for _ in range(5)] == [None] * 5
+    assert debugger.machine.snapshot() != before
+    assert move.interrupt().reason == "interrupted"
     assert debugger.machine.snapshot() == before
 
 

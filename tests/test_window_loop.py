@@ -6,9 +6,6 @@ import signal
 import subprocess
 import sys
 import termios
-import threading
-import time
-from pathlib import Path
 from types import SimpleNamespace
 from unittest.mock import Mock
 
@@ -16,7 +13,6 @@ import pytest
 
 from retrovm import assemble
 from retrovm.cli import debug_prompt
-from retrovm.debugger.coroutine import Coroutine
 from retrovm.host.program import Program
 from retrovm.session.session import Session, Settings
 from retrovm.window import cocoa
@@ -183,25 +179,6 @@ def test_after_a_suspension_the_sound_asks_for_no_more_than_usual(launch):
 # The debugger
 
 
-def test_a_coroutine_takes_turns_with_its_caller():
-    steps = []
-
-    def work():
-        steps.append("work")
-        coroutine.pause()
-        steps.append("more work")
-        raise KeyError
-
-    coroutine = Coroutine(work)
-    steps.append("caller")
-    coroutine.resume()
-    steps.append("caller")
-    assert not coroutine.is_done
-    with pytest.raises(KeyError):
-        coroutine.resume()
-    assert steps == ["caller", "work", "caller", "more work"] and coroutine.is_done
-
-
 def test_the_debugger_outlives_ctrl_c_and_its_window(launch):
     app = launch("-m", "retrovm", "debug", "count.asm", "--seed", 1).opened()
     print("continue", file=app.process.stdin, flush=True)
@@ -212,15 +189,6 @@ def test_the_debugger_outlives_ctrl_c_and_its_window(launch):
     print("print 6 * 7007", file=app.process.stdin, flush=True)
     status, output, errors = app.finish()
     assert (status, errors) == (0, "") and "42042" in output
-
-
-@pytest.mark.parametrize(("platform", "line"), [("win32", "step"), ("linux", None)])
-def test_only_on_windows_is_ctrl_c_mistaken_for_the_end_of_the_input(monkeypatch, platform, line):
-    interrupted = threading.Event()
-    interrupted.set()
-    monkeypatch.setattr(debug_prompt, "sys", SimpleNamespace(platform=platform, stdin=Mock()))
-    monkeypatch.setattr("builtins.input", Mock(side_effect=[EOFError, "step", EOFError]))
-    assert debug_prompt.read_line(interrupted) == line
 
 
 def test_sigterm_is_not_lost_where_exceptions_are(tmp_path):
@@ -249,11 +217,8 @@ def test_sigterm_at_the_prompt_leaves_the_terminal_as_it_was(tmp_path, display, 
     process = subprocess.Popen(command, cwd=tmp_path, env=environment, stdin=theirs, stdout=theirs)
     try:
         shown = b""
-        while debug_prompt.PROMPT.encode() not in shown:
+        while debug_prompt.PROMPT.strip().encode() not in shown:
             shown += os.read(ours, 1024)
-        # Python overlooks a signal that comes just before it begins to wait for a key.
-        while headless and ") S " not in Path(f"/proc/{process.pid}/stat").read_text():
-            time.sleep(0.01)
         process.terminate()
         assert process.wait(20) == 130
         assert termios.tcgetattr(theirs) == modes and (tmp_path / "run.rec").exists()

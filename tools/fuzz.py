@@ -357,7 +357,7 @@ def debugger() -> Attempt:
     def attempt(random: Random) -> None:
         if not commands or random.random() < 0.02:
             commands[:] = [Commands(Debugger(Machine(rom, engine="python")))]
-            commands[0].debugger.last_frame = lambda: 3
+            commands[0].debugger.moves.last_frame = lambda: 3
         name = random.choice(sorted(COMMANDS.keys() - {"frame", "source", "screenshot"}))
         commands[0].obey(f"{name} {mutate_text(random.choice(arguments), random, vocabulary)}")
 

@@ -1,13 +1,11 @@
 """`retrovm debug FILE`: the debugger's prompt, with the window live beside it."""
 
-import io
 import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import Future, wait
-from contextlib import ExitStack, redirect_stdout
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing, redirect_stdout
 from functools import partial
 from pathlib import Path
 
@@ -17,21 +15,18 @@ from retrovm.cli.launch import Launch
 from retrovm.cli.options import Parser, RunOptions, add_run_options
 from retrovm.cli.outputs import Outputs
 from retrovm.cli.run_settings import HEADLESS_FRAMES
-from retrovm.cli.terminal import (
-    ENDING_SIGNALS,
-    catching_interrupts,
-    drawable,
-    load_line_editor,
-    say,
-)
+from retrovm.cli.terminal import ENDING_SIGNALS, catching_interrupts, drawable, say
 from retrovm.debugger.commands import Commands
-from retrovm.debugger.commands.scripts import Line, read_script
-from retrovm.debugger.core import Debugger
-from retrovm.debugger.travel import Stop
-from retrovm.debugger.turns import Turns, Window
+from retrovm.debugger.commands.context import Lines
+from retrovm.debugger.commands.scripts import ScriptLine, read_script
+from retrovm.debugger.debugger import Debugger
+from retrovm.debugger.driver import Driver, Window
+from retrovm.debugger.points import Stop
 from retrovm.errors import RetroError
+from retrovm.session.resumable import Resumable, Slices, resumable
 
 _TERMINATING_SIGNALS = [number for number in ENDING_SIGNALS if number != signal.SIGINT]
+KEYS_SECONDS = 0.001  # for the prompt, between two turns of the window
 
 
 def debug(arguments: list[str]) -> int:
@@ -52,16 +47,14 @@ def debug(arguments: list[str]) -> int:
     launch = Launch(options, default_limit=False)
     session = launch.session
     with (
-        catching_interrupts(*_TERMINATING_SIGNALS, then=debug_prompt.end_input) as terminated,
+        catching_interrupts(*_TERMINATING_SIGNALS) as terminated,
         Outputs(options, session, parsed.scripts) as outputs,
     ):
         console = None
         if not launch.headless:
-            load_line_editor()
             console = window.open_console(session, options.scale, options.keys, options.layout)
         with redirect_stdout(sys.stderr if options.json else sys.stdout):
-            conversation = _Conversation(launch, terminated, scripts)
-            conversation.hold(console, conversation.turns.arrive)
+            _Repl(launch, terminated, scripts).run(console)
         outputs.finish(session.machine.ending or "frames", show_screens=False)
     if terminated.is_set():
         raise KeyboardInterrupt
@@ -74,8 +67,8 @@ def debug_fault(launch: Launch, console: Window | None) -> None:
     Call this on the main thread, after the console's `run` has returned. It closes the console.
     """
     stop = Stop(launch.session.machine.ending or "interrupted")
-    with catching_interrupts(*_TERMINATING_SIGNALS, then=debug_prompt.end_input) as terminated:
-        _Conversation(launch, terminated).hold(console, lambda: stop)
+    with catching_interrupts(*_TERMINATING_SIGNALS) as terminated:
+        _Repl(launch, terminated).run(console, stop)
     if terminated.is_set():
         raise KeyboardInterrupt
 
@@ -86,88 +79,79 @@ def _wants_colour() -> bool:
     return sys.stdout.isatty()
 
 
-class _Conversation:
-    """Reads commands, and prints what they give."""
+def _print(lines: Lines) -> None:
+    for line in lines:
+        print(drawable(line))
+
+
+class _Repl:
+    """Reads commands, and prints what they give. Its generators yield for the window's turns."""
 
     def __init__(
-        self, launch: Launch, terminated: threading.Event, scripts: Sequence[list[Line]] = ()
+        self, launch: Launch, terminated: threading.Event, scripts: Sequence[list[ScriptLine]] = ()
     ) -> None:
-        self.turns = Turns(launch.session, terminated)
-        self._launch = launch
-        self._commands = Commands(self.turns.debugger, _wants_colour())
+        self._launch, self._terminated, self._scripts = launch, terminated, scripts
+        self._interrupted = threading.Event()
+        self._driver = Driver(launch.session)
+        self._commands = Commands(self._driver.debugger, _wants_colour())
         self._commands.context.rebuild = self._rebuild
         self._commands.context.check_picture = launch.check_picture
-        self._scripts = scripts
-        self._is_on_main_thread = True
+
+    def run(self, console: Window | None, stop: Stop | None = None) -> None:
+        """`stop` says why the machine has stopped, if it has run already."""
+        is_unattended = not console and not sys.stdin.isatty()
+        if is_unattended and self._launch.options.frames is None:
+            self._driver.max_move_frames = HEADLESS_FRAMES
+        with (
+            catching_interrupts(signal.SIGINT) as self._interrupted,
+            closing(debug_prompt.open_reader(self._commands)) as reader,
+        ):
+            self._driver.run(self._loop(reader, stop), console)
+
+    def _loop(self, reader: debug_prompt.LineReader, stop: Stop | None) -> Iterator[None]:
+        commands = self._commands
+        yield from self._obey(partial(self._show_first, stop))
+        for script in self._scripts:
+            yield from self._obey(partial(commands.begin_script, script, _print))
+        while not commands.has_quit and (line := (yield from self._read(reader))) is not None:
+            yield from self._obey(partial(commands.begin, line, _print))
+
+    @resumable
+    def _show_first(self, stop: Stop | None) -> Slices[None]:
+        _print(self._commands.show(stop or (yield from self._driver.first_stop())))
+
+    def _obey(self, begin: Callable[[], Resumable[None]]) -> Iterator[None]:
+        try:
+            yield from self._driver.complete(
+                begin(), lambda: self._interrupted.is_set() or self._terminated.is_set()
+            )
+        except RetroError as error:
+            sys.stdout.flush()
+            say(str(error))
+        self._interrupted.clear()
+        sys.stdout.flush()
+
+    def _read(self, reader: debug_prompt.LineReader) -> Generator[None, None, str | None]:
+        reader.begin(
+            debug_prompt.BLOCK_PROMPT if self._commands.is_in_block else debug_prompt.PROMPT
+        )
+        while not self._terminated.is_set():
+            yield from self._driver.idle(reader.wait)
+            if reader.wait(KEYS_SECONDS):
+                self._interrupted.clear()
+                return None if self._terminated.is_set() else reader.line()
+            if self._interrupted.is_set():
+                self._interrupted.clear()
+                if not self._driver.window and not sys.stdin.isatty():
+                    raise KeyboardInterrupt  # Nothing else could end the wait for a silent pipe.
+                reader.drop_line()
+        return None
 
     def _rebuild(self) -> Debugger | None:
         if not self._launch.is_stale:
             return None
         try:
-            self.turns.on_main_thread(self._launch.rebuild)
+            self._launch.rebuild()
         except RetroError as error:
             raise RetroError(f"{error}\nThe old build stays, and another 'run' runs it") from None
-        return self.turns.renew()
-
-    def hold(self, console: Window | None, arrive: Callable[[], Stop]) -> None:
-        with ExitStack() as stack:
-            if sys.stdin.isatty():
-                stack.enter_context(debug_prompt.restoring_terminal())
-                stack.enter_context(debug_prompt.line_editing(self._commands))
-            elif not console and self._launch.options.frames is None:
-                self.turns.patience = HEADLESS_FRAMES
-            if console:
-                self._is_on_main_thread = False
-                self.turns.interrupted = stack.enter_context(catching_interrupts(signal.SIGINT))
-                self.turns.run_beside(console, lambda: self._converse(arrive))
-            else:
-                self._converse(arrive)
-
-    def _converse(self, arrive: Callable[[], Stop]) -> None:
-        commands = self._commands
-        if isinstance(sys.stdin, io.TextIOWrapper):
-            sys.stdin.reconfigure(errors="replace")
-        self._obey(lambda: commands.show(arrive()))
-        for script in self._scripts:
-            self._obey(partial(commands.run_script, script))
-        while not commands.has_quit and (line := self._read()) is not None:
-            if self.turns.terminated.is_set():
-                return
-            self._obey(lambda: commands.stream(line))
-
-    def _obey(self, command: Callable[[], Iterable[str]]) -> None:
-        with ExitStack() as stack:
-            if self._is_on_main_thread:
-                self.turns.interrupted = stack.enter_context(catching_interrupts(signal.SIGINT))
-            else:
-                self.turns.interrupted.clear()
-            try:
-                for line in command():
-                    print(drawable(line))
-            except RetroError as error:
-                sys.stdout.flush()
-                say(str(error))
-        sys.stdout.flush()
-
-    def _read(self) -> str | None:
-        """Beside a window, one more thread waits for the line, so that the window stays alive."""
-        text = debug_prompt.BLOCK_PROMPT if self._commands.is_in_block else debug_prompt.PROMPT
-        if self._is_on_main_thread:
-            return debug_prompt.read_line(prompt=text)
-        interrupted = self.turns.interrupted
-        interrupted.clear()
-        line: Future[str | None] = Future()
-
-        def read() -> None:
-            try:
-                line.set_result(debug_prompt.read_line(interrupted, text))
-            except OSError:
-                line.set_result(None)
-
-        threading.Thread(target=read, daemon=True).start()
-        while not line.done():
-            if self.turns.terminated.is_set():
-                return None
-            debug_prompt.heed_interrupt(interrupted)
-            self.turns.idle(lambda seconds: wait([line], seconds))
-        return line.result()
+        return self._driver.renew()

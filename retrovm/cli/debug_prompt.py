@@ -1,126 +1,75 @@
-"""Reads commands from a terminal or a pipe, with history and completion where Python has them."""
+"""Reads commands from a terminal or a pipe, and never keeps its caller waiting for long."""
 
-import ctypes
-import os
+import io
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
-from threading import Event
-from types import ModuleType
+import threading
+from concurrent import futures
+from typing import Protocol
 
 from retrovm.debugger.commands import Commands
-from retrovm.errors import RetroError
-from retrovm.system import files
 
 PROMPT = "(retrovm) "
 BLOCK_PROMPT = "(or 'end') > "  # between `commands` and `end`
-HISTORY_FILE = "debugger-history"
-REMEMBERED_LINES = 500
-SIGNAL_SECONDS = 0.25  # for the main thread to notice Ctrl-C
 
 
-def read_line(interrupted: Event | None = None, prompt: str = PROMPT) -> str | None:
-    """None at the end of the input. Any thread but the main one passes the event of Ctrl-C."""
-    if not sys.stdin.isatty():
+class LineReader(Protocol):
+    def begin(self, prompt: str) -> None:
+        """Ask for the next line."""
+
+    def wait(self, seconds: float) -> bool:
+        """For at most that long. Gives whether the line has come."""
+
+    def line(self) -> str | None:
+        """The line that has come, or None at the end of the input."""
+
+    def drop_line(self) -> None:
+        """Forget what has been typed, and ask again."""
+
+    def close(self) -> None: ...
+
+
+def open_reader(commands: Commands) -> LineReader:
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")
+    if sys.stdin.isatty() and sys.stdout.isatty():
+        from retrovm.cli.line_editor import LineEditor
+
+        return LineEditor(commands)
+    return PlainReader()
+
+
+def read_line() -> str | None:
+    try:
         return sys.stdin.readline().removeprefix("\ufeff") or None
-    while True:
-        try:
-            return input(prompt)
-        except KeyboardInterrupt:
-            print()
-        except EOFError:
-            print()
-            # On Windows, Ctrl-C looks like the end of the input to any thread but the main one.
-            if sys.platform != "win32" or interrupted is None:
-                return None
-            if not interrupted.wait(SIGNAL_SECONDS):
-                return None
-            interrupted.clear()
+    except OSError:
+        return None
 
 
-def heed_interrupt(interrupted: Event) -> None:
-    """After Ctrl-C, drop the line that another thread is reading, and show a new prompt.
+class PlainReader:
+    """A thread waits for each line, since not every system can ask a pipe whether it has one."""
 
-    Python raises KeyboardInterrupt only in the main thread, so that read goes on regardless.
-    Windows is the exception: there the read ends, and `read_line` sees to the event.
-    """
-    if sys.platform == "win32" or not interrupted.is_set():
-        return
-    interrupted.clear()
-    if not sys.stdin.isatty():
-        return
-    print(flush=True)
-    readline = sys.modules.get("readline")
-    if readline and sys.stdout.isatty():
-        _clear_edited_line(readline)
-    else:  # No editor holds the line, and the terminal has dropped it already.
-        print(PROMPT, end="", flush=True)
+    def __init__(self) -> None:
+        self._prompt = ""
+        self._line: futures.Future[str | None] = futures.Future()
 
+    def begin(self, prompt: str) -> None:
+        self._prompt = prompt
+        self._show(prompt)
+        self._line = futures.Future()
+        threading.Thread(target=lambda: self._line.set_result(read_line()), daemon=True).start()
 
-def _clear_edited_line(readline: ModuleType) -> None:
-    """Python's module cannot delete text, so this calls the library behind it."""
-    try:
-        library = ctypes.CDLL(getattr(readline, "__file__", None))
-        library.rl_callback_sigcleanup()  # It ends a search of the history.
-        library.rl_end_of_history(1, 0)
-        library.rl_kill_full_line(1, 0)
-        library.rl_forced_update_display()
-    except (OSError, AttributeError):
-        # An editor other than GNU's keeps the line, so at least show that it is still there.
-        print(PROMPT + readline.get_line_buffer(), end="", flush=True)
+    def wait(self, seconds: float) -> bool:
+        return bool(futures.wait([self._line], seconds).done)
 
+    def line(self) -> str | None:
+        return self._line.result()
 
-def end_input() -> None:
-    """For a signal handler: the read that the signal broke into then finds the input at its end."""
-    with suppress(OSError, ValueError), Path(os.devnull).open() as nothing:
-        os.dup2(nothing.fileno(), sys.stdin.fileno())
+    def drop_line(self) -> None:
+        self._show("\n" + self._prompt)  # The terminal has dropped the line by itself.
 
+    def close(self) -> None:
+        pass
 
-@contextmanager
-def restoring_terminal() -> Iterator[None]:
-    """A prompt that is left in the middle of a line would leave the terminal without its echo."""
-    if sys.platform == "win32":
-        yield
-        return
-    import termios
-
-    terminal = os.dup(sys.stdin.fileno())
-    modes = termios.tcgetattr(terminal)
-    try:
-        yield
-    finally:
-        with suppress(termios.error):
-            termios.tcsetattr(terminal, termios.TCSANOW, modes)
-        os.close(terminal)
-
-
-@contextmanager
-def line_editing(commands: Commands) -> Iterator[None]:
-    try:
-        import readline
-    except ImportError:  # as on Windows, whose console keeps a history by itself
-        yield
-        return
-
-    matches: list[str] = []
-
-    def complete(word: str, index: int) -> str | None:
-        if index == 0:
-            before = readline.get_line_buffer()[: readline.get_begidx()]
-            matches[:] = commands.completions(before, word)
-        return matches[index] if index < len(matches) else None
-
-    readline.set_completer(complete)
-    readline.set_completer_delims(" \t()[],*&+=<>!|")
-    is_libedit = "libedit" in (readline.__doc__ or "")
-    readline.parse_and_bind("bind ^I rl_complete" if is_libedit else "tab: complete")
-    readline.set_history_length(REMEMBERED_LINES)
-    with suppress(OSError, RetroError):
-        readline.read_history_file(files.user_folder("data") / HISTORY_FILE)
-    try:
-        yield
-    finally:
-        with suppress(OSError, RetroError):
-            files.user_folder("data").mkdir(parents=True, exist_ok=True)
-            readline.write_history_file(files.user_folder("data") / HISTORY_FILE)
+    def _show(self, prompt: str) -> None:
+        if sys.stdin.isatty():
+            print(prompt, end="", flush=True)

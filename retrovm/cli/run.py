@@ -15,7 +15,6 @@ from retrovm.cli.terminal import (
     ENDING_SIGNALS,
     Progress,
     catching_interrupts,
-    load_line_editor,
     say,
 )
 from retrovm.errors import RetroError
@@ -64,7 +63,6 @@ def run(arguments: list[str]) -> int:
         if launch.headless:
             status = _run_headless(launch, outputs, interrupted)
         else:
-            load_line_editor()
             status = window.play(
                 launch.session,
                 interrupted,

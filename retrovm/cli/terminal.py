@@ -1,16 +1,19 @@
 """Talking to the person at the terminal."""
 
 import io
-import shutil
 import signal
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, NoReturn
 
 from retrovm.errors import printable
 from retrovm.system import progress
+
+if TYPE_CHECKING:
+    from tqdm import tqdm
 
 INTERRUPTED, BROKEN_PIPE = 130, 141  # as a shell reports those signals
 ENDING_SIGNALS = [getattr(signal, n) for n in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, n)]
@@ -37,17 +40,6 @@ def print_source(text: str) -> None:
     print(text, end="")
 
 
-def load_line_editor() -> None:
-    """Call this before a window opens, if the debugger's prompt may follow.
-
-    Mesa's OpenGL brings in libedit, whose functions would take the place of GNU readline's.
-    Ctrl-C at the prompt would then be sent on to every process of the group.
-    """
-    if sys.stdin and sys.stdin.isatty():
-        with suppress(ImportError):
-            import readline  # noqa: F401
-
-
 def drawable(text: str) -> str:
     """Screen text for the output's encoding. Where that has no solid block, walls are #."""
     try:
@@ -58,9 +50,7 @@ def drawable(text: str) -> str:
 
 
 @contextmanager
-def catching_interrupts(
-    *numbers: int, then: Callable[[], None] | None = None
-) -> Iterator[threading.Event]:
+def catching_interrupts(*numbers: int) -> Iterator[threading.Event]:
     """These signals set the event, so that the machine stops between instructions.
 
     A handler must not raise: it may run inside a callback from native code, which would lose that.
@@ -69,8 +59,6 @@ def catching_interrupts(
 
     def note(*_: object) -> None:
         interrupted.set()
-        if then:
-            then()
 
     heeded = [
         number
@@ -90,9 +78,9 @@ class Progress:
 
     def __init__(self, wanted: bool = True) -> None:
         self._wanted = wanted and sys.stderr.isatty()
-        self._began = time.monotonic()
-        self._due = self._began + QUIET_SECONDS
-        self._width = 0
+        self._shown_from = time.monotonic() + QUIET_SECONDS
+        self._bar: tqdm[NoReturn] | None = None
+        self._step = ""
 
     def __enter__(self) -> "Progress":
         return self
@@ -101,32 +89,38 @@ class Progress:
         self.clear()
 
     def show(self, frames: int, limit: int) -> None:
-        if self._is_due():
-            share = f" of {limit} ({frames / limit:.0%})" if limit else ""
-            self._show(f"frame {frames}{share}")
+        self.show_step("running frames", frames, limit)
 
     def show_step(self, step: str, done: int, total: int) -> None:
-        if self._is_due():
-            self._show(f"{printable(step)} ({done / total:.0%})")
+        """A total of 0 means that there is no end in sight."""
+        if not self._wanted or time.monotonic() < self._shown_from:
+            return
+        if self._bar is None or step != self._step:
+            self.clear()
+            self._step, self._bar = step, _new_bar(printable(step), done, total)
+        self._bar.update(done - self._bar.n)
 
     def clear(self) -> None:
-        if self._width:
-            self._write("")
+        if self._bar is not None:
+            self._bar.close()
+            self._bar = None
 
-    def _is_due(self) -> bool:
-        return self._wanted and time.monotonic() > self._due
 
-    def _show(self, text: str) -> None:
-        now = time.monotonic()
-        self._due = now + PROGRESS_SECONDS
-        line = f"{text}, {now - self._began:.0f} s; Ctrl-C stops it"
-        # A line that wraps could not be rewritten.
-        self._write(line[: shutil.get_terminal_size().columns - 1])
+def _new_bar(step: str, done: int, total: int) -> "tqdm[NoReturn]":
+    from tqdm import tqdm  # Short work need not wait for this import.
 
-    def _write(self, text: str) -> None:
-        with suppress(OSError):
-            print(f"\r{text:<{self._width}}\r{text}", end="", file=sys.stderr, flush=True)
-        self._width = len(text)
+    tqdm.set_lock(threading.RLock())  # Its own lock would start a process on some systems.
+    return tqdm(
+        desc=step,
+        initial=done,
+        total=total or None,
+        unit="",
+        postfix="Ctrl-C stops it",
+        leave=False,
+        dynamic_ncols=True,
+        mininterval=PROGRESS_SECONDS,
+        miniters=1,
+    )
 
 
 # Only the commands import this module, so a script that uses retrovm as a library shows nothing.

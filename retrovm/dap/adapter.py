@@ -5,7 +5,7 @@ takes the requests about it, and hands most of them on to the file of their subj
 """
 
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from pathlib import Path
 from threading import Event
@@ -14,9 +14,10 @@ from typing import NamedTuple
 from retrovm.dap.debuggee import THREAD, Debuggee, Handler
 from retrovm.dap.fields import Fields
 from retrovm.dap.sources import Dialect
-from retrovm.dap.wire import Connection, Json, Request
-from retrovm.debugger.turns import TURN_SECONDS, Turns, Window
+from retrovm.dap.wire import Connection, EditorRequest, Json
+from retrovm.debugger.driver import TURN_SECONDS, Driver, Window
 from retrovm.errors import RetroError, SourceError
+from retrovm.session.resumable import Resumable, Slices, resumable
 from retrovm.session.session import Session
 
 CAPABILITIES = (
@@ -57,13 +58,12 @@ class Adapter:
         self._connection, self._launcher, self._terminated = connection, launch, terminated
         self._dialect = Dialect()
         self._launched: Launched | None = None
-        self._turns: Turns | None = None  # Without debugging there are none.
+        self._driver: Driver | None = None  # Without debugging there is none.
         self._debuggee: Debuggee | None = None
         self._stops_on_entry = False
         self._is_run_over = False
-        self._farewell: Request | None = (
-            None  # It is answered last, since the editor then kills us.
-        )
+        # It is answered last, since the editor then kills us.
+        self._disconnect: EditorRequest | None = None
         self._handlers: dict[str, Handler] = {
             "initialize": self._initialize,
             "launch": self._launch,
@@ -81,17 +81,15 @@ class Adapter:
         self._debuggee, self._is_run_over = None, True
         self._connection.event("terminated")
         self._answer_until(lambda: False)
-        if self._farewell:
-            self._connection.respond(self._farewell)
+        if self._disconnect:
+            self._connection.respond(self._disconnect)
 
     # The run
 
     def _run(self, launched: Launched) -> None:
-        session, window, turns = launched.session, launched.window, self._turns
-        if turns and window:
-            turns.run_beside(window, lambda: self._debug(turns, window))
-        elif turns:
-            self._debug(turns, None)
+        session, window, driver = launched.session, launched.window, self._driver
+        if driver:
+            driver.run(self._debug(driver, window), window)
         elif window:
             with closing(window):
                 window.run(self._goes_on)
@@ -104,46 +102,54 @@ class Adapter:
             self._tell_error(str(error))
         self._connection.event("exited", exitCode=1 if session.machine.ending == "fault" else 0)
 
-    def _debug(self, turns: Turns, window: Window | None) -> None:
-        """Each request breaks off the move, so that it is answered between two instructions."""
-        self._connection.on_request = turns.interrupted.set
-        while turns.window is window and not self._is_leaving() and not self._is_run_over:
+    def _debug(self, driver: Driver, window: Window | None) -> Iterator[None]:
+        connection = self._connection
+        while driver.window is window and not self._is_leaving() and not self._is_run_over:
             assert self._debuggee
-            turns.interrupted.clear()
             if self._debuggee.has_finished:
                 return
-            if self._debuggee.has_work and not self._connection.has_request:
-                self._debuggee.proceed()
-            elif self._connection.has_request:
-                self._answer(self._connection.take())
+            if connection.has_request:
+                answer = self._answer(connection.take())
+                yield from self._complete(driver, answer, connection.waiting_requests)
+            elif self._debuggee.has_work:
+                yield from self._complete(driver, self._debuggee.proceed(), 0)
             else:
-                turns.idle(self._connection.wait)
+                yield from driver.idle(connection.wait)
+
+    def _complete(self, driver: Driver, work: Resumable[None], waiting: int) -> Iterator[None]:
+        """A request beyond those that were waiting interrupts it, and so gets a quick answer."""
+        return driver.complete(
+            work, lambda: self._connection.waiting_requests > waiting or self._terminated.is_set()
+        )
 
     def _goes_on(self) -> bool:
         """For a run without debugging, which answers requests between its slices."""
         while self._connection.has_request and not self._is_leaving():
-            self._answer(self._connection.take())
+            self._answer(self._connection.take()).run_to_end()
         return not self._is_leaving() and not self._is_run_over
 
     def _is_leaving(self) -> bool:
-        return self._farewell is not None or self._terminated.is_set()
+        return self._disconnect is not None or self._terminated.is_set()
 
     # Requests
 
     def _answer_until(self, is_done: Callable[[], bool]) -> None:
         while not is_done() and not self._is_leaving():
             if self._connection.has_request:
-                self._answer(self._connection.take())
+                self._answer(self._connection.take()).run_to_end()
             else:
                 self._connection.wait(TURN_SECONDS)
 
-    def _answer(self, request: Request) -> None:
+    @resumable
+    def _answer(self, request: EditorRequest) -> Slices[None]:
         if request.command == "disconnect":
-            self._farewell = request
+            self._disconnect = request
             return
         debuggee_before = self._debuggee
         try:
             body = self._handler(request)(Fields(request.arguments))
+            if isinstance(body, Resumable):
+                body = yield from body
         except RetroError as error:
             self._refuse(request, error)
         except Exception as error:  # A mistake of ours must not cost the user the run's history.
@@ -155,7 +161,7 @@ class Adapter:
             # The editor now sends its breakpoints, whose lines may have moved since the last build.
             self._connection.event("initialized")
 
-    def _handler(self, request: Request) -> Handler:
+    def _handler(self, request: EditorRequest) -> Handler:
         if request.trouble:
             raise RetroError(request.trouble)
         handlers = self._handlers | (self._debuggee.handlers if self._debuggee else {})
@@ -165,7 +171,7 @@ class Adapter:
             raise RetroError(f"there is no request '{request.command[:40]}'")
         raise RetroError(f"cannot '{request.command[:40]}': no program is being debugged")
 
-    def _refuse(self, request: Request, error: RetroError) -> None:
+    def _refuse(self, request: EditorRequest, error: RetroError) -> None:
         """Each of a build's errors goes to the debug console, with a link to its place."""
         message = str(error)
         if isinstance(error, SourceError):
@@ -196,21 +202,19 @@ class Adapter:
         is_debugging = not arguments.flag("noDebug")
         self._launched = self._launcher(arguments)
         if is_debugging:
-            self._turns = Turns(self._launched.session, self._terminated)
-            self._debuggee = self._new_debuggee(self._turns)
+            self._driver = Driver(self._launched.session)
+            self._debuggee = self._new_debuggee(self._driver)
 
     def _restart(self, arguments: Fields) -> None:
         if not self._launched or self._is_run_over:
             raise RetroError("no program is running")
-        if self._turns:
-            self._turns.on_main_thread(self._launched.restart)
-            self._turns.renew()
-            self._debuggee = self._new_debuggee(self._turns)
-        else:
-            self._launched.restart()
+        self._launched.restart()
+        if self._driver:
+            self._driver.renew()
+            self._debuggee = self._new_debuggee(self._driver)
 
-    def _new_debuggee(self, turns: Turns) -> Debuggee:
-        return Debuggee(self._connection, turns, self._dialect, self._stops_on_entry)
+    def _new_debuggee(self, driver: Driver) -> Debuggee:
+        return Debuggee(self._connection, driver, self._dialect, self._stops_on_entry)
 
     def _terminate(self, arguments: Fields) -> None:
         self._is_run_over = True

@@ -9,7 +9,7 @@ from retrovm.dap.fields import Fields
 from retrovm.dap.memory import parse_address
 from retrovm.dap.sources import Sources
 from retrovm.dap.wire import Json
-from retrovm.debugger.core import Debugger
+from retrovm.debugger.debugger import Debugger
 from retrovm.errors import RetroError, check_range
 
 CODE_BASE = 0x1000_0000  # This is past the end of the largest memory.
@@ -24,7 +24,7 @@ def code_address(reference: str, offset: int) -> int:
     return parse_address(reference) + offset - CODE_BASE
 
 
-class Code:
+class CodeRequests:
     def __init__(self, debugger: Debugger, sources: Sources) -> None:
         self._debugger, self._sources = debugger, sources
         self._rom = debugger.machine.rom

@@ -6,41 +6,43 @@ from contextlib import nullcontext
 from functools import partial
 
 from retrovm.dap import memory, stops
-from retrovm.dap.code import Code
+from retrovm.dap.code import CodeRequests
 from retrovm.dap.fields import Fields
 from retrovm.dap.moves import Kind, Move, is_at_users_line
 from retrovm.dap.points import Points
 from retrovm.dap.sources import Dialect, Sources
-from retrovm.dap.variables import Variables
+from retrovm.dap.variables import VariableRequests
 from retrovm.dap.wire import Connection, Json
 from retrovm.debugger import commands
+from retrovm.debugger.commands.interpreter import last_word
+from retrovm.debugger.driver import Driver
 from retrovm.debugger.points import Stop
-from retrovm.debugger.travel import Goal
-from retrovm.debugger.turns import Turns
+from retrovm.debugger.stop_finder import Goal
 from retrovm.errors import RetroError
+from retrovm.session.resumable import Resumable, Slices, resumable
 
 THREAD = 1  # The machine has just the one.
 
-Handler = Callable[[Fields], Json | None]
+Handler = Callable[[Fields], Json | Resumable[Json] | None]
 
 
 class Debuggee:
     """A request only asks for work. `proceed` does it, once the request has had its response."""
 
     def __init__(
-        self, connection: Connection, turns: Turns, dialect: Dialect, stops_on_entry: bool
+        self, connection: Connection, driver: Driver, dialect: Dialect, stops_on_entry: bool
     ) -> None:
         self.has_finished = False
-        self._connection, self._turns = connection, turns
-        self._debugger = debugger = turns.debugger
+        self._connection, self._driver = connection, driver
+        self._debugger = debugger = driver.debugger
         self._machine = debugger.machine
         self._stops_on_entry = stops_on_entry
-        self._work: Callable[[], None] | None = None
+        self._work: Callable[[], Slices[None] | None] | None = None
         self._commands = commands.Commands(debugger)
-        self._sources = Sources(self._machine.rom.map, turns.session.program.path, dialect)
+        self._sources = Sources(self._machine.rom.map, driver.session.program.path, dialect)
         self._points = points = Points(debugger, self._sources, self._say)
-        self._variables = variables = Variables(debugger)
-        code = Code(debugger, self._sources)
+        self._variables = variables = VariableRequests(debugger)
+        code = CodeRequests(debugger, self._sources)
         self.handlers: dict[str, Handler] = {
             "configurationDone": self._configuration_done,
             "setBreakpoints": points.set_lines,
@@ -73,12 +75,14 @@ class Debuggee:
     def has_work(self) -> bool:
         return self._work is not None
 
-    def proceed(self) -> None:
+    @resumable
+    def proceed(self) -> Slices[None]:
         """Work until the program stops, or until a request needs an answer."""
         work, self._work = self._work, None
         assert work
         try:
-            work()
+            if slices := work():
+                yield from slices
         except RetroError as error:
             self._say(str(error))
             self._report(Stop("interrupted"))
@@ -88,24 +92,28 @@ class Debuggee:
     def _configuration_done(self, arguments: Fields) -> None:
         self._work = self._work or self._begin
 
-    def _begin(self) -> None:
+    def _begin(self) -> Slices[None]:
         debugger = self._debugger
-        if self._turns.session.settings.until is not None:
-            self._run_to_label()
+        if self._driver.session.settings.until is not None:
+            yield from self._run_to_label()
         elif self._stops_on_entry:
             # What comes before the program's first line is of no interest, and is soon over.
             if not is_at_users_line(debugger) and self._machine.cycles == 0:
-                self._run(Move(debugger, "step"), Stop("start"))
+                yield from self._run(Move(debugger, "step"), Stop("start"))
             else:
                 self._report(Stop("start"))
-        elif (here := debugger.travel.arrival(Goal())) and (stop := self._points.sift(here, False)):
+        elif (here := debugger.finder.arrival(Goal())) and (
+            stop := self._points.filter_hits(here, False)
+        ):
             self._report(stop)
         else:
             self._run_unasked(reverse=False)
 
-    def _run_to_label(self) -> None:
-        stop = self._turns.arrive()
-        if self._is_for_a_request(stop) or (stop.point and not self._points.sift(stop, False)):
+    def _run_to_label(self) -> Slices[None]:
+        stop = yield from self._driver.first_stop()
+        if self._is_for_a_request(stop) or (
+            stop.point and not self._points.filter_hits(stop, False)
+        ):
             self._work = self._run_to_label
         else:
             self._report(stop)
@@ -125,9 +133,9 @@ class Debuggee:
     def _pause(self, arguments: Fields) -> None:
         self._work = partial(self._report, Stop("interrupted"))
 
-    def _run(self, move: Move, arrival: Stop | None = None) -> None:
+    def _run(self, move: Move, arrival: Stop | None = None) -> Slices[None]:
         """`arrival` is what to report if the move comes to its own end."""
-        stop = self._go_on(move)
+        stop = yield from self._go_on(move)
         if not stop or self._is_for_a_request(stop):
             self._work = partial(self._run, move, arrival)
         elif arrival and stop.reason == "step":
@@ -135,13 +143,13 @@ class Debuggee:
         else:
             self._report(stop)
 
-    def _go_on(self, move: Move) -> Stop | None:
+    def _go_on(self, move: Move) -> Slices[Stop | None]:
         """None if the move has only met points that do not stop it."""
         with self._points.without_logging() if move.reverse else nullcontext():
-            stop = move.go_on()
+            stop = yield from move.go_on()
         if not stop.point:
             return stop
-        if hit := self._points.sift(stop, move.reverse):
+        if hit := self._points.filter_hits(stop, move.reverse):
             return hit
         return Stop("step") if move.has_arrived() else None
 
@@ -151,8 +159,8 @@ class Debuggee:
         self._work = partial(self._run, Move(self._debugger, "resume", reverse))
 
     def _is_for_a_request(self, stop: Stop) -> bool:
-        """The window's pause key interrupts too, but does not set this event."""
-        return stop.reason == "interrupted" and self._turns.interrupted.is_set()
+        """The window's pause key interrupts too, with no request."""
+        return stop.reason == "interrupted" and self._connection.has_request
 
     def _report(self, stop: Stop) -> None:
         self._variables.forget()
@@ -175,7 +183,7 @@ class Debuggee:
         reference = arguments.part("source").number("sourceReference", 0)
         return self._sources.content(reference or arguments.number("sourceReference"))
 
-    def _change(self, change: Handler, arguments: Fields) -> Json | None:
+    def _change(self, change: Callable[[Fields], Json | None], arguments: Fields) -> Json | None:
         """One value may show in several places, so the editor should read them all again."""
         body = change(arguments)
         self._work = self._work or self._refresh
@@ -186,7 +194,7 @@ class Debuggee:
 
     # The debug console
 
-    def _evaluate(self, arguments: Fields) -> Json:
+    def _evaluate(self, arguments: Fields) -> Json | Resumable[Json]:
         """In the console, a variable hides a command's short form, but not its whole name."""
         text = arguments.text("expression").strip()
         if arguments.text("context", "") != "repl":
@@ -201,14 +209,16 @@ class Debuggee:
                 raise
         return self._obey(text)
 
-    def _obey(self, line: str) -> Json:
+    @resumable
+    def _obey(self, line: str) -> Slices[Json]:
         name = _command_name(line)
         if name in ("continue", "reverse-continue") and not self._commands.is_in_block:
             self._work = partial(self._run_unasked, reverse=name != "continue")
             return {"result": "", "variablesReference": 0}
         before = self._machine.cycles, self._machine.frames
+        lines: list[str] = []
         try:
-            lines = list(self._commands.obey(line))
+            yield from self._commands.begin(line, lines.extend)
         finally:
             if (self._machine.cycles, self._machine.frames) != before:
                 self._work = partial(self._report, Stop(self._machine.ending or "step"))
@@ -219,7 +229,7 @@ class Debuggee:
     def _completions(self, arguments: Fields) -> Json:
         cursor = arguments.number("column") - self._sources.dialect.first_column
         typed = arguments.text("text")[: max(0, cursor)]
-        word = re.split(r"[\s()\[\],*&+=<>!|]", typed)[-1]
+        word = last_word(typed)
         before = typed.removesuffix(word)
         names = self._commands.completions(before, word)
         if not before.strip():

@@ -5,7 +5,7 @@ import re
 
 from retrovm.dap.fields import Fields
 from retrovm.dap.wire import Json
-from retrovm.debugger.core import Debugger
+from retrovm.debugger.debugger import Debugger
 from retrovm.errors import RetroError, check_range
 
 

@@ -2,8 +2,9 @@
 
 from typing import Literal
 
-from retrovm.debugger.core import Debugger
+from retrovm.debugger.debugger import Debugger
 from retrovm.debugger.points import Stop
+from retrovm.session.resumable import Slices
 
 Kind = Literal["resume", "step", "next", "stepi", "nexti", "finish"]
 
@@ -19,21 +20,22 @@ class Move:
         # The move cannot end while more calls than this are open.
         self._max_calls = {"next": calls, "nexti": calls, "finish": calls - 1}.get(self._kind)
 
-    def go_on(self) -> Stop:
+    def go_on(self) -> Slices[Stop]:
         """Run to the end of the move, or to whatever breaks it off."""
+        moves = self._debugger.moves
         if calls := self._calls_to_leave():
-            stop = self._debugger.finish(calls, self.reverse)
+            stop = yield from moves.finish(calls, self.reverse)
             if stop.reason != "step" or self.has_arrived():
                 return stop
         move = {
-            "resume": self._debugger.resume,
-            "step": self._debugger.step,
-            "next": self._debugger.next,
-            "stepi": self._debugger.stepi,
-            "nexti": self._debugger.nexti,
-            "finish": self._debugger.finish,
+            "resume": moves.resume,
+            "step": moves.step,
+            "next": moves.next,
+            "stepi": moves.stepi,
+            "nexti": moves.nexti,
+            "finish": moves.finish,
         }[self._kind]
-        return move(1, self.reverse)
+        return (yield from move(1, self.reverse))
 
     def has_arrived(self) -> bool:
         """Whether the move ends here, after the machine has run to here."""

@@ -12,7 +12,7 @@ from retrovm.dap.hits import HitCondition
 from retrovm.dap.sources import Sources
 from retrovm.dap.wire import Json
 from retrovm.debugger import views
-from retrovm.debugger.core import Debugger
+from retrovm.debugger.debugger import Debugger
 from retrovm.debugger.points import Breakpoint, Stop, Watchpoint
 from retrovm.errors import RetroError
 
@@ -22,7 +22,7 @@ Kind = Literal["breakpoint", "function breakpoint", "instruction breakpoint", "d
 _PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
 
 
-class _Wish(NamedTuple):
+class _Spec(NamedTuple):
     """What the editor asks of one point."""
 
     target: str  # a location, or an expression to watch
@@ -37,7 +37,7 @@ class _Entry:
     group: tuple[
         Kind, int
     ]  # The editor sets a whole group at once: a kind, and for lines a source.
-    wish: _Wish
+    spec: _Spec
     point: Breakpoint | Watchpoint
     hits: HitCondition | None
 
@@ -49,49 +49,49 @@ class Points:
         self._entries: dict[int, _Entry] = {}  # by the number of the debugger's point
 
     def set_lines(self, arguments: Fields) -> Json:
-        wishes = arguments.parts("breakpoints")
+        specs = arguments.parts("breakpoints")
         try:
             source = self._sources.find(arguments.part("source"))
         except RetroError as error:
-            return {"breakpoints": [_unverified(error) for _ in wishes]}
+            return {"breakpoints": [_unverified(error) for _ in specs]}
 
-        def location(wish: Fields) -> str:
-            line = wish.number("line") + 1 - self._sources.dialect.first_line
+        def location(spec: Fields) -> str:
+            line = spec.number("line") + 1 - self._sources.dialect.first_line
             return f"{self._map.sources[source].name}:{max(1, line)}"
 
-        return self._replace(("breakpoint", source), wishes, location)
+        return self._replace(("breakpoint", source), specs, location)
 
     def set_functions(self, arguments: Fields) -> Json:
-        wishes = arguments.parts("breakpoints")
-        return self._replace(("function breakpoint", 0), wishes, lambda wish: wish.text("name"))
+        specs = arguments.parts("breakpoints")
+        return self._replace(("function breakpoint", 0), specs, lambda spec: spec.text("name"))
 
     def set_instructions(self, arguments: Fields) -> Json:
-        def location(wish: Fields) -> str:
-            return f"*{code_address(wish.text('instructionReference'), wish.number('offset', 0))}"
+        def location(spec: Fields) -> str:
+            return f"*{code_address(spec.text('instructionReference'), spec.number('offset', 0))}"
 
         return self._replace(
             ("instruction breakpoint", 0), arguments.parts("breakpoints"), location
         )
 
     def set_data(self, arguments: Fields) -> Json:
-        wishes = arguments.parts("breakpoints")
-        return self._replace(("data breakpoint", 0), wishes, lambda wish: wish.text("dataId"))
+        specs = arguments.parts("breakpoints")
+        return self._replace(("data breakpoint", 0), specs, lambda spec: spec.text("dataId"))
 
     def _replace(
-        self, group: tuple[Kind, int], wishes: list[Fields], target: Callable[[Fields], str]
+        self, group: tuple[Kind, int], specs: list[Fields], target: Callable[[Fields], str]
     ) -> Json:
         """A point that is asked for again stays as it is, so that its hits stay counted."""
         existing = {point.number for point in self._debugger.points}  # The console may delete some.
         self._entries = {n: entry for n, entry in self._entries.items() if n in existing}
         unwanted = [entry for entry in self._entries.values() if entry.group == group]
         results = []
-        for fields in wishes:
+        for fields in specs:
             try:
-                wish = _wish(target(fields), fields)
-                entry = next((entry for entry in unwanted if entry.wish == wish), None)
+                spec = _spec(target(fields), fields)
+                entry = next((entry for entry in unwanted if entry.spec == spec), None)
                 if entry:
                     unwanted.remove(entry)
-                results.append(self._describe(entry or self._add(group, wish)))
+                results.append(self._describe(entry or self._add(group, spec)))
             except RetroError as error:
                 results.append(_unverified(error))
         for entry in unwanted:
@@ -99,18 +99,18 @@ class Points:
             del self._entries[entry.point.number]
         return {"breakpoints": results}
 
-    def _add(self, group: tuple[Kind, int], wish: _Wish) -> _Entry:
-        hits = HitCondition(wish.hit_condition) if wish.hit_condition else None
+    def _add(self, group: tuple[Kind, int], spec: _Spec) -> _Entry:
+        hits = HitCondition(spec.hit_condition) if spec.hit_condition else None
         point: Breakpoint | Watchpoint
         if group[0] != "data breakpoint":
-            point = self._debugger.add_breakpoint(wish.target, wish.condition)
-        elif wish.access == "write":
-            point = self._debugger.add_watchpoint(wish.target, wish.condition)
-        elif wish.access == "read":
-            point = self._debugger.add_watchpoint(wish.target, wish.condition, access="read")
+            point = self._debugger.add_breakpoint(spec.target, spec.condition)
+        elif spec.access == "write":
+            point = self._debugger.add_watchpoint(spec.target, spec.condition)
+        elif spec.access == "read":
+            point = self._debugger.add_watchpoint(spec.target, spec.condition, access="read")
         else:
             raise RetroError("a data breakpoint is for 'read' or for 'write'")
-        entry = self._entries[point.number] = _Entry(group, wish, point, hits)
+        entry = self._entries[point.number] = _Entry(group, spec, point, hits)
         return entry
 
     def _describe(self, entry: _Entry) -> Json:
@@ -127,7 +127,7 @@ class Points:
     @contextmanager
     def without_logging(self) -> Iterator[None]:
         """For going backward, where each hit that was passed over would cost a new search."""
-        logging = [entry.point for entry in self._entries.values() if entry.wish.log_message]
+        logging = [entry.point for entry in self._entries.values() if entry.spec.log_message]
         enabled = [point for point in logging if point.is_enabled]
         for point in enabled:
             point.is_enabled = False
@@ -137,7 +137,7 @@ class Points:
             for point in enabled:
                 point.is_enabled = True
 
-    def sift(self, stop: Stop, reverse: bool) -> Stop | None:
+    def filter_hits(self, stop: Stop, reverse: bool) -> Stop | None:
         """Count the stop's hits and log their messages. Gives those that stop the program."""
         hits = [hit for hit in (stop, *stop.also) if self._stops(hit, reverse)]
         return hits[0]._replace(also=tuple(hits[1:])) if hits else None
@@ -148,9 +148,9 @@ class Points:
             return True
         if entry.hits and not self._count_holds(entry.hits, hit, reverse):
             return False
-        if entry.wish.log_message:
-            self._log(_PLACEHOLDER.sub(self._fill_in, entry.wish.log_message))
-        return not entry.wish.log_message
+        if entry.spec.log_message:
+            self._log(_PLACEHOLDER.sub(self._fill_in, entry.spec.log_message))
+        return not entry.spec.log_message
 
     def _count_holds(self, hits: HitCondition, hit: Stop, reverse: bool) -> bool:
         cycles = self._debugger.machine.cycles
@@ -166,10 +166,10 @@ class Points:
         return value if isinstance(value, str) else views.value(value)
 
 
-def _wish(target: str, fields: Fields) -> _Wish:
+def _spec(target: str, fields: Fields) -> _Spec:
     if not target.strip():
         raise RetroError("this breakpoint names no place")
-    return _Wish(
+    return _Spec(
         target,
         fields.text("condition", ""),
         fields.text("hitCondition", "").strip(),

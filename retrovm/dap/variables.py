@@ -8,7 +8,7 @@ from retrovm.basic.values import ARRAY_SUFFIX, Value
 from retrovm.dap.fields import Fields
 from retrovm.dap.wire import Json
 from retrovm.debugger import inspect, views
-from retrovm.debugger.core import Debugger
+from retrovm.debugger.debugger import Debugger
 from retrovm.debugger.expressions import Expression
 from retrovm.debugger.inspect import Item
 from retrovm.debugger.targets import extent, find_target
@@ -35,7 +35,7 @@ class _Indexed(NamedTuple):
 _Group = _Named | _Indexed
 
 
-class Variables:
+class VariableRequests:
     """A group's reference is its index plus 1, and holds until the machine moves."""
 
     def __init__(self, debugger: Debugger) -> None:

@@ -6,7 +6,6 @@ import json
 import re
 import threading
 from collections import deque
-from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, BinaryIO, NamedTuple
 
@@ -20,7 +19,7 @@ Json = dict[str, Any]
 _LENGTH = re.compile(rb"content-length: *([0-9]{1,12})\s*$", re.IGNORECASE)
 
 
-class Request(NamedTuple):
+class EditorRequest(NamedTuple):
     seq: int
     command: str
     arguments: object
@@ -31,9 +30,8 @@ class Connection:
     """A thread of its own reads the requests, so that one can break into a running program."""
 
     def __init__(self, incoming: BinaryIO, outgoing: BinaryIO) -> None:
-        self.on_request: Callable[[], None] = lambda: None  # The reading thread calls it.
         self._incoming, self._outgoing = incoming, outgoing
-        self._requests: deque[Request] = deque()
+        self._requests: deque[EditorRequest] = deque()
         self._arrival = threading.Condition()
         self._numbers = itertools.count(1)
         self._sending = threading.Lock()
@@ -43,18 +41,22 @@ class Connection:
     def has_request(self) -> bool:
         return bool(self._requests)
 
+    @property
+    def waiting_requests(self) -> int:
+        return len(self._requests)
+
     def wait(self, seconds: float) -> None:
         """Until a request has come, for at most that long."""
         with self._arrival:
             self._arrival.wait_for(lambda: self._requests, seconds)
 
-    def take(self) -> Request:
+    def take(self) -> EditorRequest:
         return self._requests.popleft()
 
-    def respond(self, request: Request, body: Json | None = None) -> None:
+    def respond(self, request: EditorRequest, body: Json | None = None) -> None:
         self._send(_response(request, success=True) | {"body": body or {}})
 
-    def refuse(self, request: Request, message: str, show_user: bool = False) -> None:
+    def refuse(self, request: EditorRequest, message: str, show_user: bool = False) -> None:
         # The text goes in as a variable, because braces have a meaning in a format.
         error = {"id": 1, "format": "{_text}", "variables": {"_text": message}}
         body = {"error": error | {"showUser": show_user}}
@@ -75,17 +77,16 @@ class Connection:
             try:
                 request = _parse(self._read_message())
             except RetroError as error:
-                request = Request(0, "", None, str(error))
+                request = EditorRequest(0, "", None, str(error))
             except (EOFError, OSError):
-                self._deliver(Request(0, "disconnect", None))  # The editor has gone.
+                self._deliver(EditorRequest(0, "disconnect", None))  # The editor has gone.
                 return
             self._deliver(request)
 
-    def _deliver(self, request: Request) -> None:
+    def _deliver(self, request: EditorRequest) -> None:
         with self._arrival:
             self._requests.append(request)
             self._arrival.notify()
-        self.on_request()
 
     def _read_message(self) -> bytes:
         length = None
@@ -116,7 +117,7 @@ class OutputStream(io.TextIOBase):
         return len(text)
 
 
-def _parse(data: bytes) -> Request:
+def _parse(data: bytes) -> EditorRequest:
     try:
         message = json.loads(data)
     except (ValueError, RecursionError):
@@ -125,10 +126,10 @@ def _parse(data: bytes) -> Request:
         raise RetroError("a message must be an object with a number 'seq'")
     command = message.get("command")
     if message.get("type") != "request" or not isinstance(command, str):
-        return Request(message["seq"], "", None, "expected a request with a 'command'")
-    return Request(message["seq"], command, message.get("arguments"))
+        return EditorRequest(message["seq"], "", None, "expected a request with a 'command'")
+    return EditorRequest(message["seq"], command, message.get("arguments"))
 
 
-def _response(request: Request, success: bool) -> Json:
+def _response(request: EditorRequest, success: bool) -> Json:
     answered = {"request_seq": request.seq, "command": request.command}
     return {"type": "response", "success": success} | answered

@@ -39,19 +39,19 @@ _OPPOSITES = {"!=": "==", ">=": "<", "<=": ">"}
 _FLOORED = {"and": Op.AND, "or": Op.OR}
 
 
-class Number(NamedTuple):
+class NumberCode(NamedTuple):
     steps: Steps
     is_fraction: bool = False  # Even 2.0 is one, which matters to `/`.
 
 
-class String(NamedTuple):
+class StringCode(NamedTuple):
     """One of BASIC's, in memory."""
 
     start: Steps
     length: Steps
 
 
-Code = Number | String | bytes | None  # A quoted string is its bytes.
+Code = NumberCode | StringCode | bytes | None  # A quoted string is its bytes.
 
 
 def constant(value: Value) -> Code:
@@ -59,29 +59,29 @@ def constant(value: Value) -> Code:
         return charset.encode(value)
     if isinstance(value, Fraction):
         return _fixed(_steps(int(value * ONE)))
-    return Number(_steps(value))
+    return NumberCode(_steps(value))
 
 
 def counter(name: str) -> Code:
-    return Number(_steps(Step(_COUNTERS[name])))
+    return NumberCode(_steps(Step(_COUNTERS[name])))
 
 
 def stack_cell(depth: int) -> Code:
-    return Number(_steps(Step(Op.STACK_CELL, depth)))
+    return NumberCode(_steps(Step(Op.STACK_CELL, depth)))
 
 
 def memory(indices: Sequence[Code], width: int = CELL_BYTES, base: int = 0) -> Code:
     match indices:
-        case [Number(offset)]:
-            return Number(_steps(offset, base, Step(Op.ADD), Step(_LOADS[width])))
+        case [NumberCode(offset)]:
+            return NumberCode(_steps(offset, base, Step(Op.ADD), Step(_LOADS[width])))
     return None
 
 
 def screen_cell(screen: int, indices: Sequence[Code]) -> Code:
     match indices:
-        case [Number(x), Number(y)]:
+        case [NumberCode(x), NumberCode(y)]:
             position = _position(y, _steps(screens.ROWS), x, _steps(screens.COLUMNS))
-            return memory([Number(position)], 1, screens.TEXT[screen])
+            return memory([NumberCode(position)], 1, screens.TEXT[screen])
     return None
 
 
@@ -89,7 +89,7 @@ def named(symbol: Symbol) -> Code:
     cell = _steps(symbol.value, Step(Op.CELL))
     match symbol.kind:
         case "variable":
-            return Number(cell)
+            return NumberCode(cell)
         case "fixed":
             return _fixed(cell)
         case "string":
@@ -103,10 +103,10 @@ def element(array: Symbol, indices: Sequence[Code], source_map: SourceMap) -> Co
         for place in range(len(ArrayHeader._fields))
     )
     match indices:
-        case [Number(index)]:
+        case [NumberCode(index)]:
             is_flat = _steps(rows, columns, Step(Op.OR), Step(Op.NOT))
             position = _steps(is_flat, Step(Op.REQUIRE), index, length, Step(Op.INDEX))
-        case [Number(row), Number(column)]:
+        case [NumberCode(row), NumberCode(column)]:
             position = _position(row, rows, column, columns)
         case _:
             return None
@@ -127,8 +127,8 @@ def prefix(sign: str, operand: Code) -> Code:
         return binary("-", constant(0), operand)
     if sign == "~":
         return binary("^", operand, constant(-1))
-    if sign == "!" and isinstance(operand, Number):
-        return Number(_steps(operand.steps, Step(Op.NOT)))
+    if sign == "!" and isinstance(operand, NumberCode):
+        return NumberCode(_steps(operand.steps, Step(Op.NOT)))
     return None
 
 
@@ -137,48 +137,48 @@ def binary(sign: str, left: Code, right: Code) -> Code:
         return prefix("!", binary(_OPPOSITES[sign], left, right))
     if sign == "||":
         return prefix("!", binary("&&", prefix("!", left), prefix("!", right)))
-    if isinstance(left, Number) and isinstance(right, Number):
+    if isinstance(left, NumberCode) and isinstance(right, NumberCode):
         return _of_numbers(sign, left, right)
-    if sign == "==" and isinstance(left, String) and isinstance(right, bytes):
+    if sign == "==" and isinstance(left, StringCode) and isinstance(right, bytes):
         return _has_text(left, right)
-    if sign == "==" and isinstance(left, bytes) and isinstance(right, String):
+    if sign == "==" and isinstance(left, bytes) and isinstance(right, StringCode):
         return _has_text(right, left)
     return None
 
 
-def _of_numbers(sign: str, left: Number, right: Number) -> Code:
+def _of_numbers(sign: str, left: NumberCode, right: NumberCode) -> Code:
     a, b = left.steps, right.steps
     has_fraction = left.is_fraction or right.is_fraction
     if sign == "&&":
-        return Number(_and_then(a, _steps(b, Step(Op.NOT), Step(Op.NOT))))
+        return NumberCode(_and_then(a, _steps(b, Step(Op.NOT), Step(Op.NOT))))
     if sign == "/" and not has_fraction:
-        return Number(_steps(a, b, Step(Op.QUOTIENT)))
+        return NumberCode(_steps(a, b, Step(Op.QUOTIENT)))
     if sign in _ARITHMETIC:
-        return Number(_steps(a, b, Step(_ARITHMETIC[sign])), has_fraction)
+        return NumberCode(_steps(a, b, Step(_ARITHMETIC[sign])), has_fraction)
     if sign in _GIVE_WHOLES:
-        return Number(_steps(a, b, Step(_GIVE_WHOLES[sign])))
+        return NumberCode(_steps(a, b, Step(_GIVE_WHOLES[sign])))
     if sign in _FLOORED:
-        return Number(_steps(a, Step(Op.FLOOR), b, Step(Op.FLOOR), Step(_FLOORED[sign])))
+        return NumberCode(_steps(a, Step(Op.FLOOR), b, Step(Op.FLOOR), Step(_FLOORED[sign])))
     return None
 
 
-def _has_text(string: String, text: bytes) -> Number:
+def _has_text(string: StringCode, text: bytes) -> NumberCode:
     steps = _steps(string.length, len(text), Step(Op.EQUAL))
     for place, code in enumerate(text):
         found = _steps(string.start, place, Step(Op.ADD), Step(Op.BYTE))
         steps = _and_then(steps, _steps(found, code, Step(Op.EQUAL)))
-    return Number(steps)
+    return NumberCode(steps)
 
 
-def _string(cell: Steps, start: Steps) -> String:
+def _string(cell: Steps, start: Steps) -> StringCode:
     """Python cuts a string short at the end of memory, so the byte after it must be readable."""
     length = _steps(cell, (1 << SLOT_SHIFT) - 1, Step(Op.AND))
     is_readable = _steps(start, length, Step(Op.ADD), Step(Op.BYTE), -1, Step(Op.GREATER))
-    return String(start, _steps(is_readable, Step(Op.REQUIRE), length))
+    return StringCode(start, _steps(is_readable, Step(Op.REQUIRE), length))
 
 
-def _fixed(steps: Steps) -> Number:
-    return Number(_steps(steps, Step(Op.SCALE, ONE)), is_fraction=True)
+def _fixed(steps: Steps) -> NumberCode:
+    return NumberCode(_steps(steps, Step(Op.SCALE, ONE)), is_fraction=True)
 
 
 def _position(row: Steps, rows: Steps, column: Steps, columns: Steps) -> Steps:

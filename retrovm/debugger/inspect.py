@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from retrovm.basic.values import ARRAY_SUFFIX, CELL_BYTES, Inspector, Value
-from retrovm.debugger.core import Debugger
+from retrovm.debugger.debugger import Debugger
 from retrovm.devices import backgrounds, graphics, music, screens, sequencer
 from retrovm.devices import sound as effects
 from retrovm.devices import sprites as sprite_device

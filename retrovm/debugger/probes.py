@@ -48,7 +48,7 @@ class Tracer:
         return self._described[address]
 
 
-class Profile(NamedTuple):
+class CycleProfile(NamedTuple):
     """`own` and `lines` each add up to the run's cycles. `total` includes what was called."""
 
     own: Counter[str]
@@ -63,7 +63,7 @@ class Profiler:
         self._counted = machine.cycles  # after going back, the same cycles do not count again
         self._strides = _strides(machine)
         self._spent: Counter[tuple[int, ...]] = Counter()  # by return stack and address
-        self._profile = Profile(Counter(), Counter(), Counter())
+        self._profile = CycleProfile(Counter(), Counter(), Counter())
 
     def _run(self, deadline: int, limit: int) -> Outcome:
         cpu, spent, strides, inner = self._machine.cpu, self._spent, self._strides, self._inner
@@ -83,7 +83,7 @@ class Profiler:
                 return outcome
         return "cycles"
 
-    def profile(self) -> Profile:
+    def profile(self) -> CycleProfile:
         source_map = self._machine.rom.map
         own, total, lines = self._profile
         for path, cycles in self._spent.items():

@@ -6,10 +6,10 @@ from fractions import Fraction
 from retrovm import charset
 from retrovm.assembler.listing import Disassembler
 from retrovm.basic.values import Value
-from retrovm.debugger.core import Debugger
+from retrovm.debugger.debugger import Debugger
+from retrovm.debugger.points import Breakpoint, Stop, Watchpoint
 from retrovm.debugger.slots import whole
 from retrovm.debugger.targets import Single
-from retrovm.debugger.travel import Breakpoint, Stop, Watchpoint
 from retrovm.errors import check_range, printable
 from retrovm.symbols import Place
 

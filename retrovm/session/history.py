@@ -12,6 +12,7 @@ from retrovm.devices.log import LINES_LOGGED
 from retrovm.machine import NEVER, Machine
 from retrovm.replay.state import Snapshot, Status
 from retrovm.session.pacing import SLICE_FRAMES, Slicer
+from retrovm.session.resumable import Resumable, Slices
 
 PAGE_BYTES = 4096
 MAX_BYTES = 120 << 20
@@ -113,8 +114,11 @@ class History:
             self._forget_oldest()
         return status
 
-    def seek(self, cycles: int, attend: Callable[[], object] = lambda: None) -> None:
-        """Go to the first moment with at least that count. `attend` is called between slices."""
+    def seek(self, cycles: int) -> None:
+        """Go to the first moment with at least that count."""
+        Resumable(self.seek_in_slices(cycles)).run_to_end()
+
+    def seek_in_slices(self, cycles: int) -> Slices[None]:
         machine = self._machine
         index = bisect_right(self._checkpoints, cycles, key=_first_goal_served)
         checkpoint = self._checkpoints[max(0, index - 1)]
@@ -122,7 +126,7 @@ class History:
             self._restore(checkpoint)
         with machine.unobserved():
             while machine.cycles < cycles and not machine.ending:
-                attend()
+                yield False
                 self.run(cycles=cycles - machine.cycles)
 
     def rewind(self, frames: int) -> None:

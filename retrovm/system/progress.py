@@ -10,17 +10,17 @@ ITEMS_A_REPORT = 200
 Item = TypeVar("Item")
 
 
-class Display(Protocol):
+class ProgressDisplay(Protocol):
     def show_step(self, step: str, done: int, total: int) -> None: ...
 
     def clear(self) -> None: ...
 
 
-_new_display: Callable[[], Display] | None = None
-_display: ContextVar[Display | None] = ContextVar("display", default=None)
+_new_display: Callable[[], ProgressDisplay] | None = None
+_display: ContextVar[ProgressDisplay | None] = ContextVar("display", default=None)
 
 
-def show_with(new_display: Callable[[], Display] | None) -> None:
+def show_with(new_display: Callable[[], ProgressDisplay] | None) -> None:
     """From now on, each task gets a display from this function."""
     global _new_display
     _new_display = new_display

@@ -1,5 +1,7 @@
 """The prompt's commands. Each takes a context and the rest of its line, and gives lines to show.
 
+A command that moves the machine is resumable, and gives its lines at its end.
+
 interpreter.py obeys lines, by the table in table.py. context.py has what the commands share.
 The other files each add one family of commands to the table.
 """

@@ -15,7 +15,7 @@ def backtrace(context: Context, text: str) -> Lines:
     return list(context.views.backtrace())[:count]
 
 
-@command("up [N]", repeats=True, gives_way=True)
+@command("up [N]", repeats=True, low_priority=True)
 def up(context: Context, text: str) -> Lines:
     """Select the caller, for list, print and info locals"""
     outermost = len(context.debugger.backtrace()) - 1
@@ -24,7 +24,7 @@ def up(context: Context, text: str) -> Lines:
     return _select(context, min(context.selected + context.count(text), outermost))
 
 
-@command("down [N]", repeats=True, gives_way=True)
+@command("down [N]", repeats=True, low_priority=True)
 def down(context: Context, text: str) -> Lines:
     """Select the routine that it called"""
     if context.selected == 0:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from retrovm.basic.values import Value
 from retrovm.debugger import views
 from retrovm.debugger.commands.scripts import Scripts
-from retrovm.debugger.core import Call, Debugger
+from retrovm.debugger.debugger import Call, Debugger
 from retrovm.debugger.points import Stop
 from retrovm.debugger.slots import whole
 from retrovm.errors import RetroError, check_range, printable
@@ -20,7 +20,7 @@ LISTED_LINES = 10
 Lines = Iterable[str]
 
 
-class Display(NamedTuple):
+class AutoDisplay(NamedTuple):
     expression: str
     style: str  # as in `print/x`
 
@@ -30,7 +30,7 @@ class Context:
         self.has_quit = False
         self.repeated = ""  # what an empty line does
         self.scripts = Scripts()
-        self.displays: dict[int, Display] = {}
+        self.displays: dict[int, AutoDisplay] = {}
         self.display_numbers = itertools.count(1)
         self.typed: dict[int, str] = {}  # each point's location or expression, as it was given
         # If the source has changed, this builds it and gives a debugger of the new build.
@@ -90,6 +90,6 @@ class Context:
             except RetroError as error:
                 yield printable(f"{number}: {display.expression} has no value: {error}")
 
-    def printed(self, display: Display) -> str:
+    def printed(self, display: AutoDisplay) -> str:
         shown = views.styled(self.evaluate(display.expression), display.style)
         return printable(f"{display.expression} = {shown}")

@@ -2,7 +2,7 @@
 
 import re
 
-from retrovm.debugger.commands.context import Context, Display, Lines
+from retrovm.debugger.commands.context import AutoDisplay, Context, Lines
 from retrovm.debugger.commands.table import command, required, usage
 from retrovm.errors import RetroError, check_range
 
@@ -25,7 +25,7 @@ def print_value(context: Context, text: str) -> Lines:
     return [context.printed(_with_style(text, "print"))]
 
 
-@command("display [/x] [EXPRESSION]", gives_way=True)
+@command("display [/x] [EXPRESSION]", low_priority=True)
 def display(context: Context, text: str) -> Lines:
     """Print it at every stop"""
     if not text:
@@ -37,7 +37,7 @@ def display(context: Context, text: str) -> Lines:
     return [f"{number}: {shown}"]
 
 
-@command("undisplay [N...]", gives_way=True)
+@command("undisplay [N...]", low_priority=True)
 def undisplay(context: Context, text: str) -> Lines:
     """Stop printing those, or all of them"""
     numbers = context.numbers(text) or list(context.displays)
@@ -49,13 +49,13 @@ def undisplay(context: Context, text: str) -> Lines:
     return []
 
 
-def _with_style(text: str, name: str) -> Display:
+def _with_style(text: str, name: str) -> AutoDisplay:
     style = ""
     if text.startswith("/"):
         style, text = text[1:2], text[2:].strip()
     if style not in ("", "d", "x", "c"):
         raise RetroError(f"the forms are {name}, {name}/x and {name}/c")
-    return Display(required(text, name), style)
+    return AutoDisplay(required(text, name), style)
 
 
 @command("set NAME = EXPRESSION")

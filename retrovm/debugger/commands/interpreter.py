@@ -2,19 +2,19 @@
 
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable
 from pathlib import Path
 
-from retrovm.debugger import drawn, views
+from retrovm.debugger import screen_targets, views
 from retrovm.debugger.commands.context import Context, Lines
 from retrovm.debugger.commands.info import TOPICS
-from retrovm.debugger.commands.scripts import SILENT, Block, Line
+from retrovm.debugger.commands.scripts import SILENT, OpenBlock, ScriptLine
 from retrovm.debugger.commands.table import COMMANDS, command, find, required
-from retrovm.debugger.core import Debugger
+from retrovm.debugger.debugger import Debugger
 from retrovm.debugger.points import Stop
-from retrovm.debugger.travel import Interrupted
 from retrovm.errors import RetroError, printable
 from retrovm.input import BUTTON_NAMES
+from retrovm.session.resumable import Interrupted, Resumable, Slices, resumable
 
 FAMILIES = ("moving", "points", "browsing", "data", "info", "playing", "interpreter")  # for `help`
 EXPRESSION_HELP = """\
@@ -27,6 +27,8 @@ An EXPRESSION has numbers, names, brackets and the operators of C.
   $pc  $cycles  $frame   where the machine is
 A LOCATION is a label, FILE:LINE, LINE or *ADDRESS.
 Enter repeats a move. Ctrl-C stops a running ROM. A command's first letters will do."""
+
+Write = Callable[[Lines], None]  # It takes what one command shows.
 
 
 class Commands:
@@ -51,42 +53,46 @@ class Commands:
         return self.context.show(stop, exact)
 
     def obey(self, line: str) -> Lines:
-        """Raises RetroError at a wrong command, which changes nothing."""
-        return list(self.stream(line))
+        """Run a line to its end, and give all that it shows."""
+        lines: list[str] = []
+        self.begin(line, lines.extend).run_to_end()
+        return lines
 
-    def stream(self, line: str) -> Iterator[str]:
-        """Like `obey`, but it works only as its lines are taken, so a script shows its progress."""
+    @resumable
+    def begin(self, line: str, write: Write) -> Slices[None]:
+        """Raises RetroError at a wrong command, which changes nothing."""
         line = line.strip() or self.context.repeated
         self._scripts.waiting.clear()
-        yield from self._run(Line(line))
+        write((yield from self._run(ScriptLine(line))))
         repeated = self.context.repeated
-        yield from self._run_waiting()
+        yield from self._run_waiting(write)
         self.context.repeated = repeated
 
-    def run_script(self, lines: list[Line]) -> Iterator[str]:
+    @resumable
+    def begin_script(self, lines: list[ScriptLine], write: Write) -> Slices[None]:
         self._scripts.waiting = deque(lines)
-        yield from self._run_waiting()
+        yield from self._run_waiting(write)
         self.context.repeated = ""
 
-    def _run_waiting(self) -> Iterator[str]:
+    def _run_waiting(self, write: Write) -> Slices[None]:
         scripts = self._scripts
         last_frame = None  # Points that continue each other give up where one move would.
         while scripts.waiting and not self.has_quit:
             if not scripts.waiting[0].is_of_point:
                 last_frame = None
             elif last_frame is None:
-                last_frame = self.debugger.last_frame()
+                last_frame = self.debugger.moves.last_frame()
             elif self.context.machine.frames >= last_frame:
                 scripts.drop_commands_of_points()
-                yield from self.show(Stop("frame"))
+                write(self.show(Stop("frame")))
                 continue
             line = scripts.waiting.popleft()
             try:
-                self.debugger.travel.attend(False)
-                yield from self._run(line)
+                yield False  # A long script can be interrupted even if it never moves.
+                write((yield from self._run(line)))
             except Interrupted:
                 scripts.block = None
-                yield from self.show(Stop("interrupted"))
+                write(self.show(Stop("interrupted")))
             except RetroError as error:
                 scripts.block, self.context.repeated = None, ""
                 raise RetroError(f"{line.origin}: {error}") from None
@@ -94,7 +100,7 @@ class Commands:
             scripts.block = None
             raise RetroError(f"{block.origin}: these commands have no 'end'")
 
-    def _run(self, line: Line) -> Lines:
+    def _run(self, line: ScriptLine) -> Slices[Lines]:
         context, text = self.context, line.text.strip()
         self._scripts.running = line
         context.repeated = ""
@@ -105,12 +111,13 @@ class Commands:
             return []
         name, rest = _split(text)
         found = find(name)
-        lines = list(found.action(context, rest))
+        shown = found.action(context, rest)
+        lines = (yield from shown) if isinstance(shown, Resumable) else list(shown)
         if found.repeats and not context.repeated:
             context.repeated = text
         return lines
 
-    def _add_to(self, block: Block, text: str) -> None:
+    def _add_to(self, block: OpenBlock, text: str) -> None:
         if text.lower() == "end":
             self._scripts.of_points |= dict.fromkeys(block.points, block.lines)
             self._scripts.block = None
@@ -135,13 +142,18 @@ class Commands:
         return sorted(name for name in names if name.lower().startswith(word.lower()))
 
 
+def last_word(typed: str) -> str:
+    """The part that a completion replaces."""
+    return re.split(r"[\s()\[\],*&+=<>!|]", typed)[-1]
+
+
 def _split(line: str) -> tuple[str, str]:
     """The name ends at a space, or at a slash as in `print/x`."""
     name, rest = re.split(r"\s+|(?=/)|$", line, maxsplit=1)
     return name, rest.strip()
 
 
-@command("source FILE", gives_way=True)
+@command("source FILE", low_priority=True)
 def source(context: Context, text: str) -> Lines:
     """Obey the commands in a file, up to the first wrong one"""
     try:
@@ -162,7 +174,7 @@ def help(context: Context, text: str) -> Lines:
     if not text or rows[0].name == "info":
         yield f"\nA TOPIC is one of: {', '.join(TOPICS)}."
     if not text or rows[0].name == "who":
-        yield f"\nA THING is one of: {drawn.FORMS}."
+        yield f"\nA THING is one of: {screen_targets.FORMS}."
     if not text or re.search("EXPRESSION|LOCATION|ADDRESS", rows[0].usage):
         yield f"\n{EXPRESSION_HELP}"
 

@@ -20,7 +20,7 @@ def screen(context: Context, text: str) -> Lines:
     raise usage("screen")
 
 
-@command("screenshot FILE.png", gives_way=True)
+@command("screenshot FILE.png", low_priority=True)
 def screenshot(context: Context, text: str) -> Lines:
     """Save a picture of the screens as they are now"""
     from retrovm.session.capture import save_screenshot  # Its libraries are slow to load.

@@ -3,7 +3,7 @@
 import re
 
 from retrovm.debugger.commands.context import Context, Lines
-from retrovm.debugger.commands.scripts import Block
+from retrovm.debugger.commands.scripts import OpenBlock
 from retrovm.debugger.commands.table import command, required
 from retrovm.debugger.points import Access
 from retrovm.errors import RetroError
@@ -15,7 +15,7 @@ def add_breakpoint(context: Context, text: str) -> Lines:
     return _break(context, text, temporary=False)
 
 
-@command("tbreak [LOCATION] [if EXPRESSION]", gives_way=True)
+@command("tbreak [LOCATION] [if EXPRESSION]", low_priority=True)
 def add_temporary_breakpoint(context: Context, text: str) -> Lines:
     """Stop there once"""
     return _break(context, text, temporary=True)
@@ -34,7 +34,7 @@ def watch(context: Context, text: str) -> Lines:
     return _watch(context, required(text, "watch"), "write")
 
 
-@command("rwatch EXPRESSION [if EXPRESSION]", gives_way=True)
+@command("rwatch EXPRESSION [if EXPRESSION]", low_priority=True)
 def watch_reads(context: Context, text: str) -> Lines:
     """Stop when it is read"""
     return _watch(context, required(text, "rwatch"), "read")
@@ -54,21 +54,21 @@ def delete(context: Context, text: str) -> Lines:
     return []
 
 
-@command("disable [N...]", gives_way=True)
+@command("disable [N...]", low_priority=True)
 def disable(context: Context, text: str) -> Lines:
     """Switch those points off, or all of them"""
     context.debugger.disable(*context.numbers(text))
     return []
 
 
-@command("enable [N...]", gives_way=True)
+@command("enable [N...]", low_priority=True)
 def enable(context: Context, text: str) -> Lines:
     """Switch them on again"""
     context.debugger.enable(*context.numbers(text))
     return []
 
 
-@command("commands [N...]", gives_way=True)
+@command("commands [N...]", low_priority=True)
 def begin_block(context: Context, text: str) -> Lines:
     """Obey the lines up to 'end' whenever those points, or the newest, are hit"""
     existing = [point.number for point in context.debugger.points]
@@ -78,7 +78,7 @@ def begin_block(context: Context, text: str) -> Lines:
     for number in numbers:
         if number not in existing:
             raise RetroError(f"there is no breakpoint or watchpoint {number}")
-    context.scripts.block = Block(numbers, [], context.scripts.running.origin)
+    context.scripts.block = OpenBlock(numbers, [], context.scripts.running.origin)
     return []
 
 

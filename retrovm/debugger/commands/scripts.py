@@ -13,14 +13,14 @@ MAX_DEPTH = 16
 SILENT = "silent"  # As the first of a point's commands, this hides its stop.
 
 
-class Line(NamedTuple):
+class ScriptLine(NamedTuple):
     text: str
     origin: str = ""  # for an error's message
     depth: int = 0  # how many files have sourced each other to reach it
     is_of_point: bool = False
 
 
-class Block(NamedTuple):
+class OpenBlock(NamedTuple):
     """What has been read so far between `commands` and `end`."""
 
     points: list[int]
@@ -28,17 +28,17 @@ class Block(NamedTuple):
     origin: str
 
 
-def read_script(path: Path) -> list[Line]:
+def read_script(path: Path) -> list[ScriptLine]:
     texts = split_lines(input_files.read_text(path))
-    return [Line(text, f"{path}:{number}") for number, text in enumerate(texts, 1)]
+    return [ScriptLine(text, f"{path}:{number}") for number, text in enumerate(texts, 1)]
 
 
 class Scripts:
     def __init__(self) -> None:
-        self.waiting: deque[Line] = deque()
-        self.running = Line("")
+        self.waiting: deque[ScriptLine] = deque()
+        self.running = ScriptLine("")
         self.of_points: dict[int, list[str]] = {}
-        self.block: Block | None = None
+        self.block: OpenBlock | None = None
 
     def source(self, path: Path) -> None:
         depth = self.running.depth + 1
@@ -56,7 +56,7 @@ class Scripts:
             self.waiting.clear()
         self.drop_commands_of_points()
         lines = [
-            Line(text, f"in the commands of {number}", self.running.depth, is_of_point=True)
+            ScriptLine(text, f"in the commands of {number}", self.running.depth, is_of_point=True)
             for number in _points(stop)
             for text in self.of_points.get(number, [])
             if text != SILENT

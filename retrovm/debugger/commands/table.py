@@ -5,42 +5,43 @@ from typing import NamedTuple
 
 from retrovm.debugger.commands.context import Context, Lines
 from retrovm.errors import RetroError, suggestion
+from retrovm.session.resumable import Resumable
 
-Action = Callable[[Context, str], Lines]
+Action = Callable[[Context, str], Lines | Resumable[Lines]]
 
 
-class Command(NamedTuple):
+class PromptCommand(NamedTuple):
     name: str
     usage: str
     aliases: tuple[str, ...]
     help: str
     action: Action
     repeats: bool = False  # whether an empty line does it again
-    gives_way: bool = False  # First letters that it shares with another command mean the other.
+    low_priority: bool = False  # First letters that it shares with another command mean the other.
 
     @property
     def family(self) -> str:
         return self.action.__module__.rpartition(".")[2]
 
 
-COMMANDS: dict[str, Command] = {}
+COMMANDS: dict[str, PromptCommand] = {}
 
 
 def command(
-    signature: str, *aliases: str, repeats: bool = False, gives_way: bool = False
+    signature: str, *aliases: str, repeats: bool = False, low_priority: bool = False
 ) -> Callable[[Action], Action]:
-    """A new command should give way, so that the short forms which people use keep working."""
+    """Give a new command low priority, so that the short forms which people use keep working."""
 
     def register(action: Action) -> Action:
         name, _, usage = signature.partition(" ")
         help = action.__doc__ or ""
-        COMMANDS[name] = Command(name, usage, aliases, help, action, repeats, gives_way)
+        COMMANDS[name] = PromptCommand(name, usage, aliases, help, action, repeats, low_priority)
         return action
 
     return register
 
 
-def find(word: str) -> Command:
+def find(word: str) -> PromptCommand:
     """The command with that name or alias, or else the only one that begins so."""
     word = word.lower()
     for row in COMMANDS.values():
@@ -50,7 +51,7 @@ def find(word: str) -> Command:
     if not found:
         hint = suggestion(word, COMMANDS) or "; try 'help'"
         raise RetroError(f"there is no command '{word[:40]}'{hint}")
-    preferred = [row for row in found if not row.gives_way] or found
+    preferred = [row for row in found if not row.low_priority] or found
     if len(preferred) > 1:
         raise RetroError(f"'{word}' could be {', '.join(row.name for row in found)}")
     return preferred[0]

@@ -1,4 +1,4 @@
-"""Moving through time to the next or the previous moment that matters."""
+"""Runs to the next or the previous moment that matters."""
 
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -6,24 +6,17 @@ from functools import lru_cache
 from typing import Final, NamedTuple
 
 from retrovm import isa
-from retrovm.debugger.passing import conditions_of, passing
+from retrovm.debugger.native_conditions import conditions_of, skipping_false_conditions
 from retrovm.debugger.points import Breakpoint, Stop, Watchpoint
 from retrovm.debugger.watcher import Watcher
 from retrovm.errors import RetroError
 from retrovm.machine import NEVER, Machine
 from retrovm.session.history import History
-from retrovm.session.pacing import SLICE_FRAMES
+from retrovm.session.resumable import Interrupted, Resumable, Slices
 
 FIRST_WINDOW_CYCLES = 256
 WINDOW_GROWTH = 3
 ANYWHERE: Final = None  # As the addresses of a goal, this ends a step after any instruction.
-
-
-__all__ = ["ANYWHERE", "Breakpoint", "Goal", "Interrupted", "Stop", "Travel", "Watchpoint"]
-
-
-class Interrupted(Exception):
-    """Raised by `Travel.attend` to stop where the machine is."""
 
 
 class Goal(NamedTuple):
@@ -34,27 +27,27 @@ class Goal(NamedTuple):
     exits: frozenset[int] = frozenset()  # It also ends at these, once fewer calls are open.
 
 
-class Travel:
+class StopFinder:
     def __init__(self, machine: Machine, history: History) -> None:
         self.points: dict[int, Breakpoint | Watchpoint] = {}
-        # Called between slices. It learns whether the run should keep to real time, and says
-        # how many frames may run now.
-        self.attend: Callable[[bool], int] = lambda paced: SLICE_FRAMES
         self._machine = machine
         self._history = history
 
-    def forward(self, goal: Goal, count: int = 1, last_frame: int = NEVER) -> Stop:
-        paced = goal.addresses is not ANYWHERE
+    def forward(self, goal: Goal, count: int = 1, last_frame: int = NEVER) -> Slices[Stop]:
+        machine, run_slice = self._machine, self._slice_runner(goal)
+        is_paced = goal.addresses is not ANYWHERE
         try:
-            for stop in self._scan(goal, NEVER, last_frame, paced):
-                if stop.change:
-                    stop = self._with_breakpoints_here(stop)
-                count -= 1
-                if stop.reason != "step" or count == 0:
-                    return self._counted(stop)
+            while not machine.ending and machine.frames < last_frame:
+                frames = yield is_paced
+                for stop in run_slice(min(frames, last_frame - machine.frames), NEVER):
+                    if stop.change:
+                        stop = self._with_breakpoints_here(stop)
+                    count -= 1
+                    if stop.reason != "step" or count == 0:
+                        return self._counted(stop)
         except Interrupted:
             return Stop("interrupted")
-        return Stop(self._machine.ending or "frame")
+        return Stop(machine.ending or "frame")
 
     def _counted(self, stop: Stop) -> Stop:
         """Count a hit for each point of the stop, and delete the temporary ones."""
@@ -71,18 +64,19 @@ class Travel:
             return stop
         return stop._replace(also=(*stop.also, here, *here.also))
 
-    def backward(self, goal: Goal, count: int = 1, first_cycle: int = 0) -> Stop:
+    def backward(self, goal: Goal, count: int = 1, first_cycle: int = 0) -> Slices[Stop]:
         """Run over the past in windows that grow as they recede, and go to the latest stop."""
         machine, first = self._machine, max(first_cycle, self._history.first_cycle)
         end, width = machine.cycles, FIRST_WINDOW_CYCLES
         try:
             while end > first:
-                self._seek(max(first, end - width))
+                yield from self._history.seek_in_slices(max(first, end - width))
                 start = machine.cycles
-                for cycles, stop in reversed(self._stops_before(end, goal, count)):
+                stops = yield from self._stops_before(end, goal, count)
+                for cycles, stop in reversed(stops):
                     count -= 1
                     if stop.reason != "step" or count == 0:
-                        self._seek(cycles)
+                        yield from self._history.seek_in_slices(cycles)
                         return self._counted(self._undo_write(stop) if stop.change else stop)
                 end = min(start, end)
                 width *= WINDOW_GROWTH
@@ -92,10 +86,7 @@ class Travel:
         self._history.seek(first)
         return Stop("start")
 
-    def _seek(self, cycles: int) -> None:
-        self._history.seek(cycles, lambda: self.attend(False))
-
-    def _stops_before(self, end: int, goal: Goal, count: int) -> deque[tuple[int, Stop]]:
+    def _stops_before(self, end: int, goal: Goal, count: int) -> Slices[deque[tuple[int, Stop]]]:
         """The last `count` stops from here to the cycle `end`, each with its cycle count.
 
         A stop at `end` itself is left out, unless it is for a write, which came just before.
@@ -105,22 +96,25 @@ class Travel:
         if machine.cycles < end and (here := self.arrival(goal)):
             found.append((machine.cycles, here))
         with machine.unobserved():
-            for stop in self._scan(goal, end, NEVER, paced=False):
-                if stop.change or machine.cycles < end:
-                    found.append((machine.cycles, stop))
+            run_slice = self._slice_runner(goal)
+            while not machine.ending and machine.cycles < end:
+                frames = yield False
+                for stop in run_slice(frames, end):
+                    if stop.change or machine.cycles < end:
+                        found.append((machine.cycles, stop))
         return found
 
     def _undo_write(self, stop: Stop) -> Stop:
-        """Go from just after a write to just before it."""
+        """Go from just after a write to just before it. That is too short to interrupt."""
         points, self.points = self.points, {}
         try:
-            self.backward(Goal(ANYWHERE))
+            Resumable(self.backward(Goal(ANYWHERE))).run_to_end()
         finally:
             self.points = points
         return stop
 
-    def _scan(self, goal: Goal, last_cycle: int, last_frame: int, paced: bool) -> Iterator[Stop]:
-        """Run forward, and give every stop on the way."""
+    def _slice_runner(self, goal: Goal) -> Callable[[int, int], Iterator[Stop]]:
+        """Gives a function that runs one slice forward, and gives the stops where that ends."""
         machine = self._machine
         watches = self._watchpoints()
         watcher = Watcher(machine, watches)
@@ -129,8 +123,8 @@ class Travel:
         conditions = conditions_of((point.addresses, point.condition) for point in breakpoints)
         point_stops = goal.exits.union(*(watch.stops for watch in watches))
         all_stops = point_stops.union(goal.addresses or ())
-        while not machine.ending and machine.cycles < last_cycle and machine.frames < last_frame:
-            frames = min(self.attend(paced), last_frame - machine.frames)
+
+        def run_slice(frames: int, last_cycle: int) -> Iterator[Stop]:
             cycles_before = machine.cycles
             cycles = last_cycle - cycles_before
 
@@ -148,13 +142,15 @@ class Travel:
                 if watcher.must_step:
                     cycles = 1
 
-            with passing(machine, conditions, needed=stops), watcher.watching():
+            with skipping_false_conditions(machine, conditions, needed=stops), watcher.watching():
                 self._history.run(frames, until=_joined(stops, break_stops), cycles=cycles)
             if stop := _combined(watcher.take_hits()):
                 yield stop
             has_moved = machine.cycles > cycles_before
             if has_moved and not machine.ending and (here := self.arrival(goal)):
                 yield here
+
+        return run_slice
 
     def _watchpoints(self) -> list[Watchpoint]:
         return [point for point in self.enabled_points() if isinstance(point, Watchpoint)]

@@ -37,7 +37,7 @@ _SUB_PALETTE_BIT = 0x10  # of the high byte of a map's entry
 Look = dict[str, Value]  # the value of each part of a thing, by what follows the thing's name
 
 
-class Drawn(Target):
+class ScreenTarget(Target):
     def __init__(
         self, text: str, memory: Memory, addresses: range, look_of: Callable[[bytes], Look]
     ) -> None:
@@ -57,7 +57,7 @@ class Drawn(Target):
         return None
 
 
-def find_drawn(text: str, machine: Machine) -> Drawn:
+def find_screen_target(text: str, machine: Machine) -> ScreenTarget:
     match = re.fullmatch(r"(\w+)\s*\[(.*)\]", text.strip())
     kind = match[1].lower() if match else ""
     parts = _INDEX.findall(match[2]) if match else []
@@ -69,18 +69,18 @@ def find_drawn(text: str, machine: Machine) -> Drawn:
     ]
     if kind == "pixel":
         kind, indices = _shown_at(machine.memory, *indices)
-    return _drawn(machine.memory, kind, indices)
+    return _target(machine.memory, kind, indices)
 
 
-def _drawn(memory: Memory, kind: str, indices: list[int]) -> Drawn:
+def _target(memory: Memory, kind: str, indices: list[int]) -> ScreenTarget:
     text = f"{kind}[{','.join(map(str, indices))}]"
     start = _address(kind, indices)
     if kind == "sprite":
-        return Drawn(text, memory, range(start, start + Sprite.size()), _look_of_sprite)
+        return ScreenTarget(text, memory, range(start, start + Sprite.size()), _look_of_sprite)
     if kind in ("page", "map"):
         width = 2 if kind == "map" else 1
-        return Drawn(text, memory, range(start, start + width), _look_of_number)
-    return Drawn(text, memory, range(start, _colours_of(start) + 1), _look_of_cell)
+        return ScreenTarget(text, memory, range(start, start + width), _look_of_number)
+    return ScreenTarget(text, memory, range(start, _colours_of(start) + 1), _look_of_cell)
 
 
 def _address(kind: str, indices: list[int]) -> int:

@@ -19,11 +19,13 @@ def conditions_of(breakpoints: Iterable[tuple[Collection[int], Expression | None
                 codes[address] = compiled.binary("||", codes[address], code)
             else:
                 codes[address] = code
-    return {at: code.steps for at, code in codes.items() if isinstance(code, compiled.Number)}
+    return {at: code.steps for at, code in codes.items() if isinstance(code, compiled.NumberCode)}
 
 
 @contextmanager
-def passing(machine: Machine, conditions: Conditions, needed: Collection[int]) -> Iterator[None]:
+def skipping_false_conditions(
+    machine: Machine, conditions: Conditions, needed: Collection[int]
+) -> Iterator[None]:
     """Meanwhile a run may pass a stop whose condition is false, unless that stop is `needed`."""
     if machine.native:
         machine.native.conditions = {at: conditions[at] for at in conditions if at not in needed}

@@ -2,20 +2,19 @@
 
 import itertools
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from retrovm.basic.values import Value
 from retrovm.debugger.accesses import after_writes, readers
-from retrovm.debugger.drawn import find_drawn
 from retrovm.debugger.expressions import Expression
-from retrovm.debugger.last_change import LastChange
+from retrovm.debugger.moves import Moves
 from retrovm.debugger.points import Access, Breakpoint, Stop, Watchpoint
 from retrovm.debugger.slots import whole
+from retrovm.debugger.stop_finder import StopFinder
 from retrovm.debugger.targets import find_target
-from retrovm.debugger.travel import ANYWHERE, Goal, Travel
 from retrovm.errors import RetroError, check_range, suggestion
-from retrovm.machine import NEVER, Machine
+from retrovm.machine import Machine
 from retrovm.session.history import History
 from retrovm.symbols import Place
 
@@ -30,99 +29,48 @@ class Debugger:
     def __init__(self, machine: Machine, history: History | None = None) -> None:
         self.machine = machine
         self.history = history or History(machine)
-        self.travel = Travel(machine, self.history)
-        self.last_frame: Callable[[], int] = lambda: NEVER  # where a forward run gives up
+        self.finder = StopFinder(machine, self.history)
+        self.moves = Moves(machine, self.history, self.finder, self.addresses)
         self._map = machine.rom.map
         self.numbers: Iterator[int] = itertools.count(1)  # for new points
-        starts = {span.address for span in self._map.spans}
-        starts |= {label.value for label in self._map.labels}
-        # In a ROM without source, a step of a line is a step of one instruction.
-        self._line_starts = frozenset(filter(self._is_users, starts)) or ANYWHERE
 
-    # Moving. Each stops early at a breakpoint, a watchpoint, or either end of time.
+    # Moving. Each of these runs one of `moves` to its end.
 
     def stepi(self, count: int = 1, reverse: bool = False) -> Stop:
-        return self._go(Goal(ANYWHERE), count, reverse)
+        return self.moves.stepi(count, reverse).run_to_end()
 
     def nexti(self, count: int = 1, reverse: bool = False) -> Stop:
-        """One instruction, where a call counts as one."""
-
-        def once() -> Stop:
-            return self._go(Goal(ANYWHERE, max_calls=len(self.machine.cpu.returns)), 1, reverse)
-
-        return _repeat(once, count, "step")
+        return self.moves.nexti(count, reverse).run_to_end()
 
     def step(self, count: int = 1, reverse: bool = False) -> Stop:
-        """To the start of a line, in whatever routine. The library's lines do not count."""
-        return self._go(Goal(self._line_starts), count, reverse)
+        return self.moves.step(count, reverse).run_to_end()
 
     def next(self, count: int = 1, reverse: bool = False) -> Stop:
-        """To the start of a line in this routine, or else out to its caller."""
-
-        def once() -> Stop:
-            exits = self._exits(reverse)
-            users_exits = frozenset(filter(self._is_users, exits))
-            goal = Goal(self._line_starts, max_calls=len(exits), exits=users_exits)
-            return self._go(goal, 1, reverse)
-
-        return _repeat(once, count, "step")
+        return self.moves.next(count, reverse).run_to_end()
 
     def finish(self, count: int = 1, reverse: bool = False) -> Stop:
-        """To just after the call of this routine, or back to just before it."""
-
-        def once() -> Stop:
-            exits = self._exits(reverse)
-            if not exits:
-                raise RetroError("this routine was not called, so there is nowhere to return to")
-            return self._go(Goal(max_calls=len(exits), exits=frozenset([exits[-1]])), 1, reverse)
-
-        # Too large a count stops in the outermost routine, and is no error.
-        calls = len(self.machine.cpu.returns)
-        return _repeat(once, min(count, calls), "step")
+        return self.moves.finish(count, reverse).run_to_end()
 
     def resume(self, count: int = 1, reverse: bool = False) -> Stop:
-        return _repeat(lambda: self._go(Goal(), 1, reverse), count, "breakpoint", "watchpoint")
+        return self.moves.resume(count, reverse).run_to_end()
 
     def until(self, location: str) -> Stop:
-        return self._go(Goal(self.addresses(location)), 1, reverse=False)
+        return self.moves.until(location).run_to_end()
 
     def frame(self, count: int = 1) -> Stop:
-        return self.travel.forward(Goal(), last_frame=self.machine.frames + count)
+        return self.moves.frame(count).run_to_end()
 
     def restart(self) -> Stop:
-        self.history.seek(self.history.first_cycle)
-        return self.travel.arrival(Goal()) or Stop("start")
+        return self.moves.restart().run_to_end()
 
     def who_drew(self, thing: str) -> Stop:
-        """Back to just before the instruction that last changed it. No point stops this move.
-
-        The thing is `top[X,Y]`, `bottom[X,Y]`, `page[N,X,Y]`, `map[N,X,Y]`, `sprite[N]`, or
-        `pixel[X,Y]` for whichever of those shows at that place of the picture.
-        """
-        drawn = find_drawn(thing, self.machine)
-        return LastChange(self.machine, self.history, drawn, self.travel.attend).go()
-
-    def _go(self, goal: Goal, count: int, reverse: bool) -> Stop:
-        check_range("the count", count, 1, NEVER)
-        if reverse:
-            return self.travel.backward(goal, count)
-        return self.travel.forward(goal, count, self.last_frame())
-
-    def _exits(self, reverse: bool) -> list[int]:
-        """Where each running routine is left, outermost first: after its call, or else at it."""
-        returns = self.machine.cpu.returns
-        if reverse:
-            return [address - 1 for address in returns]
-        return list(returns)
-
-    def _is_users(self, address: int) -> bool:
-        return not self._map.place(address).library
+        return self.moves.who_drew(thing).run_to_end()
 
     # Breakpoints and watchpoints
 
     @property
     def points(self) -> list[Breakpoint | Watchpoint]:
-        return list(self.travel.points.values())
+        return list(self.finder.points.values())
 
     def add_breakpoint(
         self, location: str, condition: str = "", *, temporary: bool = False
@@ -130,7 +78,7 @@ class Debugger:
         addresses = self.addresses(location)
         test = self._condition(condition, self._map.routine(min(addresses)))
         point = Breakpoint(next(self.numbers), addresses, test, is_temporary=temporary)
-        self.travel.points[point.number] = point
+        self.finder.points[point.number] = point
         return point
 
     def add_watchpoint(
@@ -147,13 +95,13 @@ class Debugger:
         else:
             stops = readers(self.machine, target.slot.addresses)
         point = Watchpoint(next(self.numbers), target, test, stops, access)
-        self.travel.points[point.number] = point
+        self.finder.points[point.number] = point
         return point
 
     def delete(self, *numbers: int) -> None:
         """Delete the points with those numbers, or all of them if none is given."""
         for point in self._numbered(numbers):
-            del self.travel.points[point.number]
+            del self.finder.points[point.number]
 
     def enable(self, *numbers: int) -> None:
         for point in self._numbered(numbers):
@@ -165,7 +113,7 @@ class Debugger:
 
     def _numbered(self, numbers: tuple[int, ...]) -> list[Breakpoint | Watchpoint]:
         for number in numbers:
-            if number not in self.travel.points:
+            if number not in self.finder.points:
                 raise RetroError(f"there is no breakpoint or watchpoint {number}")
         return [point for point in self.points if not numbers or point.number in numbers]
 
@@ -251,13 +199,3 @@ class Debugger:
     def type(self, text: str) -> None:
         self.machine.type(text)
         self.history.edited(is_input=True)
-
-
-def _repeat(move: Callable[[], Stop], count: int, *passed: str) -> Stop:
-    """Move that many times and at least once, until a stop has a reason that is not `passed`."""
-    stop = move()
-    for _ in range(count - 1):
-        if stop.reason not in passed:
-            break
-        stop = move()
-    return stop

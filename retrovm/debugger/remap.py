@@ -1,15 +1,15 @@
-"""Carries breakpoints and watchpoints over to a new build of the program."""
+"""Finds the places of breakpoints and watchpoints in a new build of the program."""
 
 from collections.abc import Mapping
 from difflib import SequenceMatcher
 
-from retrovm.debugger.core import Debugger
+from retrovm.debugger.debugger import Debugger
 from retrovm.debugger.points import Breakpoint, Watchpoint
 from retrovm.errors import RetroError
 from retrovm.symbols import Place
 
 
-def carry_points(old: Debugger, new: Debugger, typed: Mapping[int, str]) -> dict[int, str]:
+def remap_points(old: Debugger, new: Debugger, typed: Mapping[int, str]) -> dict[int, str]:
     """Points keep their numbers. Gives the reason for each one that could not be kept.
 
     `typed` has the location or the expression that each point was made with.
