@@ -31,17 +31,10 @@ class LineEditor:
     """A `LineReader` whose event loop runs only inside `wait`, so that it needs no thread."""
 
     def __init__(self, commands: Commands) -> None:
-        output = create_output(sys.stdout)
-        if isinstance(output, Vt100_Output):
-            output.enable_cpr = False  # Only menus need to ask the terminal where its cursor is.
-        self._session: PromptSession[str] = PromptSession(
-            history=HistoryFile(),
-            completer=_CommandCompleter(commands),
-            complete_style=CompleteStyle.READLINE_LIKE,
-            enable_suspend=True,
-            input=create_input(sys.stdin),
-            output=output,
-        )
+        self._history, self._completer = HistoryFile(), _CommandCompleter(commands)
+        self._input, self._output = create_input(sys.stdin), create_output(sys.stdout)
+        if isinstance(self._output, Vt100_Output):
+            self._output.enable_cpr = False  # Only menus need to ask where the cursor is.
         self._loop = asyncio.new_event_loop()
         self._reading: asyncio.Task[str | None] | None = None
         self._prompt = ""
@@ -76,13 +69,25 @@ class LineEditor:
     async def _read(self) -> str | None:
         while not self._pasted:
             try:
-                text = await self._session.prompt_async(self._prompt, handle_sigint=False)
+                text = await self._new_session().prompt_async(handle_sigint=False)
             except KeyboardInterrupt:
                 continue
             except (EOFError, OSError):
                 return None
             self._pasted.extend(text.splitlines() or [""])
         return self._pasted.popleft()
+
+    def _new_session(self) -> PromptSession[str]:
+        """Each line has its own, since a line that is dropped may be in the middle of a search."""
+        return PromptSession(
+            self._prompt,
+            history=self._history,
+            completer=self._completer,
+            complete_style=CompleteStyle.READLINE_LIKE,
+            enable_suspend=True,
+            input=self._input,
+            output=self._output,
+        )
 
 
 class _CommandCompleter(Completer):
