@@ -100,7 +100,7 @@ def touch(app, number):
     app.xdotool("mousemove", LEFT + 2 * key.x + 8, BOTTOM + 2 * key.y + 8, "click", 1)
 
 
-def test_a_whole_sitting_in_the_window(launch, tmp_path):
+def test_a_whole_direct_session_in_the_window(launch, tmp_path):
     app = launch("-m", "retrovm", "basic", "--seed", 1, "--saves", "saves").opened()
     wait_for_row(app, "READY")
     enter(app, "n=n+21:?n", "21")

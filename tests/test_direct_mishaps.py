@@ -8,7 +8,7 @@ from test_sitting import User
 
 def test_a_line_that_lost_keys_is_not_run(tmp_path):
     user = User(tmp_path)
-    user.sitting.machine.type("A=1" + " " * 200)
+    user.direct.machine.type("A=1" + " " * 200)
     user.wait()
     assert "String too long" in user.type(" " * 52 + "+5")
     assert user.type("?A") == ["0", "OK"]
@@ -16,7 +16,7 @@ def test_a_line_that_lost_keys_is_not_run(tmp_path):
 
 def test_a_line_that_is_just_full_is_run(tmp_path):
     user = User(tmp_path)
-    user.sitting.machine.type("A=1" + " " * 200)
+    user.direct.machine.type("A=1" + " " * 200)
     user.wait()
     user.type(" " * 50 + "+5")
     assert user.type("?A") == ["6", "OK"]
@@ -34,7 +34,7 @@ def test_the_text_outlasts_its_file(tmp_path):
 def test_a_failed_editor_is_told_on_the_console(tmp_path, monkeypatch):
     monkeypatch.setenv("VISUAL", shlex.join([sys.executable, "-c", "exit(3)"]))
     user = User(tmp_path, "PRINT 42\n")
-    user.sitting.waits_for_editor = True
+    user.direct.waits_for_editor = True
     assert "the editor failed with status 3;" in user.type("EDIT")
     assert user.type("RUN") == ["42", "OK"]
 

@@ -10,7 +10,7 @@ from retrovm.errors import RetroError
 from retrovm.formats import ptc
 from retrovm.host.location import OpenOptions
 from retrovm.session.direct.listing import ProgramInMemory, untitled_in
-from retrovm.session.direct.sitting import Sitting
+from retrovm.session.direct.session import DirectSession
 from retrovm.session.session import Settings
 
 from support import cli
@@ -228,14 +228,14 @@ def test_an_editor_that_fails_is_reported_once(program, monkeypatch, said):
 @pytest.fixture
 def answer(program):
     """Types one line on an empty screen, and gives the rows before its OK."""
-    sitting = Sitting(program, Settings(seed=1, engine="python"), waits_for_editor=True)
+    direct = DirectSession(program, Settings(seed=1, engine="python"), waits_for_editor=True)
 
     def to(line):
-        sitting.machine.type(f"CLS:{line}\n")
-        sitting.advance()
-        while not sitting.is_idle:
-            sitting.advance()
-        *rows, last = [row.rstrip() for row in sitting.machine.text().rstrip().split("\n")]
+        direct.machine.type(f"CLS:{line}\n")
+        direct.advance()
+        while not direct.is_idle:
+            direct.advance()
+        *rows, last = [row.rstrip() for row in direct.machine.text().rstrip().split("\n")]
         assert last == "OK"
         return rows
 

@@ -45,7 +45,7 @@ def play(session, presses):
 
 
 def replay(session):
-    session.return_to_place()
+    session.replay_input()
     while session.is_catching_up:
         session.catch_up()
     return session.machine
@@ -84,7 +84,7 @@ def test_a_new_build_comes_back_to_the_same_moment(session, host, saved):
     assert host.read("MEM", "SCORE") == bytes([start + 20])
 
 
-def test_the_place_outlives_a_second_save_and_a_build_that_faults(session):
+def test_the_input_outlives_a_second_save_and_a_build_that_faults(session):
     play(session, 3)
     session.reload(game(2))
     session.machine.run(4)
@@ -105,12 +105,12 @@ def test_input_that_was_rewound_is_not_replayed(session, host):
     assert (replay(session).frames, session.machine["score"]) == (20, 6)
 
 
-def test_a_run_from_a_state_has_no_place(session):
+def test_a_run_from_a_state_has_no_input_to_replay(session):
     play(session, 1)
     session.resume(session.machine.snapshot())
     session.reload(game(2))
     with pytest.raises(RetroError, match="no input to replay"):
-        session.return_to_place()
+        session.replay_input()
 
 
 def test_a_recording_is_tried_on_a_changed_program(tmp_path):

@@ -11,7 +11,7 @@ from retrovm.window.gamepads import Gamepads
 from retrovm.window.keyboard import Keyboard
 from retrovm.window.keymap import parse
 from retrovm.window.latch import Latch
-from retrovm.window.places import Key
+from retrovm.window.places import HostKey
 
 UP, DOWN, LEFT, RIGHT, A, B, L = 1, 2, 4, 8, 16, 32, 256
 
@@ -98,7 +98,7 @@ def keyboard(latch):
     return Keyboard(parse('l = "comma"', "keys.toml"), latch)
 
 
-Z, ARROW, RSHIFT = Key(52, "z", "z"), Key(111, "up"), Key(62, "rshift")
+Z, ARROW, RSHIFT = HostKey(52, "z", "z"), HostKey(111, "up"), HostKey(62, "rshift")
 
 
 def tap(keyboard, key, text=""):
@@ -126,10 +126,10 @@ def test_a_letter_is_a_button_or_text_never_both(keyboard, latch, wanted, overri
 def test_what_is_typed(keyboard, latch):
     keyboard.rom_wants_text = True
     for name, text in [("1", "1"), ("key47", "é"), ("key20", "ß"), ("enter", "\r")]:
-        tap(keyboard, Key(1, name), text)
+        tap(keyboard, HostKey(1, name), text)
     keyboard.press(RSHIFT)
     tap(keyboard, Z, "Z")
-    tap(keyboard, Key(22, "backspace"), "\b")
+    tap(keyboard, HostKey(22, "backspace"), "\b")
     assert latch.sample() == Controls(typed=(49, 13, 122, 256))
 
 
@@ -142,8 +142,8 @@ def test_the_key_that_opened_a_prompt_does_not_type_into_it(keyboard, latch):
 
 
 def test_a_key_that_is_renamed_while_held_stays_what_it_was(keyboard, latch):
-    keyboard.press(Key(59, "comma", "comma"))
-    keyboard.press(Key(59, "up"))
+    keyboard.press(HostKey(59, "comma", "comma"))
+    keyboard.press(HostKey(59, "up"))
     assert buttons(latch, 2) == [L, L]
     keyboard.release(59)
     assert buttons(latch, 1) == [0]

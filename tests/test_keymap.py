@@ -6,7 +6,7 @@ from retrovm.errors import RetroError
 from retrovm.input import BUTTON_NAMES
 from retrovm.window import keymap
 from retrovm.window.keymap import keys_for, parse
-from retrovm.window.places import Key
+from retrovm.window.places import HostKey
 
 from support import ROOT
 
@@ -30,14 +30,14 @@ def test_a_file_replaces_what_it_names_and_takes_keys_from_the_rest():
 def test_a_letter_follows_the_layout_and_a_place_does_not():
     keys = parse('start = "z"\nselect = "Place:M"\nl = "1"', "keys.toml")
     french = [
-        Key(25, "z", "w"),
-        Key(52, "w", "z"),
-        Key(58, "comma", "m"),
-        Key(47, "m", "semicolon"),
+        HostKey(25, "z", "w"),
+        HostKey(52, "w", "z"),
+        HostKey(58, "comma", "m"),
+        HostKey(47, "m", "semicolon"),
     ]
     assert [keys.action_of(key) for key in french] == ["start", "a", "select", None]
-    assert keys.action_of(Key(10, "ampersand", "1")) is None
-    assert keys.action_of(Key(10, "ampersand", "1", shifted_name="1")) == "l"
+    assert keys.action_of(HostKey(10, "ampersand", "1")) is None
+    assert keys.action_of(HostKey(10, "ampersand", "1", shifted_name="1")) == "l"
 
 
 @pytest.mark.parametrize(
@@ -76,9 +76,9 @@ def test_mistakes(text, message):
 
 def test_the_users_file_is_optional_and_a_named_one_is_not(tmp_path, monkeypatch):
     monkeypatch.setattr(keymap, "user_folder", lambda _: tmp_path)
-    assert keymap.load(None).action_of(Key(52, "z", "z")) == "a"
+    assert keymap.load(None).action_of(HostKey(52, "z", "z")) == "a"
     (tmp_path / "keys.toml").write_text('b = "z"\r\n', encoding="utf-16")
-    assert keymap.load(None).action_of(Key(52, "z", "z")) == "b"
+    assert keymap.load(None).action_of(HostKey(52, "z", "z")) == "b"
     with pytest.raises(RetroError, match=r"absent\.toml: cannot read it"):
         keymap.load(tmp_path / "absent.toml")
 

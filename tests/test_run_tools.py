@@ -1,4 +1,4 @@
-"""Disassembly, traces, profiles, films, states and recordings, as the command line gives them."""
+"""Disassembly, traces, profiles, GIFs, states and recordings, as the command line gives them."""
 
 import re
 import signal

@@ -1,4 +1,4 @@
-"""Whole sittings at the prompt, typed without a window."""
+"""Direct mode, typed without a window."""
 
 import pytest
 
@@ -8,9 +8,10 @@ from retrovm.errors import RetroError
 from retrovm.host.location import OpenOptions
 from retrovm.host.program import open_program
 from retrovm.session.direct.listing import ProgramInMemory, untitled_in
-from retrovm.session.direct.sitting import Sitting
+from retrovm.session.direct.session import DirectSession
 from retrovm.session.session import Session, Settings
 from retrovm.system import cache
+from retrovm.window.hotkey_files import HotkeyFiles
 
 GAME = """SCORE=0:DIM T$(2):T$(1)="ONE"
 @LOOP
@@ -29,28 +30,28 @@ class User:
             (folder / "game.bas").write_text(program)
             assert self.in_memory.load("game.bas")
         self.settings = Settings(seed=1, engine=engine)
-        self.sitting = Sitting(self.in_memory, self.settings)
+        self.direct = DirectSession(self.in_memory, self.settings)
 
     def wait(self, frames=3):
-        last = self.sitting.machine.frames + frames
-        while self.sitting.machine.frames < last:
-            assert self.sitting.advance() is None
-        return [row.rstrip() for row in self.sitting.machine.text().rstrip().split("\n")]
+        last = self.direct.machine.frames + frames
+        while self.direct.machine.frames < last:
+            assert self.direct.advance() is None
+        return [row.rstrip() for row in self.direct.machine.text().rstrip().split("\n")]
 
     def type(self, *lines, frames=3):
         """Gives the rows that follow the last line."""
-        self.sitting.machine.type("".join(line + "\n" for line in lines))
+        self.direct.machine.type("".join(line + "\n" for line in lines))
         rows = self.wait(frames)
         echoes = [index for index, row in enumerate(rows) if row == lines[-1]]
         return rows[echoes[-1] + 1 :] if echoes else rows
 
     def press(self, button):
-        self.sitting.machine.press(button)
+        self.direct.machine.press(button)
         return self.wait()
 
 
 @pytest.mark.parametrize("engine", ["python", "native"])
-def test_a_whole_sitting(tmp_path, engine):
+def test_a_whole_direct_session(tmp_path, engine):
     (tmp_path / "game.bas").write_text(GAME)
     user = User(tmp_path, engine=engine)
     assert user.type("FOR I=1 TO 10:S=S+I:NEXT:PRINT S;I")[-2:] == ["5511", "OK"]
@@ -89,7 +90,7 @@ def test_arrays_outlast_lines_without_them_and_clear_reaches_every_variable(tmp_
 
 def test_a_break_in_input_keeps_the_half_typed_answer(tmp_path):
     user = User(tmp_path, 'INPUT "NAME";N$\nPRINT N$;K')
-    user.sitting.machine.type("RUN\nAB")
+    user.direct.machine.type("RUN\nAB")
     user.wait()
     assert user.press("select")[-2:] == ["BREAK in 1", "OK"]
     assert user.type("K=4:CONT", "C") == ["READY", "RUN", "NAME?", "ABC", "ABC4", "OK"]
@@ -140,7 +141,7 @@ def test_the_prompt_shows_through_a_game_and_cont_puts_its_look_back(tmp_path):
     user = User(tmp_path, 'VISIBLE 0,0,1,1,1,1:COLOR 5:PNLTYPE "OFF":STOP:WAIT 99')
 
     def look():
-        return [user.sitting.machine[name] for name in ("visible", "pen", "panel")]
+        return [user.direct.machine[name] for name in ("visible", "pen", "panel")]
 
     user.type("RUN")
     assert look() == [63, 0, 2]
@@ -157,11 +158,19 @@ def test_an_ordinary_run_is_taken_over(tmp_path):
     user = User(tmp_path, "A=4:STOP:PRINT A")
     session = Session(open_program(tmp_path / "game.bas", user.options), user.settings)
     assert session.advance() == "halted"
-    user.sitting = Sitting.after(session)
+    user.direct = DirectSession.after(session)
     assert user.wait() == ["BREAK in 1", "OK"]
     assert user.type("A=A*2:CONT") == ["8", "OK"]
-    with pytest.raises(RetroError, match="cannot be used at the prompt"):
-        user.sitting.save_state(tmp_path / "a.state")
+
+
+@pytest.mark.parametrize("hotkey", ["save_state", "load_state", "next_slot", "previous_slot"])
+def test_the_hotkeys_for_states_say_that_there_are_none(tmp_path, monkeypatch, hotkey):
+    monkeypatch.chdir(tmp_path)
+    files = HotkeyFiles(User(tmp_path).direct)
+    with pytest.raises(RetroError, match="there are none in direct mode"):
+        getattr(files, hotkey)()
+    assert files.slot == 1
+    assert not list(tmp_path.glob("*.state"))
 
 
 def test_a_typed_line_gets_the_part_of_the_runtime_that_defines_each_name():
@@ -181,9 +190,9 @@ def test_a_long_typed_loop_leaves_no_translation_on_the_disk(tmp_path, monkeypat
     monkeypatch.setattr(cache, "write", lambda key, data: written.append(key))
     user = User(tmp_path, engine="native")
     user.type("FOR I=0 TO 1 STEP 0:NEXT", frames=1)
-    while not user.sitting.machine.native.region_cycles and user.sitting.machine.frames < 5000:
+    while not user.direct.machine.native.region_cycles and user.direct.machine.frames < 5000:
         user.wait(10)
-    assert user.sitting.machine.native.region_cycles
+    assert user.direct.machine.native.region_cycles
     assert not [key for key in written if key.startswith(("region", "BASIC"))]
 
 
@@ -191,7 +200,7 @@ def test_the_touch_keyboard_runs_the_program(tmp_path):
     user = User(tmp_path, "?7")
     user.wait()
     for x, y in [(215, 8), (240, 130)]:  # These are the function key RUN, and Enter.
-        user.sitting.machine.touch(x, y)
+        user.direct.machine.touch(x, y)
         rows = user.wait()
     assert rows == ["READY", "RUN", "7", "OK"]
 
@@ -201,7 +210,7 @@ def test_the_prompt_is_not_idle_while_a_slice_has_cut_a_frame_short(tmp_path, mo
     monkeypatch.setattr("retrovm.session.pacing.MAX_GROWTH", 1)
     user = User(tmp_path)
     user.wait()
-    user.sitting.machine.type("?6*7\n")
-    while not user.sitting.is_idle:
-        user.sitting.advance()
-    assert user.sitting.machine.text().split()[-2:] == ["42", "OK"]
+    user.direct.machine.type("?6*7\n")
+    while not user.direct.is_idle:
+        user.direct.advance()
+    assert user.direct.machine.text().split()[-2:] == ["42", "OK"]

@@ -16,14 +16,14 @@ SCRIPT = """if True:
     def open_console(*arguments, open_console=window.open_console):
         from pyglet import app
         console = open_console(*arguments)
-        def notify(text, seconds=3, notify=console.notify):
+        def notify(text, seconds=3, notify=console.messages.notify):
             if "not saved" in text:
                 seconds = 600
                 print("asked", flush=True)
             elif "cannot open" in text:
                 print("refused", flush=True)
             notify(text, seconds)
-        console.notify = notify
+        console.messages.notify = notify
         threading.Thread(target=post_events, args=[*app.windows], daemon=True).start()
         return console
     window.open_console = open_console

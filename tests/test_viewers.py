@@ -10,7 +10,7 @@ from retrovm.devices.screens import VIDEO
 from retrovm.window.layout import VIEWER_PANEL
 from retrovm.window.viewers import maps, pages, palettes, sprites, tiles
 from retrovm.window.viewers.dock import Dock
-from retrovm.window.viewers.panel import Panel
+from retrovm.window.viewers.panel import ViewerPanel
 
 RED, BLUE, LIT, CORAL = (255, 0, 0), (0, 0, 255), (255, 201, 77), (255, 138, 101)
 UPPER_BG, UPPER_SPRITES, UPPER_GRAPHICS, LOWER_GRAPHICS = 0x3000, 0x3200, 0x3400, 0x3A00
@@ -24,7 +24,7 @@ def ran(source=""):
 
 
 def showing(*captions):
-    panel = Panel()
+    panel = ViewerPanel()
     for caption in captions:
         (box,) = [b.box for b in panel.buttons() if b.choice.options[b.option] == caption]
         panel.click(*box.centre)
@@ -50,7 +50,7 @@ def test_a_sprite_is_shown_flipped_and_told_of_in_plain_units():
     memory = ran("7 3 2 1 0 2 16 16 sys set_sprite  7 100 50 0 sys move_sprite").memory
     memory.fill(SPU0U + 3 * 128, 128, 0)
     dot(memory, SPU0U + 3 * 128, UPPER_SPRITES)
-    panel, slot = Panel(), sprites.SLOTS[7]
+    panel, slot = ViewerPanel(), sprites.SLOTS[7]
 
     assert where(part(panel.draw(memory), slot), RED) == [(31, 7), (32, 7), (31, 8), (32, 8)]
     thing = panel.thing_at(memory, *slot.centre)
@@ -65,7 +65,7 @@ def test_a_sprite_is_shown_flipped_and_told_of_in_plain_units():
 
 def test_the_sprite_under_the_pointer_is_framed_on_the_screen():
     memory = ran("7 3 2 1 0 2 16 16 sys set_sprite  7 100 50 0 sys move_sprite").memory
-    panel = Panel()
+    panel = ViewerPanel()
     panel.pointer = sprites.SLOTS[7].centre
     panel.draw(memory)
     frame = where(panel.mark(np.zeros((384, 256, 4), np.uint8))[:, :, :3], LIT)

@@ -20,7 +20,7 @@ from retrovm.debugger.coroutine import Coroutine
 from retrovm.host.program import Program
 from retrovm.session.session import Session, Settings
 from retrovm.window import cocoa
-from retrovm.window.runner import Runner
+from retrovm.window.runner import FrameRunner
 
 from support import cli
 from test_window import COUNTER, shows
@@ -50,7 +50,7 @@ def test_after_a_halt_or_a_fault_the_run_lasts_as_long_as_its_frames(tmp_path, s
         Program.of_rom(assemble(source), tmp_path / "a.asm"), Settings(seed=1, frames=60)
     )
     clock = Mock(return_value=0)
-    runner = Runner(session, clock)
+    runner = FrameRunner(session, clock)
     finished = []
     for clock.return_value in (0.02, 0.9, 1.1):
         runner.run()

@@ -15,7 +15,7 @@ from retrovm.host.program import Program
 from retrovm.rom import Rom
 from retrovm.session.session import Session, Settings
 from retrovm.window.hotkey_files import HotkeyFiles, save_numbered
-from retrovm.window.runner import Runner
+from retrovm.window.runner import FrameRunner
 
 IDLING = [("wait", 0), ("jump", 0)]
 
@@ -44,7 +44,7 @@ class Clock:
 
 def frames_after(steps, speed=1):
     session, clock = session_of(IDLING), Clock()
-    runner = Runner(session, clock)
+    runner = FrameRunner(session, clock)
     runner.speed = speed
     for seconds in steps:
         clock.now += seconds
@@ -67,7 +67,7 @@ def test_pause_and_fast_forward():
 
 def test_a_turn_ends_in_the_middle_of_a_huge_frame():
     session, clock = session_of([("jump", 0)], clock=10**9), Clock(tick=0.005)
-    runner = Runner(session, clock)
+    runner = FrameRunner(session, clock)
     clock.now += 1
     runner.run()
     assert session.machine.cycles > 0
@@ -77,7 +77,7 @@ def test_a_turn_ends_in_the_middle_of_a_huge_frame():
 @pytest.mark.parametrize(("code", "finished"), [(IDLING, "frames"), ([("halt", 0)], None)])
 def test_the_last_frame_finishes_the_run_but_a_halt_does_not(code, finished):
     clock = Clock()
-    runner = Runner(session_of(code, frames=3), clock)
+    runner = FrameRunner(session_of(code, frames=3), clock)
     clock.now = 0.09
     runner.run()
     assert (runner.finished, runner.spare_seconds) == (finished, pytest.approx(0.01))

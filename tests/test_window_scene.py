@@ -8,10 +8,10 @@ from retrovm.input import BUTTON_BITS, BUTTON_NAMES
 from retrovm.window.body import BodyState
 from retrovm.window.hotkeys import HOTKEYS
 from retrovm.window.keymap import keys_for, parse
-from retrovm.window.layout import ARRANGEMENTS, LAYOUTS, Box
+from retrovm.window.layout import ARRANGEMENTS, LAYOUTS, Rect
 from retrovm.window.lettering import small_print, write
-from retrovm.window.plastic import LIT, PRINT
 from retrovm.window.scene import MAROON, Card, Scene, help_cards, wrap
+from retrovm.window.theme import LIT, PRINT
 
 RED, BLUE = (255, 0, 0), (0, 0, 255)
 PIXELS = np.array([[RED] * 256] * 192 + [[BLUE] * 256] * 192, np.uint8)
@@ -71,7 +71,7 @@ def test_a_key_is_printed_beside_its_own_button(arrangement):
     labels = dict(zip(BUTTON_NAMES, "123456789JKM", strict=True))
     image = picture(body, keys=tuple(labels.items()))
     for name, button in body.buttons:
-        column = Box(button.centre[0] - 6, button.y - 12, 12, button.height + 26)
+        column = Rect(button.centre[0] - 6, button.y - 12, 12, button.height + 26)
         assert reads(image, labels[name], LIT, column), name
 
 

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from retrovm.host.location import OpenOptions
 from retrovm.session.direct.listing import ProgramInMemory, untitled_in
-from retrovm.session.direct.sitting import Sitting
+from retrovm.session.direct.session import DirectSession
 from retrovm.session.session import Settings
 
 PLAYED_FRAMES = 600
@@ -23,20 +23,20 @@ LINES = 20
 LONG_LOOP = "FOR I=1 TO 300000:Q=I%7:NEXT"
 
 
-def answer(sitting: Sitting, line: str) -> tuple[float, float]:
+def answer(direct: DirectSession, line: str) -> tuple[float, float]:
     """The seconds that it takes, by the clock and of the processor."""
     began, began_cpu = time.perf_counter(), time.process_time()
-    sitting.machine.type(line + "\n")
-    while not sitting.is_idle:
-        sitting.advance()
+    direct.machine.type(line + "\n")
+    while not direct.is_idle:
+        direct.advance()
     return time.perf_counter() - began, time.process_time() - began_cpu
 
 
-def break_into_program(sitting: Sitting) -> None:
-    sitting.machine.type("RUN\n")
-    sitting.machine.press("select", after=PLAYED_FRAMES)
-    while not sitting.is_idle:
-        sitting.advance()
+def break_into_program(direct: DirectSession) -> None:
+    direct.machine.type("RUN\n")
+    direct.machine.press("select", after=PLAYED_FRAMES)
+    while not direct.is_idle:
+        direct.advance()
 
 
 def measure(program: Path | None, folder: Path) -> None:
@@ -46,20 +46,20 @@ def measure(program: Path | None, folder: Path) -> None:
     in_memory = ProgramInMemory(untitled_in(program.parent if program else folder, options), print)
     if program and not in_memory.load(program.name):
         raise SystemExit(f"{program}: no such file")
-    sitting = Sitting(in_memory, Settings(seed=1))
+    direct = DirectSession(in_memory, Settings(seed=1))
     if program:
-        break_into_program(sitting)
+        break_into_program(direct)
 
     entries = set(cache.rglob("*"))
-    times = [answer(sitting, f'Q=Q+{number}:Q$(1)="A":PRINT Q') for number in range(LINES)]
+    times = [answer(direct, f'Q=Q+{number}:Q$(1)="A":PRINT Q') for number in range(LINES)]
     for name, seconds in zip(["clock", "processor"], zip(*times, strict=True), strict=True):
         first, median, worst = seconds[0], statistics.median(seconds), max(seconds)
         print(f"{name}: first {first:.3f} s, median {median:.3f} s, worst {worst:.3f} s")
     print(f"new entries in the cache: {len(set(cache.rglob('*')) - entries)}")
 
-    answer(sitting, LONG_LOOP)  # This may compile the native engine, which every ROM shares.
+    answer(direct, LONG_LOOP)  # This may compile the native engine, which every ROM shares.
     entries = set(cache.rglob("*"))
-    seconds_taken, _ = answer(sitting, LONG_LOOP + ":PRINT Q")
+    seconds_taken, _ = answer(direct, LONG_LOOP + ":PRINT Q")
     added = len(set(cache.rglob("*")) - entries)
     print(f"{LONG_LOOP}: {seconds_taken:.2f} s, with {added} new entries in the cache")
 

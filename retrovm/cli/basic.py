@@ -13,8 +13,7 @@ from retrovm.errors import RetroError
 from retrovm.host import basic_builds, catalogue, input_files, listings, program, unpacked
 from retrovm.host.location import Location
 from retrovm.session.direct.listing import ProgramInMemory, untitled_in
-from retrovm.session.direct.sitting import Sitting
-from retrovm.session.session import Session
+from retrovm.session.direct.session import DirectSession
 from retrovm.system import files
 
 ADVICE = """At the prompt, try PRINT 6*7, FILES, LOAD "NAME", LIST, RUN and EDIT.
@@ -24,29 +23,23 @@ Select breaks into a program, and CONT goes on."""
 def basic(arguments: list[str]) -> int:
     options = _parse(arguments)
     headless = options.headless or options.json or not window.has_display()
-    sitting = _begin(options, headless)
-    outputs = Outputs(options, sitting, [unpacked.on_disk(Path(options.file))])
+    direct = _begin(options, headless)
+    outputs = Outputs(options, direct, [unpacked.on_disk(Path(options.file))])
     if headless and not (options.headless or options.json):
         say("retrovm: there is no display, so the screens will be printed as text; --type types")
     if options.seed is None and not options.json:
-        say(f"retrovm: --seed {sitting.settings.seed} gives the same random numbers")
+        say(f"retrovm: --seed {direct.settings.seed} gives the same random numbers")
     with catching_interrupts(*ENDING_SIGNALS) as interrupted, outputs:
         if headless:
-            _run_headless(sitting, options, interrupted)
+            _run_headless(direct, options, interrupted)
         else:
-            window.sit(
-                sitting, interrupted, scale=options.scale, keys=options.keys, layout=options.layout
+            window.play_direct(
+                direct, interrupted, scale=options.scale, keys=options.keys, layout=options.layout
             )
         outputs.finish("frames", show_screens=headless)
     if interrupted.is_set():
         raise KeyboardInterrupt
     return 0
-
-
-def sitting_after(session: Session, options: RunOptions) -> Sitting:
-    """The prompt, with the program and the variables of an ordinary run that has stopped."""
-    options.refuse_at_the_prompt()
-    return Sitting.after(session)
 
 
 def _parse(arguments: list[str]) -> RunOptions:
@@ -62,7 +55,7 @@ def _parse(arguments: list[str]) -> RunOptions:
     return options
 
 
-def _begin(options: RunOptions, headless: bool) -> Sitting:
+def _begin(options: RunOptions, headless: bool) -> DirectSession:
     in_memory = _open(options)
     if options.opening.strict:
         if not in_memory.listing.lines:
@@ -71,9 +64,9 @@ def _begin(options: RunOptions, headless: bool) -> Sitting:
     settings = plain_settings(options)
     if headless and options.frames is None:
         settings.frames = max((hold.end for hold in options.holds), default=0) + HEADLESS_FRAMES
-    sitting = Sitting(in_memory, settings, waits_for_editor=headless)
-    sitting.attach(LogPrinter().follow)
-    return sitting
+    direct = DirectSession(in_memory, settings, waits_for_editor=headless)
+    direct.attach(LogPrinter().follow)
+    return direct
 
 
 def _open(options: RunOptions) -> ProgramInMemory:
@@ -107,13 +100,13 @@ def _folder_of_programs(collection: Path) -> Path:
     return top
 
 
-def _run_headless(sitting: Sitting, options: RunOptions, interrupted: threading.Event) -> None:
+def _run_headless(direct: DirectSession, options: RunOptions, interrupted: threading.Event) -> None:
     """Without --frames, it ends once the prompt has answered all that was to be typed."""
     with Progress(wanted=True) as progress:
-        while not interrupted.is_set() and not sitting.advance():
-            if options.frames is None and sitting.is_idle:
+        while not interrupted.is_set() and not direct.advance():
+            if options.frames is None and direct.is_idle:
                 return
-            progress.show(sitting.machine.frames, sitting.settings.frames)
-    if options.frames is None and not (interrupted.is_set() or sitting.is_at_prompt):
-        frames = sitting.machine.frames
+            progress.show(direct.machine.frames, direct.settings.frames)
+    if options.frames is None and not (interrupted.is_set() or direct.is_at_prompt):
+        frames = direct.machine.frames
         say(f"retrovm: still running after {frames} frames; --frames 0 lifts the limit")

@@ -4,6 +4,7 @@ import time
 from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from retrovm import window
 from retrovm.cli.log_printer import LogPrinter
@@ -20,11 +21,17 @@ from retrovm.session.rebuild import POLL_SECONDS, Rebuilder
 from retrovm.session.session import Session
 from retrovm.system import files
 
+if TYPE_CHECKING:
+    from retrovm.session.direct.session import DirectSession
+
 
 class Launch:
+    """This is the window's `Launcher`."""
+
     def __init__(self, options: RunOptions, default_limit: bool = True) -> None:
         self.options = options
         self.headless = options.headless or options.json or not window.has_display()
+        self.is_watching, self.replays_input = options.watch, options.keep_place
         self._menus = Menus(options)
         self._rebuilder = Rebuilder(options.file, options.opening)
         self._named_path: Path | None = None  # Only this program has --saves, --with and -D.
@@ -69,7 +76,7 @@ class Launch:
             say("retrovm: there is no display, so the screens will be printed as text")
         if options.engine == "native" and not find_spec("wasmtime"):
             say("retrovm: wasmtime is not installed, so the interpreter does everything")
-        has_own_seed = settings.state or settings.replay or settings.take
+        has_own_seed = settings.state or settings.replay or settings.input_replay
         if options.seed is None and not (options.json or has_own_seed):
             say(f"retrovm: --seed {settings.seed} repeats this run")
 
@@ -77,6 +84,9 @@ class Launch:
         """Raises RetroError if a screenshot may not be written there."""
         options = replace(self.options, save_state=None, record=None, gif=None, wav=None)
         check_outputs(replace(options, screenshot=path), self.session.program)
+
+    def report_error(self, error: str) -> None:
+        say(f"retrovm: {error}")
 
     # Other programs
 
@@ -94,6 +104,13 @@ class Launch:
 
     def back_to_menu(self) -> bool:
         return self._menus.go_back(self.session)
+
+    def open_prompt(self) -> "DirectSession":
+        # An ordinary run need not load direct mode.
+        from retrovm.session.direct.session import DirectSession
+
+        self.options.refuse_at_the_prompt()
+        return DirectSession.after(self.session)
 
     def _open_or_list(self, path: Path) -> Menu | None:
         """Open the one program at that path, or else show the menu of those that are there."""

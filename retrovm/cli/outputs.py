@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,7 +15,7 @@ from retrovm.host.outputs import Output, OutputKind
 from retrovm.host.program import Program
 from retrovm.machine import Machine
 from retrovm.replay.state import Status
-from retrovm.session.session import Session
+from retrovm.session.session import BaseSession, Session
 
 if TYPE_CHECKING:
     from retrovm.debugger.probes import Profiler
@@ -34,15 +35,21 @@ def check_outputs(options: RunOptions, program: Program, more_inputs: Sequence[P
 
 
 class Outputs:
-    def __init__(self, options: RunOptions, session: Session, inputs: Sequence[Path] = ()) -> None:
+    def __init__(
+        self, options: RunOptions, session: BaseSession, inputs: Sequence[Path] = ()
+    ) -> None:
         check_outputs(options, session.program, inputs)
-        self._options, self._session = options, session
+        self._options = options
         self._scale = options.scale or 1
         self._status: Status = "frames"
         self._profiler: Profiler | None = None
-        writers: list[tuple[Path | None, Callable[[Path], None]]] = [
-            (options.save_state, self._write_state),
-            (options.record, self._write_recording),
+        writers: list[tuple[Path | None, Callable[[Path], None]]] = []
+        if isinstance(session, Session):  # Direct mode has no states and no recordings.
+            writers += [
+                (options.save_state, partial(self._write_state, session)),
+                (options.record, partial(self._write_recording, session)),
+            ]
+        writers += [
             (options.screenshot, self._write_screenshot),
             (options.gif, self._write_gif),
             (options.wav, self._write_wav),
@@ -50,15 +57,15 @@ class Outputs:
         self._writers = [(path, write) for path, write in writers if path]
         session.attach(self._follow)
         if options.gif:
-            from retrovm.session.capture import Film
+            from retrovm.session.capture import GifRecorder
 
-            self._film = Film(self._scale)
-            session.attach(self._film.follow)
+            self._gif = GifRecorder(self._scale)
+            session.attach(self._gif.follow)
         if options.wav:
-            from retrovm.session.wav_recorder import Recorder
+            from retrovm.session.wav_recorder import WavRecorder
 
-            self._recorder = Recorder()
-            session.attach(self._recorder.follow)
+            self._wav = WavRecorder()
+            session.attach(self._wav.follow)
         if options.trace or options.profile:
             session.attach(self._probe)
 
@@ -92,9 +99,9 @@ class Outputs:
         if self._profiler:
             for line in self._profiler.report():
                 self._report(line)
-        if self._options.gif and self._film.is_full:
+        if self._options.gif and self._gif.is_full:
             say(f"retrovm: the GIF reached its size limit before frame {machine.frames}")
-        if self._options.wav and self._recorder.is_cut_short:
+        if self._options.wav and self._wav.is_cut_short:
             say(f"retrovm: the WAV reached its size limit before frame {machine.frames}")
         if errors:
             raise RetroError("\n".join(errors))
@@ -117,16 +124,16 @@ class Outputs:
         if self._options.trace:
             Tracer(machine, self._report)
 
-    def _write_state(self, path: Path) -> None:
-        self._session.save_state(path)
-        self._tell_contents(path)
+    def _write_state(self, session: Session, path: Path) -> None:
+        session.save_state(path)
+        self._tell_contents(session, path)
 
-    def _write_recording(self, path: Path) -> None:
-        self._session.save_recording(path, self._status)
-        self._tell_contents(path)
+    def _write_recording(self, session: Session, path: Path) -> None:
+        session.save_recording(path, self._status)
+        self._tell_contents(session, path)
 
-    def _tell_contents(self, path: Path) -> None:
-        if contents := self._session.contents:
+    def _tell_contents(self, session: Session, path: Path) -> None:
+        if contents := session.contents:
             say(f"retrovm: besides the program, {path} carries {some_of(contents)}")
 
     def _write_screenshot(self, path: Path) -> None:
@@ -135,10 +142,10 @@ class Outputs:
         save_screenshot(self._machine, path, self._scale)
 
     def _write_gif(self, path: Path) -> None:
-        self._film.save(self._machine, path)
+        self._gif.save(self._machine, path)
 
     def _write_wav(self, path: Path) -> None:
-        self._recorder.save(path)
+        self._wav.save(path)
 
 
 def result_of(machine: Machine, status: Status) -> dict[str, object]:

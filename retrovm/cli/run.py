@@ -25,7 +25,6 @@ from retrovm.session.rebuild import POLL_SECONDS
 from retrovm.session.session import Session
 
 if TYPE_CHECKING:
-    from retrovm.session.direct.sitting import Sitting
     from retrovm.window.console import Console
 
 OTHER_COMMANDS = """other commands, each with its own --help:
@@ -66,18 +65,11 @@ def run(arguments: list[str]) -> int:
         else:
             load_line_editor()
             status = window.play(
-                launch.session,
+                launch,
                 interrupted,
                 scale=options.scale,
                 keys=options.keys,
-                reload=launch.reload if options.watch else None,
-                keeps_place=options.keep_place,
                 layout=options.layout,
-                on_fault=_tell_fault,
-                on_drop=launch.open,
-                start_chosen=launch.start_chosen,
-                back_to_menu=launch.back_to_menu,
-                to_prompt=partial(_go_to_prompt, launch),
                 debug=partial(_debug_fault, launch) if _has_terminal() else None,
             )
         outputs.finish(status, show_screens=launch.headless and not options.watch)
@@ -126,23 +118,14 @@ def _debug_fault(launch: Launch, console: "Console") -> None:
     debug_fault(launch, console)
 
 
-def _go_to_prompt(launch: Launch) -> "Sitting":
-    from retrovm.cli.basic import sitting_after  # An ordinary run need not load direct mode.
-
-    return sitting_after(launch.session, launch.options)
-
-
-def _tell_fault(error: str | None) -> None:
-    say(f"retrovm: {error}")
-
-
 def _conclude(session: Session, status: Status, options: RunOptions, headless: bool) -> int:
     machine, settings = session.machine, session.settings
     if status == "fault":
         if headless:  # A window has told of it already.
-            _tell_fault(machine.error)
+            say(f"retrovm: {machine.error}")
         return 1
-    is_cut_off = headless and options.frames is None and not (settings.replay or settings.take)
+    is_replay = settings.replay or settings.input_replay
+    is_cut_off = headless and options.frames is None and not is_replay
     if status == "frames" and is_cut_off and machine.busy:
         say(f"retrovm: still busy after {machine.frames} frames; --frames 0 lifts the limit")
     if options.until is not None and status != "until":

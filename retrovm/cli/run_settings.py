@@ -11,7 +11,7 @@ from retrovm.formats.file_types import FileType
 from retrovm.formats.states import Recording
 from retrovm.host.program import Program, open_saved_run
 from retrovm.host.saved_runs import SavedFile
-from retrovm.session.retake import Take
+from retrovm.session.input_replay import InputReplay
 from retrovm.session.session import Settings
 from retrovm.system import files
 
@@ -46,7 +46,7 @@ def settings_for(program: Program, options: RunOptions) -> Settings:
         else:
             settings.state = run.start
     if options.replay_input:
-        settings.take = _take(options.replay_input, options.seed)
+        settings.input_replay = _input_of(options.replay_input, options.seed)
     _refuse_conflicts(settings, options.seed)
     return settings
 
@@ -55,12 +55,12 @@ def limit_headless_run(settings: Settings) -> None:
     """Without --frames, it ends with its recording, or some time after its last input."""
     last_input = max((hold.end for hold in settings.holds), default=0)
     settings.frames = 0 if settings.replay else last_input + HEADLESS_FRAMES
-    if settings.take and last_input <= settings.take.frames:
-        settings.frames = max(1, settings.take.frames)
+    if settings.input_replay and last_input <= settings.input_replay.frames:
+        settings.frames = max(1, settings.input_replay.frames)
     settings.ends_with_replay = True
 
 
-def _take(path: Path, seed: int | None) -> Take:
+def _input_of(path: Path, seed: int | None) -> InputReplay:
     """The input of a recording. Its ROM is needed only to check the file."""
     file = SavedFile(states.RECORDING, files.read_bytes(path, states.RECORDING.limit), str(path))
     if not file.rom:
@@ -77,15 +77,19 @@ def _take(path: Path, seed: int | None) -> Take:
         )
     clock = None if recording.clock == file.rom.clock else recording.clock
     seed = recording.seed if seed is None else seed
-    return Take(seed, recording.parameters, clock, recording.tape.changes, recording.tape.end)
+    return InputReplay(
+        seed, recording.parameters, clock, recording.tape.changes, recording.tape.end
+    )
 
 
 def _refuse_conflicts(settings: Settings, seed: int | None) -> None:
     """A state or a recording brings its own settings. Repeating them is harmless."""
-    if take := settings.take:
+    if input_replay := settings.input_replay:
         if settings.state or settings.replay:
             raise RetroError("--replay-input needs a program, and no state or other recording")
-        conflicts = {"scripted input": any(hold.start < take.frames for hold in settings.holds)}
+        conflicts = {
+            "scripted input": any(hold.start < input_replay.frames for hold in settings.holds)
+        }
     elif replay := settings.replay:
         conflicts = {
             "--seed": seed not in (None, replay.seed),
@@ -100,5 +104,5 @@ def _refuse_conflicts(settings: Settings, seed: int | None) -> None:
         return
     for name, conflict in conflicts.items():
         if conflict:
-            file = "a recording" if settings.replay or settings.take else "a save state"
+            file = "a recording" if settings.replay or settings.input_replay else "a save state"
             raise RetroError(f"{name} cannot change what {file} has settled; leave it out")

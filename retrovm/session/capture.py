@@ -14,7 +14,7 @@ from retrovm.system.files import write_whole
 # GIF counts in hundredths of a second, so 20 a second is the fastest rate that divides ours.
 FRAMES_PER_PICTURE = 3
 PICTURE_MS = 50
-LAST_PICTURE_MS = 2000  # The viewer can look at the result before the film starts again.
+LAST_PICTURE_MS = 2000  # The viewer can look at the result before the GIF starts again.
 MAX_PICTURE_MS = 600_000
 MAX_GIF_BYTES = 64 << 20
 
@@ -29,8 +29,8 @@ def save_screenshot(machine: Machine, path: Path, scale: int = 1) -> None:
     write_whole(path, buffer.getvalue())
 
 
-class Film:
-    """An animated GIF, packed as it is shot: each picture is only the part that changed."""
+class GifRecorder:
+    """An animated GIF, packed as it is recorded: each picture is only the part that changed."""
 
     def __init__(self, scale: int = 1) -> None:
         self._scale = scale
@@ -50,9 +50,9 @@ class Film:
     def see(self, machine: Machine) -> None:
         """To be called after each frame."""
         if machine.frames % FRAMES_PER_PICTURE == 0 and not self.is_full:
-            self._shoot(machine)
+            self._add_picture(machine)
 
-    def _shoot(self, machine: Machine) -> None:
+    def _add_picture(self, machine: Machine) -> None:
         video = machine.memory.view[VIDEO.start : VIDEO.stop]
         if self._video != video:
             self._video = bytearray(video)
@@ -74,7 +74,7 @@ class Film:
 
     def save(self, machine: Machine, path: Path) -> None:
         """The machine's present picture is the last."""
-        self._shoot(machine)
+        self._add_picture(machine)
         self._waited_ms = max(self._waited_ms, LAST_PICTURE_MS)
         self._pack()
         write_whole(path, bytes(self._packed) + b";")

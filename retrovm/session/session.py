@@ -1,5 +1,6 @@
 """One run of one program, as the user asked for it. The window and the terminal both drive it."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -8,15 +9,15 @@ from retrovm.devices.host import Host
 from retrovm.errors import RetroError, Warn
 from retrovm.formats.states import Recording
 from retrovm.host import saved_runs
-from retrovm.host.desktop import ReadOnlyHost, host_for
+from retrovm.host.desktop import host_for
 from retrovm.host.program import Program, open_slot
 from retrovm.machine import NEVER, Machine
 from retrovm.replay.script import Hold
 from retrovm.replay.state import Snapshot, Status
 from retrovm.rom import Rom
 from retrovm.session.history import History, Position
+from retrovm.session.input_replay import InitialHostState, InputReplay, InputReplayHost
 from retrovm.session.pacing import SLICE_FRAMES, Slicer
-from retrovm.session.retake import Beginning, RetakeHost, Take
 from retrovm.system import files
 
 
@@ -33,7 +34,7 @@ class Settings:
     state: Snapshot | None = None
     replay: Recording | None = None
     ends_with_replay: bool = False
-    take: Take | None = None  # This input is played, whichever build it was made with.
+    input_replay: InputReplay | None = None  # It is played, whichever build it was made with.
     is_watched: bool = False  # A new build may come, and may want this run's input.
     recording: bool = False
     engine: str = "auto"
@@ -42,14 +43,80 @@ class Settings:
     warn: Warn = lambda _: None
 
 
-class Session:
-    def __init__(self, program: Program, settings: Settings) -> None:
+class BaseSession(ABC):
+    """What a `Session` shares with direct mode: a machine that runs in slices, with a history."""
+
+    def __init__(self, program: Program) -> None:
+        self.program = program
         self.history: History | None = None
         self._attachments: list[Callable[[Machine], None]] = []
-        self.place: Take | None = None  # It leads to where the user was before a new build.
-        self._take_end = 0  # The frames before this one repeat another build's input.
-        self._catches_up = False  # They run at full speed, to bring the user back to the place.
+
+    @property
+    @abstractmethod
+    def title(self) -> str: ...
+
+    @abstractmethod
+    def advance(self, frames: int = SLICE_FRAMES) -> Status | None:
+        """Run up to that many frames, in about 10 ms at most. Once the run is over, says why."""
+
+    @abstractmethod
+    def reset(self) -> None: ...
+
+    @abstractmethod
+    def rewind(self, frames: int) -> None: ...
+
+    def attach(self, attachment: Callable[[Machine], None]) -> None:
+        """Call it with this machine, and with each that a restart makes."""
+        self._attachments.append(attachment)
+        attachment(self.machine)
+
+    def keep_history(self) -> History:
+        self.history = self.history or History(self.machine, self._tape_is_full)
+        return self.history
+
+    def _restart_on(self, machine: Machine, settings: Settings) -> None:
+        self.machine, self.settings = machine, settings
+        self.first_frame = machine.frames
+        self.last_frame = machine.frames + settings.frames if settings.frames else NEVER
         self._has_filled_tape = False
+        self._slicer = Slicer()
+        if self.history:
+            self.history = None
+            self.keep_history()
+        for attachment in self._attachments:
+            attachment(machine)
+
+    def _run(self, frames: int, until: Iterable[int], cycles: int) -> Status:
+        if self.history:
+            return self.history.run(frames, until=until, cycles=cycles)
+        machine, before = self.machine, Position.of(self.machine)
+        status = self._slicer.run(machine, frames, until=until, cycles=cycles)
+        if machine.tape and machine.tape.fullness > 1:
+            self._tape_is_full(before)
+            machine.tape.forget_before(machine.frames, machine.questions)
+        return status
+
+    def _tape_is_full(self, last_fit: Position) -> None:
+        """The start of the tape is about to be lost."""
+        if self._has_filled_tape:
+            return
+        self._has_filled_tape = True
+        cause = f"retrovm: by frame {last_fit.frames} there is too much input and file data to keep"
+        self._warn_of_full_tape(last_fit, cause)
+
+    def _warn_of_full_tape(self, last_fit: Position, cause: str) -> None:
+        if self.history:
+            self.settings.warn(f"{cause}; going back will no longer reach the start")
+
+
+class Session(BaseSession):
+    """A run of one ROM, which can be saved, recorded and given a new build."""
+
+    def __init__(self, program: Program, settings: Settings) -> None:
+        super().__init__(program)
+        self.earlier_input: InputReplay | None = None  # The build before this one was given it.
+        self._input_end = 0  # The frames before this one repeat another build's input.
+        self._catches_up = False  # They run at full speed, to bring the user back to that frame.
         self._full_recording: Recording | None = None  # This is kept from when the tape filled.
         self.open(program, settings)
 
@@ -63,85 +130,80 @@ class Session:
         loaded = sorted(":".join(file) for file in self.host.loaded)
         return [*(self.settings.substitute or self.program).carried_programs, *loaded]
 
-    def attach(self, attachment: Callable[[Machine], None]) -> None:
-        """Call it with this machine, and with each that a restart makes."""
-        self._attachments.append(attachment)
-        attachment(self.machine)
-
-    def keep_history(self) -> History:
-        self.history = self.history or History(self.machine, self._tape_is_full)
-        return self.history
-
     def open(self, program: Program, settings: Settings) -> None:
         """Start on a program. If the settings do not suit it, the run goes on as it was."""
         self._start(program, settings)
         self._asked = settings
-        self.place = None
+        self.earlier_input = None
 
     def reset(self) -> None:
         """Start again, with the same seed and parameters."""
         self._start(self.program, self._asked)
-        self.place = None
+        self.earlier_input = None
 
     def reload(self, program: Program) -> None:
         """Start again with a new build. If the settings do not suit it, the old one stays."""
         settings = self._asked
         if program.rom.identity != self.program.rom.identity:
             settings = replace(settings, state=None, replay=None, substitute=None)
-        place = self._place_to_keep()
+        inputs = self._input_so_far()
         self.open(program, settings)
-        self.place = place
+        self.earlier_input = inputs
 
-    def return_to_place(self) -> None:
+    def replay_input(self) -> None:
         """Start again with the input of the build before, which `catch_up` then plays."""
-        if not (place := self.place):
+        if not (inputs := self.earlier_input):
             raise RetroError(
                 "There is no input to replay. It takes --watch, a new build, "
                 "and a run that did not begin from a state"
             )
-        self._note_changed_files(place)
-        settings = replace(self._asked, take=place, state=None, replay=None, substitute=None)
+        self._note_changed_files(inputs)
+        settings = replace(
+            self._asked, input_replay=inputs, state=None, replay=None, substitute=None
+        )
         self._start(self.program, settings)
         self._catches_up = True
 
     @property
     def is_catching_up(self) -> bool:
-        return self._catches_up and self._is_repeating() and not self.machine.ending
+        return self._catches_up and self._is_replaying() and not self.machine.ending
 
     def catch_up(self) -> Status | None:
-        """Like `advance`, on the way to the place. Films and sound leave these frames out."""
+        """Like `advance`, through the replayed input. GIFs and sound leave these frames out."""
         with self.machine.unobserved():
-            return self.advance(self._take_end - self.machine.frames)
+            return self.advance(self._input_end - self.machine.frames)
 
     def rewind(self, frames: int) -> None:
         """Go back, and forget the input that came after."""
         self.keep_history().rewind(frames)
-        self._take_end = min(self._take_end, self.machine.next_frame)
+        self._input_end = min(self._input_end, self.machine.next_frame)
 
-    def _is_repeating(self) -> bool:
-        return self.machine.frames < self._take_end
+    def _is_replaying(self) -> bool:
+        return self.machine.frames < self._input_end
 
-    def _place_to_keep(self) -> Take | None:
+    def _input_so_far(self) -> InputReplay | None:
         machine, settings = self.machine, self.settings
         if not machine.tape or settings.state or self._has_filled_tape:
             return None
-        if self.place and not self._catches_up and not machine.tape.changes:
-            # Saving twice, with no play between, must not lose the place.
-            self._note_changed_files(self.place)
-            return self.place
-        # A build that faulted on the way has not reached the place, but the next one may.
-        frames = max(machine.next_frame, self._take_end if self._catches_up else 0)
+        if self.earlier_input and not self._catches_up and not machine.tape.changes:
+            # Saving twice, with no play between, must not lose the input.
+            self._note_changed_files(self.earlier_input)
+            return self.earlier_input
+        # A build that faulted on the way has not had all the input, but the next one may.
+        frames = max(machine.next_frame, self._input_end if self._catches_up else 0)
         clock = None if machine.clock == machine.rom.clock else machine.clock
         changes = list(machine.tape.changes)
-        return Take(machine.seed, settings.parameters, clock, changes, frames, self._beginning)
+        return InputReplay(machine.seed, settings.parameters, clock, changes, frames, self._initial)
 
-    def _note_changed_files(self, place: Take) -> None:
+    def _note_changed_files(self, inputs: InputReplay) -> None:
         """This run may have changed files that the earlier one had left alone."""
-        place.beginning.files = self._beginning.files | place.beginning.files
+        inputs.initial.files = self._initial.files | inputs.initial.files
 
     def resume(self, state: Snapshot, substitute: Program | None = None) -> None:
         """Go on from a state of this program or another. A reset still goes back to the start."""
-        settings = replace(self.settings, state=state, replay=None, take=None, holds=[], clock=None)
+        settings = replace(
+            self.settings, state=state, replay=None, input_replay=None, holds=[], clock=None
+        )
         settings.parameters = {}  # Their values are in the state, and its ROM may have others.
         settings.substitute = substitute
         self._start(self.program, settings)
@@ -170,7 +232,6 @@ class Session:
         )
 
     def advance(self, frames: int = SLICE_FRAMES) -> Status | None:
-        """Run up to that many frames, in about 10 ms at most. Once the run is over, says why."""
         machine = self.machine
         early = machine.frames < self.stops_count_from
         last = min(self.last_frame, self.stops_count_from if early else NEVER)
@@ -200,30 +261,12 @@ class Session:
         start = machine.seed, machine.clock, settings.parameters, state
         return Recording(*start, tape, end.frames, end.cycles, status)
 
-    def _run(self, frames: int, until: Iterable[int], cycles: int) -> Status:
-        if self.history:
-            return self.history.run(frames, until=until, cycles=cycles)
-        machine, before = self.machine, Position.of(self.machine)
-        status = self._slicer.run(machine, frames, until=until, cycles=cycles)
-        if machine.tape and machine.tape.fullness > 1:
-            self._tape_is_full(before)
-            machine.tape.forget_before(machine.frames, machine.questions)
-        return status
-
-    def _tape_is_full(self, last_fit: Position) -> None:
-        """The start of the tape is about to be lost, so a recording must end here."""
-        if self._has_filled_tape:
-            return
-        self._has_filled_tape = True
-        cause = f"retrovm: by frame {last_fit.frames} there is too much input and file data to keep"
+    def _warn_of_full_tape(self, last_fit: Position, cause: str) -> None:
+        """A recording must end here."""
         if self.settings.recording:
             self._full_recording = self._recording_up_to(last_fit, "frames")
             self.settings.warn(f"{cause}; the recording ends there, and the run goes on")
-        if self.history:
-            self.settings.warn(f"{cause}; going back will no longer reach the start")
-
-    def _host_for(self, program: Program, settings: Settings) -> ReadOnlyHost:
-        return host_for(program, settings.warn)
+        super()._warn_of_full_tape(last_fit, cause)
 
     def _start(self, program: Program, settings: Settings) -> None:
         running = settings.substitute or program
@@ -231,41 +274,32 @@ class Session:
         if replay := settings.replay:
             settings = replace(settings, seed=replay.seed, parameters=replay.parameters)
             settings = replace(settings, clock=replay.clock, state=replay.state)
-        if take := settings.take:
+        if inputs := settings.input_replay:
             declared = {parameter.name.lower() for parameter in rom.parameters}
-            kept = {name: n for name, n in take.parameters.items() if name.lower() in declared}
-            settings = replace(settings, seed=take.seed, clock=settings.clock or take.clock)
+            kept = {name: n for name, n in inputs.parameters.items() if name.lower() in declared}
+            settings = replace(settings, seed=inputs.seed, clock=settings.clock or inputs.clock)
             settings.parameters = kept | settings.parameters
-        own_host = self._host_for(running, settings)
+        own_host = host_for(running, settings.warn)
         host: Host = own_host
-        beginning = Beginning()
-        if take:
-            beginning = Beginning(dict(take.beginning.files), take.beginning.date)
-        if take or settings.is_watched:
-            host = RetakeHost(host, beginning, self._is_repeating)
-        machine = _boot(rom, settings, host)
+        initial = InitialHostState()
+        if inputs:
+            initial = InitialHostState(dict(inputs.initial.files), inputs.initial.date)
+        if inputs or settings.is_watched:
+            host = InputReplayHost(host, initial, self._is_replaying)
+        machine = boot(rom, settings, host)
         self._stops = frozenset([] if settings.until is None else [rom.map.label(settings.until)])
-        self.program: Program = program
-        self.machine, self.settings, self.host = machine, settings, own_host
-        self._beginning, self._take_end = beginning, take.frames if take else 0
+        self.program, self.host = program, own_host
+        self._initial, self._input_end = initial, inputs.frames if inputs else 0
         self._catches_up = False
-        self._has_filled_tape = False
         self._full_recording = None
 
         starts = [machine.next_frame + hold.start for hold in settings.holds if hold.start]
         self.stops_count_from = max([*starts, machine.tape.last_press if machine.tape else 0])
-        self.first_frame = machine.frames
-        self.last_frame = machine.frames + settings.frames if settings.frames else NEVER
         self._replay_end = replay if settings.ends_with_replay else None
-        self._slicer = Slicer()
-        if self.history:
-            self.history = None
-            self.keep_history()
-        for attachment in self._attachments:
-            attachment(machine)
+        self._restart_on(machine, settings)
 
 
-def _boot(rom: Rom, settings: Settings, host: Host) -> Machine:
+def boot(rom: Rom, settings: Settings, host: Host) -> Machine:
     machine = Machine(
         rom,
         seed=settings.seed,
@@ -280,8 +314,8 @@ def _boot(rom: Rom, settings: Settings, host: Host) -> Machine:
         machine.script.add(machine.next_frame + start, end - start, controls)
     if settings.replay:
         machine.insert_tape(settings.replay.tape.copy())
-    elif settings.take:
-        machine.insert_tape(settings.take.tape())
+    elif settings.input_replay:
+        machine.insert_tape(settings.input_replay.tape())
     elif settings.recording:
         machine.insert_tape()
     return machine

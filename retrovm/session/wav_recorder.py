@@ -13,7 +13,7 @@ MAX_MINUTES = 10  # 106 MB
 MAX_TAIL_FRAMES = 600
 
 
-class Recorder:
+class WavRecorder:
     def __init__(self) -> None:
         self.is_cut_short = False
         self._machine: Machine | None = None

@@ -2,16 +2,19 @@
 
 Read console.py first. Each of its turns takes input, runs the frames that are due, and draws.
 
+Parts   playback.py holds what the console's parts share. hotkey_actions.py does what hotkeys ask.
+        switcher.py changes the program: a dropped file, a menu, a new build or the prompt.
 Time    loop.py takes turns inside pyglet's event loop, and runner.py says which frames are due.
 Input   events.py takes the mouse, and gamepads.py the gamepads. keys_x11.py, keys_windows.py and
         keys_macos.py each read one system's keyboard, as a key_source.py. They report a key by its
         name and its place (places.py). keyboard.py looks it up in keymap.py, and finds a button,
         typed text, or one of hotkeys.py. All input waits in latch.py until a frame takes it.
-Picture layout.py says where things are. scene.py puts the screens, the body (body.py, buttons.py,
-        plastic.py, meter.py) and any text (help.py, lettering.py) into one image. surface.py
-        shows it.
+Picture painter.py draws what has changed. overlay.py says what goes with the screens, such as
+        the notices of messages.py, and layout.py says where. scene.py puts the screens, the body
+        (body.py, buttons.py, theme.py, meter.py) and any text (help.py, lettering.py) into one
+        image. surface.py shows it.
 Viewers viewers/ draws the sprites, tiles, maps, palettes and pages beside the screens.
-Sound   speaker.py streams it to the sound card.
+Sound   audio.py mixes it, and speaker.py streams it to the sound card.
 Files   hotkey_files.py writes the states, screenshots and GIFs that hotkeys ask for.
 Hosts   cocoa.py keeps macOS from ending the process. device_errors.py lets a run outlive a
         gamepad or a sound server.
@@ -32,9 +35,10 @@ from retrovm.errors import RetroError
 
 if TYPE_CHECKING:
     from retrovm.replay.state import Status
-    from retrovm.session.direct.sitting import Sitting
-    from retrovm.session.session import Session
+    from retrovm.session.direct.session import DirectSession
+    from retrovm.session.session import BaseSession
     from retrovm.window.console import Console
+    from retrovm.window.switcher import Launcher
 
 
 def has_display() -> bool:
@@ -45,53 +49,37 @@ def has_display() -> bool:
 
 
 def play(
-    session: "Session",
+    launcher: "Launcher",
     interrupted: Event,
     *,
     scale: int | None = None,
     keys: Path | None = None,
-    reload: Callable[[], bool] | None = None,
-    keeps_place: bool = False,
     layout: str | None = None,
-    on_fault: Callable[[str], None] | None = None,
-    on_drop: Callable[[Path], None] | None = None,
-    start_chosen: Callable[[], bool] | None = None,
-    back_to_menu: Callable[[], bool] | None = None,
     debug: "Callable[[Console], None] | None" = None,
-    to_prompt: "Callable[[], Sitting] | None" = None,
 ) -> "Status":
-    """Show the session until its run is over, or the user closes the window or interrupts it.
+    """Show the launcher's session until it is over, or the user closes or interrupts it.
 
-    `reload` is polled. It says whether it has restarted the session, or raises a RetroError.
-    With `keeps_place`, each new build is then given the input that the one before it had.
-    `on_fault` hears of each fault when it happens. `on_drop` switches the session to a file that
-    was dropped on the window, or raises a RetroError. `start_chosen` is polled, and says whether it
-    has switched to a program that was chosen from a menu. `back_to_menu` is tried before quitting.
     `debug` takes the window over if the user asks for the debugger after a fault.
-    `to_prompt` goes on from a BASIC program that has stopped, or raises a RetroError.
     """
+    session = launcher.session
     session.keep_history()
     with closing(open_console(session, scale, keys, layout)) as console:
-        console.on_fault, console.on_drop = on_fault, on_drop
-        console.back_to_menu, console.to_prompt = back_to_menu, to_prompt
-        console.can_debug = debug is not None
+        console.switcher.launcher, console.on_fault = launcher, launcher.report_error
+        console.playback.can_debug = debug is not None
 
         def goes_on() -> bool:
-            if start_chosen:
-                console.try_choice(start_chosen)
-            if reload:
-                console.try_reload(reload, keeps_place)
+            console.switcher.poll()
             return not interrupted.is_set()
 
         status = console.run(goes_on)
-        if debug and console.wants_debugger:
+        if debug and console.playback.wants_debugger:
             debug(console)
             return session.machine.ending or "frames"
         return status
 
 
-def sit(
-    sitting: "Sitting",
+def play_direct(
+    direct: "DirectSession",
     interrupted: Event,
     *,
     scale: int | None = None,
@@ -99,14 +87,14 @@ def sit(
     layout: str | None = None,
 ) -> "Status":
     """Show the BASIC prompt until the last frame, or until the user closes or interrupts it."""
-    sitting.keep_history()
-    with closing(open_console(sitting, scale, keys, layout)) as console:
-        console.sit_at(sitting)
+    direct.keep_history()
+    with closing(open_console(direct, scale, keys, layout)) as console:
+        console.switcher.enter_direct_mode(direct)
         return console.run(lambda: not interrupted.is_set())
 
 
 def open_console(
-    session: "Session", scale: int | None, keys: Path | None, layout: str | None = None
+    session: "BaseSession", scale: int | None, keys: Path | None, layout: str | None = None
 ) -> "Console":
     """An open window that does nothing until it is run."""
     import pyglet
@@ -144,5 +132,5 @@ def open_console(
     # A garbage collection that went through all the loaded modules would make a frame late.
     gc.freeze()
     if sys.platform == "darwin":
-        cocoa.redirect_quit(console.quit)
+        cocoa.redirect_quit(surface.ask_to_close)
     return console

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from PIL import Image, ImageDraw
 
 from retrovm.window.buttons import draw_buttons, draw_tags
-from retrovm.window.layout import Box, ScreenLayout
+from retrovm.window.layout import Rect, ScreenLayout
 from retrovm.window.lettering import GLYPH, shorten, write, write_centred
-from retrovm.window.plastic import BEZEL, HINGE, LIT, POWER, PRINT, RECESS, SHELL, Plastic, mould
+from retrovm.window.theme import BEZEL, HINGE, LIT, POWER, PRINT, RECESS, SHELL, Shades, draw_bevel
 
 DESK = "#14161d"
 STRIP_BUTTONS = ("a", "b", "x", "y", "l", "r", "start", "select")
@@ -40,7 +40,7 @@ def draw(layout: ScreenLayout, shown: BodyState) -> Image.Image:
     return image
 
 
-def _strip(image: Image.Image, strip: Box, shown: BodyState) -> None:
+def _strip(image: Image.Image, strip: Rect, shown: BodyState) -> None:
     """As many buttons and their keys as there is room for, then the lamps or else the hint."""
     y = strip.y + 2
     lamps = f"TYPING {shown.status}".strip() if shown.typing else shown.status
@@ -50,7 +50,7 @@ def _strip(image: Image.Image, strip: Box, shown: BodyState) -> None:
     keys = {} if shown.typing else dict(shown.keys)
     x = strip.x + 2
     for name in filter(keys.get, STRIP_BUTTONS):
-        button = Box(x, strip.y + 1, GLYPH * len(name) + 4, strip.height - 2)
+        button = Rect(x, strip.y + 1, GLYPH * len(name) + 4, strip.height - 2)
         key_x = x + button.width + 2
         x = key_x + GLYPH * len(keys[name]) + 7
         if x > end:
@@ -65,9 +65,9 @@ def _draw_shell(layout: ScreenLayout, shown: BodyState) -> Image.Image:
     """All but the buttons, which change far more often."""
     image = Image.new("RGB", (layout.width, layout.height), DESK)
     _SHAPES[layout.arrangement](image, shown)
-    mould(image, layout.meter.grown(3), 3, RECESS)
+    draw_bevel(image, layout.meter.grown(3), 3, RECESS)
     for screen in {layout.top, layout.bottom}:
-        mould(image, screen.grown(6), 5, Plastic(SHELL.shade, "#22262f", SHELL.shine))
+        draw_bevel(image, screen.grown(6), 5, Shades(SHELL.shade, "#22262f", SHELL.shine))
         ImageDraw.Draw(image).rectangle(screen.grown(1).corners, BEZEL)
     # While keys type text they press no buttons, so their tags fade.
     draw_tags(image, layout, dict(shown.keys), HINGE.shine if shown.typing else LIT)
@@ -75,50 +75,50 @@ def _draw_shell(layout: ScreenLayout, shown: BodyState) -> Image.Image:
 
 
 def _clamshell(image: Image.Image, shown: BodyState) -> None:
-    mould(image, Box(4, 4, 432, 218), 16, SHELL)
-    mould(image, Box(4, 234, 432, 218), 16, SHELL)
+    draw_bevel(image, Rect(4, 4, 432, 218), 16, SHELL)
+    draw_bevel(image, Rect(4, 234, 432, 218), 16, SHELL)
     for x, width in ((14, 70), (86, 268), (356, 70)):
-        _hinge_part(image, Box(x, 219, width, 18))
+        _hinge_part(image, Rect(x, 219, width, 18))
     for x in (45, 395):
         _speaker(image, x, 112, 2, 2)
     for x in (20, 410):  # These are the lid's rubber feet.
-        mould(image, Box(x, 18, 10, 10), 3, HINGE)
+        draw_bevel(image, Rect(x, 18, 10, 10), 3, HINGE)
     _brand(image, 45, 200)
     write_centred(image, 220, 228, shorten(shown.caption or shown.title, 31), PRINT)
     _power_light(image, 409, 228, shown)
-    _lamps(image, [Box(11, y, 68, 14) for y in (373, 391, 409, 427)], shown)
+    _lamps(image, [Rect(11, y, 68, 14) for y in (373, 391, 409, 427)], shown)
 
 
 def _book(image: Image.Image, shown: BodyState) -> None:
-    mould(image, Box(4, 4, 279, 316), 16, SHELL)
-    mould(image, Box(293, 4, 279, 316), 16, SHELL)
+    draw_bevel(image, Rect(4, 4, 279, 316), 16, SHELL)
+    draw_bevel(image, Rect(293, 4, 279, 316), 16, SHELL)
     for y, height in ((16, 48), (66, 192), (260, 48)):
-        _hinge_part(image, Box(282, y, 12, height))
+        _hinge_part(image, Rect(282, y, 12, height))
     for x in (226, 350):
         _speaker(image, x, 233, 4, 1)
     _brand(image, 408, 265)
-    mould(image, Box(104, 256, 168, 16), 3, HINGE)
+    draw_bevel(image, Rect(104, 256, 168, 16), 3, HINGE)
     write_centred(image, 188, 264, shorten(shown.caption or shown.title, 20), PRINT)
     _power_light(image, 320, 289, shown)
-    _lamps(image, [Box(x, y, 82, 14) for y in (278, 296) for x in (104, 190)], shown)
+    _lamps(image, [Rect(x, y, 82, 14) for y in (278, 296) for x in (104, 190)], shown)
 
 
 def _slab(image: Image.Image, shown: BodyState) -> None:
-    mould(image, Box(4, 4, 432, 232), 16, SHELL)
-    mould(image, Box(86, 217, 200, 15), 4, HINGE)
+    draw_bevel(image, Rect(4, 4, 432, 232), 16, SHELL)
+    draw_bevel(image, Rect(86, 217, 200, 15), 4, HINGE)
     write_centred(image, 186, 225, shorten(shown.caption or shown.title, 24), PRINT)
     _brand(image, 45, 223)
     _speaker(image, 385, 223, 2, 0)
     _power_light(image, 419, 223, shown)
-    _lamps(image, [Box(11, y, 68, 14) for y in (141, 159, 177, 195)], shown)
+    _lamps(image, [Rect(11, y, 68, 14) for y in (141, 159, 177, 195)], shown)
 
 
 _SHAPES = {"stacked": _clamshell, "beside": _book, "top": _slab, "bottom": _slab}
 
 
-def _hinge_part(image: Image.Image, box: Box) -> None:
+def _hinge_part(image: Image.Image, box: Rect) -> None:
     ImageDraw.Draw(image).rounded_rectangle(box.grown(1).corners, 5, BEZEL)
-    mould(image, box, 4, HINGE)
+    draw_bevel(image, box, 4, HINGE)
 
 
 def _speaker(image: Image.Image, x: int, y: int, across: int, down: int) -> None:
@@ -126,8 +126,8 @@ def _speaker(image: Image.Image, x: int, y: int, across: int, down: int) -> None
     for column, row in product(range(-across, across + 1), range(-down, down + 1)):
         is_corner = down > 0 and abs(column) == across and abs(row) == down
         if not is_corner:
-            hole = Box(x - 2 + 8 * column, y - 2 + 8 * row, 4, 4)
-            mould(image, hole, 1, Plastic(HINGE.shade, HINGE.shade, SHELL.shine))
+            hole = Rect(x - 2 + 8 * column, y - 2 + 8 * row, 4, 4)
+            draw_bevel(image, hole, 1, Shades(HINGE.shade, HINGE.shade, SHELL.shine))
 
 
 def _brand(image: Image.Image, x: int, y: int) -> None:
@@ -136,12 +136,12 @@ def _brand(image: Image.Image, x: int, y: int) -> None:
 
 
 def _power_light(image: Image.Image, x: int, y: int, shown: BodyState) -> None:
-    pen, light = ImageDraw.Draw(image), Box(x - 5, y - 2, 10, 4)
+    pen, light = ImageDraw.Draw(image), Rect(x - 5, y - 2, 10, 4)
     pen.rounded_rectangle(light.grown(1).corners, 2, HINGE.shade)
     pen.rounded_rectangle(light.corners, 1, LIT if shown.status else POWER)
 
 
-def _lamps(image: Image.Image, boxes: list[Box], shown: BodyState) -> None:
+def _lamps(image: Image.Image, boxes: list[Rect], shown: BodyState) -> None:
     lamps = [
         (shown.status, LIT) if shown.status else ("RUNNING", SHELL.shine),
         ("TYPING", LIT) if shown.typing else ("BUTTONS", SHELL.shine),
@@ -149,5 +149,5 @@ def _lamps(image: Image.Image, boxes: list[Box], shown: BodyState) -> None:
         (shown.hint, PRINT),
     ]
     for box, (text, colour) in zip(boxes, lamps, strict=True):
-        mould(image, box, 3, RECESS)
+        draw_bevel(image, box, 3, RECESS)
         write_centred(image, *box.centre, shorten(text, 8), colour)

@@ -3,12 +3,12 @@
 from PIL import Image, ImageDraw
 
 from retrovm.input import BUTTON_BITS
-from retrovm.window.layout import Box, ScreenLayout
+from retrovm.window.layout import Rect, ScreenLayout
 from retrovm.window.lettering import GLYPH, small_print, write_centred
-from retrovm.window.plastic import HINGE, LIT, Plastic, mould
+from retrovm.window.theme import HINGE, LIT, Shades, draw_bevel
 
-BUTTON = Plastic("#ffffff", "#e6e0d0", "#a39d8e")
-HELD_BUTTON = Plastic("#d99a21", LIT, "#ffe29a")
+BUTTON = Shades("#ffffff", "#e6e0d0", "#a39d8e")
+HELD_BUTTON = Shades("#d99a21", LIT, "#ffe29a")
 ARROWS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 TAG_HEIGHT = 12
 TAGGED_ABOVE = ("up", "x")
@@ -41,7 +41,7 @@ def draw_tags(image: Image.Image, layout: ScreenLayout, keys: dict[str, str], co
             _draw_tag(image, name, box, label.replace("_", " "), colour)
 
 
-def _draw_tag(image: Image.Image, name: str, button: Box, label: str, colour: str) -> None:
+def _draw_tag(image: Image.Image, name: str, button: Rect, label: str, colour: str) -> None:
     room = NARROW_TAG if name in OUTWARD else WIDE_TAG
     is_small = len(label) * GLYPH > room or (name in OUTWARD and len(label) > 1)
     small = small_print(label, room)
@@ -49,8 +49,8 @@ def _draw_tag(image: Image.Image, name: str, button: Box, label: str, colour: st
     x, _ = button.centre
     y = button.y - TAG_HEIGHT if name in TAGGED_ABOVE else button.y + button.height + 1
     overhang = max(0, width - button.width + 3) // 2
-    tag = Box(x - width // 2 + OUTWARD.get(name, 0) * overhang, y, width, TAG_HEIGHT)
-    neck = Box(x - 6, (y + button.y) // 2, 12, TAG_HEIGHT + 3)
+    tag = Rect(x - width // 2 + OUTWARD.get(name, 0) * overhang, y, width, TAG_HEIGHT)
+    neck = Rect(x - 6, (y + button.y) // 2, 12, TAG_HEIGHT + 3)
     pen = ImageDraw.Draw(image)
     pen.rounded_rectangle(tag.corners, 3, HINGE.shade)
     pen.rectangle(neck.corners, HINGE.shade)
@@ -60,8 +60,8 @@ def _draw_tag(image: Image.Image, name: str, button: Box, label: str, colour: st
         write_centred(image, *tag.centre, label, colour)
 
 
-def _draw_button(image: Image.Image, name: str, box: Box, plastic: Plastic) -> None:
-    mould(image, box, _radius(name, box), plastic)
+def _draw_button(image: Image.Image, name: str, box: Rect, shades: Shades) -> None:
+    draw_bevel(image, box, _radius(name, box), shades)
     x, y = box.centre
     if name in ARROWS:
         across, along = ARROWS[name]
@@ -72,5 +72,5 @@ def _draw_button(image: Image.Image, name: str, box: Box, plastic: Plastic) -> N
         write_centred(image, x + 1, y + 1, name.upper(), HINGE.face)
 
 
-def _radius(name: str, box: Box) -> int:
+def _radius(name: str, box: Rect) -> int:
     return 2 if name in ARROWS else box.height // 2

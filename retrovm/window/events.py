@@ -14,11 +14,11 @@ from retrovm.window.latch import Latch
 from retrovm.window.surface import Surface
 
 if sys.platform == "win32":
-    from retrovm.window.keys_windows import WindowsKeys as HostKeys
+    from retrovm.window.keys_windows import WindowsKeys as HostKeySource
 elif sys.platform == "darwin":
-    from retrovm.window.keys_macos import MacKeys as HostKeys
+    from retrovm.window.keys_macos import MacKeys as HostKeySource
 else:
-    from retrovm.window.keys_x11 import X11Keys as HostKeys
+    from retrovm.window.keys_x11 import X11Keys as HostKeySource
 
 # pyglet numbers the lowest row of pixels 1 on Windows, and 0 elsewhere.
 LOWEST_ROW = 1 if sys.platform == "win32" else 0
@@ -35,12 +35,11 @@ class Events:
         on_hotkey: Callable[[Hotkey], None],
     ) -> None:
         self._surface, self._keyboard, self._latch = surface, keyboard, latch
-        self._keys = HostKeys(surface.window, keyboard, on_hotkey)
+        self._keys = HostKeySource(surface.window, keyboard, on_hotkey)
         self._read_layout()
         self.pointer: tuple[int, int] | None = None  # This is a pixel of the layout.
-        self.on_click: Callable[[int, int], None] | None = (
-            None  # It gets the clicks that no control takes.
-        )
+        # This gets the clicks that no control takes.
+        self.on_click: Callable[[int, int], None] | None = None
 
     def captions(self) -> tuple[tuple[str, str], ...]:
         """Each button that has a key, with the label of its first. This follows the layout."""

@@ -11,23 +11,23 @@ from retrovm.errors import RetroError, some_of
 from retrovm.formats.file_types import MAX_SAVED_RUN_BYTES
 from retrovm.host.program import holds_state_of
 from retrovm.machine import Machine
-from retrovm.session.capture import Film, save_screenshot
-from retrovm.session.session import Session
+from retrovm.session.capture import GifRecorder, save_screenshot
+from retrovm.session.session import BaseSession, Session
 from retrovm.system import files
 
 SLOTS = 9
 
 
 class HotkeyFiles:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: BaseSession) -> None:
         self.session = session
         self.slot = 1
-        self._film: Film | None = None
+        self._gif: GifRecorder | None = None
         session.attach(self._follow)
 
     @property
-    def is_filming(self) -> bool:
-        return self._film is not None
+    def is_recording_gif(self) -> bool:
+        return self._gif is not None
 
     @property
     def _stem(self) -> Path:
@@ -35,6 +35,11 @@ class HotkeyFiles:
         location = self.session.program.location
         stem = Path(os.path.abspath(location.path)).stem  # noqa: PTH100 - it must not follow a link
         return Path(re.sub(r"(?<=.)\.[2-9]$", "", stem) if location.stranger else stem)
+
+    def _session_with_states(self) -> Session:
+        if not isinstance(self.session, Session):
+            raise RetroError("A state holds one program, so there are none in direct mode")
+        return self.session
 
     def next_slot(self) -> str:
         return self._choose_slot(self.slot + 1)
@@ -44,37 +49,39 @@ class HotkeyFiles:
 
     def save_state(self) -> str:
         """A file in the slot that is no state of this program is kept under another name."""
+        session = self._session_with_states()
         state, lines = self._slot_file(), []
         is_taken = os.path.isfile(state)  # noqa: PTH113 - unlike Path's, never raises
-        if is_taken and not holds_state_of(state, self.session.program):
+        if is_taken and not holds_state_of(state, session.program):
             content = files.read_bytes(state, MAX_SAVED_RUN_BYTES)
             copy = _claim(state.with_suffix(""), state.suffix)
             files.write_whole(copy, content)
             lines.append(f"The state that was there is now {copy}")
-        self.session.save_state(state)
-        if contents := self.session.contents:
+        session.save_state(state)
+        if contents := session.contents:
             lines.append(f"It carries {some_of(contents, 3)}")
         return "\n".join([f"Saved {state}", *lines])
 
     def load_state(self) -> str:
-        state = self._slot_file()
+        session, state = self._session_with_states(), self._slot_file()
         if not os.path.lexists(state):
             raise RetroError(f"Slot {self.slot} is empty: there is no {state}")
-        notice = self.session.load_state(state)
+        notice = session.load_state(state)
         return f"Loaded {state}\n{notice}".rstrip()
 
     def screenshot(self) -> str:
         return f"Saved {save_numbered(self.session.machine, self._stem)}"
 
     def toggle_gif(self) -> str:
-        if not self._film:
-            self._film = Film()
+        if not self._gif:
+            self._gif = GifRecorder()
             return "Filming; the same key saves it"
-        path = save_numbered(self.session.machine, self._stem, ".gif", self._film.save)
-        self._film = None
+        path = save_numbered(self.session.machine, self._stem, ".gif", self._gif.save)
+        self._gif = None
         return f"Saved {path}"
 
     def _choose_slot(self, slot: int) -> str:
+        self._session_with_states()
         self.slot = (slot - 1) % SLOTS + 1
         try:
             saved = datetime.fromtimestamp(self._slot_file().stat().st_mtime)
@@ -87,8 +94,8 @@ class HotkeyFiles:
 
     def _follow(self, machine: Machine) -> None:
         def after_frame() -> None:
-            if self._film:
-                self._film.see(machine)
+            if self._gif:
+                self._gif.see(machine)
 
         machine.call_after_each_frame(after_frame)
 

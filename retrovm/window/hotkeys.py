@@ -1,4 +1,7 @@
-"""The keys that work the window. This one table feeds the key map and the help."""
+"""The keys that work the window. This one table feeds the key map and the help.
+
+To add a hotkey, add a row here, and a method of the same name in hotkey_actions.py.
+"""
 
 from typing import NamedTuple
 
@@ -7,6 +10,7 @@ class Hotkey(NamedTuple):
     name: str
     keys: tuple[str, ...]
     help: str
+    is_held: bool = False  # It has no method, since each turn asks whether its key is down.
 
 
 _ALL = (
@@ -15,7 +19,7 @@ _ALL = (
     Hotkey("typing", ("f3",), "Type or play"),
     Hotkey("reset", ("f4",), "Reset"),
     Hotkey("save_state", ("f5",), "Save state"),
-    Hotkey("rewind", ("f6",), "Rewind"),
+    Hotkey("rewind", ("f6",), "Rewind", is_held=True),
     Hotkey("layout", ("f7",), "Layout"),
     Hotkey("load_state", ("f8",), "Load state"),
     Hotkey("gif", ("f9",), "Film a GIF"),
@@ -28,7 +32,7 @@ _ALL = (
     Hotkey("viewers", ("end",), "Viewers"),
     Hotkey("debug", ("delete",), "Debugger"),
     Hotkey("prompt", ("insert",), "Prompt"),
-    Hotkey("fast_forward", ("tab",), "Fast-forward"),
+    Hotkey("fast_forward", ("tab",), "Fast-forward", is_held=True),
     Hotkey("quit", ("escape",), "Quit"),
 )
 HOTKEYS = {hotkey.name: hotkey for hotkey in _ALL}

@@ -11,7 +11,7 @@ from pyglet.window import key
 
 from retrovm.window.hotkeys import Hotkey
 from retrovm.window.keyboard import Keyboard
-from retrovm.window.places import Key
+from retrovm.window.places import HostKey
 
 
 def key_name(symbol: int | None, code: int = 0) -> str:
@@ -47,7 +47,7 @@ class KeySource(ABC):
     def _listen(self) -> None:
         """Start to receive the window's key events."""
 
-    def _press(self, pressed: Key, with_alt: bool) -> None:
+    def _press(self, pressed: HostKey, with_alt: bool) -> None:
         hotkey = self._keyboard.press(pressed)
         # With Alt, a key is meant for the desktop: Alt-F4 must not reset the machine.
         if hotkey and (not with_alt or pressed.name in ("lalt", "ralt")):
@@ -65,7 +65,7 @@ class PygletKeySource(KeySource):
         """The code of the key that caused the event being handled."""
 
     @abstractmethod
-    def _identify(self, symbol: int | None) -> Key:
+    def _identify(self, symbol: int | None) -> HostKey:
         """The key that caused the event being handled."""
 
     def on_key_press(self, symbol: int | None, modifiers: int) -> bool:

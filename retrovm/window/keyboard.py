@@ -7,7 +7,7 @@ from retrovm.input import BACKSPACE, BUTTON_BITS, ENTER
 from retrovm.window.hotkeys import HOTKEYS, Hotkey
 from retrovm.window.keymap import SHIFTS, Keymap, types_text
 from retrovm.window.latch import Latch
-from retrovm.window.places import Key
+from retrovm.window.places import HostKey
 
 _EDITING = {"\r": ENTER, "\n": ENTER, "\b": BACKSPACE}
 
@@ -26,7 +26,7 @@ class Keyboard:
         self.override: bool | None = None  # The user can force typing on or off.
         self.last_key = ""
         self.lone_select_counts = False  # Select's key is a Shift, so in typing it must be alone.
-        self._lone_key: Key | None = None  # No other key has gone down since this one.
+        self._lone_key: HostKey | None = None  # No other key has gone down since this one.
         self._latch = latch
         self._down: dict[int, Press] = {}  # The index is the key's code.
 
@@ -37,7 +37,7 @@ class Keyboard:
     def holds(self, action: str) -> bool:
         return any(press.action == action for press in self._down.values())
 
-    def press(self, key: Key) -> Hotkey | None:
+    def press(self, key: HostKey) -> Hotkey | None:
         """Returns the hotkey, if this is one."""
         if key.code in self._down:
             return None

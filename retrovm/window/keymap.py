@@ -13,7 +13,7 @@ from retrovm.formats.text import split_lines
 from retrovm.host.input_files import read_text
 from retrovm.system.files import user_folder
 from retrovm.window.hotkeys import HOTKEYS
-from retrovm.window.places import PLACES, Key
+from retrovm.window.places import PLACES, HostKey
 
 PLACE = "place:"  # Before a key's name, this means where that key is on a US keyboard.
 
@@ -59,7 +59,7 @@ class Keymap:
     def on_layout(self, layout: dict[str, str]) -> "Keymap":
         return Keymap(self.actions, layout)
 
-    def action_of(self, key: Key) -> str | None:
+    def action_of(self, key: HostKey) -> str | None:
         """A name counts before a place, so that a file's letters win over the default keys."""
         place = PLACE + key.place if key.place else None
         for spelling in (key.shifted_name, key.name, place):

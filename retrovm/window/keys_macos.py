@@ -7,7 +7,7 @@ from pyglet.window import key
 from pyglet.window.cocoa import NSApplication
 
 from retrovm.window.key_source import PygletKeySource, key_name
-from retrovm.window.places import MAC_PLACES, Key
+from retrovm.window.places import MAC_PLACES, HostKey
 
 CARBON = "/System/Library/Frameworks/Carbon.framework/Carbon"
 KEY_EVENT_TYPES = (10, 11, 12)  # A key goes down, a key comes up, or a modifier changes.
@@ -52,13 +52,13 @@ class MacKeys(PygletKeySource):
             return int(event.keyCode())
         return NO_KEY
 
-    def _identify(self, symbol: int | None) -> Key:
+    def _identify(self, symbol: int | None) -> HostKey:
         code = self._current_code()
         name = key_name(symbol, code)
         if code not in MAC_PLACES:
-            return Key(code, name)
+            return HostKey(code, name)
         place = MAC_PLACES[code]
-        return Key(code, self.layout().get(place, name), place, shifted_name=name)
+        return HostKey(code, self.layout().get(place, name), place, shifted_name=name)
 
 
 def _name_at(carbon: CDLL, table: c_void_p, code: int) -> str:

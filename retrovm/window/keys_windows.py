@@ -7,7 +7,7 @@ from pyglet.libs.win32 import _user32, constants, winkey
 from pyglet.window import key
 
 from retrovm.window.key_source import PygletKeySource, key_name
-from retrovm.window.places import PC_PLACES, Key
+from retrovm.window.places import PC_PLACES, HostKey
 
 KEY_MESSAGES = (
     constants.WM_KEYDOWN,
@@ -46,9 +46,9 @@ class WindowsKeys(PygletKeySource):
     def _current_code(self) -> int:
         return self._code
 
-    def _identify(self, symbol: int | None) -> Key:
+    def _identify(self, symbol: int | None) -> HostKey:
         code = SHIFT_CODES.get(symbol or 0, self._code)
-        return Key(code, key_name(symbol, code), PC_PLACES.get(code))
+        return HostKey(code, key_name(symbol, code), PC_PLACES.get(code))
 
 
 def _name_at(code: int) -> str:

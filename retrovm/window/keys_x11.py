@@ -11,7 +11,7 @@ from typing import Any
 from pyglet.libs.x11 import xlib
 
 from retrovm.window.key_source import KeySource, key_name
-from retrovm.window.places import PC_PLACES, Key
+from retrovm.window.places import PC_PLACES, HostKey
 
 CODE_OFFSET = 8  # X11 adds this to a PC keyboard's numbers.
 CODE_COUNT = 256
@@ -55,7 +55,9 @@ class X11Keys(KeySource):
         text = "" if is_kept else self._text(event)
         if code:
             name = self._name(code, state & ~xlib.ShiftMask)
-            pressed = Key(code, name, PC_PLACES.get(code - CODE_OFFSET), self._name(code, state))
+            pressed = HostKey(
+                code, name, PC_PLACES.get(code - CODE_OFFSET), self._name(code, state)
+            )
             self._press(pressed, bool(state & xlib.Mod1Mask))
         if not state & (xlib.ControlMask | xlib.Mod1Mask):
             self._keyboard.text(text, code)

@@ -24,7 +24,7 @@ _METER_CORNERS = {
 }
 
 
-class Box(NamedTuple):
+class Rect(NamedTuple):
     x: int
     y: int
     width: int
@@ -39,11 +39,11 @@ class Box(NamedTuple):
     def centre(self) -> tuple[int, int]:
         return self.x + self.width // 2, self.y + self.height // 2
 
-    def grown(self, by: int) -> "Box":
-        return Box(self.x - by, self.y - by, self.width + 2 * by, self.height + 2 * by)
+    def grown(self, by: int) -> "Rect":
+        return Rect(self.x - by, self.y - by, self.width + 2 * by, self.height + 2 * by)
 
-    def moved(self, x: int, y: int) -> "Box":
-        return Box(self.x + x, self.y + y, self.width, self.height)
+    def moved(self, x: int, y: int) -> "Rect":
+        return Rect(self.x + x, self.y + y, self.width, self.height)
 
     def holds(self, x: int, y: int) -> bool:
         return 0 <= x - self.x < self.width and 0 <= y - self.y < self.height
@@ -59,17 +59,17 @@ class ScreenLayout(NamedTuple):
     arrangement: str
     width: int
     height: int
-    top: Box
-    bottom: Box
-    buttons: tuple[tuple[str, Box], ...] = ()
-    strip: Box | None = None  # A bare layout has this line of text in place of a body.
-    viewers: Box | None = None
+    top: Rect
+    bottom: Rect
+    buttons: tuple[tuple[str, Rect], ...] = ()
+    strip: Rect | None = None  # A bare layout has this line of text in place of a body.
+    viewers: Rect | None = None
 
     @property
-    def meter(self) -> Box:
+    def meter(self) -> Rect:
         if self.strip:
-            return Box(self.strip.x, self.strip.y + STRIP_HEIGHT - 1, self.strip.width, 1)
-        return Box(*_METER_CORNERS[self.arrangement], 57, 5)
+            return Rect(self.strip.x, self.strip.y + STRIP_HEIGHT - 1, self.strip.width, 1)
+        return Rect(*_METER_CORNERS[self.arrangement], 57, 5)
 
     def scale_in(self, width: int, height: int) -> int:
         return min(width // self.width, height // self.height)
@@ -84,23 +84,23 @@ class ScreenLayout(NamedTuple):
         return self.bottom.nearest(x, y)
 
 
-def _screen(x: int, y: int) -> Box:
-    return Box(x, y, WIDTH, HEIGHT)
+def _screen(x: int, y: int) -> Rect:
+    return Rect(x, y, WIDTH, HEIGHT)
 
 
-def _cross(names: str, x: int, y: int, reach: int) -> tuple[tuple[str, Box], ...]:
+def _cross(names: str, x: int, y: int, reach: int) -> tuple[tuple[str, Rect], ...]:
     """Four buttons around a point, named clockwise from the top."""
-    hub = Box(x - 9, y - 9, 18, 18)
+    hub = Rect(x - 9, y - 9, 18, 18)
     offsets = ((0, -reach), (reach, 0), (0, reach), (-reach, 0))
     boxes = [hub.moved(*offset) for offset in offsets]
     return tuple(zip(names.split(), boxes, strict=True))
 
 
-def _bar(name: str, x: int, y: int) -> tuple[str, Box]:
-    return name, Box(x - 29, y - 7, 58, 14)
+def _bar(name: str, x: int, y: int) -> tuple[str, Rect]:
+    return name, Rect(x - 29, y - 7, 58, 14)
 
 
-def _buttons_around(screen: Box) -> tuple[tuple[str, Box], ...]:
+def _buttons_around(screen: Rect) -> tuple[tuple[str, Rect], ...]:
     """The buttons to the left and the right of a screen."""
     left, right, top = screen.x - 47, screen.x + WIDTH + 47, screen.y
     return (
@@ -115,7 +115,7 @@ def _buttons_around(screen: Box) -> tuple[tuple[str, Box], ...]:
 
 def _alone(arrangement: str) -> tuple[ScreenLayout, ScreenLayout]:
     framed, bare = _screen(92, 16), _screen(0, 0)
-    strip = Box(0, HEIGHT, WIDTH, STRIP_HEIGHT)
+    strip = Rect(0, HEIGHT, WIDTH, STRIP_HEIGHT)
     return (
         ScreenLayout(arrangement, 440, 240, framed, framed, _buttons_around(framed)),
         ScreenLayout(arrangement, WIDTH, HEIGHT + STRIP_HEIGHT, bare, bare, strip=strip),
@@ -131,7 +131,7 @@ BARE = ScreenLayout(
     2 * HEIGHT + STRIP_HEIGHT,
     _screen(0, 0),
     _screen(0, HEIGHT + STRIP_HEIGHT),
-    strip=Box(0, HEIGHT, WIDTH, STRIP_HEIGHT),
+    strip=Rect(0, HEIGHT, WIDTH, STRIP_HEIGHT),
 )
 # Its multiples are exactly the DESKTOP_SHARE of 1280x720, 1920x1080, 2560x1440 and 3840x2160.
 _BESIDE_BODY = ScreenLayout(
@@ -155,18 +155,18 @@ _BESIDE_BARE = ScreenLayout(
     HEIGHT + STRIP_HEIGHT,
     _screen(0, 0),
     _screen(WIDTH + 4, 0),
-    strip=Box(0, HEIGHT, 2 * WIDTH + 4, STRIP_HEIGHT),
+    strip=Rect(0, HEIGHT, 2 * WIDTH + 4, STRIP_HEIGHT),
 )
 # Twice this is the DESKTOP_SHARE of 1920x1080. It is not among the arrangements that F7 offers.
 VIEWERS = "viewers"
-VIEWER_PANEL = Box(272, 0, 592, 486)
+VIEWER_PANEL = Rect(272, 0, 592, 486)
 WITH_VIEWERS = ScreenLayout(
     "stacked",
     864,
     486,
     _screen(8, 45),
     _screen(8, 45 + HEIGHT + STRIP_HEIGHT),
-    strip=Box(8, 45 + HEIGHT, WIDTH, STRIP_HEIGHT),
+    strip=Rect(8, 45 + HEIGHT, WIDTH, STRIP_HEIGHT),
     viewers=VIEWER_PANEL,
 )
 # Each arrangement with its body, and bare.

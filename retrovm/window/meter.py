@@ -7,9 +7,9 @@ from typing import NamedTuple
 from PIL import Image, ImageDraw
 
 from retrovm.machine import Machine
-from retrovm.window.layout import Box
+from retrovm.window.layout import Rect
 from retrovm.window.lettering import small_print
-from retrovm.window.plastic import HINGE, LIT, POWER, RECESS, SHELL
+from retrovm.window.theme import HINGE, LIT, POWER, RECESS, SHELL
 
 PERIOD_FRAMES = 15  # A reading stands this long, so it can be read and is seldom drawn.
 OVERRUN_FRAMES = 60  # Even one frame that overruns is shown for this long.
@@ -71,7 +71,7 @@ def draw_lights(width: int, height: int, reading: Reading) -> Image.Image:
     lit = math.ceil(reading.percent * LIGHTS / 100)
     for index in range(LIGHTS):
         colour = _colour(index, reading) if index < lit else HINGE.face
-        pen.rectangle(Box(4 * index, 0, 3, height).corners, colour)
+        pen.rectangle(Rect(4 * index, 0, 3, height).corners, colour)
     text = "OVER" if reading.is_overrun else f"{reading.percent}%"
     mask = small_print(text, width - 4 * LIGHTS)
     image.paste(ALARM if reading.is_overrun else SHELL.shine, (width - mask.width, 0), mask)

@@ -32,7 +32,7 @@ MAC_PLACES = {
 }
 
 
-class Key(NamedTuple):
+class HostKey(NamedTuple):
     code: int  # The host's number for the key itself, which no modifier or layout changes.
     name: str  # What the layout calls it.
     place: str | None = None

@@ -4,15 +4,17 @@ import time
 from collections.abc import Callable
 
 from retrovm.replay.state import Status
-from retrovm.session.session import Session
+from retrovm.session.session import BaseSession, Session
 
 TICK_SECONDS = 1 / 60  # A tick is the real time of one frame at normal speed.
 MAX_TICKS = 6  # After a longer stall, the time is lost rather than made up in a rush.
 FAST_SPEED = 8
 
 
-class Runner:
-    def __init__(self, session: Session, clock: Callable[[], float] = time.perf_counter) -> None:
+class FrameRunner:
+    def __init__(
+        self, session: BaseSession, clock: Callable[[], float] = time.perf_counter
+    ) -> None:
         self.speed = 1  # This many frames run in each tick.
         self.debugger_runs_frames = False
         self.finished: Status | None = None  # This is set at the last frame or at the label.
@@ -32,16 +34,20 @@ class Runner:
         return self._frames_due
 
     @property
+    def is_catching_up(self) -> bool:
+        return isinstance(self._session, Session) and self._session.is_catching_up
+
+    @property
     def spare_seconds(self) -> float:
         """How long there is nothing to do."""
-        if self._session.is_catching_up:
+        if self.is_catching_up:
             return 0
         return 0 if self.frames_due else max(0, self._last_tick + TICK_SECONDS - self._clock())
 
     def run(self) -> int:
         """Run the frames that are due, for about a tick at most. Returns the ticks that passed."""
-        if self._session.is_catching_up:
-            self._catch_up()
+        if isinstance(self._session, Session) and self._session.is_catching_up:
+            self._catch_up(self._session)
             return 0
         now = self._clock()
         ticks = int((now - self._last_tick) / TICK_SECONDS)
@@ -56,11 +62,11 @@ class Runner:
                     self.finished = status
         return min(ticks, MAX_TICKS)
 
-    def _catch_up(self) -> None:
+    def _catch_up(self, session: Session) -> None:
         """Run at full speed for a tick. Real time begins again afterwards."""
         deadline = self._clock() + TICK_SECONDS
-        while self._session.is_catching_up and not self.finished and self._clock() < deadline:
-            if (status := self._session.catch_up()) in ("until", "frames"):
+        while session.is_catching_up and not self.finished and self._clock() < deadline:
+            if (status := session.catch_up()) in ("until", "frames"):
                 self.finished = status
         self._last_tick, self._frames_due = self._clock(), 0
 

@@ -12,10 +12,10 @@ from retrovm.display import Bytes
 from retrovm.window import body
 from retrovm.window.help import COLUMNS, Row, buttons_page, hotkeys_page, single_page
 from retrovm.window.keymap import Keymap
-from retrovm.window.layout import Box, ScreenLayout
+from retrovm.window.layout import Rect, ScreenLayout
 from retrovm.window.lettering import GLYPH, write
 from retrovm.window.meter import Reading, draw_lights, draw_line
-from retrovm.window.plastic import LIT, PRINT
+from retrovm.window.theme import LIT, PRINT
 
 LINE_HEIGHT = 10
 MAX_LINES = 18
@@ -26,7 +26,7 @@ NAVY, MAROON = "#101c30", "#4a0d16"
 class Card(NamedTuple):
     """Text over the foot of a screen, or over all of it."""
 
-    screen: Box
+    screen: Rect
     heading: str
     text: str
     colour: str = NAVY
@@ -34,7 +34,7 @@ class Card(NamedTuple):
     keys: str = ""  # These lines are written over the text's own, in another colour.
 
 
-class Patch(NamedTuple):
+class ImagePatch(NamedTuple):
     """A rectangle of the picture, with the place of its top left corner."""
 
     x: int
@@ -53,25 +53,27 @@ class Scene(NamedTuple):
         image = body.draw(self.layout, self.body_state).copy()
         for patch in [*self.screens(pixels), self.meter(reading)]:
             image.paste(Image.fromarray(patch.pixels), (patch.x, patch.y))
-        taken: Counter[Box] = Counter()
+        taken: Counter[Rect] = Counter()
         for card in self.cards:
             height = _draw_card(image, card, taken[card.screen])
             if not card.covers:
                 taken[card.screen] += height
         return image
 
-    def meter(self, reading: Reading) -> Patch:
+    def meter(self, reading: Reading) -> ImagePatch:
         box = self.layout.meter
         draw = draw_line if self.layout.strip else draw_lights
-        return Patch(box.x, box.y, np.asarray(draw(box.width, box.height, reading).convert("RGBA")))
+        return ImagePatch(
+            box.x, box.y, np.asarray(draw(box.width, box.height, reading).convert("RGBA"))
+        )
 
-    def screens(self, pixels: Bytes) -> list[Patch]:
+    def screens(self, pixels: Bytes) -> list[ImagePatch]:
         """The screens that this layout shows, each in its place."""
         layout, screens = self.layout, []
         if layout.arrangement != "bottom":
-            screens.append(Patch(layout.top.x, layout.top.y, pixels[:HEIGHT]))
+            screens.append(ImagePatch(layout.top.x, layout.top.y, pixels[:HEIGHT]))
         if layout.arrangement != "top":
-            screens.append(Patch(layout.bottom.x, layout.bottom.y, pixels[HEIGHT:]))
+            screens.append(ImagePatch(layout.bottom.x, layout.bottom.y, pixels[HEIGHT:]))
         return screens
 
 
@@ -84,7 +86,7 @@ def help_cards(layout: ScreenLayout, keymap: Keymap, last_key: str) -> list[Card
     ]
 
 
-def _page(screen: Box, heading: str, rows: list[Row]) -> Card:
+def _page(screen: Rect, heading: str, rows: list[Row]) -> Card:
     text, keys = ("\n".join(layer) for layer in zip(*rows, strict=True))
     return Card(screen, heading, text, covers=True, keys=keys)
 

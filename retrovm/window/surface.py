@@ -12,7 +12,7 @@ from pyglet.image.buffer import Framebuffer
 from retrovm.errors import RetroError, printable
 from retrovm.window.body import DESK
 from retrovm.window.layout import LARGEST, SMALLEST, VIEWERS, Viewport, opening_size
-from retrovm.window.scene import Patch
+from retrovm.window.scene import ImagePatch
 
 
 class _Window(pyglet.window.Window):  # type: ignore[misc]
@@ -71,6 +71,10 @@ class Surface:
                 self._size_without_viewers = self.window.get_size()
             self._fit_window()
 
+    def ask_to_close(self) -> None:
+        """Do as the window's close button does."""
+        self.window.has_exit = True
+
     def toggle_full_screen(self) -> None:
         self.window.set_fullscreen(not self.window.fullscreen)
         if not self.window.fullscreen:
@@ -107,9 +111,9 @@ class Surface:
         self.window.set_location(desktop.x + left, desktop.y + top)
 
     def show(self, image: Image.Image, viewport: Viewport) -> None:
-        self.update([Patch(0, 0, np.asarray(image.convert("RGBA")))], viewport)
+        self.update([ImagePatch(0, 0, np.asarray(image.convert("RGBA")))], viewport)
 
-    def update(self, patches: Iterable[Patch], viewport: Viewport) -> None:
+    def update(self, patches: Iterable[ImagePatch], viewport: Viewport) -> None:
         """Paint patches of RGBA over the picture that was last shown, and show the result."""
         self.window.switch_to()
         gl.glBindTexture(gl.GL_TEXTURE_2D, self._texture.id)
@@ -129,7 +133,7 @@ class Surface:
         self.window.flip()
 
 
-def _upload(patch: Patch) -> None:
+def _upload(patch: ImagePatch) -> None:
     height, width, _ = patch.pixels.shape
     area, data = (patch.x, patch.y, width, height), np.ascontiguousarray(patch.pixels)
     gl.glTexSubImage2D(gl.GL_TEXTURE_2D, 0, *area, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, data.ctypes)

@@ -123,8 +123,8 @@ def play(job: Job, start: Snapshot | None, saves: Path, display: str) -> list[Tu
         def press_the_keys() -> bool:
             """The script alone would not light the buttons on the body."""
             buttons = machine.script.controls(machine.next_frame).buttons
-            if buttons != console._latch.held:
-                console._latch.hold("script", buttons)
+            if buttons != console.playback.latch.held:
+                console.playback.latch.hold("script", buttons)
             return True
 
         run, surface = loop.run, console._surface

@@ -22,13 +22,13 @@ from retrovm.host.location import Location, OpenOptions
 from retrovm.host.named_files import NamedFiles
 from retrovm.memory import Memory
 from retrovm.session.direct.editor import open_in_editor
-from retrovm.session.direct.program_host import Found, ProgramHost
+from retrovm.session.direct.program_host import FoundProgram, ProgramHost
 from retrovm.system import files
 
 UNTITLED = Listing("UNTITLED", "UNTITLED.bas", [], {})
 
 
-class Part(NamedTuple):
+class ListingPart(NamedTuple):
     """The lines that one LOAD or APPEND brought."""
 
     lines: list[str]
@@ -36,7 +36,7 @@ class Part(NamedTuple):
     is_followed: bool = False  # The file is a text listing, whose edits are taken up.
 
     @classmethod
-    def of(cls, path: Path, listing: Listing) -> "Part":
+    def of(cls, path: Path, listing: Listing) -> "ListingPart":
         is_text = input_files.peek(path).type is FileType.OTHER
         return cls(listing.lines, path, is_text and unpacked.outer_path(path) == path)
 
@@ -56,7 +56,7 @@ class ProgramInMemory:
         self._named: tuple[Listing, NamedFiles] | None = None
         self.location = location  # This program's folder and save folder are in use.
         self.listing = listing or UNTITLED
-        self._parts = [Part.of(location.path, listing) if listing else Part([])]
+        self._parts = [ListingPart.of(location.path, listing) if listing else ListingPart([])]
         self.look_again()
 
     @property
@@ -89,7 +89,7 @@ class ProgramInMemory:
         if not (found := self._find(name)):
             return False
         listing = _read(found.path)
-        part = Part.of(found.path, listing)
+        part = ListingPart.of(found.path, listing)
         if part.is_followed and found.path != found.owner:  # It is an earlier edit of this program.
             listing = listing._replace(package=self.listing.package, mask=self.listing.mask)
         self.listing, self._parts, self._editor = listing, [part], None
@@ -105,7 +105,7 @@ class ProgramInMemory:
             memory.set(storage.MEM_LENGTH, len(text))
 
     def new(self) -> None:
-        self.listing, self._parts, self._editor = UNTITLED, [Part([])], None
+        self.listing, self._parts, self._editor = UNTITLED, [ListingPart([])], None
         self.location = untitled_in(self._folder, self.location.options)
         self.look_again()
 
@@ -113,7 +113,7 @@ class ProgramInMemory:
         """False if there is no such program. Only its text is added, and no file changes."""
         if not (found := self._find(name)):
             return False
-        self._join([*self._parts, Part.of(found.path, _read(found.path))])
+        self._join([*self._parts, ListingPart.of(found.path, _read(found.path))])
         self._editor = None
         return True
 
@@ -140,7 +140,7 @@ class ProgramInMemory:
         _, file, is_followed = self._parts[0]
         if len(self._parts) > 1 or not (file and is_followed and os.path.lexists(file)):
             file = self._copy_to_edit()
-            self._parts = [Part(self.listing.lines, file, is_followed=True)]
+            self._parts = [ListingPart(self.listing.lines, file, is_followed=True)]
         if not self.is_editing:
             self._editor = open_in_editor(file)
         return file
@@ -166,7 +166,7 @@ class ProgramInMemory:
                 edited = _read(file)
                 if index == 0 and edited.lines != parts[0].lines:
                     first = edited
-                parts[index] = Part(edited.lines, file, is_followed)
+                parts[index] = ListingPart(edited.lines, file, is_followed)
         self._join(parts)
         self.listing = self.listing._replace(file=first.file, notes=first.notes)
 
@@ -191,7 +191,7 @@ class ProgramInMemory:
     def note_saved(self, running: str) -> None:
         self._saved_lines = self.listing_to_save(running).lines
 
-    def _join(self, parts: list[Part]) -> None:
+    def _join(self, parts: list[ListingPart]) -> None:
         lines = [line for part in parts for line in part.lines]
         sources.check_size(self.listing.name, sum(map(len, lines)), len(lines))
         self._parts, self.listing = parts, self.listing._replace(lines=lines)
@@ -209,7 +209,7 @@ class ProgramInMemory:
                 f"set EDITOR, or open {self._parts[0].file} yourself and then RUN"
             )
 
-    def _find(self, name: str) -> Found | None:
+    def _find(self, name: str) -> FoundProgram | None:
         resource, colon, rest = name.partition(":")
         if colon and not resource.upper().startswith("PRG"):
             raise RetroError(f"Illegal resource type: {printable(name)} is not a program")

@@ -18,7 +18,7 @@ from retrovm.host.location import Location
 from retrovm.system import files
 
 
-class Found(NamedTuple):
+class FoundProgram(NamedTuple):
     path: Path
     owner: Path  # A program that was saved keeps the files and saves of the one that saved it.
 
@@ -50,7 +50,7 @@ class ProgramHost(DesktopHost):
             self._edited.add_notice(f"{request.name} was not saved; the terminal says why")
         return is_saved
 
-    def find_program(self, name: str) -> Found | None:
+    def find_program(self, name: str) -> FoundProgram | None:
         """By a name that FILES lists, or by a file's name on disk, which has a dot in it."""
         if "." in name:
             return self._find_on_disk(name)
@@ -66,22 +66,24 @@ class ProgramHost(DesktopHost):
         if not originals:
             return None
         path, _ = listings.choose(name, originals)
-        return Found(path, path)
+        return FoundProgram(path, path)
 
-    def _find_saved(self, name: str) -> Found | None:
+    def _find_saved(self, name: str) -> FoundProgram | None:
         if own := self.saves.paths().get(("PRG", name)):
-            return Found(own, self._location.path)
+            return FoundProgram(own, self._location.path)
         if theirs := self.neighbours_saves.get(("PRG", name)):
-            return Found(theirs, self._location.folder / f"{unquote(theirs.parent.name)}.bas")
+            return FoundProgram(
+                theirs, self._location.folder / f"{unquote(theirs.parent.name)}.bas"
+            )
         return None
 
-    def _find_on_disk(self, name: str) -> Found | None:
+    def _find_on_disk(self, name: str) -> FoundProgram | None:
         """The folder comes before the save folder."""
         if _is_file(path := unpacked.inner_path(self._folder / name, any_case=True)):
-            return Found(path, path)
+            return FoundProgram(path, path)
         for place in self.saves.places:
             if _is_file(path := files.as_on_disk(place / name, any_case=True)):
-                return Found(path, self._location.path)
+                return FoundProgram(path, self._location.path)
         return None
 
     @cached_property

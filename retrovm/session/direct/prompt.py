@@ -11,7 +11,7 @@ from retrovm.basic.storage import Storage
 from retrovm.devices.screens import COLUMNS, ROWS
 from retrovm.memory import Memory
 from retrovm.rom import Rom
-from retrovm.session.direct.carrying import Layout
+from retrovm.session.direct.transfer import BasicLayout
 
 # library/basic/prompt.asm has room for these.
 EARLIER_BYTES, MAX_EARLIER = 256, 32
@@ -29,7 +29,7 @@ def rom() -> Rom:
     return compiler.link("\n".join(lines), "the prompt")
 
 
-def offer_earlier_lines(memory: Memory, layout: Layout, lines: Sequence[bytes]) -> None:
+def offer_earlier_lines(memory: Memory, layout: BasicLayout, lines: Sequence[bytes]) -> None:
     newest_first = lines[-MAX_EARLIER:][::-1]
     for index, line in enumerate(newest_first):
         address = layout.runtime["earlier_lines"] + index * EARLIER_BYTES
@@ -37,7 +37,7 @@ def offer_earlier_lines(memory: Memory, layout: Layout, lines: Sequence[bytes]) 
     memory.set(layout.runtime["earlier_count"], len(newest_first))
 
 
-def typed_line(memory: Memory, layout: Layout) -> bytes:
+def typed_line(memory: Memory, layout: BasicLayout) -> bytes:
     return memory.read(layout.runtime["typed_text"], memory.get(layout.runtime["typed_length"]))
 
 
@@ -45,7 +45,7 @@ def wrapped(message: str) -> list[str]:
     return [row for line in message.splitlines() for row in textwrap.wrap(line, COLUMNS)]
 
 
-def reply(memory: Memory, layout: Layout, lines: Sequence[str]) -> None:
+def reply(memory: Memory, layout: BasicLayout, lines: Sequence[str]) -> None:
     """Leave lines for the ROM to print. Those that would scroll away at once are left out."""
     rows = []
     for line in lines[-ROWS:]:

@@ -14,7 +14,7 @@ from retrovm.errors import RetroError
 from retrovm.machine import Machine
 from retrovm.memory import Memory
 from retrovm.replay.state import Snapshot
-from retrovm.session.direct.carrying import CELL, Layout
+from retrovm.session.direct.transfer import CELL, BasicLayout
 
 # In the order of their numbers, which start at 1.
 ERRORS = (
@@ -89,7 +89,7 @@ def fault_of(machine: Machine, listings: Sequence[Listing], typed: Typed | None)
 class Paused:
     """A program that CONT can go on with."""
 
-    def __init__(self, machine: Machine, layout: Layout) -> None:
+    def __init__(self, machine: Machine, layout: BasicLayout) -> None:
         self.state = machine.snapshot()
         self._source = machine.rom.map
         self._text: dict[int, bytes] = {}  # by address

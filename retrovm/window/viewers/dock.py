@@ -10,8 +10,8 @@ from retrovm.devices.screens import VIDEO
 from retrovm.display import Bytes
 from retrovm.memory import Memory
 from retrovm.window.layout import VIEWER_PANEL
-from retrovm.window.scene import Patch
-from retrovm.window.viewers.panel import Panel
+from retrovm.window.scene import ImagePatch
+from retrovm.window.viewers.panel import ViewerPanel
 
 REST_RATIO = 3  # After drawing, the panel rests this many times as long as the drawing took.
 
@@ -20,7 +20,7 @@ class Dock:
     """Points are pixels of the window's layout."""
 
     def __init__(self, clock: Callable[[], float] = time.perf_counter) -> None:
-        self._panel = Panel()
+        self._panel = ViewerPanel()
         self._clock = clock
         self._image = Image.new("RGB", (VIEWER_PANEL.width, VIEWER_PANEL.height))
         self._drawn_video = b""
@@ -30,7 +30,7 @@ class Dock:
         self._panel.click(x - VIEWER_PANEL.x, y - VIEWER_PANEL.y)
         self._drawn_video = b""
 
-    def refresh(self, memory: Memory, pointer: tuple[int, int] | None) -> list[Patch]:
+    def refresh(self, memory: Memory, pointer: tuple[int, int] | None) -> list[ImagePatch]:
         """The panel's new picture, or nothing if the last one is to stay."""
         started = self._clock()
         if started < self._rests_until:
@@ -41,7 +41,7 @@ class Dock:
             return []
         self._drawn_video, self._panel.pointer = video, point
         self._image = self._panel.draw(memory)
-        patch = Patch(VIEWER_PANEL.x, VIEWER_PANEL.y, np.asarray(self._image.convert("RGBA")))
+        patch = ImagePatch(VIEWER_PANEL.x, VIEWER_PANEL.y, np.asarray(self._image.convert("RGBA")))
         now = self._clock()
         self._rests_until = now + REST_RATIO * (now - started)
         return [patch]

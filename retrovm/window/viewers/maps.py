@@ -19,9 +19,9 @@ from retrovm.display import Bytes
 from retrovm.memory import Memory
 from retrovm.picture.layers import MAP_TILE_COUNT, MAP_TILES, scroll
 from retrovm.picture.tiles import TILE
-from retrovm.window.layout import Box
+from retrovm.window.layout import Rect
 from retrovm.window.lettering import write
-from retrovm.window.plastic import PRINT
+from retrovm.window.theme import PRINT
 from retrovm.window.viewers import pixels
 from retrovm.window.viewers.view import (
     CORAL,
@@ -29,7 +29,7 @@ from retrovm.window.viewers.view import (
     TOP,
     Choice,
     Thing,
-    View,
+    Viewer,
     cell_at,
     flips,
     outline,
@@ -40,11 +40,11 @@ from retrovm.window.viewers.view import (
 MAP_PIXELS = SIDE * TILE
 SHOWN_ROWS = 48
 ROW_STEP = SIDE - SHOWN_ROWS
-AREA = Box(LEFT + 8, TOP + 22, MAP_PIXELS, SHOWN_ROWS * TILE)
+AREA = Rect(LEFT + 8, TOP + 22, MAP_PIXELS, SHOWN_ROWS * TILE)
 FOLLOW, FIRST_ROWS, LAST_ROWS = range(3)
 
 
-class MapView(View):
+class MapView(Viewer):
     title = "Maps"
 
     def __init__(self) -> None:
@@ -61,7 +61,7 @@ class MapView(View):
         values = pixels.in_rows(_values(memory, screen, entries.tolist()), SIDE)
         picture = pixels.painted(values, pixels.read_palette(memory, screen, BG_PALETTE))
         x, y = scroll(memory, screen, layer)
-        frame = Box(x % MAP_PIXELS, (y - TILE * first_row) % MAP_PIXELS, WIDTH, HEIGHT)
+        frame = Rect(x % MAP_PIXELS, (y - TILE * first_row) % MAP_PIXELS, WIDTH, HEIGHT)
         for shift in product((0, -MAP_PIXELS), repeat=2):  # The map wraps, so the frame does too.
             outline(picture, frame.moved(*shift), CORAL)
         place(image, AREA, picture)
@@ -71,7 +71,7 @@ class MapView(View):
             write_small(image, AREA.x - 12, AREA.y + TILE * row + 1, str((first_row + row) % SIDE))
         is_shown = memory.get(VISIBLE) & (SHOW_BG0, SHOW_BG1)[layer]
         caption = f"Scrolled to {x}, {y}" if is_shown else f"Scrolled to {x}, {y}, and hidden"
-        outline(image, Box(AREA.x, AREA.y + AREA.height + 7, 10, 8), CORAL)
+        outline(image, Rect(AREA.x, AREA.y + AREA.height + 7, 10, 8), CORAL)
         write(image, AREA.x + 16, AREA.y + AREA.height + 7, caption, PRINT)
 
     def thing_at(self, memory: Memory, screen: int, x: int, y: int) -> Thing | None:
@@ -93,7 +93,7 @@ class MapView(View):
         (values,) = _values(memory, screen, [entry])
         picture = pixels.painted(values, pixels.read_palette(memory, screen, BG_PALETTE))
         scroll_x, scroll_y = scroll(memory, screen, layer)
-        on_screen = Box(_scrolled(column, scroll_x), _scrolled(row, scroll_y), TILE, TILE)
+        on_screen = Rect(_scrolled(column, scroll_x), _scrolled(row, scroll_y), TILE, TILE)
         name = f"Map {layer}, cell {column}, {row}"
         return Thing(name, address, box, picture, settings, on_screen)
 

@@ -8,9 +8,9 @@ from retrovm.devices.screens import GRAPHICS_PALETTE, HEIGHT, WIDTH
 from retrovm.display import Bytes
 from retrovm.memory import Memory
 from retrovm.picture.layers import shown_page
-from retrovm.window.layout import Box
+from retrovm.window.layout import Rect
 from retrovm.window.lettering import GLYPH, write
-from retrovm.window.plastic import LIT, PRINT
+from retrovm.window.theme import LIT, PRINT
 from retrovm.window.viewers import pixels
 from retrovm.window.viewers.view import (
     DIM,
@@ -18,16 +18,16 @@ from retrovm.window.viewers.view import (
     SCREEN_NAMES,
     TOP,
     Thing,
-    View,
+    Viewer,
     outline,
     place,
 )
 
-AREAS = [Box(LEFT + 272 * (n % 2), TOP + 214 * (n // 2), WIDTH, HEIGHT) for n in range(PAGES)]
+AREAS = [Rect(LEFT + 272 * (n % 2), TOP + 214 * (n // 2), WIDTH, HEIGHT) for n in range(PAGES)]
 REACH, ZOOM = 4, 7  # The close-up shows this many pixels on each side, this many times as large.
 
 
-class PageView(View):
+class PageView(Viewer):
     title = "Pages"
 
     def draw(self, image: Image.Image, memory: Memory, screen: int) -> None:
@@ -49,9 +49,9 @@ class PageView(View):
             settings = {"Colour": str(value), "Shows as": looks}
             picture = _close_up(_values(memory, page), palette, column, row)
             is_shown = shown_page(memory, screen) == page_address(page)
-            on_screen = Box(column, row, 1, 1) if is_shown else None
+            on_screen = Rect(column, row, 1, 1) if is_shown else None
             name = f"Page {page}, pixel {column}, {row}"
-            return Thing(name, address, Box(x, y, 1, 1), picture, settings, on_screen)
+            return Thing(name, address, Rect(x, y, 1, 1), picture, settings, on_screen)
         return None
 
 
@@ -72,5 +72,5 @@ def _close_up(values: Bytes, palette: bytes, column: int, row: int) -> Image.Ima
     side = 2 * REACH + 1
     around = np.pad(values, REACH)[row : row + side, column : column + side]
     picture = pixels.painted(around.repeat(ZOOM, axis=0).repeat(ZOOM, axis=1), palette)
-    outline(picture, Box(REACH * ZOOM, REACH * ZOOM, ZOOM, ZOOM).grown(1), LIT)
+    outline(picture, Rect(REACH * ZOOM, REACH * ZOOM, ZOOM, ZOOM).grown(1), LIT)
     return picture

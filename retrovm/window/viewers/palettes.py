@@ -4,14 +4,14 @@ from PIL import Image
 
 from retrovm.devices.screens import GRAPHICS_PALETTE, palette_address
 from retrovm.memory import Memory
-from retrovm.window.layout import Box
+from retrovm.window.layout import Rect
 from retrovm.window.lettering import write
-from retrovm.window.plastic import PRINT
+from retrovm.window.theme import PRINT
 from retrovm.window.viewers import pixels
 from retrovm.window.viewers.view import (
     SCREEN_NAMES,
     Thing,
-    View,
+    Viewer,
     cell_at,
     place,
     write_small,
@@ -20,13 +20,13 @@ from retrovm.window.viewers.view import (
 NAMES = ("BG and text", "sprites", "graphics")
 SIDE = 11
 AREAS = {
-    (screen, palette): Box(18 + 193 * palette, 60 + 214 * screen, 16 * SIDE, 16 * SIDE)
+    (screen, palette): Rect(18 + 193 * palette, 60 + 214 * screen, 16 * SIDE, 16 * SIDE)
     for screen in range(2)
     for palette in range(3)
 }
 
 
-class PaletteView(View):
+class PaletteView(Viewer):
     title = "Palettes"
     shows_both_screens = True
 

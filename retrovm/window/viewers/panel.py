@@ -9,9 +9,9 @@ from PIL import Image
 from retrovm.devices.screens import HEIGHT
 from retrovm.display import Bytes
 from retrovm.memory import Memory
-from retrovm.window.layout import VIEWER_PANEL, Box
+from retrovm.window.layout import VIEWER_PANEL, Rect
 from retrovm.window.lettering import GLYPH, write
-from retrovm.window.plastic import BEZEL, HINGE, LIT, PRINT
+from retrovm.window.theme import BEZEL, HINGE, LIT, PRINT
 from retrovm.window.viewers import tooltip
 from retrovm.window.viewers.maps import MapView
 from retrovm.window.viewers.pages import PageView
@@ -25,7 +25,7 @@ from retrovm.window.viewers.view import (
     SCREEN_NAMES,
     Choice,
     Thing,
-    View,
+    Viewer,
     fill,
     outline,
 )
@@ -34,13 +34,13 @@ WIDTH = VIEWER_PANEL.width
 BAR_HEIGHT, ROW_HEIGHT, BUTTON_HEIGHT = 26, 18, 14
 
 
-class Button(NamedTuple):
-    box: Box
+class PanelButton(NamedTuple):
+    box: Rect
     choice: Choice
     option: int
 
 
-class Panel:
+class ViewerPanel:
     """Points are counted from the panel's own top left corner."""
 
     def __init__(self) -> None:
@@ -50,7 +50,7 @@ class Panel:
         self.pointer: tuple[int, int] | None = None
         self._pointed_at: Thing | None = None
 
-    def buttons(self) -> Iterator[Button]:
+    def buttons(self) -> Iterator[PanelButton]:
         yield from _row(self._tab, 10, 6, padding=8)
         if not self._view.shows_both_screens:
             yield from _row(self._screen, WIDTH - 124, 6, padding=8)
@@ -67,7 +67,7 @@ class Panel:
 
     def draw(self, memory: Memory) -> Image.Image:
         image = Image.new("RGB", (WIDTH, VIEWER_PANEL.height), PAPER)
-        fill(image, Box(0, 0, WIDTH, BAR_HEIGHT), BEZEL)
+        fill(image, Rect(0, 0, WIDTH, BAR_HEIGHT), BEZEL)
         for button in self.buttons():
             self._draw_button(image, button)
         self._view.draw(image, memory, self._screen.chosen)
@@ -89,10 +89,10 @@ class Panel:
         return marked
 
     @property
-    def _view(self) -> View:
+    def _view(self) -> Viewer:
         return self._views[self._tab.chosen]
 
-    def _draw_button(self, image: Image.Image, button: Button) -> None:
+    def _draw_button(self, image: Image.Image, button: PanelButton) -> None:
         box, choice, option = button
         if option == 0:
             write(image, 10, box.y + 3, choice.label, DIM)
@@ -107,8 +107,8 @@ class Panel:
         write(image, left, box.y + 3, text, BEZEL if is_down else PRINT)
 
 
-def _row(choice: Choice, x: int, y: int, padding: int) -> Iterator[Button]:
+def _row(choice: Choice, x: int, y: int, padding: int) -> Iterator[PanelButton]:
     for option, text in enumerate(choice.options):
-        box = Box(x, y, GLYPH * max(len(text), 2) + 2 * padding - 2, BUTTON_HEIGHT)
-        yield Button(box, choice, option)
+        box = Rect(x, y, GLYPH * max(len(text), 2) + 2 * padding - 2, BUTTON_HEIGHT)
+        yield PanelButton(box, choice, option)
         x += box.width + 3

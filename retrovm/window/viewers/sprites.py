@@ -10,9 +10,9 @@ from retrovm.memory import Memory
 from retrovm.picture import canvas
 from retrovm.picture.sprites import covered, tiles_of
 from retrovm.picture.tiles import TILE
-from retrovm.window.layout import Box
+from retrovm.window.layout import Rect
 from retrovm.window.lettering import write
-from retrovm.window.plastic import LIT, PRINT
+from retrovm.window.theme import LIT, PRINT
 from retrovm.window.viewers import pixels
 from retrovm.window.viewers.view import (
     DIM,
@@ -21,7 +21,7 @@ from retrovm.window.viewers.view import (
     TOP,
     WELL,
     Thing,
-    View,
+    Viewer,
     fill,
     flips,
     outline,
@@ -32,15 +32,15 @@ COLUMNS = 10
 THUMBNAIL = 32
 SLOT_WIDTH, SLOT_HEIGHT = 37, 42
 SLOTS = [
-    Box(10 + n % COLUMNS * SLOT_WIDTH, TOP - 12 + n // COLUMNS * SLOT_HEIGHT, 34, 40)
+    Rect(10 + n % COLUMNS * SLOT_WIDTH, TOP - 12 + n // COLUMNS * SLOT_HEIGHT, 34, 40)
     for n in range(COUNT)
 ]
 MARGIN = 64  # The plan shows this many pixels beyond each edge of the screen, at half size.
-PLAN = Box(390, TOP + 1, (WIDTH + 2 * MARGIN) // 2, (HEIGHT + 2 * MARGIN) // 2)
+PLAN = Rect(390, TOP + 1, (WIDTH + 2 * MARGIN) // 2, (HEIGHT + 2 * MARGIN) // 2)
 LIST_TOP, LIST_ROWS = PLAN.y + PLAN.height + 24, 22
 
 
-class SpriteView(View):
+class SpriteView(Viewer):
     title = "Sprites"
 
     def draw(self, image: Image.Image, memory: Memory, screen: int) -> None:
@@ -92,25 +92,25 @@ def _picture(memory: Memory, screen: int, sprite: Sprite) -> Image.Image:
     return pixels.painted(values, pixels.sub_palette(palette, sprite.palette & 15))
 
 
-def _covered(sprite: Sprite, margin: int) -> Box | None:
+def _covered(sprite: Sprite, margin: int) -> Rect | None:
     """Where it may draw, on the screen and that many pixels around it."""
     box = covered(canvas.Box(0, -margin, -margin, WIDTH + margin, HEIGHT + margin), sprite)
     if box.is_empty:
         return None
-    return Box(box.left, box.top, box.right - box.left, box.bottom - box.top)
+    return Rect(box.left, box.top, box.right - box.left, box.bottom - box.top)
 
 
-def _on_plan(sprite: Sprite) -> Box | None:
+def _on_plan(sprite: Sprite) -> Rect | None:
     if not (box := _covered(sprite, MARGIN)):
         return None
     box = box.moved(MARGIN, MARGIN)
-    return Box(box.x // 2, box.y // 2, (box.width + 1) // 2, (box.height + 1) // 2)
+    return Rect(box.x // 2, box.y // 2, (box.width + 1) // 2, (box.height + 1) // 2)
 
 
 def _draw_plan(image: Image.Image, active: dict[int, Sprite]) -> None:
     write(image, PLAN.x, TOP - 12, f"{len(active)} of {COUNT} in use", PRINT)
     plan = Image.new("RGB", (PLAN.width, PLAN.height), WELL)
-    fill(plan, Box(MARGIN // 2, MARGIN // 2, WIDTH // 2, HEIGHT // 2), RULE)
+    fill(plan, Rect(MARGIN // 2, MARGIN // 2, WIDTH // 2, HEIGHT // 2), RULE)
     write_small(plan, MARGIN // 2, MARGIN // 2 - 7, "screen")
     for sprite in active.values():
         if box := _on_plan(sprite):
@@ -119,8 +119,8 @@ def _draw_plan(image: Image.Image, active: dict[int, Sprite]) -> None:
     outline(image, PLAN.grown(1), RULE)
 
 
-def _list_row(row: int) -> Box:
-    return Box(PLAN.x, LIST_TOP + 10 * row, PLAN.width, 10)
+def _list_row(row: int) -> Rect:
+    return Rect(PLAN.x, LIST_TOP + 10 * row, PLAN.width, 10)
 
 
 def _draw_list(image: Image.Image, active: dict[int, Sprite]) -> None:

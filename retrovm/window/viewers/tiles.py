@@ -14,9 +14,9 @@ from retrovm.memory import Memory
 from retrovm.picture.layers import MAP_TILE_COUNT, MAP_TILES
 from retrovm.picture.sprites import tiles_of
 from retrovm.picture.tiles import TILE
-from retrovm.window.layout import Box
+from retrovm.window.layout import Rect
 from retrovm.window.lettering import GLYPH, write
-from retrovm.window.plastic import PRINT
+from retrovm.window.theme import PRINT
 from retrovm.window.viewers import pixels
 from retrovm.window.viewers.view import (
     DIM,
@@ -24,7 +24,7 @@ from retrovm.window.viewers.view import (
     TOP,
     Choice,
     Thing,
-    View,
+    Viewer,
     cell_at,
     fill,
     place,
@@ -33,11 +33,11 @@ from retrovm.window.viewers.view import (
 
 BANK_TILES, COLUMNS, SIDE = 256, 32, 2 * TILE
 AS_USED = 0  # The other options of the palette are the sub-palettes, in order.
-AREAS = [Box(LEFT + 8, TOP + 32 + 164 * n, COLUMNS * SIDE, 8 * SIDE) for n in range(2)]
-SWATCHES = Box(LEFT + 8, TOP + 358, COLUMNS * SIDE, 20)
+AREAS = [Rect(LEFT + 8, TOP + 32 + 164 * n, COLUMNS * SIDE, 8 * SIDE) for n in range(2)]
+SWATCHES = Rect(LEFT + 8, TOP + 358, COLUMNS * SIDE, 20)
 
 
-class Family(NamedTuple):
+class BankFamily(NamedTuple):
     use: str
     palette: int
     piece: str  # This is what a square of tiles is called when they are used together.
@@ -45,12 +45,12 @@ class Family(NamedTuple):
 
 
 FAMILIES = {
-    "BGF": Family("the font", BG_PALETTE, "Code", 1),
-    "BGU": Family("map tiles", BG_PALETTE, "In a map", 1),
-    "BGD": Family("system tiles", BG_PALETTE, "Number", 1),
-    "SPU": Family("sprite characters", SPRITE_PALETTE, "Character", 2),
-    "SPS": Family("sprite characters", SPRITE_PALETTE, "Character", 2),
-    "SPD": Family("the panel's icons", SPRITE_PALETTE, "Icon", 4),
+    "BGF": BankFamily("the font", BG_PALETTE, "Code", 1),
+    "BGU": BankFamily("map tiles", BG_PALETTE, "In a map", 1),
+    "BGD": BankFamily("system tiles", BG_PALETTE, "Number", 1),
+    "SPU": BankFamily("sprite characters", SPRITE_PALETTE, "Character", 2),
+    "SPS": BankFamily("sprite characters", SPRITE_PALETTE, "Character", 2),
+    "SPD": BankFamily("the panel's icons", SPRITE_PALETTE, "Icon", 4),
 }
 
 
@@ -73,7 +73,7 @@ def _caption(pair: list[str]) -> str:
 PAIRS = [_pairs("U"), _pairs("L")]
 
 
-class TileView(View):
+class TileView(Viewer):
     title = "Tiles"
 
     def __init__(self) -> None:
@@ -121,7 +121,7 @@ class TileView(View):
             return Thing(f"Tile {number} of {bank}", address, box, picture, settings)
         return None
 
-    def _shown(self, screen: int) -> list[tuple[str, Box]]:
+    def _shown(self, screen: int) -> list[tuple[str, Rect]]:
         return list(zip(PAIRS[screen][self._banks[screen].chosen], AREAS, strict=False))
 
     def _sub_palettes(self, memory: Memory, screen: int, bank: str) -> Bytes:
@@ -154,12 +154,12 @@ def _sub_palettes_in_use(memory: Memory, screen: int) -> dict[int, int]:
 def _draw_swatches(image: Image.Image, palette: bytes, number: int) -> None:
     write(image, SWATCHES.x, SWATCHES.y - 13, f"Sub-palette {number}", PRINT)
     for value in range(16):
-        swatch = Box(SWATCHES.x + 32 * value, SWATCHES.y, 30, SWATCHES.height)
+        swatch = Rect(SWATCHES.x + 32 * value, SWATCHES.y, 30, SWATCHES.height)
         fill(image, swatch, pixels.hex_colour(palette, 16 * number + value))
         write_small(image, swatch.x, swatch.y + swatch.height + 3, str(value))
 
 
-def _order(family: Family) -> Bytes:
+def _order(family: BankFamily) -> Bytes:
     """The number of the tile at each row and column."""
     side = family.piece_side
     numbers = np.arange(BANK_TILES, dtype=np.uint8).reshape(-1, side, side)

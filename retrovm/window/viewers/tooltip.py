@@ -2,9 +2,9 @@
 
 from PIL import Image
 
-from retrovm.window.layout import Box
+from retrovm.window.layout import Rect
 from retrovm.window.lettering import GLYPH, write
-from retrovm.window.plastic import BEZEL, LIT, PRINT, SHELL
+from retrovm.window.theme import BEZEL, LIT, PRINT, SHELL
 from retrovm.window.viewers.view import DIM, Thing, fill, outline, place
 
 PADDING, GAP, LINE_HEIGHT, PICTURE_SIDE = 8, 14, 10, 64
@@ -19,13 +19,13 @@ def draw(image: Image.Image, thing: Thing, x: int, y: int) -> None:
     table_width = GLYPH * (label_columns + max(map(len, rows.values())))
     width = max(PICTURE_SIDE + PADDING + table_width, GLYPH * len(thing.name)) + 2 * PADDING
     height = max(PICTURE_SIDE, LINE_HEIGHT * len(rows)) + GLYPH + 3 * PADDING
-    card = Box(_beside(x, width, image.width), _beside(y, height, image.height), width, height)
+    card = Rect(_beside(x, width, image.width), _beside(y, height, image.height), width, height)
     fill(image, card, BEZEL)
     outline(image, card, SHELL.shine)
     left, top = card.x + PADDING, card.y + GLYPH + 2 * PADDING
     write(image, left, card.y + PADDING, thing.name, LIT)
     zoom = PICTURE_SIDE // max(thing.picture.size)
-    picture_box = Box(left, top, zoom * thing.picture.width, zoom * thing.picture.height)
+    picture_box = Rect(left, top, zoom * thing.picture.width, zoom * thing.picture.height)
     place(image, picture_box, thing.picture)
     left += PICTURE_SIDE + PADDING
     for row, (label, value) in enumerate(rows.items()):

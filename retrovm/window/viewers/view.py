@@ -8,7 +8,7 @@ from typing import NamedTuple
 from PIL import Image, ImageDraw
 
 from retrovm.memory import Memory
-from retrovm.window.layout import Box
+from retrovm.window.layout import Rect
 from retrovm.window.lettering import small_print
 
 PAPER, WELL, RULE, FAINT, DIM = "#101820", "#0b1016", "#2b3d48", "#47606c", "#86a5ab"
@@ -31,13 +31,13 @@ class Thing(NamedTuple):
 
     name: str
     address: int
-    box: Box  # This is where the panel shows it.
+    box: Rect  # This is where the panel shows it.
     picture: Image.Image
     settings: dict[str, str]
-    on_screen: Box | None = None  # These are the pixels of the chosen screen that it covers.
+    on_screen: Rect | None = None  # These are the pixels of the chosen screen that it covers.
 
 
-class View(ABC):
+class Viewer(ABC):
     """It draws on the whole panel's picture, and takes points of that picture."""
 
     title: str
@@ -53,15 +53,15 @@ class View(ABC):
     def thing_at(self, memory: Memory, screen: int, x: int, y: int) -> Thing | None: ...
 
 
-def outline(image: Image.Image, box: Box, colour: str) -> None:
+def outline(image: Image.Image, box: Rect, colour: str) -> None:
     ImageDraw.Draw(image).rectangle(box.corners, outline=colour)
 
 
-def fill(image: Image.Image, box: Box, colour: str) -> None:
+def fill(image: Image.Image, box: Rect, colour: str) -> None:
     ImageDraw.Draw(image).rectangle(box.corners, fill=colour)
 
 
-def place(image: Image.Image, box: Box, picture: Image.Image) -> None:
+def place(image: Image.Image, box: Rect, picture: Image.Image) -> None:
     """Stretch a picture over a box, and frame it."""
     image.paste(picture.resize((box.width, box.height), Image.Resampling.NEAREST), (box.x, box.y))
     outline(image, box.grown(1), RULE)
@@ -71,10 +71,10 @@ def write_small(image: Image.Image, x: int, y: int, text: str, colour: str = DIM
     image.paste(colour, (x, y), small_print(text, image.width))
 
 
-def cell_at(area: Box, side: int, x: int, y: int) -> tuple[int, int, Box]:
+def cell_at(area: Rect, side: int, x: int, y: int) -> tuple[int, int, Rect]:
     """The column, the row and the box of the square under a point, in an area made of squares."""
     column, row = (x - area.x) // side, (y - area.y) // side
-    return column, row, Box(area.x + side * column, area.y + side * row, side, side)
+    return column, row, Rect(area.x + side * column, area.y + side * row, side, side)
 
 
 def flips(across: int, down: int) -> str:

@@ -1,7 +1,7 @@
 """Playing one build's input to another build.
 
-Only the controls carry over. The other build may ask its host other questions, so the answers on
-the tape are of no use to it, and a `RetakeHost` answers instead.
+Only the controls are reused. The other build may ask its host other questions, so the answers on
+the tape are of no use to it, and an `InputReplayHost` answers instead.
 """
 
 from collections.abc import Callable, Collection, Mapping
@@ -13,7 +13,7 @@ from retrovm.replay.tape import Change, Tape
 
 
 @dataclass
-class Beginning:
+class InitialHostState:
     """What a run found outside, as far as that has changed since."""
 
     files: dict[FileName, bytes | None] = field(default_factory=dict)  # None is for no file.
@@ -21,7 +21,7 @@ class Beginning:
 
 
 @dataclass
-class Take:
+class InputReplay:
     """The input of a run from power-on, and the settings that it was played with."""
 
     seed: int
@@ -29,25 +29,27 @@ class Take:
     clock: int | None  # None leaves it to the build.
     changes: list[Change]
     frames: int
-    beginning: Beginning = field(default_factory=Beginning)
+    initial: InitialHostState = field(default_factory=InitialHostState)
 
     def tape(self) -> Tape:
         """A tape of these controls, without any answers."""
         return Tape(self.frames, [change for change in self.changes if change[0] < self.frames])
 
 
-class RetakeHost(Host):
-    """Notes how a run began. While input is repeated, it shows those files, and changes none."""
+class InputReplayHost(Host):
+    """Notes how a run began. While input is replayed, it shows those files, and changes none."""
 
-    def __init__(self, host: Host, beginning: Beginning, is_repeating: Callable[[], bool]) -> None:
-        self._host, self._beginning, self._is_repeating = host, beginning, is_repeating
-        self._pretended = dict(beginning.files)
+    def __init__(
+        self, host: Host, initial: InitialHostState, is_replaying: Callable[[], bool]
+    ) -> None:
+        self._host, self._initial, self._is_replaying = host, initial, is_replaying
+        self._simulated = dict(initial.files)
 
     def now(self) -> datetime:
-        if self._is_repeating() and self._beginning.date:
-            return self._beginning.date
-        self._beginning.date = self._host.now()
-        return self._beginning.date
+        if self._is_replaying() and self._initial.date:
+            return self._initial.date
+        self._initial.date = self._host.now()
+        return self._initial.date
 
     def art(self) -> Mapping[str, bytes]:
         return self._host.art()
@@ -59,35 +61,35 @@ class RetakeHost(Host):
         self._host.advise(message)
 
     def files(self) -> Collection[FileName]:
-        if not self._is_repeating():
+        if not self._is_replaying():
             return self._host.files()
-        absent = {file for file, content in self._pretended.items() if content is None}
-        return {*self._host.files(), *self._pretended} - absent
+        absent = {file for file, content in self._simulated.items() if content is None}
+        return {*self._host.files(), *self._simulated} - absent
 
     def read(self, kind: str, name: str, resource: str = "") -> bytes | None:
-        if self._is_repeating() and (kind, name) in self._pretended:
-            return self._pretended[kind, name]
+        if self._is_replaying() and (kind, name) in self._simulated:
+            return self._simulated[kind, name]
         return self._host.read(kind, name, resource)
 
     def write(self, kind: str, name: str, content: bytes) -> bool:
-        if self._is_repeating():
-            self._pretended[kind, name] = content
+        if self._is_replaying():
+            self._simulated[kind, name] = content
             return True
         self._note_original(kind, name)
         return self._host.write(kind, name, content)
 
     def save_program(self, request: ProgramSave) -> bool:
-        return self._is_repeating() or self._host.save_program(request)
+        return self._is_replaying() or self._host.save_program(request)
 
     def delete(self, kind: str, name: str) -> bool:
-        if self._is_repeating():
+        if self._is_replaying():
             existed = (kind, name) in self.files()
-            self._pretended[kind, name] = None
+            self._simulated[kind, name] = None
             return existed
         self._note_original(kind, name)
         return self._host.delete(kind, name)
 
     def _note_original(self, kind: str, name: str) -> None:
-        if (kind, name) not in self._beginning.files:
+        if (kind, name) not in self._initial.files:
             exists = (kind, name) in self._host.files()
-            self._beginning.files[kind, name] = self._host.read(kind, name) if exists else None
+            self._initial.files[kind, name] = self._host.read(kind, name) if exists else None

@@ -4,7 +4,7 @@ from retrovm.input import KEYS_TAKEN, KEYS_TYPED, QUEUE_LENGTH, Controls
 from retrovm.machine import Machine
 
 
-class Typist:
+class KeyFeeder:
     def __init__(self) -> None:
         self._waiting: list[int] = []
         self._fed_frame = -1

@@ -1,12 +1,11 @@
-"""A sitting at the prompt. It is a session whose machine runs one ROM after another:
+"""Direct mode: a session whose machine runs one ROM after another.
 
-the prompt's, which reads a line; that line's own; and the program's, after RUN, CONT or GOTO.
+They are the prompt's, which reads a line; that line's own; and the program's, after RUN, CONT or
+GOTO. A state or a recording holds one ROM, so there are none here.
 """
 
 from collections.abc import Callable
 from enum import Enum, auto
-from pathlib import Path
-from typing import NoReturn
 
 from retrovm import charset
 from retrovm.basic import compiler
@@ -14,21 +13,20 @@ from retrovm.basic.sources import Listing
 from retrovm.basic.unit import Typed
 from retrovm.errors import RetroError
 from retrovm.host import basic_builds
-from retrovm.host.desktop import ReadOnlyHost
 from retrovm.host.program import Program
 from retrovm.input import BUTTON_BITS, PRESSED
 from retrovm.machine import NEVER, Machine
 from retrovm.replay.state import Snapshot, Status
 from retrovm.rom import Rom
 from retrovm.session.direct import commands, prompt, stopping
-from retrovm.session.direct.carrying import Layout, Variables, hand_over
-from retrovm.session.direct.keyboard import Typist
-from retrovm.session.direct.legible import Legibility
+from retrovm.session.direct.key_feeder import KeyFeeder
 from retrovm.session.direct.listing import ProgramInMemory
+from retrovm.session.direct.prompt_style import PromptStyle
 from retrovm.session.direct.stopping import BasicError, Paused
+from retrovm.session.direct.transfer import BasicLayout, SharedVariables, transfer_machine
 from retrovm.session.history import History
 from retrovm.session.pacing import SLICE_FRAMES
-from retrovm.session.session import Session, Settings
+from retrovm.session.session import BaseSession, Session, Settings, boot
 
 
 class Running(Enum):
@@ -37,23 +35,24 @@ class Running(Enum):
     PROGRAM = auto()
 
 
-class Sitting(Session):
+class DirectSession(BaseSession):
     def __init__(
         self, in_memory: ProgramInMemory, settings: Settings, waits_for_editor: bool = False
     ) -> None:
-        self.in_memory = in_memory
+        """Of the settings, only those of a plain run from power-on may be given."""
+        location = in_memory.location
+        super().__init__(Program(location.path, prompt.rom(), location))
+        self.in_memory, self.settings = in_memory, settings
         self.waits_for_editor = waits_for_editor
-        self.is_handing_over = False  # Attachments can tell the next ROM from a restart by this.
         self._earlier_lines: list[bytes] = []
         self._listings: list[Listing] = []  # `_built` was compiled from these.
         self._built: Rom | None = None
         self._keeps_history = False
         self._safe_places: frozenset[int] = frozenset()  # There are some only during a break.
-        location = in_memory.location
-        super().__init__(Program(location.path, prompt.rom(), location), settings)
+        self.reset()
 
     @classmethod
-    def after(cls, session: Session) -> "Sitting":
+    def after(cls, session: Session) -> "DirectSession":
         """Take over an ordinary run of BASIC, with its attachments. If it runs, it breaks."""
         settings, machine = session.settings, session.machine
         if not machine.rom.map.is_basic:
@@ -66,18 +65,18 @@ class Sitting(Session):
         plain = Settings(
             machine.seed, clock=settings.clock, engine=settings.engine, warn=settings.warn
         )
-        sitting = cls(ProgramInMemory(program.location, settings.warn, program.listings[0]), plain)
-        sitting._listings = list(program.listings)
-        sitting.first_frame, sitting.last_frame = session.first_frame, session.last_frame
-        sitting._attachments = list(session._attachments)
-        sitting._keeps_history = session.history is not None
-        sitting._built = machine.rom
-        sitting._follow(machine, Running.PROGRAM)
+        direct = cls(ProgramInMemory(program.location, settings.warn, program.listings[0]), plain)
+        direct._listings = list(program.listings)
+        direct.first_frame, direct.last_frame = session.first_frame, session.last_frame
+        direct._attachments = list(session._attachments)
+        direct._keeps_history = session.history is not None
+        direct._built = machine.rom
+        direct._follow(machine, Running.PROGRAM)
         if machine.ending:
-            sitting._leave_stopped_machine()
+            direct._leave_stopped_machine()
         else:
-            sitting.interrupt()
-        return sitting
+            direct.interrupt()
+        return direct
 
     @property
     def title(self) -> str:
@@ -95,7 +94,7 @@ class Sitting(Session):
     def is_idle(self) -> bool:
         """Whether the prompt is showing and waits, with no planned input left."""
         has_begun = self.machine.frames > self._prompt_frame
-        return self.is_at_prompt and has_begun and self._typist.is_done(self.machine)
+        return self.is_at_prompt and has_begun and self._key_feeder.is_done(self.machine)
 
     def interrupt(self) -> None:
         """Do as Select does: break as soon as nothing is half done."""
@@ -109,7 +108,7 @@ class Sitting(Session):
             return "frames"
         if self._keeps_history and self.running is Running.PROGRAM:
             super().keep_history()
-        self._typist.feed(machine)
+        self._key_feeder.feed(machine)
         status: Status = "until"
         if machine.cpu.pc not in self._safe_places:
             stops = self._safe_places.union(self._actions)
@@ -122,26 +121,15 @@ class Sitting(Session):
             self._act(self._actions[machine.cpu.pc])
         return None
 
-    # What a session offers, and a sitting cannot
-
-    def open(self, program: Program, settings: Settings) -> None:
-        if program.rom is not prompt.rom():
-            raise RetroError("At the prompt, LOAD opens a program")
-        if settings.state or settings.replay or settings.take or settings.recording:
-            _refuse("A state or a recording")
-        if settings.until or settings.parameters or settings.is_watched:
-            raise RetroError("--until, --set and --watch are for one program, not for the prompt")
-        super().open(program, settings)
-        self._variables, self._typist = Variables(), Typist()
-        self._legibility = Legibility(self.machine.memory)
+    def reset(self) -> None:
+        """Switch off and on. The program stays in memory."""
+        self._restart_on(boot(prompt.rom(), self.settings, self.in_memory.host), self.settings)
+        self._variables, self._key_feeder = SharedVariables(), KeyFeeder()
+        self._style = PromptStyle(self.machine.memory)
         self._paused: Paused | None = None
         self._last_error = Typed()
         self._follow(self.machine, Running.PROMPT)
         self._offer_prompt(["READY"])
-
-    def reset(self) -> None:
-        """Switch off and on. The program stays in memory."""
-        self.open(self.program, self._asked)
 
     def keep_history(self) -> History:
         self._keeps_history = True
@@ -150,24 +138,9 @@ class Sitting(Session):
     def rewind(self, frames: int) -> None:
         """Only a running program goes back, and only as far as its RUN or CONT."""
         if self.running is Running.PROGRAM:
-            super().rewind(frames)
-
-    def resume(self, state: Snapshot, substitute: Program | None = None) -> None:
-        _refuse("A state")
-
-    def load_state(self, path: Path) -> str:
-        _refuse("A state")
-
-    def save_state(self, path: Path) -> None:
-        _refuse("A state")
-
-    def save_recording(self, path: Path, status: Status) -> None:
-        _refuse("A recording")
+            self.keep_history().rewind(frames)
 
     # From one ROM to the next
-
-    def _host_for(self, program: Program, settings: Settings) -> ReadOnlyHost:
-        return self.in_memory.host
 
     def _switch(self, rom: Rom, running: Running, paused: Snapshot | None = None) -> None:
         old, engine = self.machine, self.settings.engine
@@ -181,19 +154,15 @@ class Sitting(Session):
             new.native.is_brief = True
         if not paused:
             new.cpu.pc += 1  # Each ROM begins with a call of `power_on`, which is long past.
-        hand_over(old, new, paused)
+        transfer_machine(old, new, paused)
         self._follow(new, running)
         self._variables.give_to(new.memory, self._layout)
-        self.is_handing_over = True
-        try:
-            for attachment in self._attachments:
-                attachment(new)
-        finally:
-            self.is_handing_over = False
+        for attachment in self._attachments:
+            attachment(new)
         self.history = None
 
     def _follow(self, machine: Machine, running: Running) -> None:
-        self.machine, self.running, self._layout = machine, running, Layout(machine.rom)
+        self.machine, self.running, self._layout = machine, running, BasicLayout(machine.rom)
         self._safe_places = frozenset()
         actions = {
             "clear": self._clear,
@@ -228,7 +197,7 @@ class Sitting(Session):
         line = stopping.line_number(machine)
         is_break = not machine.ending or stopping.is_at_stop(machine)
         self._paused = Paused(machine, self._layout) if is_break else None
-        self._legibility.use_plain_letters(machine.memory, self._layout.runtime["pen"])
+        self._style.use_plain_letters(machine.memory, self._layout.runtime["pen"])
         if machine.ending == "fault":
             self._fail(stopping.fault_of(machine, self._listings, None), line)
         else:
@@ -247,7 +216,7 @@ class Sitting(Session):
         memory = self.machine.memory
         self._prompt_frame = self.machine.frames
         if self.machine.cycles:
-            self._legibility.show_text(memory)
+            self._style.show_text(memory)
         notices = prompt.wrapped("\n".join(self.in_memory.take_notices()))
         prompt.reply(memory, self._layout, [*notices, *message])
         prompt.offer_earlier_lines(memory, self._layout, self._earlier_lines)
@@ -309,7 +278,7 @@ class Sitting(Session):
         return self._built
 
     def _enter_program(self, rom: Rom, paused: Snapshot | None = None) -> None:
-        self._legibility.put_back(self.machine.memory, self._layout.runtime["pen"])
+        self._style.put_back(self.machine.memory, self._layout.runtime["pen"])
         self._switch(rom, Running.PROGRAM, paused)
 
     def _run_program(self) -> None:
@@ -336,7 +305,7 @@ class Sitting(Session):
         if not self.in_memory.listing.lines:
             raise missing
         rom = self._compiled()
-        address = Layout(rom).runtime.get(label)
+        address = BasicLayout(rom).runtime.get(label)
         if address is None or not label.startswith("@"):
             raise missing
         if self._paused:
@@ -358,7 +327,7 @@ class Sitting(Session):
         self.machine.memory.set(self._layout.runtime["is_done"], is_program)
         if is_program and self._change_program(self.in_memory.load):
             self.in_memory.install_package(self.machine.memory)
-            self._legibility.use_plain_letters(self.machine.memory, self._layout.runtime["pen"])
+            self._style.use_plain_letters(self.machine.memory, self._layout.runtime["pen"])
 
     def _append(self) -> None:
         self._change_program(self.in_memory.append)
@@ -390,7 +359,3 @@ class Sitting(Session):
 
 def _texts(listings: list[Listing]) -> list[Listing]:
     return [listing._replace(notes=()) for listing in listings]
-
-
-def _refuse(what: str) -> NoReturn:
-    raise RetroError(f"{what} holds one program, so it cannot be used at the prompt")

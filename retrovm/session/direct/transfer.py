@@ -1,4 +1,4 @@
-"""What lasts from one ROM of a sitting to the next: the devices, and BASIC's state by name."""
+"""What lasts from one ROM of direct mode to the next: the devices, and BASIC's state by name."""
 
 from dataclasses import replace
 
@@ -33,7 +33,7 @@ VARIABLE_BYTES = {
 }
 
 
-class Layout:
+class BasicLayout:
     """Where a ROM of BASIC keeps things. A program's PEN is not the runtime's `pen`."""
 
     def __init__(self, rom: Rom) -> None:
@@ -46,8 +46,8 @@ class Layout:
         self.has_heap = self.has_pool or "numbers" in kinds
 
 
-class Variables:
-    """Every variable of a sitting. A ROM has room only for those that it names."""
+class SharedVariables:
+    """Every variable of direct mode. A ROM has room only for those that it names."""
 
     def __init__(self) -> None:
         self._runtime: dict[str, bytes] = {}
@@ -60,7 +60,7 @@ class Variables:
         self._arrays.clear()
         self._heap = self._pool = b""
 
-    def take_from(self, memory: Memory, layout: Layout) -> None:
+    def take_from(self, memory: Memory, layout: BasicLayout) -> None:
         places = layout.runtime
         for name, size in RUNTIME_BYTES.items():
             if name in places:  # A typed line has only the parts of the runtime that it needs.
@@ -79,7 +79,7 @@ class Variables:
             size = values.MAX_STRING * memory.get(places["pool_used"])
             self._pool = memory.read(places[values.POOL_SYMBOL], size)
 
-    def give_to(self, memory: Memory, layout: Layout) -> None:
+    def give_to(self, memory: Memory, layout: BasicLayout) -> None:
         places = layout.runtime
         for name, content in self._runtime.items():
             if name in places:
@@ -101,7 +101,7 @@ def _is_array(symbol: Symbol) -> bool:
     return symbol.name.endswith(values.ARRAY_SUFFIX)
 
 
-def hand_over(old: Machine, new: Machine, paused: Snapshot | None) -> None:
+def transfer_machine(old: Machine, new: Machine, paused: Snapshot | None) -> None:
     """Give a new machine the old one's devices, time, planned input and random generator.
 
     `paused` is where the new machine's ROM was when it last ran, if it is to go on from there.

@@ -7,7 +7,7 @@ FONT_BYTES = 128 * screens.TILE_BYTES  # The letters, the digits and the punctua
 WHITE_INK = screens.palette_address(0, 0) + 2 * 15
 
 
-class Legibility:
+class PromptStyle:
     def __init__(self, fresh: Memory) -> None:
         """`fresh` is the memory of a machine that has just been switched on."""
         font = screens.bank_address("BGF0U")

@@ -1,0 +1,79 @@
+"""Says what is shown with the screens: the lamps and labels of the body, and the cards on top."""
+
+from retrovm.window.audio import Audio
+from retrovm.window.body import BodyState
+from retrovm.window.events import Events
+from retrovm.window.layout import WITH_VIEWERS, ScreenLayout
+from retrovm.window.playback import Playback
+from retrovm.window.scene import MAROON, Card, Scene, help_cards
+from retrovm.window.switcher import Switcher
+
+DEBUG_ADVICE = "To debug, run 'retrovm debug FILE' in a terminal"
+
+
+class Overlay:
+    def __init__(
+        self, playback: Playback, switcher: Switcher, audio: Audio, events: Events
+    ) -> None:
+        self._playback, self._switcher = playback, switcher
+        self._audio, self._events = audio, events
+
+    def scene(self, layout: ScreenLayout, wants_viewers: bool) -> Scene:
+        return Scene(layout, self._body_state(), self._cards(layout, wants_viewers))
+
+    def _body_state(self) -> BodyState:
+        playback, ending = self._playback, self._playback.session.machine.ending
+        statuses = {
+            "REWIND": playback.is_rewinding,
+            "REPLAY": playback.runner.is_catching_up,
+            "FAULT": ending == "fault",
+            "HALTED": ending == "halted",
+            "PAUSED": playback.runner.speed == 0,
+            "FAST": playback.runner.speed > 1,
+            "GIF": playback.files.is_recording_gif,
+            "MUTED": self._audio.is_muted,
+        }
+        status = next((name for name, applies in statuses.items() if applies), "")
+        offer = "Select: the prompt" if self._switcher.offers_prompt else ""
+        return BodyState(
+            playback.session.title,
+            self._hint("help"),
+            playback.latch.held,
+            playback.keyboard.typing,
+            status,
+            keys=self._events.captions(),
+            slot=playback.files.slot,
+            caption=playback.messages.caption or offer,
+        )
+
+    def _cards(self, layout: ScreenLayout, wants_viewers: bool) -> tuple[Card, ...]:
+        playback, messages = self._playback, self._playback.messages
+        cards = []
+        if playback.shows_help:
+            cards += help_cards(layout, playback.keyboard.keymap, playback.keyboard.last_key)
+        elif messages.build_error:
+            cards.append(Card(layout.bottom, "NOT REBUILT", messages.build_error, MAROON))
+        elif error := playback.session.machine.error:
+            cards.append(Card(layout.bottom, "FAULT", f"{error}\n\n{self._fault_advice()}", MAROON))
+        if wants_viewers and not layout.viewers:
+            size = f"{WITH_VIEWERS.width}x{WITH_VIEWERS.height}"
+            cards.append(Card(layout.top, "", f"The viewers need a window of {size} or more"))
+        if notice := messages.notice:
+            cards.append(Card(layout.top, "", notice))
+        return tuple(cards)
+
+    def _fault_advice(self) -> str:
+        if self._playback.runner.debugger_runs_frames:
+            return "Step back in the debugger"
+        ways = [self._hint("reset")]
+        if self._switcher.offers_prompt:
+            ways.append(f"{self._hint('prompt')}, or Select" if self._hint("prompt") else "Select")
+        if self._playback.can_debug and self._hint("debug"):
+            ways.append(f"{self._hint('debug')} in the terminal")
+        else:
+            ways.append(DEBUG_ADVICE)
+        return "\n".join(ways)
+
+    def _hint(self, action: str) -> str:
+        key = self._playback.key_label(action)
+        return f"{key} {action}" if key else ""
