@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from retrovm import isa
 from retrovm.devices.base import Service, must_be, span
-from retrovm.devices.catalog import SERVICES
+from retrovm.devices.registry import SERVICES
 from retrovm.devices.sprites import COUNT
 from retrovm.errors import BadAddress, Fault, printable
 from retrovm.memory import Memory

@@ -5,10 +5,10 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, NamedTuple
 
 from retrovm import access, display, isa
-from retrovm.devices.base import Device, Question, hooks
-from retrovm.devices.catalog import DEVICES, TRANSLATED
+from retrovm.devices.base import Device, HostRequest, hooks
 from retrovm.devices.host import Host
 from retrovm.devices.log import LINES_LOGGED, Log
+from retrovm.devices.registry import DEVICES, TRANSLATED
 from retrovm.devices.storage import Storage
 from retrovm.display import Screen
 from retrovm.errors import Fault, RetroError, check_range, printable, suggestion
@@ -60,7 +60,7 @@ class Machine:
         self.seed = check_range("the seed", seed, 0, MAX_SEED)
         clock = rom.clock if clock is None else check_range("the clock", clock, 1, MAX_CLOCK)
         self._timing = Timing(clock, deadline=clock)
-        self.questions = 0  # that the host has been asked
+        self.host_requests = 0  # how many there have been
         self.host = host or Host()
         self.ending: Ending | None = None
         self.script = script.Script()
@@ -243,14 +243,14 @@ class Machine:
         self._timing.end_frame(self.cpu.cycles)
         _call_each(self._translated_hooks.end + self._plain_hooks.end + self.after_frame)
 
-    def _ask(self, question: Question) -> bytes:
+    def _ask(self, request: HostRequest) -> bytes:
         """What the tape has answered once, the host is not asked again."""
-        answer = self.tape.answers.get(self.questions) if self.tape else None
+        answer = self.tape.answers.get(self.host_requests) if self.tape else None
         if answer is None:
-            answer = question(self.host)
+            answer = request(self.host)
             if self.tape:
-                self.tape.keep_answer(self.questions, answer)
-        self.questions += 1
+                self.tape.keep_answer(self.host_requests, answer)
+        self.host_requests += 1
         return answer
 
     def _advise(self, message: str) -> None:
@@ -408,7 +408,7 @@ class Machine:
             cycles=cpu.cycles,
             random=cpu.random,
             frames=self.frames,
-            questions=self.questions,
+            host_requests=self.host_requests,
             deadline=self._timing.deadline,
             latched=self._timing.is_latched,
             ending=self.ending,
@@ -429,7 +429,7 @@ class Machine:
         self.seed = state.seed
         self._timing = Timing(state.clock, state.deadline, state.frames, state.latched, self.busy)
         self.ending, self._cause, self._detail = state.ending, state.cause, state.detail
-        self.questions = state.questions
+        self.host_requests = state.host_requests
         self.script = script.Script(state.holds)
         self._stopped_at = state.cycles if state.stop_reported else -1
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import PureWindowsPath
 from typing import NamedTuple
 
-from retrovm.devices.catalog import FIELDS
+from retrovm.devices.registry import FIELDS
 from retrovm.errors import RetroError, suggestion
 
 # A label is a code address, and a constant is only a number. The others are data addresses: of

@@ -50,14 +50,14 @@ ARGUMENTS = {
     "Sprites.animate": [ID, FRAMES, FRAMES, FRAMES],
     "Sprites.read_sprite": [ID],
     "Sprites.end_frame": [],
-    "Poses.glide_sprite": [ID, NEAR, NEAR, FRAMES],
-    "Poses.zoom_sprite": [ID, (0, 202 << 12), FRAMES],
-    "Poses.aim_sprite": [ID, ANGLE, FRAMES, (-1, 1)],
-    "Poses.place_home": [ID, X, Y],
-    "Poses.set_base": [ID, (0, 130)],
-    "Poses.set_base_look": [ID, *LOOK],
-    "Poses.animate_base": [ID, FRAMES, FRAMES, FRAMES],
-    "Poses.read_pose": [ID],
+    "BasicSprites.glide_sprite": [ID, NEAR, NEAR, FRAMES],
+    "BasicSprites.zoom_sprite": [ID, (0, 202 << 12), FRAMES],
+    "BasicSprites.aim_sprite": [ID, ANGLE, FRAMES, (-1, 1)],
+    "BasicSprites.place_home": [ID, X, Y],
+    "BasicSprites.set_base": [ID, (0, 130)],
+    "BasicSprites.set_base_look": [ID, *LOOK],
+    "BasicSprites.animate_base": [ID, FRAMES, FRAMES, FRAMES],
+    "BasicSprites.read_pose": [ID],
     "Collisions.set_hit_box": [ID, NEAR, NEAR, (0, 20), (0, 20), FLAG, (0, 3)],
     "Collisions.set_hit_velocity": [ID, SPEED, SPEED, FLAG],
     "Collisions.hits_sprites": [ID, (0, 3), ID],
@@ -90,7 +90,7 @@ REGISTERS = {
         **dict.fromkeys(range(backgrounds.LAYERS, backgrounds.LAYERS + 80, 4), FRAMES),
     },
     "Sprites": {sprites.SCREEN: FLAG, sprites.RUNNING: (0, 3)},
-    "Poses": {sprites.SCREEN: FLAG},
+    "BasicSprites": {sprites.SCREEN: FLAG},
     "Collisions": {sprites.SCREEN: FLAG},
     "Panel": {
         screens.VISIBLE: (1, 3),
@@ -141,7 +141,7 @@ def random_call(random, name):
     arguments = [number(random, usual, wildness) for usual in ARGUMENTS[name]]
     cells = {at: number(random, usual, wildness) for at, usual in REGISTERS[device].items()}
     blocks = {}
-    if device in ("Sprites", "Poses", "Collisions"):
+    if device in ("Sprites", "BasicSprites", "Collisions"):
         cells |= _sprites(random, cells[sprites.SCREEN] & 1, wildness)
     if method == "set_sprite" and not wildness:
         arguments[-2:] = random.choices(sprites.SIDES, k=2)

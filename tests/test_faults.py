@@ -8,7 +8,7 @@ import pytest
 
 from retrovm import faults, isa, load
 from retrovm.basic import builtins
-from retrovm.devices.catalog import DEVICES, SERVICES
+from retrovm.devices.registry import DEVICES, SERVICES
 from retrovm.errors import Fault
 from retrovm.memory import RAM_START, Memory
 

@@ -26,7 +26,7 @@ def test_a_save_without_a_resource_is_explained_and_asks_no_question(tmp_path, e
     idle = load(tmp_path / "idle.asm")
     idle.run(2)
     machine.run(2)
-    assert (machine.stack, machine.questions) == ([0, 0], idle.questions)
+    assert (machine.stack, machine.host_requests) == ([0, 0], idle.host_requests)
     assert len(said) == 1 and '"MEM:HOP"' in said[0]
 
 

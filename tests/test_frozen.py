@@ -11,7 +11,7 @@ from PIL import Image
 
 from retrovm import Machine, Rom
 from retrovm.devices import screens
-from retrovm.devices.catalog import FIELDS
+from retrovm.devices.registry import FIELDS
 from retrovm.formats.states import STATE
 from retrovm.host.saved_runs import SavedFile
 from retrovm.machine import ENGINES

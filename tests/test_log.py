@@ -31,7 +31,7 @@ def test_text_and_numbers(engine):
     lines = heard(machine)
     assert machine.run() == "halted"
     assert lines == [*map(str, numbers), "x" * 200]
-    assert machine.questions == run("halt").questions
+    assert machine.host_requests == run("halt").host_requests
 
 
 @pytest.mark.parametrize("text", ["-1 5", "0x20000 -1", "0x20000 0x7FFFFFFF"])

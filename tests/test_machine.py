@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from retrovm import RetroError
-from retrovm.devices import catalog
+from retrovm.devices import registry
 from retrovm.memory import RAM_START
 
 from support import boot, run
@@ -142,10 +142,10 @@ def test_a_snapshot_belongs_to_its_rom():
 
 
 def test_no_two_hardware_fields_overlap():
-    fields = sorted((f for f in catalog.FIELDS if f.size), key=lambda f: f.value)
+    fields = sorted((f for f in registry.FIELDS if f.size), key=lambda f: f.value)
     ends = [field.value for field in fields[1:]] + [RAM_START]
     assert [f.name for f, end in zip(fields, ends, strict=True) if f.value + f.size > end] == []
-    assert len({f.name.lower() for f in catalog.FIELDS}) == len(catalog.FIELDS)
+    assert len({f.name.lower() for f in registry.FIELDS}) == len(registry.FIELDS)
 
 
 def test_a_headless_run_imports_nothing_heavy():

@@ -14,7 +14,7 @@ from retrovm.devices.sound import BEEP_COUNT, BEEPS, EFFECTS, Sound
 from retrovm.session.synth import Synth
 from retrovm.sound import arithmetic, stock
 from retrovm.sound.mixer import EFFECT_PEAK, NOTE_PEAK
-from retrovm.sound.performance import DRUM_LEVEL
+from retrovm.sound.players import DRUM_LEVEL
 
 EXTREMES = [0, 1, 2, -1, 64, 127, 128, 129, 151, 224, 2**31 - 1, -(2**31)]
 

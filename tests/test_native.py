@@ -19,7 +19,7 @@ from random_roms import EDGES, compare_engines, random_rom
 from retrovm import Debugger, Machine, assemble, isa, load
 from retrovm import machine as machine_module
 from retrovm.devices.base import Device, Layout, service
-from retrovm.devices.catalog import DEVICES, SERVICES
+from retrovm.devices.registry import DEVICES, SERVICES
 from retrovm.host.location import bundled_roms
 from retrovm.native import engine, regions, runtime, translator
 from retrovm.replay.tape import Tape

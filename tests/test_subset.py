@@ -12,7 +12,7 @@ import random_programs
 import subset_samples as samples
 import wasmtime
 
-from retrovm.devices.catalog import TRANSLATED
+from retrovm.devices.registry import TRANSLATED
 from retrovm.errors import Fault
 from retrovm.native.subset import Refusal, Translator
 

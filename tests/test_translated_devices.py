@@ -7,7 +7,7 @@ import pytest
 from device_calls import ARGUMENTS, MEMORY_SIZE, REGISTERS, random_call
 
 from retrovm.devices import resources, screens
-from retrovm.devices.catalog import TRANSLATED
+from retrovm.devices.registry import TRANSLATED
 from retrovm.errors import Fault
 from retrovm.isa import CELL_MAX, CELL_MIN
 from retrovm.memory import Memory

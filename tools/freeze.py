@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from retrovm import charset, isa, memory
-from retrovm.devices.catalog import FIELDS, SERVICES
+from retrovm.devices.registry import FIELDS, SERVICES
 from retrovm.symbols import KINDS
 
 FROZEN = Path(__file__).parent.parent / "tests" / "formats" / "frozen.txt"

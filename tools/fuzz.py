@@ -366,11 +366,14 @@ def debugger() -> Attempt:
 
 def engines() -> Attempt:
     def attempt(random: Random) -> None:
-        patience, engine.EAGER_PATIENCE = engine.EAGER_PATIENCE, random.choice([0, 10**9])
+        threshold, engine.EAGER_JIT_THRESHOLD = (
+            engine.EAGER_JIT_THRESHOLD,
+            random.choice([0, 10**9]),
+        )
         try:
             compare_engines(random_rom(random), random, random.choice([300, 5000]), 8)
         finally:
-            engine.EAGER_PATIENCE = patience
+            engine.EAGER_JIT_THRESHOLD = threshold
 
     return attempt
 

@@ -12,7 +12,7 @@ from retrovm.assembler import art, conditions, directives, expander, vocabulary
 from retrovm.assembler.control import CONTROL_WORDS
 from retrovm.basic import builtins
 from retrovm.basic.descriptions import descriptions
-from retrovm.devices.catalog import DEVICES
+from retrovm.devices.registry import DEVICES
 
 SYNTAXES = Path(__file__).parent.parent / "editors" / "vscode" / "syntaxes"
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from random import Random
 
 from retrovm import Machine, Rom, isa
-from retrovm.devices.catalog import SERVICES
+from retrovm.devices.registry import SERVICES
 from retrovm.memory import RAM_START
 
 RAM = 256

@@ -8,7 +8,7 @@ from basic_reference import basic_commands
 
 from retrovm import isa
 from retrovm.assembler.lexer import LIBRARY
-from retrovm.devices.catalog import DEVICES
+from retrovm.devices.registry import DEVICES
 
 DOCS = Path(__file__).parent.parent / "docs"
 MARK = "<!-- tools/reference.py writes everything below this line. -->\n"

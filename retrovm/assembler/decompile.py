@@ -7,7 +7,7 @@ from retrovm import isa
 from retrovm.assembler.lexer import quoted, quoted_bytes
 from retrovm.assembler.listing import number
 from retrovm.assembler.naming import KEYWORDS
-from retrovm.devices.catalog import FIELDS
+from retrovm.devices.registry import FIELDS
 from retrovm.errors import printable
 from retrovm.memory import CELL, RAM_START
 from retrovm.rom import Rom

@@ -8,7 +8,7 @@ from retrovm.assembler.expressions import Definition
 from retrovm.assembler.lexer import Line, Mistake, Report, Token
 from retrovm.assembler.notes import Depths
 from retrovm.assembler.program import Statement
-from retrovm.devices.catalog import SERVICES
+from retrovm.devices.registry import SERVICES
 
 _ARITIES = {name: isa.arity(row.effect) for name, row in isa.BY_MNEMONIC.items()}
 MAX_VISITS = 2_000_000

@@ -7,7 +7,7 @@ from typing import ClassVar, NamedTuple
 from retrovm.assembler import fixed, hints
 from retrovm.assembler.grammar import OPERATIONS, Grammar, precedence
 from retrovm.assembler.lexer import Cursor, Mistake, Token, console_text, number
-from retrovm.devices.catalog import FIELDS
+from retrovm.devices.registry import FIELDS
 from retrovm.errors import suggestion
 
 MAX_NESTING = 64

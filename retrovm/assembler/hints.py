@@ -5,7 +5,7 @@ from functools import cache
 
 from retrovm.assembler.conditions import BRANCHES
 from retrovm.assembler.lexer import LIBRARY
-from retrovm.devices.catalog import SERVICES
+from retrovm.devices.registry import SERVICES
 
 ART_DIRECTIVES = (".sprites", ".tiles", ".picture", ".map")
 # Forth has taught people these.

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from retrovm import isa
-from retrovm.devices.catalog import SERVICES
+from retrovm.devices.registry import SERVICES
 from retrovm.errors import printable
 from retrovm.rom import Rom
 

@@ -31,7 +31,7 @@ from retrovm.assembler.phrases import PlainLine
 from retrovm.assembler.program import Program, Segment, Statement
 from retrovm.assembler.source_files import SourceFiles
 from retrovm.assembler.vocabulary import LAYOUTS, LOOP_WORDS, UNRESERVED, Vocabulary
-from retrovm.devices.catalog import SERVICES
+from retrovm.devices.registry import SERVICES
 from retrovm.errors import printable, suggestion
 from retrovm.formats.rom_file import MAX_INSTRUCTIONS
 

@@ -10,8 +10,8 @@ from retrovm.devices import backgrounds, graphics, music, screens, sequencer
 from retrovm.devices import sound as effects
 from retrovm.devices import sprites as sprite_device
 from retrovm.devices.base import Record
-from retrovm.devices.catalog import FIELDS
 from retrovm.devices.maths import ONE
+from retrovm.devices.registry import FIELDS
 from retrovm.display import SCREENS
 from retrovm.errors import RetroError
 from retrovm.input import BUTTON_BITS, HELD, PRESSED, RELEASED, TOUCH_TIME, TOUCH_X, TOUCH_Y

@@ -17,7 +17,7 @@ from retrovm.basic.values import (
 )
 from retrovm.debugger.expressions import Expression
 from retrovm.debugger.slots import Slot, refuse_to_set
-from retrovm.devices.catalog import FIELDS
+from retrovm.devices.registry import FIELDS
 from retrovm.errors import Fault, RetroError
 from retrovm.machine import Machine
 from retrovm.memory import RAM_START, Memory

@@ -1,1 +1,1 @@
-"""The hardware around the CPU. `base` says what a device is; `catalog` lists them."""
+"""The hardware around the CPU. `base` says what a device is; `registry` lists them."""

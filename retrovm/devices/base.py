@@ -23,7 +23,7 @@ HEX_DIGITS = b"0123456789ABCDEF"
 CAPITALS = bytes(range(256)).upper()
 DIGIT_VALUES = [HEX_DIGITS.find(capital) for capital in CAPITALS]  # -1 for what is not a digit
 
-Question = Callable[[Host], bytes]
+HostRequest = Callable[[Host], bytes]
 Method = TypeVar("Method", bound=Callable[..., object])
 
 
@@ -134,16 +134,18 @@ def on_host(method: Method) -> Method:
     return method
 
 
-def ask_plain_host(question: Question) -> bytes:
+def ask_plain_host(request: HostRequest) -> bytes:
     """How a device asks when it is outside a machine, with no tape to record the answer."""
-    return question(Host())
+    return request(Host())
 
 
 class Device:
     layout: ClassVar[Layout]
     is_translated: ClassVar[bool] = False  # whether it is written in the subset of docs/subset.md
 
-    def __init__(self, memory: Memory, ask: Callable[[Question], bytes] = ask_plain_host) -> None:
+    def __init__(
+        self, memory: Memory, ask: Callable[[HostRequest], bytes] = ask_plain_host
+    ) -> None:
         self.memory = memory
         # A replay answers with a stranger's bytes, and a service must not fault after it asks.
         self.ask = ask

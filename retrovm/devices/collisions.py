@@ -23,7 +23,7 @@ class Extent(NamedTuple):
     velocity: int
 
 
-class Box(NamedTuple):
+class HitBox(NamedTuple):
     x: Extent
     y: Extent
 
@@ -139,11 +139,11 @@ class Collisions(SpriteDevice):
             return 0
         own, box = (
             _box(sprite),
-            Box(Extent(x << 12, width << 12, dx), Extent(y << 12, height << 12, dy)),
+            HitBox(Extent(x << 12, width << 12, dx), Extent(y << 12, height << 12, dy)),
         )
         return int(_meet(own.x, box.x) and _meet(own.y, box.y) and self._hits(sprite, own, box))
 
-    def _hits(self, sprite: Sprite, own: Box, other: Box) -> bool:
+    def _hits(self, sprite: Sprite, own: HitBox, other: HitBox) -> bool:
         """For boxes that meet along each axis: do they so at the same time? If so, note when."""
         x_begins, x_ends = _overlap(own.x, other.x)
         y_begins, y_ends = _overlap(own.y, other.y)
@@ -156,7 +156,7 @@ class Collisions(SpriteDevice):
         return True
 
 
-def _box(sprite: Sprite) -> Box:
+def _box(sprite: Sprite) -> HitBox:
     if sprite.has_box:
         x, y, width, height = sprite.box_x, sprite.box_y, sprite.box_width, sprite.box_height
     else:
@@ -169,7 +169,7 @@ def _box(sprite: Sprite) -> Box:
         dy = (sprite.to_y - sprite.y) // sprite.move_frames
     else:
         dx, dy = 0, 0
-    return Box(
+    return HitBox(
         Extent(sprite.x + x * pixel, width * pixel, dx),
         Extent(sprite.y + y * pixel, height * pixel, dy),
     )

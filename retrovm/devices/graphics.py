@@ -43,7 +43,7 @@ class Axis(NamedTuple):
     stride: int  # in bytes
 
 
-class Region(NamedTuple):
+class FillArea(NamedTuple):
     """What `paint` may cover: the pixels of one colour, or all but those if it is a border."""
 
     page: int
@@ -153,9 +153,9 @@ class Graphics(Device):
         if 0 <= x < WIDTH and 0 <= y < HEIGHT:
             page, seed = self._page, y * WIDTH + x
             if border < 0:
-                self._flood(Region(page, self.memory.get_byte(page + seed), False), seed, colour)
+                self._flood(FillArea(page, self.memory.get_byte(page + seed), False), seed, colour)
             else:
-                self._flood(Region(page, border, True), seed, colour)
+                self._flood(FillArea(page, border, True), seed, colour)
 
     @service(
         "x1 y1 x2 y2 to_x to_y opaque page --",
@@ -286,13 +286,13 @@ class Graphics(Device):
             if colour := self.memory.get_byte(source + offset):
                 self.memory.set_byte(to + offset, colour)
 
-    def _flood(self, region: Region, seed: int, colour: int) -> None:
+    def _flood(self, area: FillArea, seed: int, colour: int) -> None:
         """Paint whole runs of a row, and keep each on a stack until its neighbours are searched."""
         painted = bytearray(PAGE_BYTES)
-        if not self._is_open(region, painted, seed):
+        if not self._is_open(area, painted, seed):
             return
         starts, stops = [0] * MAX_RUNS, [0] * MAX_RUNS
-        starts[0], stops[0] = self._paint_run(region, painted, seed, colour)
+        starts[0], stops[0] = self._paint_run(area, painted, seed, colour)
         count = 1
         while count:
             count -= 1
@@ -300,30 +300,30 @@ class Graphics(Device):
             for step in (-WIDTH, WIDTH):
                 offset = start + step
                 while 0 <= offset < min(stop + step, PAGE_BYTES):
-                    if self._is_open(region, painted, offset):
-                        run = self._paint_run(region, painted, offset, colour)
+                    if self._is_open(area, painted, offset):
+                        run = self._paint_run(area, painted, offset, colour)
                         starts[count], stops[count] = run
                         count += 1
                         offset = run.stop
                     else:
                         offset += 1
 
-    def _paint_run(self, region: Region, painted: bytearray, seed: int, colour: int) -> Span:
+    def _paint_run(self, area: FillArea, painted: bytearray, seed: int, colour: int) -> Span:
         start, stop = seed, seed + 1
-        while start % WIDTH and self._is_open(region, painted, start - 1):
+        while start % WIDTH and self._is_open(area, painted, start - 1):
             start -= 1
-        while stop % WIDTH and self._is_open(region, painted, stop):
+        while stop % WIDTH and self._is_open(area, painted, stop):
             stop += 1
         for offset in range(start, stop):
             painted[offset] = 1
-        self.memory.fill(region.page + start, stop - start, colour)
+        self.memory.fill(area.page + start, stop - start, colour)
         return Span(start, stop)
 
-    def _is_open(self, region: Region, painted: bytearray, offset: int) -> bool:
+    def _is_open(self, area: FillArea, painted: bytearray, offset: int) -> bool:
         if painted[offset]:
             return False
-        colour = self.memory.get_byte(region.page + offset)
-        return colour != region.colour if region.is_border else colour == region.colour
+        colour = self.memory.get_byte(area.page + offset)
+        return colour != area.colour if area.is_border else colour == area.colour
 
 
 def _half_chord(radius: int, distance: int) -> int:

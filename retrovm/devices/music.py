@@ -8,8 +8,8 @@ from retrovm.devices.base import (
     MAX_TEXT,
     OUT_OF_RANGE,
     Device,
+    HostRequest,
     Layout,
-    Question,
     Record,
     ask_plain_host,
     clamp,
@@ -102,7 +102,9 @@ class Music(Device):
     layout = LAYOUT
     is_translated = True
 
-    def __init__(self, memory: Memory, ask: Callable[[Question], bytes] = ask_plain_host) -> None:
+    def __init__(
+        self, memory: Memory, ask: Callable[[HostRequest], bytes] = ask_plain_host
+    ) -> None:
         super().__init__(memory, ask)
         self.scores = empty_cache_memory()
         self.spare_store = sparse_memory(STORE_BYTES)  # used only while the store is repacked

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from retrovm.devices import keys, screens
-from retrovm.devices.base import Device, Layout, Question, ask_plain_host, clamp, service, within
+from retrovm.devices.base import Device, HostRequest, Layout, ask_plain_host, clamp, service, within
 from retrovm.devices.sound import Sound
 from retrovm.input import FIRST_KEY, TOUCH_TIME, Input
 from retrovm.memory import Memory
@@ -83,7 +83,9 @@ class Panel(Device):
     layout = LAYOUT
     is_translated = True
 
-    def __init__(self, memory: Memory, ask: Callable[[Question], bytes] = ask_plain_host) -> None:
+    def __init__(
+        self, memory: Memory, ask: Callable[[HostRequest], bytes] = ask_plain_host
+    ) -> None:
         super().__init__(memory, ask)
         self.input = Input(memory)
         self.sound = Sound(memory)

@@ -12,8 +12,8 @@ from retrovm.devices.base import (
     ILLEGAL,
     MAX_TEXT,
     Device,
+    HostRequest,
     Layout,
-    Question,
     ask_plain_host,
     must_be,
     on_host,
@@ -178,7 +178,9 @@ class Resources(Device):
     layout = LAYOUT
     is_translated = True
 
-    def __init__(self, memory: Memory, ask: Callable[[Question], bytes] = ask_plain_host) -> None:
+    def __init__(
+        self, memory: Memory, ask: Callable[[HostRequest], bytes] = ask_plain_host
+    ) -> None:
         super().__init__(memory, ask)
         self.stock = Memory(ALL_PALETTES.length + ALL_TILES.length)  # one after the other
         self.stock.write(0, b"".join(content for _, content in screens.stock_contents()))

@@ -43,7 +43,7 @@ MEM_WORD, PROGRAM_WORD = resources.word_of("MEM"), resources.word_of("PRG")
 BY_ADDRESS = {item.address: item for item in (PROGRAM, MEM, *resources.RESOURCES.values())}
 
 
-class File(NamedTuple):
+class ParsedName(NamedTuple):
     resource: int  # its address
     name: int  # the address of its own name, after the colon
     length: int
@@ -126,7 +126,7 @@ class Storage(Device):
             file.name, file.length, mask, mask_length, program, program_length
         )
 
-    def _save_resource(self, file: File) -> int:
+    def _save_resource(self, file: ParsedName) -> int:
         if file.resource == MEM_TEXT:
             return self._write_file(
                 *file, within(self.memory.get(MEM_LENGTH), 0, MAX_TEXT, name="mem_length")
@@ -135,11 +135,11 @@ class Storage(Device):
 
     # Names
 
-    def _parse(self, name: int, length: int) -> File:
+    def _parse(self, name: int, length: int) -> ParsedName:
         start = self._start_of_own_name(name, length)
         resource = self._resource(name, max(start - 1, 0))
         self._check_own_name(name + start, length - start)
-        return File(resource, name + start, length - start)
+        return ParsedName(resource, name + start, length - start)
 
     def _start_of_own_name(self, name: int, length: int) -> int:
         """The place after the last colon, or 0."""

@@ -32,7 +32,7 @@ _EARLIER_SNAPSHOT = c.Struct(
     "random" / c.Int32ul,
     "cycles" / c.Int64ul,
     "frames" / c.Int64ul,
-    "questions" / c.Int64ul,
+    "host_requests" / c.Int64ul,
     "deadline" / c.Int64ul,
     "latched" / c.Flag,
     "stop_reported" / c.Flag,
@@ -119,7 +119,7 @@ def build_recording(recording: Recording, rom_file: bytes) -> bytes:
             "states": [_pack_state(recording.state)] if recording.state else [],
             "changes": _pack_changes(recording.tape.changes),
             "answers": list(distinct),
-            "answered": [(question, distinct[answer]) for question, answer in answers.items()],
+            "answered": [(request, distinct[answer]) for request, answer in answers.items()],
             "tape_end": recording.tape.end,
             "status": STATUSES.index(recording.status),
         }
@@ -129,7 +129,7 @@ def build_recording(recording: Recording, rom_file: bytes) -> bytes:
 def unpack_recording(raw: Any, rom: RomLimits) -> Recording:
     state = unpack_state(raw.states[0], rom) if raw.states else None
     _require(all(index < len(raw.answers) for _, index in raw.answered), "answer")
-    answers = [(question, raw.answers[index]) for question, index in sorted(raw.answered)]
+    answers = [(request, raw.answers[index]) for request, index in sorted(raw.answered)]
     tape = Tape(raw.tape_end, _unpack_changes(raw.changes), answers)
     _require(raw.status < len(STATUSES) and 1 <= raw.clock <= MAX_CLOCK, "header")
     first_input_frame = state.frames + int(state.latched) if state else 0
@@ -156,7 +156,7 @@ def unpack_state(raw: Any, rom: RomLimits) -> Snapshot:
     _require(len(raw.memory) == rom.memory_size, "memory")
     _require(all(0 <= address < rom.length for address in (raw.pc, *raw.returns)), "code address")
     _require(1 <= raw.clock <= MAX_CLOCK and raw.deadline <= raw.cycles + raw.clock, "clock")
-    _require(max(raw.cycles, raw.questions) <= MAX_CYCLES and raw.frames <= MAX_FRAME, "count")
+    _require(max(raw.cycles, raw.host_requests) <= MAX_CYCLES and raw.frames <= MAX_FRAME, "count")
     _require(raw.ending < len(ENDINGS), "status")
     holds = []
     for start, end, changes in raw.holds:

@@ -9,7 +9,7 @@ from pathlib import Path
 from retrovm.assembler.lexer import LIBRARY, File, Line, Token, tokenize
 from retrovm.assembler.source_files import SourceFiles
 from retrovm.assembler.study import study
-from retrovm.devices.catalog import SERVICES
+from retrovm.devices.registry import SERVICES
 from retrovm.lsp.analysis import (
     Analysis,
     CannotRename,

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from retrovm import isa
 from retrovm.devices.base import Field, Service
-from retrovm.devices.catalog import FIELDS, SERVICES
+from retrovm.devices.registry import FIELDS, SERVICES
 from retrovm.lsp.analysis import Definition
 
 # The form and the meaning of each word that is not an instruction. A form begins with its word.

@@ -83,7 +83,7 @@ def encode(conditions: Conditions, code: bytes) -> bytes:
     return bytes(table) + _END
 
 
-class Moment(NamedTuple):
+class StopContext(NamedTuple):
     pc: int
     cycles: int
     frame: int
@@ -102,20 +102,20 @@ class Tester:
         self.table = Memory(CONDITION_BYTES)
 
     def test(self, pc: int, cycles: int, frame: int, depth: int) -> tuple[int, int]:
-        """The opcode to run at this breakpoint, or STOP_OPCODE; and the effort that it took."""
-        start, effort = 0, 1
+        """The opcode to run at this breakpoint, or STOP_OPCODE; and the work that it took."""
+        start, work = 0, 1
         while self.table.get(start) >= 0:
             address, opcode, length = self.table.get_cells(start, 3)
             start += _HEADER_BYTES
             if address == pc:
-                if self._holds(start, start + length, Moment(pc, cycles, frame, depth)):
+                if self._holds(start, start + length, StopContext(pc, cycles, frame, depth)):
                     break
-                return opcode, effort + length // _STEP_BYTES
+                return opcode, work + length // _STEP_BYTES
             start += length
-            effort += 1
-        return STOP_OPCODE, effort
+            work += 1
+        return STOP_OPCODE, work
 
-    def _holds(self, place: int, end: int, moment: Moment) -> bool:
+    def _holds(self, place: int, end: int, context: StopContext) -> bool:
         """The top of the stack is in `top`, and the two arrays have what lies below it."""
         numerators, denominators = [0] * MAX_DEPTH, [0] * MAX_DEPTH
         top, below = Ratio(0, 1), 0
@@ -126,7 +126,7 @@ class Tester:
                 _require(below < MAX_DEPTH)
                 numerators[below], denominators[below] = top
                 below += 1
-                top = Ratio(self._pushed(op, operand, moment), 1)
+                top = Ratio(self._pushed(op, operand, context), 1)
             elif op <= Op.NOT:
                 top = self._changed(op, operand, top)
             elif op == Op.SKIP_IF_ZERO and top.numerator == 0:
@@ -141,20 +141,20 @@ class Tester:
                     top = _combined(op, second, top)
         return top.numerator != 0
 
-    def _pushed(self, op: int, operand: int, moment: Moment) -> int:
+    def _pushed(self, op: int, operand: int, context: StopContext) -> int:
         match op:
             case Op.NUMBER:
                 return operand
             case Op.STACK_CELL:
-                return self.stack.get(4 * (moment.depth - 1 - operand))
+                return self.stack.get(4 * (context.depth - 1 - operand))
             case Op.PC:
-                return moment.pc
+                return context.pc
             case Op.CYCLES:
-                return moment.cycles
+                return context.cycles
             case Op.FRAME:
-                return moment.frame
+                return context.frame
             case Op.DEPTH:
-                return moment.depth
+                return context.depth
         raise AssertionError
 
     def _changed(self, op: int, operand: int, value: Ratio) -> Ratio:

@@ -20,11 +20,11 @@ if TYPE_CHECKING:
 
 WARM_UP_SECONDS = 0.02  # A run that is over by then does not pay for importing wasmtime.
 # Instructions that are interpreted before the first region is translated.
-PATIENCE, EAGER_PATIENCE = 50_000, 2000
+JIT_THRESHOLD, EAGER_JIT_THRESHOLD = 50_000, 2000
 # One visit to the module is kept short, so that the host can answer the user.
 MAX_CYCLES = 1 << 29
 MAX_FRAMES = 2000
-MAX_EFFORT = 200_000
+MAX_WORK = 200_000
 
 
 class Unfinished(NamedTuple):
@@ -78,8 +78,8 @@ class NativeEngine:
             native = runtime.Runtime(self._cpu, self._rom.code, self._devices)
         except runtime.Error:  # wasmtime reserves gigabytes of addresses, which a host may refuse.
             return None
-        patience = EAGER_PATIENCE if self._is_eager else PATIENCE
-        regions = RegionSet(self._cpu, self._rom.identity, native, patience)
+        threshold = EAGER_JIT_THRESHOLD if self._is_eager else JIT_THRESHOLD
+        regions = RegionSet(self._cpu, self._rom.identity, native, threshold)
         regions.is_cached = not self.is_brief
         return native, regions
 
@@ -107,8 +107,8 @@ class NativeEngine:
                 random=cpu.random,
                 memory_size=cpu.memory.size,
                 code_length=len(cpu.program),
-                patience=regions.patience,
-                effort=MAX_EFFORT,
+                jit_countdown=regions.jit_countdown,
+                work_left=MAX_WORK,
             )
         )
         self.module_cycles += after.cycles - cpu.cycles
@@ -116,9 +116,9 @@ class NativeEngine:
         cpu.cycles, cpu.pc, cpu.random = after.cycles, after.pc, after.random
         timing.deadline, timing.frames = after.deadline, after.frames
         timing.is_latched, timing.was_busy = bool(after.is_latched), bool(after.was_busy)
-        regions.patience = after.patience
-        # A tired module can try again, but not at a breakpoint that it has already passed.
-        is_for_python = after.effort >= 0 or cpu.is_stopped
+        regions.jit_countdown = after.jit_countdown
+        # With no work left the module can try again, but not at a breakpoint that it has passed.
+        is_for_python = after.work_left >= 0 or cpu.is_stopped
         return Unfinished(
             instruction=after.reason == Reason.GAVE_UP and is_for_python,
             first_hook=after.hooks_done if after.reason == Reason.HOOK_GAVE_UP else None,

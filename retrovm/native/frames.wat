@@ -153,7 +153,7 @@
 ;; The interpreter has run from one address to the other, and jumped. See `profile.Counts`.
 (func $count (param $first i32) (param $last i32) (param $target i32) (local $at i32) (local $run i32)
   (local.set $run (i32.add (i32.sub (local.get $last) (local.get $first)) (i32.const 1)))
-  (call $increase (global.get $at.patience) (i64.extend_i32_s (i32.sub (i32.const 0) (local.get $run))))
+  (call $increase (global.get $at.jit_countdown) (i64.extend_i32_s (i32.sub (i32.const 0) (local.get $run))))
   (local.set $at (call $counts_of (local.get $first)))
   (i32.store (local.get $at) (i32.add (i32.load (local.get $at)) (local.get $run)))
   (local.set $at (call $counts_of (local.get $last)))

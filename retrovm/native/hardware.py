@@ -6,7 +6,7 @@ from pathlib import Path
 
 from retrovm import isa
 from retrovm.devices.base import Device, Service, hooks
-from retrovm.devices.catalog import TRANSLATED, TRANSLATED_SERVICES
+from retrovm.devices.registry import TRANSLATED, TRANSLATED_SERVICES
 from retrovm.input import Input
 from retrovm.memory import RAM_START, Memory
 from retrovm.native import interpreter, layout, operations
@@ -14,10 +14,10 @@ from retrovm.native.conditions import Tester
 from retrovm.native.layout import AT, Reason
 from retrovm.native.subset import Place, Translator
 
-# A costly service takes as much effort as it has cycles, and any other takes a little.
-COSTLY_CYCLES, LIGHT_EFFORT = 100, 4
+# A costly service counts as much work as it has cycles, and any other counts a little.
+COSTLY_CYCLES, LIGHT_WORK = 100, 4
 # These may parse a long song, which takes far more time than their cycles say.
-EFFORTS = dict.fromkeys(("define_song", "play_song", "play_text"), 5000)
+WORK_BY_SERVICE = dict.fromkeys(("define_song", "play_song", "play_text"), 5000)
 # A web page has no breakpoints.
 _NO_CONDITIONS = "(func $test_condition (param i32 i32 i64) (result i32) (global.get $STOP_OPCODE))"
 
@@ -67,10 +67,10 @@ def _service(translator: Translator, service: Service, method: Callable[..., obj
     name = f"{service.name}.service"
     lines = [f'(func ${name} (export "{name}") (param {"i32 " * takes}) (result i32)']
     lines += [f"(local $result{place} i64)" for place in range(len(function.gives))]
-    effort = service.cycles if service.cycles >= COSTLY_CYCLES else LIGHT_EFFORT
-    effort = EFFORTS.get(service.name, effort)
-    lines.append(f"{operations.IS_TIRED} if i32.const 1 return end")
-    lines.append(operations.exert(f"i32.const {effort}"))
+    work = service.cycles if service.cycles >= COSTLY_CYCLES else LIGHT_WORK
+    work = WORK_BY_SERVICE.get(service.name, work)
+    lines.append(f"{operations.NO_WORK_LEFT} if i32.const 1 return end")
+    lines.append(operations.charge_work(f"i32.const {work}"))
     lines += [f"local.get {place} i64.extend_i32_s" for place in range(takes)]
     lines.append(f"call {function.name}")
     # A service that always needs the host has no results here.
@@ -85,20 +85,20 @@ def _test_condition(translator: Translator, tester: Tester) -> str:
     """Its function gives the opcode to run at a breakpoint, which is STOP_OPCODE to stop."""
     return f"""
         (func $test_condition (param $pc i32) (param $sp i32) (param $cycles i64) (result i32)
-          (local $effort i32) (local $opcode i32)
-          {operations.IS_TIRED} if (return (global.get $STOP_OPCODE)) end
+          (local $work i32) (local $opcode i32)
+          {operations.NO_WORK_LEFT} if (return (global.get $STOP_OPCODE)) end
           (call {translator.add(tester.test).name}
             (i64.extend_i32_u (local.get $pc))
             (local.get $cycles)
             (i64.load (global.get $at.frames))
             (i64.extend_i32_u
               (i32.shr_u (i32.sub (local.get $sp) (global.get $STACK)) (i32.const 2))))
-          (local.set $effort (i32.wrap_i64))
+          (local.set $work (i32.wrap_i64))
           (local.set $opcode (i32.wrap_i64))
           (if (global.get $gave_up) (then
             (global.set $gave_up (i32.const 0))
             (return (global.get $STOP_OPCODE))))
-          {operations.exert("local.get $effort")}
+          {operations.charge_work("local.get $work")}
           (local.get $opcode))"""
 
 

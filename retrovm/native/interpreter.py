@@ -46,7 +46,7 @@ _FUNCTION = """
     (if (i64.ge_s (local.get $cycles) (local.get $deadline))
       (then (br $done (global.get $FRAME_OVER))))
     (br_if $next (i32.eq (local.get $mode) (global.get $FINISHING)))
-    (br_if $pause (i64.lt_s (i64.load (i32.const {at.patience})) (i64.const 0)))
+    (br_if $pause (i64.lt_s (i64.load (i32.const {at.jit_countdown})) (i64.const 0)))
     (br_if $next (i32.eqz (i32.load offset={entries} (i32.shl (local.get $pc) (i32.const 2)))))
     (br $done (global.get $AT_ENTRY))))
   (br $done (global.get $GAVE_UP)))

@@ -6,7 +6,7 @@ from enum import IntEnum
 from typing import NamedTuple, Protocol
 
 from retrovm import isa
-from retrovm.devices.catalog import TRANSLATED_SERVICES
+from retrovm.devices.registry import TRANSLATED_SERVICES
 from retrovm.formats.rom_file import MAX_INSTRUCTIONS
 from retrovm.memory import MAX_MEMORY, Memory
 from retrovm.replay.tape import MAX_PLANNED_CHANGES
@@ -52,8 +52,8 @@ class Registers(NamedTuple):
     random: int
     memory_size: int
     code_length: int
-    patience: int  # how many more instructions may be interpreted before some are translated
-    effort: int  # how much more work services and searches may do before the host gets a turn
+    jit_countdown: int  # how many more instructions are interpreted before some are translated
+    work_left: int  # how much more services and searches may do before the host gets a turn
     region_cycles: int = 0
     hooks_done: int = 0
     reason: int = 0

@@ -16,8 +16,8 @@ from retrovm.vm import BINARY
 Cell = int | str  # a constant, or the name of a local
 
 MAX_SOUGHT = 32  # The search in blocks.wat is quadratic at worst, so longer ones are left to vm.py.
-BYTES_PER_EFFORT = 16  # of `compare` and `find`
-IS_TIRED = f"i32.const {layout.AT.effort} i64.load i64.const 0 i64.lt_s"  # so the host has a turn
+BYTES_PER_WORK = 16  # of `compare` and `find`
+NO_WORK_LEFT = f"i32.const {layout.AT.work_left} i64.load i64.const 0 i64.lt_s"
 LOCALS = "(local $z i32) (local $wide i64)"  # that the templates use
 
 # {0} and {1} push the operands.
@@ -163,9 +163,9 @@ def call_service(out: Writer, name: str, arguments: list[Cell], gives: int) -> N
     out.effect("")
 
 
-def exert(amount: str) -> str:
+def charge_work(amount: str) -> str:
     """Counts work that can take the host far longer than its cycles say."""
-    at = f"i32.const {layout.AT.effort}"
+    at = f"i32.const {layout.AT.work_left}"
     return f"{at} {at} i64.load {amount} i64.extend_i32_u i64.sub i64.store"
 
 
@@ -237,9 +237,9 @@ def _read_blocks(
     if mnemonic == "find":
         out.leave(f"{push(b_length)} i32.const {MAX_SOUGHT} i32.gt_u")
     total = f"{push(a_length)} {push(b_length)} i32.add"
-    out.leave(IS_TIRED)
+    out.leave(NO_WORK_LEFT)
     out.charge(f"{total} i32.const {isa.BYTES_PER_CYCLE} i32.div_u")
-    out.effect(exert(f"{total} i32.const {BYTES_PER_EFFORT} i32.div_u"))
+    out.effect(charge_work(f"{total} i32.const {BYTES_PER_WORK} i32.div_u"))
     pushes = " ".join(map(push, (a, a_length, b, b_length)))
     out.result(out.around_call(f"{pushes} call ${mnemonic}"))
 

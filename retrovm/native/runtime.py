@@ -15,7 +15,7 @@ from construct import VarInt
 
 from retrovm import isa
 from retrovm.devices.base import Device
-from retrovm.devices.catalog import TRANSLATED_SERVICES
+from retrovm.devices.registry import TRANSLATED_SERVICES
 from retrovm.memory import CELL, Memory
 from retrovm.native import conditions, layout
 from retrovm.native.layout import (

@@ -15,8 +15,8 @@ from retrovm.vm import Cpu
 
 # A region takes as long to translate as some ten million instructions take to interpret. The first
 # few are translated long before that, since they are kept on disk for every later run.
-PATIENCE_GROWTH = 1.15
-MAX_PATIENCE = 10_000_000
+JIT_THRESHOLD_GROWTH = 1.15
+MAX_JIT_THRESHOLD = 10_000_000
 MAX_VARIANTS = 8
 
 
@@ -54,9 +54,9 @@ class Variant:
 
 
 class RegionSet:
-    def __init__(self, cpu: Cpu, identity: bytes, native: Runtime, patience: int) -> None:
-        self.patience = patience  # instructions to interpret before the next region is translated
-        self._first_patience = patience
+    def __init__(self, cpu: Cpu, identity: bytes, native: Runtime, jit_threshold: int) -> None:
+        self.jit_countdown = jit_threshold  # instructions to interpret before the next region
+        self._jit_threshold = jit_threshold
         self._cpu, self._runtime = cpu, native
         self._name = f"{runtime.version()} {identity.hex()} {sorted(native.translated_ports)}"
         self.is_cached = True  # Whether new translations are written to the disk.
@@ -70,8 +70,8 @@ class RegionSet:
         variant = self._variant
         if not variant or variant.stops != self._cpu.stops:
             variant = self._switch_to(self._cpu.stops)
-        if self.patience < 0:
-            self._renew_patience(variant)
+        if self.jit_countdown < 0:
+            self._restart_countdown(variant)
             profile = self._runtime.take_profile()
             is_free = not self._job and self._has_room
             if is_free and not self._withdraw_wrong(variant, profile, in_background):
@@ -82,11 +82,11 @@ class RegionSet:
             self._runtime.take_profile()  # Most of it is of code that is now translated.
             if (region := job.result()) and self._has_room:
                 self._add(owner, region)
-            self._renew_patience(variant)
+            self._restart_countdown(variant)
 
-    def _renew_patience(self, variant: Variant) -> None:
-        growth = PATIENCE_GROWTH ** len(variant.regions)
-        self.patience = min(MAX_PATIENCE, int(self._first_patience * growth))
+    def _restart_countdown(self, variant: Variant) -> None:
+        growth = JIT_THRESHOLD_GROWTH ** len(variant.regions)
+        self.jit_countdown = min(MAX_JIT_THRESHOLD, int(self._jit_threshold * growth))
 
     @property
     def _has_room(self) -> bool:
@@ -101,7 +101,7 @@ class RegionSet:
         self._link_again(variant)
         if not variant.regions:
             self._load_from_disk(variant)
-            self._renew_patience(variant)
+            self._restart_countdown(variant)
         return variant
 
     def _link_again(self, variant: Variant) -> None:

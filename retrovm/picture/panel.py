@@ -20,8 +20,8 @@ SELECTOR_CAPTIONS = charset.encode("A♥ｱ")
 NAME = b"retrovm"
 
 
-class Plastic(NamedTuple):
-    """The four colours of one material."""
+class KeyColours(NamedTuple):
+    """The four colours of one kind of key, or of the surface behind the keys."""
 
     shine: int
     face: int
@@ -29,16 +29,16 @@ class Plastic(NamedTuple):
     ink: int
 
 
-def _plastic(colours: str) -> Plastic:
-    return Plastic(*(rgba(*bytes.fromhex(colour)) for colour in colours.split()))
+def _key_colours(colours: str) -> KeyColours:
+    return KeyColours(*(rgba(*bytes.fromhex(colour)) for colour in colours.split()))
 
 
-DECK = _plastic("35626b 24474f 11242b 7fb5b2")
-CREAM = _plastic("ffffff e9e3d3 a39d8e 22343c")
-TEAL = _plastic("58a7a6 35807f 1f5458 f2faf6")
-LIT = _plastic("ffe29a ffc94d c98a1c 3a2a08")
-CORAL = _plastic("ffa98a e8704f 9c402c fff6ee")
-SLATE = _plastic("4a6675 344b59 1d2d37 d5e6e6")
+DECK = _key_colours("35626b 24474f 11242b 7fb5b2")
+CREAM = _key_colours("ffffff e9e3d3 a39d8e 22343c")
+TEAL = _key_colours("58a7a6 35807f 1f5458 f2faf6")
+LIT = _key_colours("ffe29a ffc94d c98a1c 3a2a08")
+CORAL = _key_colours("ffa98a e8704f 9c402c fff6ee")
+SLATE = _key_colours("4a6675 344b59 1d2d37 d5e6e6")
 
 
 def is_shown(memory: Memory, screen: int) -> bool:
@@ -67,7 +67,7 @@ def draw(canvas: Canvas, band: Box) -> None:
     elif kind in panel.KEYBOARDS:
         _draw_deck(canvas, band)
         for key in keys.KEYBOARD:
-            _draw_key(canvas, band, key, _plastic_of(memory, key.number))
+            _draw_key(canvas, band, key, _colours_of(memory, key.number))
     if memory.get(panel.ARROWS):
         page, last = memory.get(panel.PAGE), memory.get(panel.LAST_PAGE)
         for key, can_turn in zip(keys.ARROWS, (page > 0, page < last), strict=True):
@@ -100,7 +100,7 @@ def _draw_deck(canvas: Canvas, band: Box) -> None:
         _fill_rounded(canvas, band, socket, DECK.shade)
 
 
-def _plastic_of(memory: Memory, number: int) -> Plastic:
+def _colours_of(memory: Memory, number: int) -> KeyColours:
     """What a key of the keyboard is made of, unless it is down."""
     if number == keys.SHIFT:
         return LIT if memory.get(panel.SHIFT) else TEAL
@@ -121,20 +121,20 @@ def _is_down(memory: Memory, key: Key) -> bool:
     return key.number == (memory.get(panel.HELD) or memory.get(panel.KEY))
 
 
-def _draw_key(canvas: Canvas, band: Box, key: Key, plastic: Plastic) -> None:
+def _draw_key(canvas: Canvas, band: Box, key: Key, colours: KeyColours) -> None:
     """A key from above, with its front edge showing until it is pressed."""
     if band.part(key.x, key.y, key.width, key.height).is_empty:
         return
     edge = 3 if key.height > 16 else 2
     sunk = 0
     if _is_down(canvas.memory, key):
-        plastic, sunk = LIT, edge - 1
+        colours, sunk = LIT, edge - 1
     body = _box(key.x, key.y + 1 + sunk, key.width - 1, key.height - 1 - sunk)
     top = _box(body.left, body.top, key.width - 1, key.height - 1 - edge)
-    _fill_rounded(canvas, band, body, plastic.shade)
-    _fill_rounded(canvas, band, top, plastic.face)
-    canvas.fill(band.cut(top.left + 1, top.top, top.right - 1, top.top + 1), plastic.shine)
-    _print_on_key(canvas, band, key.number, top, plastic.ink)
+    _fill_rounded(canvas, band, body, colours.shade)
+    _fill_rounded(canvas, band, top, colours.face)
+    canvas.fill(band.cut(top.left + 1, top.top, top.right - 1, top.top + 1), colours.shine)
+    _print_on_key(canvas, band, key.number, top, colours.ink)
 
 
 def _print_on_key(canvas: Canvas, band: Box, number: int, top: Box, ink: int) -> None:

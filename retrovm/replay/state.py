@@ -20,7 +20,7 @@ class Snapshot:
     cycles: int
     random: int
     frames: int
-    questions: int
+    host_requests: int
     deadline: int
     latched: bool
     ending: Ending | None

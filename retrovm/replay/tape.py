@@ -46,14 +46,14 @@ class Tape:
     ) -> None:
         self.end = end
         self.changes: list[Change] = list(changes)
-        self.answers: dict[int, bytes] = {}  # the host's, by the number of the question
+        self.answers: dict[int, bytes] = {}  # the host's, by the number of the request
         self.lines_heard = 0  # of the program's log; a copy or a recording prints them all again
         self._input_cells = _cells(self.changes)
         self._distinct: dict[bytes, bytes] = {}
         self._uses = Counter[bytes]()
         self._answer_bytes = 0
-        for question, answer in dict(answers).items():
-            self.keep_answer(question, answer)
+        for request, answer in dict(answers).items():
+            self.keep_answer(request, answer)
 
     @property
     def fullness(self) -> float:
@@ -68,12 +68,12 @@ class Tape:
     def copy(self) -> "Tape":
         return Tape(self.end, self.changes, self.answers.items())
 
-    def keep_answer(self, question: int, answer: bytes) -> None:
+    def keep_answer(self, request: int, answer: bytes) -> None:
         """A file that is loaded again and again is kept once."""
         if answer not in self._distinct:
             self._distinct[answer] = answer
             self._answer_bytes += len(answer)
-        self.answers[question] = self._distinct[answer]
+        self.answers[request] = self._distinct[answer]
         self._uses[answer] += 1
 
     def controls(self, frame: int) -> Controls:
@@ -102,16 +102,16 @@ class Tape:
         later = self.changes[index : index + MAX_PLANNED_CHANGES]
         return Plan.of([(frame, self.controls(frame)), *later], self.end)
 
-    def cut(self, frame: int, question: int) -> None:
-        """Forget that frame and that question, and all later ones."""
-        while self.answers and next(reversed(self.answers)) >= question:
+    def cut(self, frame: int, request: int) -> None:
+        """Forget that frame and that request, and all later ones."""
+        while self.answers and next(reversed(self.answers)) >= request:
             self._release(self.answers.popitem()[1])
         self.end = min(self.end, frame)
         self._drop_changes(slice(bisect_left(self.changes, frame, key=_frame), None))
 
-    def forget_before(self, frame: int, question: int) -> None:
-        """Keep only what it takes to run on from that frame and that question."""
-        for early in list(takewhile(lambda number: number < question, self.answers)):
+    def forget_before(self, frame: int, request: int) -> None:
+        """Keep only what it takes to run on from that frame and that request."""
+        for early in list(takewhile(lambda number: number < request, self.answers)):
             self._release(self.answers.pop(early))
         in_force = bisect_right(self.changes, frame, key=_frame) - 1
         self._drop_changes(slice(max(0, in_force)))

@@ -31,11 +31,11 @@ class Position(NamedTuple):
     frames: int
     cycles: int
     next_frame: int
-    questions: int
+    host_requests: int
 
     @classmethod
     def of(cls, machine: Machine) -> "Position":
-        return cls(machine.frames, machine.cycles, machine.next_frame, machine.questions)
+        return cls(machine.frames, machine.cycles, machine.next_frame, machine.host_requests)
 
 
 @dataclass(eq=False)
@@ -84,7 +84,7 @@ class History:
         for checkpoint in self._checkpoints:
             state = checkpoint.state
             next_frame = state.frames + state.latched
-            position = Position(state.frames, state.cycles, next_frame, state.questions)
+            position = Position(state.frames, state.cycles, next_frame, state.host_requests)
             pages = b"".join(checkpoint.pages[first : last + 1])
             samples.append((position, pages[offset : offset + len(addresses)]))
         return samples
@@ -153,7 +153,7 @@ class History:
         machine = self._machine
         if not keep_replay:
             self._replay_end = min(self._replay_end, machine.next_frame)
-        self._tape.cut(max(machine.next_frame, self._replay_end), machine.questions)
+        self._tape.cut(max(machine.next_frame, self._replay_end), machine.host_requests)
         self._tape.lines_heard = machine.memory.get(LINES_LOGGED)
         now = (machine.cycles, machine.next_frame)
         while len(self._checkpoints) > 1 and _moment(self._checkpoints[-1]) > now:
@@ -171,7 +171,7 @@ class History:
             if not first.pinned:
                 first.pinned = True
                 self._pins.insert(0, first)
-            self._tape.forget_before(first.state.frames, first.state.questions)
+            self._tape.forget_before(first.state.frames, first.state.host_requests)
 
     def _behind(self) -> Checkpoint:
         index = bisect_right(self._checkpoints, self._machine.cycles, key=_cycles)

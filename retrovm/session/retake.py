@@ -1,6 +1,6 @@
 """Playing one build's input to another build.
 
-Only the controls carry over. The other build may ask its host other questions, so the answers on
+Only the controls carry over. The other build may make other requests of its host, so the answers on
 the tape are of no use to it, and a `RetakeHost` answers instead.
 """
 

@@ -195,7 +195,7 @@ class Session:
         machine, settings = self.machine, self.settings
         assert machine.tape
         tape = machine.tape.copy()
-        tape.cut(end.next_frame, end.questions)
+        tape.cut(end.next_frame, end.host_requests)
         state = (self.history and self.history.last_edit) or settings.state
         start = machine.seed, machine.clock, settings.parameters, state
         return Recording(*start, tape, end.frames, end.cycles, status)
@@ -207,7 +207,7 @@ class Session:
         status = self._slicer.run(machine, frames, until=until, cycles=cycles)
         if machine.tape and machine.tape.fullness > 1:
             self._tape_is_full(before)
-            machine.tape.forget_before(machine.frames, machine.questions)
+            machine.tape.forget_before(machine.frames, machine.host_requests)
         return status
 
     def _tape_is_full(self, last_fit: Position) -> None:

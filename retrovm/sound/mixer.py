@@ -15,9 +15,9 @@ from retrovm.memory import Memory
 from retrovm.sound import stock
 from retrovm.sound.arithmetic import power_of_two, tanh
 from retrovm.sound.instruments import FRAME_SAMPLES, STEADY, Instruments, seven_bits
-from retrovm.sound.performance import PERFORMANCES, PERFORMANCES_BYTES, Performances
+from retrovm.sound.players import PLAYERS, PLAYERS_BYTES, SongPlayers
 from retrovm.sound.records import with_fields
-from retrovm.sound.studio import Studio
+from retrovm.sound.stock_renderer import StockRenderer
 from retrovm.sound.voices import HEARD_MIX, Voices, first_slot, voices_bytes
 from retrovm.sound.waves import WAVES_BYTES, Waves
 
@@ -26,7 +26,7 @@ EFFECT_PEAK = 11_000
 NOTE_PEAK = 7000
 KNEE, HEADROOM = 22_000, 10_767  # louder samples are squeezed into the rest of 16 bits
 MAX_LAG = 12  # frames by which a song may be heard late
-EFFECT_GROUP = PERFORMANCES
+EFFECT_GROUP = PLAYERS
 EFFECT_ENVELOPE = STEADY._replace(attack=0.0)  # A recording has an attack of its own.
 
 
@@ -36,7 +36,7 @@ class Seen(Record):
 
     plays: int
     age: int
-    is_performed: int
+    has_player: int
 
 
 BEEPS_HEARD = 0
@@ -56,7 +56,7 @@ class Mixer:
         self._own_memory = Memory(SEEN_TABLE + Seen.size() * TRACKS)
         self._scores = empty_cache_memory()
         self._stock_scores = stock.scores()
-        self._track_memory = Memory(PERFORMANCES_BYTES)
+        self._track_memory = Memory(PLAYERS_BYTES)
         self._voice_memory = sparse_memory(voices_bytes(EFFECT_GROUP + 1))
         self._wave_memory = sparse_memory(WAVES_BYTES)
 
@@ -64,10 +64,10 @@ class Mixer:
         waves = Waves(self._wave_memory, instruments)
         self._cache = ScoreCache(self._scores)
         self._voices = Voices(self._voice_memory, waves)
-        self._performances = Performances(
+        self._players = SongPlayers(
             self._scores, self._stock_scores, self._track_memory, instruments, self._voices
         )
-        self._studio = Studio(self._performances, self._voices, waves)
+        self._stock_renderer = StockRenderer(self._players, self._voices, waves)
 
         self._own_memory.set(BEEPS_HEARD, memory.get(BEEP_COUNT))
         for number in range(TRACKS):
@@ -76,7 +76,7 @@ class Mixer:
 
     def is_silent(self) -> bool:
         for number in range(TRACKS):
-            if not self._performances.is_over(number):
+            if not self._players.is_over(number):
                 return False
         return self._voices.count_sounding(EFFECT_GROUP) == 0
 
@@ -84,7 +84,7 @@ class Mixer:
         """Put the next 735 pairs, left and right, in `samples`. A pause holds only the music."""
         self._voices.clear_mix(HEARD_MIX)
         self._follow_effects()
-        self._studio.record_effects(EFFECT_GROUP)
+        self._stock_renderer.record_effects(EFFECT_GROUP)
         self._voices.play(EFFECT_GROUP, HEARD_MIX, EFFECT_PEAK / 127)
         for number in range(TRACKS):
             self._follow_track(number, paused != 0)
@@ -116,31 +116,31 @@ class Mixer:
 
     def _follow_track(self, number: int, paused: bool) -> None:
         track, seen = music.track_at(self.memory, number), self._seen(number)
-        song = self._performances.track_at(number)
+        song = self._players.track_at(number)
         is_new = track.plays != seen.plays
-        is_adrift = _is_out_of_step(track.age - seen.age, track.age - song.age)
+        is_out_of_step = _is_out_of_step(track.age - seen.age, track.age - song.age)
         seen.plays, seen.age = track.plays, track.age
         is_wanted = track.state != STOPPED and not paused
-        if seen.is_performed and (is_new or not is_wanted or is_adrift):
+        if seen.has_player and (is_new or not is_wanted or is_out_of_step):
             # The old song dies away within this frame, which frees its voices for a new one.
-            song.state, seen.is_performed = STOPPED, 0
+            song.state, seen.has_player = STOPPED, 0
             self._play_song(number)
         is_starting = is_new and track.age <= MAX_LAG
-        if is_wanted and not seen.is_performed and (is_starting or track.state == PLAYING):
+        if is_wanted and not seen.has_player and (is_starting or track.state == PLAYING):
             self._cache.load(number, self.memory, *music.find_text(self.memory, number))
             if is_starting:
-                self._performances.start(number, track.volume)
+                self._players.start(number, track.volume)
             else:
-                self._performances.take_up(self.memory, number)
-            seen.is_performed = 1
-        if seen.is_performed and song.edits != track.edits:
-            self._performances.obey(self.memory, number)
+                self._players.resume(self.memory, number)
+            seen.has_player = 1
+        if seen.has_player and song.edits != track.edits:
+            self._players.copy_edits(self.memory, number)
 
     def _play_song(self, number: int) -> None:
-        if not self._performances.is_over(number):
-            self._performances.advance(number)
-            self._studio.record_drums(number)
-            self._voices.play(number, HEARD_MIX, NOTE_PEAK * self._performances.volume(number))
+        if not self._players.is_over(number):
+            self._players.advance(number)
+            self._stock_renderer.record_drums(number)
+            self._voices.play(number, HEARD_MIX, NOTE_PEAK * self._players.volume(number))
 
     def _seen(self, number: int) -> Seen:
         return Seen.at(self._own_memory, SEEN_TABLE, number)

@@ -48,7 +48,7 @@ class Voice(Record):
         self.released_at = self.cut_at = math.inf
         self.attack, self.decay, self.sustain, self.release = envelope
 
-    def let_go(self, time: int) -> None:
+    def note_off(self, time: int) -> None:
         """Start its release at a sample of the present frame."""
         self.released_at = self.age + time
 

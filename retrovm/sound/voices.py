@@ -104,7 +104,7 @@ class Voices:
         bend.semitones, bend.goal = semitones, goal
         voice.bends += 1
 
-    def reach(self, slot: int) -> float:
+    def last_position(self, slot: int) -> float:
         """The furthest place in its wave that it may read in this frame."""
         voice = self.at(slot)
         place, vibrato = voice.place, _vibrato(voice)

@@ -63,8 +63,8 @@ def _blocks(machine: Machine) -> dict[int, bytes]:
         random=0,
         memory_size=machine.memory.size,
         code_length=len(machine.cpu.program),
-        patience=NEVER,
-        effort=NEVER,
+        jit_countdown=NEVER,
+        work_left=NEVER,
     )
     return {
         0: _without_stock(machine.memory),

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from retrovm.devices.base import hooks
-from retrovm.devices.catalog import TRANSLATED
+from retrovm.devices.registry import TRANSLATED
 from retrovm.devices.resources import Resources
 from retrovm.input import Input
 from retrovm.memory import RAM_START, Memory
@@ -20,7 +20,7 @@ from retrovm.web import blobs
 from retrovm.web.image import image_of
 
 
-class Module(NamedTuple):
+class PageModule(NamedTuple):
     """It goes into a page as JSON."""
 
     code: str  # packed by `blobs`
@@ -31,16 +31,16 @@ class Module(NamedTuple):
 
 
 @cache
-def module() -> Module:
+def module() -> PageModule:
     key = f"page module {disk_cache.source_digest('web', 'picture', 'sound')} {runtime.version()}"
     if cached := disk_cache.read(key):
-        return Module(*json.loads(cached))
+        return PageModule(*json.loads(cached))
     built = _build()
     disk_cache.write(key, json.dumps(built).encode())
     return built
 
 
-def _build() -> Module:
+def _build() -> PageModule:
     memory = Memory(RAM_START)
     devices = [device(memory) for device in TRANSLATED]
     composer, mixer = Composer(memory), Mixer(memory)
@@ -62,7 +62,7 @@ def _build() -> Module:
     extras.append(f"(func $start_devices {' '.join(starts)})")
     extras.append(Path(__file__).with_name("page.wat").read_text(encoding="utf-8"))
     code = runtime.assemble(hardware.module_text(translator, devices, extras))
-    return Module(
+    return PageModule(
         code=blobs.pack(code),
         image=image_of({base: workspace.view for workspace, base in bases.items()}),
         causes=standalone.causes.messages,

@@ -2,6 +2,7 @@
 
 from retrovm.devices.backgrounds import Backgrounds
 from retrovm.devices.base import Device
+from retrovm.devices.basic_sprites import BasicSprites
 from retrovm.devices.calendar import Calendar
 from retrovm.devices.collisions import Collisions
 from retrovm.devices.graphics import Graphics
@@ -9,7 +10,6 @@ from retrovm.devices.log import Log
 from retrovm.devices.maths import Maths
 from retrovm.devices.music import Music
 from retrovm.devices.panel import Panel
-from retrovm.devices.poses import Poses
 from retrovm.devices.resources import Resources
 from retrovm.devices.screens import Display
 from retrovm.devices.sound import Sound
@@ -23,7 +23,7 @@ DEVICES: tuple[type[Device], ...] = (
     Graphics,
     Backgrounds,
     Sprites,
-    Poses,
+    BasicSprites,
     Collisions,
     Panel,
     Resources,

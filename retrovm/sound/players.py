@@ -1,7 +1,7 @@
-"""Songs being heard. Each steps through its own copy of a track, and so can keep its own time.
+"""Songs being heard. A player steps through its own copy of a track, and so can keep its own time.
 
-Performances 0-7 follow the machine's tracks, and one more for each recording plays its built-in
-MML. A performance's number is also that of its group of voices.
+Players 0-7 follow the machine's tracks, and one more for each recording plays its built-in
+MML. A player's number is also that of its group of voices.
 """
 
 from retrovm.devices import music
@@ -34,7 +34,7 @@ from retrovm.sound.voice import Voice
 from retrovm.sound.voices import Voices, first_slot
 from retrovm.sound.waves import CYCLE
 
-PERFORMANCES = TRACKS + stock.RECORDINGS
+PLAYERS = TRACKS + stock.RECORDINGS
 DRUM_KITS = (128, 129)
 SECOND_KIT_STEP = 1.25  # the same drums, higher and tighter
 DRUM_LEVEL = 2.0
@@ -46,12 +46,12 @@ CHANNELS_BYTES = CHANNELS * Channel.size()
 VARIABLES_BYTES = 4 * VARIABLES
 NOW = 0  # the sample of the frame at which notes are changing
 TRACK_TABLE = NOW + 4
-CHANNEL_TABLE = TRACK_TABLE + Track.size() * PERFORMANCES
-VARIABLE_TABLE = CHANNEL_TABLE + CHANNELS_BYTES * PERFORMANCES
-PERFORMANCES_BYTES = VARIABLE_TABLE + VARIABLES_BYTES * PERFORMANCES
+CHANNEL_TABLE = TRACK_TABLE + Track.size() * PLAYERS
+VARIABLE_TABLE = CHANNEL_TABLE + CHANNELS_BYTES * PLAYERS
+PLAYERS_BYTES = VARIABLE_TABLE + VARIABLES_BYTES * PLAYERS
 
 
-class Performances(Sequencer):
+class SongPlayers(Sequencer):
     def __init__(
         self,
         scores: Memory,
@@ -72,7 +72,7 @@ class Performances(Sequencer):
         self._voices.clear_group(number)
         self.begin(number, volume)
 
-    def take_up(self, machine: Memory, number: int) -> None:
+    def resume(self, machine: Memory, number: int) -> None:
         """Go on from where the machine's track is, with the notes that it is holding."""
         self._voices.clear_group(number)
         self._copy(machine, music.TRACK_TABLE, TRACK_TABLE, Track.size(), number)
@@ -83,7 +83,7 @@ class Performances(Sequencer):
             if self.channel_at(index).instrument not in DRUM_KITS:
                 self.on_note(index, NO_LINK)
 
-    def obey(self, machine: Memory, number: int) -> None:
+    def copy_edits(self, machine: Memory, number: int) -> None:
         """Take over from the machine's track what the ROM can change in mid-song."""
         original, track = music.track_at(machine, number), self.track_at(number)
         track.edits, track.volume = original.edits, original.volume
@@ -128,7 +128,7 @@ class Performances(Sequencer):
         if slot != NO_SLOT:
             voice = self._voices.at(slot)
             if not (note >= 0 and channel.is_tied and voice.instrument == instrument):
-                self._let_go(voice, channel)
+                self._note_off(voice, channel)
                 slot = NO_SLOT
         if note < 0:
             return
@@ -138,7 +138,7 @@ class Performances(Sequencer):
             units = units_a_frame(self.track_at(index // CHANNELS))
             slide_samples = FRAME_SAMPLES * channel.wait // units
         if slot == NO_SLOT:
-            slot = self._strike(index, note, instrument, max(goal - note, 0))
+            slot = self._start_voice(index, note, instrument, max(goal - note, 0))
         voice = self._voices.at(slot)
         _follow_settings(voice, channel)
         shift = clamp(channel.detune, -128, 127) / 64 - voice.first_note
@@ -155,13 +155,13 @@ class Performances(Sequencer):
                 return slot
         return NO_SLOT
 
-    def _let_go(self, voice: Voice, channel: Channel) -> None:
+    def _note_off(self, voice: Voice, channel: Channel) -> None:
         """A drum rings out, unless the song has given it an envelope."""
         voice.is_held = 0
         if voice.instrument not in DRUM_KITS or channel.has_envelope:
-            voice.let_go(self.memory.get(NOW))
+            voice.note_off(self.memory.get(NOW))
 
-    def _strike(self, index: int, note: int, number: int, rise: int) -> int:
+    def _start_voice(self, index: int, note: int, number: int, rise: int) -> int:
         """Start a voice for a note that may `rise` by so many semitones, and give its slot."""
         slot = self._voices.free_slot(index // CHANNELS)
         voice, channel = self._voices.at(slot), self.channel_at(index)

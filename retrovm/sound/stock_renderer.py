@@ -6,16 +6,16 @@ but a drum uses only instruments.
 
 from retrovm.devices.sequencer import TRACKS
 from retrovm.sound.instruments import FRAME_SAMPLES
-from retrovm.sound.performance import Performances
+from retrovm.sound.players import SongPlayers
 from retrovm.sound.stock import PEAKS
 from retrovm.sound.voice import NO_RECORDING
 from retrovm.sound.voices import RECORDED_MIX, Voices, first_slot
 from retrovm.sound.waves import Waves
 
 
-class Studio:
-    def __init__(self, performances: Performances, voices: Voices, waves: Waves) -> None:
-        self._performances = performances
+class StockRenderer:
+    def __init__(self, players: SongPlayers, voices: Voices, waves: Waves) -> None:
+        self._players = players
         self._voices = voices
         self._waves = waves
 
@@ -29,7 +29,7 @@ class Studio:
                 self._record_frame(recording)
 
     def record_drums(self, group: int) -> None:
-        """As much as a performance's voices will play in this frame."""
+        """As much as a player's voices will play in this frame."""
         for slot in range(first_slot(group), first_slot(group + 1)):
             recording = self._voices.at(slot).recording
             while self._needs_more(slot):
@@ -41,14 +41,14 @@ class Studio:
         if not voice.is_sounding or voice.recording == NO_RECORDING:
             return False
         length = self._waves.recording(voice.recording).end
-        if length > 0 and self._performances.is_over(TRACKS + voice.recording):
+        if length > 0 and self._players.is_over(TRACKS + voice.recording):
             return False
-        return length <= self._voices.reach(slot)
+        return length <= self._voices.last_position(slot)
 
     def _advance(self, recording: int) -> None:
         if self._waves.recording(recording).end == 0:
-            self._performances.start(TRACKS + recording, 127)
-        self._performances.advance(TRACKS + recording)
+            self._players.start(TRACKS + recording, 127)
+        self._players.advance(TRACKS + recording)
 
     def _record_frame(self, recording: int) -> None:
         self._voices.clear_mix(RECORDED_MIX)

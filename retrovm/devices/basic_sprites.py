@@ -5,7 +5,7 @@ The plainer ones in sprites.py stay as they are, since ROMs and their recordings
 
 from collections.abc import Callable
 
-from retrovm.devices.base import Layout, Question, ask_plain_host, service
+from retrovm.devices.base import HostRequest, Layout, ask_plain_host, service
 from retrovm.devices.sprites import (
     ANIMATED,
     ANIMATION,
@@ -26,13 +26,15 @@ from retrovm.devices.sprites import (
 from retrovm.memory import Memory
 
 
-class Poses(SpriteDevice):
+class BasicSprites(SpriteDevice):
     """Sprites, as BASIC moves them"""
 
     layout = Layout(0)
     is_translated = True
 
-    def __init__(self, memory: Memory, ask: Callable[[Question], bytes] = ask_plain_host) -> None:
+    def __init__(
+        self, memory: Memory, ask: Callable[[HostRequest], bytes] = ask_plain_host
+    ) -> None:
         super().__init__(memory, ask)
         self.sprites = Sprites(memory)
 
