@@ -5,11 +5,10 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, NamedTuple
 
 from retrovm import access, display, isa
-from retrovm.devices.base import Device, HostRequest, hooks
+from retrovm.devices.base import Device, HostLink, HostRequest, hooks
 from retrovm.devices.host import Host
-from retrovm.devices.log import LINES_LOGGED, Log
+from retrovm.devices.log import LINES_LOGGED
 from retrovm.devices.registry import DEVICES, TRANSLATED
-from retrovm.devices.storage import Storage
 from retrovm.display import Screen
 from retrovm.errors import Fault, RetroError, check_range, printable, suggestion
 from retrovm.faults import explain
@@ -73,14 +72,11 @@ class Machine:
         self.memory = Memory(rom.memory_size)
         self.memory.write(RAM_START, rom.data)
         self._set_parameters(parameters or {})
-        devices = [device(self.memory, self._ask) for device in DEVICES]
+        link = HostLink(self._ask, self._advise, self._log)
+        devices = [device(self.memory, link) for device in DEVICES]
         for device in devices:
             device.power_on()
-            if isinstance(device, Log):
-                device.listener = self._log
-            if isinstance(device, Storage):
-                device.adviser = self._advise
-        self._input = Input(self.memory, self._ask)
+        self._input = Input(self.memory)
         translated = [device for device in devices if type(device) in TRANSLATED]
         plain = [device for device in devices if device not in translated]
         self._start_hooks = hooks(devices, "start")

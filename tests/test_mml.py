@@ -2,17 +2,26 @@
 
 import hashlib
 import random
+import struct
+from itertools import accumulate
 
 import pytest
 
 from retrovm.devices import mml
-from retrovm.devices.score import SLIDE, TIE, Command, Kind, pack
+from retrovm.devices.score import SLIDE, TIE, Command, Kind
 from retrovm.devices.score_cache import ScoreCache, empty_cache_memory
 from retrovm.devices.sequencer import field_offset
 from retrovm.memory import Memory
 
 C, D, E = (Command(Kind.NOTE, semitone) for semitone in (0, 2, 4))
 PASSES = field_offset("passes_1")
+
+
+def pack(channels):
+    """The score that has those commands in each channel."""
+    starts = accumulate(map(len, channels), initial=0)
+    cells = [*starts, *(cell for channel in channels for command in channel for cell in command)]
+    return struct.pack(f"<{len(cells)}i", *cells)
 
 
 def setting(field, value, low, high, variable=-1):

@@ -7,7 +7,7 @@ that a device must cope with whatever a ROM has stored there.
 import ctypes
 from collections.abc import Callable, Iterable, Mapping
 from itertools import groupby
-from typing import ClassVar, NamedTuple, Self, TypeVar
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
 from retrovm import charset
 from retrovm.devices.host import Host
@@ -25,6 +25,7 @@ DIGIT_VALUES = [HEX_DIGITS.find(capital) for capital in CAPITALS]  # -1 for what
 
 HostRequest = Callable[[Host], bytes]
 Method = TypeVar("Method", bound=Callable[..., object])
+RecordClass = TypeVar("RecordClass", bound="type[Record]")
 
 
 class Field(NamedTuple):
@@ -69,6 +70,13 @@ class Record(ctypes.LittleEndianStructure):
         return cls.from_buffer(memory.view, table + index * ctypes.sizeof(cls))
 
 
+def with_fields(record: RecordClass) -> RecordClass:
+    """Give a record a field for each of its annotations, `int` or `float`."""
+    c_types: dict[type, Any] = {int: ctypes.c_int32, float: ctypes.c_double}
+    record._fields_ = [(name, c_types[kind]) for name, kind in record.__annotations__.items()]
+    return record
+
+
 class Layout:
     """Hands out a device's addresses, and remembers them for the assembler and the manual."""
 
@@ -85,7 +93,7 @@ class Layout:
 
     def records(self, name: str, record: type[Record], count: int, meaning: str) -> int:
         """A table of them, with a constant for the size of one and for the place of each field."""
-        record._fields_ = [(field, ctypes.c_int32) for field in record.__annotations__]
+        with_fields(record)
         prefix = record.__name__.upper()
         self.constant(f"{prefix}_BYTES", record.size())
         for index, field in enumerate(record.__annotations__):
@@ -134,21 +142,26 @@ def on_host(method: Method) -> Method:
     return method
 
 
-def ask_plain_host(request: HostRequest) -> bytes:
-    """How a device asks when it is outside a machine, with no tape to record the answer."""
-    return request(Host())
+class HostLink(NamedTuple):
+    """A device's ways out of the machine. Only `ask` has an answer, so a tape keeps no other."""
+
+    # A replay answers with a stranger's bytes, and a service must not fault after it asks.
+    ask: Callable[[HostRequest], bytes]
+    advise: Callable[[str], None]  # tells the user of a likely mistake
+    log: Callable[[str], None]  # prints a line of the ROM's
+
+
+# For a device outside a machine.
+UNCONNECTED = HostLink(lambda request: request(Host()), lambda _: None, lambda _: None)
 
 
 class Device:
     layout: ClassVar[Layout]
-    is_translated: ClassVar[bool] = False  # whether it is written in the subset of docs/subset.md
+    is_translated: ClassVar[bool] = False  # whether it is written in the subset; see native/subset
 
-    def __init__(
-        self, memory: Memory, ask: Callable[[HostRequest], bytes] = ask_plain_host
-    ) -> None:
+    def __init__(self, memory: Memory, link: HostLink = UNCONNECTED) -> None:
         self.memory = memory
-        # A replay answers with a stranger's bytes, and a service must not fault after it asks.
-        self.ask = ask
+        self.link = link
 
     def text(self, address: int, length: int) -> str:
         return charset.decode(self.memory.read(address, within(length, 0, MAX_TEXT, name="length")))

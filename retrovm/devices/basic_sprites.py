@@ -3,9 +3,7 @@
 The plainer ones in sprites.py stay as they are, since ROMs and their recordings depend on them.
 """
 
-from collections.abc import Callable
-
-from retrovm.devices.base import HostRequest, Layout, ask_plain_host, service
+from retrovm.devices.base import UNCONNECTED, HostLink, Layout, service
 from retrovm.devices.sprites import (
     ANIMATED,
     ANIMATION,
@@ -32,10 +30,8 @@ class BasicSprites(SpriteDevice):
     layout = Layout(0)
     is_translated = True
 
-    def __init__(
-        self, memory: Memory, ask: Callable[[HostRequest], bytes] = ask_plain_host
-    ) -> None:
-        super().__init__(memory, ask)
+    def __init__(self, memory: Memory, link: HostLink = UNCONNECTED) -> None:
+        super().__init__(memory, link)
         self.sprites = Sprites(memory)
 
     @service("id x y frames --", arguments=MOVE, basic="SPOFS")

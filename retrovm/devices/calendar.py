@@ -35,7 +35,7 @@ class Calendar(Device):
     @on_host
     def _seconds_now(self) -> int:
         """The host's local time, from the start of 2000."""
-        answer = self.ask(lambda host: _pack(host.now()))
+        answer = self.link.ask(lambda host: _pack(host.now()))
         return int.from_bytes(answer[:5], "little", signed=True)
 
 

@@ -1,7 +1,5 @@
 """Lines of text for whoever is debugging the program. Nothing comes back, so no tape keeps them."""
 
-from collections.abc import Callable
-
 from retrovm.devices.base import Device, Layout, clamp, on_host, service
 
 LINE_LENGTH = 200
@@ -17,7 +15,6 @@ class Log(Device):
 
     layout = LAYOUT
     is_translated = True
-    listener: Callable[[str], None] | None = None
 
     @service(
         "address length --",
@@ -60,5 +57,4 @@ class Log(Device):
     @on_host
     def _print_line(self, address: int, length: int) -> None:
         """Every code is a visible character, so a line cannot control a terminal."""
-        if self.listener:
-            self.listener(self.text(address, length))
+        self.link.log(self.text(address, length))

@@ -1,12 +1,13 @@
 """Turns the text of a song into a score. Macros are inserted, but repeats stay as they are.
 
-The parser is written in the subset of docs/subset.md, so a machine needs no host to play a song.
+The parser is written in the hardware subset, so a machine needs no host to play a song.
 """
 
+import ctypes
 from functools import lru_cache
 from typing import NamedTuple
 
-from retrovm.devices.base import Layout
+from retrovm.devices.base import Layout, Record, with_fields
 from retrovm.devices.mml_macros import CELL, NOWHERE, Expander, original_offset
 from retrovm.devices.score import (
     CHANNELS,
@@ -29,7 +30,6 @@ NO_ERROR = -1
 PLAIN, TREMOLO, VIBRATO, AUTO_PAN = range(4)
 
 SEMITONES = (9, 11, 0, 2, 4, 5, 7)  # of the notes A to G
-LINK_OFFSET = CELL * Command._fields.index("link")
 # For each depth of repeats, the field of the channel that counts the passes.
 PASS_COUNTS = [field_offset(f"passes_{depth + 1}") for depth in range(MAX_REPEAT_DEPTH)]
 HAS_ENVELOPE = field_offset("has_envelope")
@@ -55,6 +55,25 @@ VOLUME = Setting(field_offset("volume"), 0, 127)
 DETUNE = Setting(field_offset("detune"), -128, 127)
 ENVELOPE = Setting(field_offset("attack"), 0, 127, numbers=4)
 MODULATOR = Setting(field_offset("depth"), 0, 127, numbers=4)
+
+
+class StoredCommand(Record):
+    """A `Command` in memory. Only its link is changed once it is there."""
+
+    link: int
+    _fields_ = tuple((name, ctypes.c_int32) for name in Command._fields)
+
+
+@with_fields
+class ParserState(Record):
+    commands: int  # how many there are so far
+    channel: int  # the one that gets the next command
+    error: int  # the offset of the first error, or NO_ERROR
+
+
+@with_fields
+class ChannelState(Record):
+    commands: int  # how many it has so far
 
 
 @lru_cache(maxsize=32)
@@ -89,21 +108,19 @@ class Parser:
         most = max(longest_text, MAX_EXPANDED)
         self._commands = layout.area("commands", COMMAND_BYTES * most, "In the order of the text")
         self._owners = layout.area("owners", most, "A byte for each command: its channel")
-        self._total = layout.register("total", "How many commands there are")
-        self._channel = layout.register("channel", "The one that gets the next command")
-        self._counts = layout.area("counts", CELL * CHANNELS, "How many commands each channel has")
-        self._error = layout.register("error", "The offset of the first error, or NO_ERROR")
+        self._state_address = layout.area("state", ParserState.size(), "How far it has got")
+        self._channels = layout.area("channels", ChannelState.size() * CHANNELS, "Likewise")
         self._stop = layout.register("stop", "A 0 that lies beyond the end of every text")
         self.workspace_end = self._stop + CELL
 
     def read(self, source: Memory, address: int, length: int) -> int:
         """Gives NO_ERROR, or else the offset in the text at which it stops being MML."""
-        self.memory.set(self._total, 0)
-        self.memory.set(self._channel, 0)
-        self.memory.fill(self._counts, CELL * CHANNELS, 0)
-        self.memory.set(self._error, NO_ERROR)
+        state = self._state
+        state.commands, state.channel, state.error = 0, 0, NO_ERROR
+        for channel in range(CHANNELS):
+            self._channel(channel).commands = 0
         self._read_song(*self._expander.expand(source, address, length))
-        return self.memory.get(self._error)
+        return state.error
 
     def write_score(self, score: int) -> int:
         """Deal the commands of the last text out to their channels. Gives the score's end."""
@@ -112,7 +129,7 @@ class Parser:
         for channel in range(CHANNELS):
             self.memory.set(score + CELL * channel, total)
             next_places[channel] = score + HEADER_BYTES + COMMAND_BYTES * total
-            total += self._count(channel)
+            total += self._channel(channel).commands
         self.memory.set(score + CELL * CHANNELS, total)
         for index in range(total):
             channel = self.memory.get_byte(self._owners + index)
@@ -129,18 +146,19 @@ class Parser:
         while at < end:
             letter, depth = self.memory.get_byte(at), depths[channel]
             if letter in b"ABCDEFGNR":
-                last_note = self._commands + COMMAND_BYTES * self.memory.get(self._total)
+                last_note = self._state.commands
                 at = self._read_note(letter, at + CELL)
             elif letter in b"&_":
                 if last_note != NOWHERE:
-                    self.memory.set(last_note + LINK_OFFSET, TIE if letter == ord("&") else SLIDE)
+                    note = StoredCommand.at(self.memory, self._commands, last_note)
+                    note.link = TIE if letter == ord("&") else SLIDE
                 at += CELL
             elif letter == ord(":"):
                 channel, at = self._read_channel(at + CELL)
                 last_note = NOWHERE
             elif letter == ord("[") and depth < MAX_REPEAT_DEPTH:
                 self._emit(Command(Kind.MARK, field=PASS_COUNTS[depth]))
-                repeat_starts[MAX_REPEAT_DEPTH * channel + depth] = self._count(channel)
+                repeat_starts[MAX_REPEAT_DEPTH * channel + depth] = self._channel(channel).commands
                 depths[channel] = depth + 1
                 at += CELL
             elif letter == ord("]") and depth > 0:
@@ -155,7 +173,7 @@ class Parser:
         channel, after = self._read_number(at)
         if after == at or channel >= CHANNELS:
             return 0, self._fail(at)
-        self.memory.set(self._channel, channel)
+        self._state.channel = channel
         return channel, after
 
     def _read_note(self, letter: int, at: int) -> int:
@@ -311,17 +329,21 @@ class Parser:
         self._emit(Command(Kind.SET, value, field=field, low=value, high=value))
 
     def _emit(self, command: Command) -> None:
-        index, channel = self.memory.get(self._total), self.memory.get(self._channel)
-        self.memory.set_cells(self._commands + COMMAND_BYTES * index, *command)
-        self.memory.set_byte(self._owners + index, channel)
-        self.memory.set(self._total, index + 1)
-        self.memory.set(self._counts + CELL * channel, self._count(channel) + 1)
+        state = self._state
+        self.memory.set_cells(self._commands + COMMAND_BYTES * state.commands, *command)
+        self.memory.set_byte(self._owners + state.commands, state.channel)
+        state.commands += 1
+        self._channel(state.channel).commands += 1
 
-    def _count(self, channel: int) -> int:
-        return self.memory.get(self._counts + CELL * channel)
+    @property
+    def _state(self) -> ParserState:
+        return ParserState.at(self.memory, self._state_address, 0)
+
+    def _channel(self, number: int) -> ChannelState:
+        return ChannelState.at(self.memory, self._channels, number)
 
     def _fail(self, at: int) -> int:
         """Note the error. Gives a place where nothing more can be read, so the parser ends."""
         if at != self._stop:
-            self.memory.set(self._error, original_offset(self.memory, at))
+            self._state.error = original_offset(self.memory, at)
         return self._stop

@@ -4,7 +4,7 @@ A prepared text has a cell for each character. Its low byte is the character, an
 offset at which that character stands in the original text. A cell with the character 0 follows.
 """
 
-from retrovm.devices.base import Layout
+from retrovm.devices.base import Layout, Record, with_fields
 from retrovm.devices.score import MAX_EXPANDED
 from retrovm.memory import Memory
 
@@ -14,9 +14,21 @@ SPACES = b" \t\n\v\f\r"
 OPEN, CLOSE, EQUALS = b"{}="
 NOWHERE = -1
 
-# Names are kept in a trie, so that many macros do not make each one slow to find. These are the
-# offsets of a node's cells. A node's children are a list, and its body is NOWHERE if it has none.
-LETTER, FIRST_CHILD, NEXT_SIBLING, BODY, BODY_END, NODE_BYTES = range(0, 6 * CELL, CELL)
+
+@with_fields
+class TrieNode(Record):
+    """A letter of a name. With a trie, many macros do not make each one slow to find."""
+
+    letter: int
+    first_child: int  # the address of a node, or NOWHERE
+    next_sibling: int  # likewise
+    body: int  # the address of the text of the macro whose name ends here, or NOWHERE
+    body_end: int
+
+
+@with_fields
+class Trie(Record):
+    newest_node: int  # its address
 
 
 def original_offset(memory: Memory, at: int) -> int:
@@ -32,8 +44,8 @@ class Expander:
         self._whole = layout.area("whole", CELL * (longest_text + 1), "The text with definitions")
         self._front = layout.area("front", text_bytes, "The text without them")
         self._back = layout.area("back", text_bytes, "The same, after every other round of macros")
-        self._newest_node = layout.register("newest_node", "Its address")
-        self._root = layout.area("names", NODE_BYTES * (longest_text + 1), "The trie")
+        self._trie = layout.area("trie", Trie.size(), "The names of the macros")
+        self._root = layout.area("nodes", TrieNode.size() * (longest_text + 1), "Its nodes")
 
     def expand(self, source: Memory, address: int, length: int) -> tuple[int, int]:
         """The start and end of the prepared text.
@@ -68,8 +80,7 @@ class Expander:
 
     def _take_out_definitions(self, end: int) -> int:
         """Learn each `{NAME=BODY}`, and copy all else to the front. Gives the copy's end."""
-        self.memory.set(self._newest_node, self._root)
-        self.memory.set_cells(self._root, 0, NOWHERE, NOWHERE, NOWHERE, NOWHERE)
+        self._make_node(self._root, 0, NOWHERE)
         to = self._front
         at = copied = self._whole
         while at < end:
@@ -77,7 +88,7 @@ class Expander:
                 name_end = self._name_end(at + CELL, end)
                 if (body_end := self._body_end(name_end, end)) != NOWHERE:
                     node = self._add_name(at + CELL, name_end)
-                    self.memory.set_cells(node + BODY, name_end + CELL, body_end)
+                    node.body, node.body_end = name_end + CELL, body_end
                     to = self._append(copied, at, to)
                     at, copied = body_end, body_end + CELL
             at += CELL
@@ -135,32 +146,40 @@ class Expander:
         self.memory.copy(start, end - start, to)
         return to + end - start
 
-    def _add_name(self, start: int, end: int) -> int:
+    def _add_name(self, start: int, end: int) -> TrieNode:
         """Gives the node of that name, which may be there already."""
-        node = self._root
+        parent = self._root
         for at in range(start, end, CELL):
             letter = self.memory.get_byte(at)
-            child = self._child(node, letter)
+            child = self._child(parent, letter)
             if child == NOWHERE:
-                child = self.memory.get(self._newest_node) + NODE_BYTES
-                sibling = self.memory.get(node + FIRST_CHILD)
-                self.memory.set_cells(child, letter, NOWHERE, sibling, NOWHERE, NOWHERE)
-                self.memory.set(node + FIRST_CHILD, child)
-                self.memory.set(self._newest_node, child)
-            node = child
-        return node
+                child = Trie.at(self.memory, self._trie, 0).newest_node + TrieNode.size()
+                self._make_node(child, letter, self._node(parent).first_child)
+                self._node(parent).first_child = child
+            parent = child
+        return self._node(parent)
+
+    def _make_node(self, address: int, letter: int, next_sibling: int) -> None:
+        node = self._node(address)
+        node.letter, node.next_sibling = letter, next_sibling
+        node.first_child = node.body = node.body_end = NOWHERE
+        Trie.at(self.memory, self._trie, 0).newest_node = address
 
     def _find_body(self, start: int, end: int) -> tuple[int, int]:
         """The start and end of the body of the macro of that name, or NOWHERE twice."""
-        node = self._root
+        address = self._root
         for at in range(start, end, CELL):
-            node = self._child(node, self.memory.get_byte(at))
-            if node == NOWHERE:
+            address = self._child(address, self.memory.get_byte(at))
+            if address == NOWHERE:
                 return NOWHERE, NOWHERE
-        return self.memory.get(node + BODY), self.memory.get(node + BODY_END)
+        node = self._node(address)
+        return node.body, node.body_end
 
-    def _child(self, node: int, letter: int) -> int:
-        child = self.memory.get(node + FIRST_CHILD)
-        while child != NOWHERE and self.memory.get(child + LETTER) != letter:
-            child = self.memory.get(child + NEXT_SIBLING)
+    def _child(self, parent: int, letter: int) -> int:
+        child = self._node(parent).first_child
+        while child != NOWHERE and self._node(child).letter != letter:
+            child = self._node(child).next_sibling
         return child
+
+    def _node(self, address: int) -> TrieNode:
+        return TrieNode.at(self.memory, address, 0)

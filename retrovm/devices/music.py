@@ -1,23 +1,21 @@
 """Eight tracks, which play songs by the frame whether or not anybody listens."""
 
-from collections.abc import Callable
-
 from retrovm.devices import mml
 from retrovm.devices.base import (
     ILLEGAL,
     MAX_TEXT,
     OUT_OF_RANGE,
+    UNCONNECTED,
     Device,
-    HostRequest,
+    HostLink,
     Layout,
     Record,
-    ask_plain_host,
     clamp,
     must_be,
     service,
     within,
 )
-from retrovm.devices.score import CHANNELS, EMPTY_SCORE, sparse_memory
+from retrovm.devices.score import CHANNELS, sparse_memory
 from retrovm.devices.score_cache import ScoreCache, empty_cache_memory
 from retrovm.devices.sequencer import (
     PLAYING,
@@ -84,11 +82,6 @@ def track_at(memory: Memory, number: int) -> Track:
     return Track.at(memory, TRACK_TABLE, number)
 
 
-def score_of(memory: Memory, number: int) -> bytes:
-    """What a track plays. Text that a ROM has spoilt is an empty song."""
-    return mml.parse(memory.read(*find_text(memory, number))) or EMPTY_SCORE
-
-
 def find_text(memory: Memory, entry: int) -> tuple[int, int]:
     """Its address and length, which are inside the store whatever the table of texts says."""
     place, length = memory.get_cells(TEXTS + 8 * entry, 2)
@@ -102,10 +95,8 @@ class Music(Device):
     layout = LAYOUT
     is_translated = True
 
-    def __init__(
-        self, memory: Memory, ask: Callable[[HostRequest], bytes] = ask_plain_host
-    ) -> None:
-        super().__init__(memory, ask)
+    def __init__(self, memory: Memory, link: HostLink = UNCONNECTED) -> None:
+        super().__init__(memory, link)
         self.scores = empty_cache_memory()
         self.spare_store = sparse_memory(STORE_BYTES)  # used only while the store is repacked
         self._cache = ScoreCache(self.scores)

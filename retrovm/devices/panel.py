@@ -1,9 +1,7 @@
 """The panel that can cover the lower screen: its keyboards, function keys and icons."""
 
-from collections.abc import Callable
-
 from retrovm.devices import keys, screens
-from retrovm.devices.base import Device, HostRequest, Layout, ask_plain_host, clamp, service, within
+from retrovm.devices.base import UNCONNECTED, Device, HostLink, Layout, clamp, service, within
 from retrovm.devices.sound import Sound
 from retrovm.input import FIRST_KEY, TOUCH_TIME, Input
 from retrovm.memory import Memory
@@ -64,17 +62,8 @@ def key_code(memory: Memory, number: int) -> int:
     return keys.CODES[2 * (kind - LETTERS) + int(is_shifted)][number]
 
 
-def key_codes(memory: Memory) -> dict[int, int]:
-    """What each character key would type now."""
-    return {number: key_code(memory, number) for number in keys.CHARACTER_KEYS}
-
-
 def function_length(memory: Memory, index: int) -> int:
     return clamp(memory.get(LENGTHS + 4 * index), 0, TEXT_LENGTH)
-
-
-def function_text(memory: Memory, index: int) -> bytes:
-    return memory.read(TEXTS + TEXT_LENGTH * index, function_length(memory, index))
 
 
 class Panel(Device):
@@ -83,10 +72,8 @@ class Panel(Device):
     layout = LAYOUT
     is_translated = True
 
-    def __init__(
-        self, memory: Memory, ask: Callable[[HostRequest], bytes] = ask_plain_host
-    ) -> None:
-        super().__init__(memory, ask)
+    def __init__(self, memory: Memory, link: HostLink = UNCONNECTED) -> None:
+        super().__init__(memory, link)
         self.input = Input(memory)
         self.sound = Sound(memory)
 

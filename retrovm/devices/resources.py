@@ -1,7 +1,6 @@
 """Petit Computer's names for parts of video memory, such as BGU0, COL1L and GRP2."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -11,10 +10,10 @@ from retrovm.devices.base import (
     HEX_DIGITS,
     ILLEGAL,
     MAX_TEXT,
+    UNCONNECTED,
     Device,
-    HostRequest,
+    HostLink,
     Layout,
-    ask_plain_host,
     must_be,
     on_host,
     service,
@@ -132,15 +131,6 @@ def find_address(memory: Memory, text: int, length: int, names: Sequence[Name]) 
     return NOWHERE
 
 
-def find(memory: Memory, name: str) -> Resource | None:
-    """`find_address` for scripts, which have the name as a string."""
-    match = re.fullmatch("([A-Z]{3})([0-9]?)([UL]?)", name.upper())
-    if not match:
-        return None
-    stem = match[1] + (match[2] or "0")
-    return _on_side(stem, match[3] or "UL"[memory.get(_screen_register(stem)) & 1])
-
-
 def word_at(memory: Memory, text: int, length: int) -> int:
     """That text in capitals, as a `Name` has it, or 0 if it is too long to be one."""
     if length > 4:
@@ -178,10 +168,8 @@ class Resources(Device):
     layout = LAYOUT
     is_translated = True
 
-    def __init__(
-        self, memory: Memory, ask: Callable[[HostRequest], bytes] = ask_plain_host
-    ) -> None:
-        super().__init__(memory, ask)
+    def __init__(self, memory: Memory, link: HostLink = UNCONNECTED) -> None:
+        super().__init__(memory, link)
         self.stock = Memory(ALL_PALETTES.length + ALL_TILES.length)  # one after the other
         self.stock.write(0, b"".join(content for _, content in screens.stock_contents()))
 
@@ -285,7 +273,7 @@ class Resources(Device):
     @on_host
     def _install_own_art(self, start: int, stop: int) -> int:
         """The part that lies between those addresses. Gives 1 if the user has any art at all."""
-        bundled = self.ask(lambda host: bundle(host.art()))
+        bundled = self.link.ask(lambda host: bundle(host.art()))
         install(self.memory, bundled, range(start, stop))
         return int(bool(bundled))
 

@@ -5,9 +5,6 @@ the commands. The commands follow, one channel after another.
 """
 
 import mmap
-import struct
-from collections.abc import Sequence
-from itertools import accumulate
 from typing import NamedTuple
 
 from retrovm.memory import Memory
@@ -48,7 +45,6 @@ class Command(NamedTuple):
 COMMAND_CELLS = len(Command._fields)
 COMMAND_BYTES = 4 * COMMAND_CELLS
 HEADER_BYTES = 4 * (CHANNELS + 1)
-EMPTY_SCORE = bytes(HEADER_BYTES)
 
 # Macros may make a song's text this long, and no text has more commands than characters.
 MAX_EXPANDED = 1 << 17
@@ -61,13 +57,6 @@ def sparse_memory(size: int) -> Memory:
     memory.size = size
     memory.view = memoryview(mmap.mmap(-1, size, access=mmap.ACCESS_COPY))
     return memory
-
-
-def pack(channels: Sequence[Sequence[Command]]) -> bytes:
-    starts = accumulate(map(len, channels), initial=0)
-    pack_command = struct.Struct(f"<{COMMAND_CELLS}i").pack
-    commands = [pack_command(*command) for channel in channels for command in channel]
-    return struct.pack(f"<{CHANNELS + 1}i", *starts) + b"".join(commands)
 
 
 def find_commands(scores: Memory, track: int, channel: int) -> tuple[int, int]:

@@ -9,7 +9,7 @@ may change it and then fault.
 from itertools import accumulate
 
 from retrovm.devices import mml
-from retrovm.devices.base import MAX_TEXT
+from retrovm.devices.base import MAX_TEXT, Record, with_fields
 from retrovm.devices.score import HEADER_BYTES, MAX_SCORE_BYTES, sparse_memory
 from retrovm.devices.sequencer import TRACKS
 from retrovm.memory import Memory
@@ -20,12 +20,20 @@ STOCK_TEXTS = [text for _, text in sorted(sounds.table("songs.txt").items())]
 STOCK_TEXT = b"".join(STOCK_TEXTS)
 STOCK_STARTS = list(accumulate(map(len, STOCK_TEXTS), initial=0))
 
+
+@with_fields
+class CacheSlot(Record):
+    """What is known of one track's text."""
+
+    length: int
+    error_plus_one: int  # The offset of its error; 0 stands for mml.NO_ERROR.
+    stock_song_plus_one: int  # The number of the stock song that it is; 0 stands for none.
+
+
 # The scores come first, where the sequencer looks for them. These tables have an item a track.
 TEXTS = TRACKS * MAX_SCORE_BYTES
-TEXT_LENGTHS = TEXTS + TRACKS * MAX_TEXT
-ERRORS = TEXT_LENGTHS + 4 * TRACKS  # one more than the offset of the text's error, or else 0
-STOCK_NUMBERS = ERRORS + 4 * TRACKS  # one more than the number of a stock song, or else 0
-WORKSPACE = STOCK_NUMBERS + 4 * TRACKS  # the parser's
+SLOTS = TEXTS + TRACKS * MAX_TEXT
+WORKSPACE = SLOTS + TRACKS * CacheSlot.size()  # the parser's
 CACHE_BYTES = WORKSPACE + mml.workspace_bytes(MAX_TEXT)
 
 
@@ -43,11 +51,11 @@ class ScoreCache:
 
     def text(self, track: int) -> tuple[int, int]:
         """The address and length of its text, in the cache's memory."""
-        return TEXTS + MAX_TEXT * track, self.memory.get(TEXT_LENGTHS + 4 * track)
+        return TEXTS + MAX_TEXT * track, self._slot(track).length
 
     def error(self, track: int) -> int:
         """The offset at which its text stops being MML, or mml.NO_ERROR."""
-        return self.memory.get(ERRORS + 4 * track) - 1
+        return self._slot(track).error_plus_one - 1
 
     def is_legal(self, track: int) -> bool:
         return self.error(track) == mml.NO_ERROR
@@ -69,22 +77,25 @@ class ScoreCache:
         if not self.holds(track, source, address, length):
             source.copy_to(address, length, self.memory, TEXTS + MAX_TEXT * track)
             self._parse(track, length)
-            self.memory.set(STOCK_NUMBERS + 4 * track, 0)
+            self._slot(track).stock_song_plus_one = 0
 
     def load_stock_song(self, track: int, song: int) -> None:
-        if self.memory.get(STOCK_NUMBERS + 4 * track) != song + 1:
+        if self._slot(track).stock_song_plus_one != song + 1:
             start = STOCK_STARTS[song]
             length = STOCK_STARTS[song + 1] - start
             for offset in range(length):
                 self.memory.set_byte(TEXTS + MAX_TEXT * track + offset, STOCK_TEXT[start + offset])
             self._parse(track, length)
-            self.memory.set(STOCK_NUMBERS + 4 * track, song + 1)
+            self._slot(track).stock_song_plus_one = song + 1
+
+    def _slot(self, track: int) -> CacheSlot:
+        return CacheSlot.at(self.memory, SLOTS, track)
 
     def _parse(self, track: int, length: int) -> None:
         """The track's new text is in its place already."""
-        self.memory.set(TEXT_LENGTHS + 4 * track, length)
+        self._slot(track).length = length
         error = self._parser.read(self.memory, *self.text(track))
-        self.memory.set(ERRORS + 4 * track, error + 1)
+        self._slot(track).error_plus_one = error + 1
         if error == mml.NO_ERROR:
             self._parser.write_score(MAX_SCORE_BYTES * track)
         else:

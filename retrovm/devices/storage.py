@@ -54,7 +54,6 @@ class Storage(Device):
 
     layout = LAYOUT
     is_translated = True
-    adviser: Callable[[str], None] | None = None  # It gives no answer, so no tape keeps one.
 
     @service("name length -- flag", cycles=1000, arguments=FILE, basic="LOAD")
     def load_file(self, name: int, length: int) -> int:
@@ -176,7 +175,7 @@ class Storage(Device):
     def _read_file(self, address: int, name: int, length: int) -> int:
         """Copy it into its resource, or a program's package into theirs. Gives how much fits."""
         resource, file = BY_ADDRESS[address], self._name(name, length)
-        answer = self.ask(lambda host: _found(host, resource, file))
+        answer = self.link.ask(lambda host: _found(host, resource, file))
         if not answer:
             return NO_FILE
         content = answer[1:]
@@ -214,11 +213,10 @@ class Storage(Device):
     @on_host
     def _refuse_program(self, name: int, length: int) -> int:
         file = self._name(name, length)
-        if self.adviser:
-            self.adviser(
-                f'"{file}" was not saved, because that names a program; '
-                f'put a resource before it, as in "MEM:{file}"'
-            )
+        self.link.advise(
+            f'"{file}" was not saved, because that names a program; '
+            f'put a resource before it, as in "MEM:{file}"'
+        )
         return 0
 
     @on_host
@@ -234,7 +232,7 @@ class Storage(Device):
 
     @on_host
     def _list_files(self, buffer: int, size: int) -> int:
-        listed = self.ask(_listing)[:size]
+        listed = self.link.ask(_listing)[:size]
         self.memory.write(buffer, listed)
         return len(listed)
 
@@ -243,7 +241,7 @@ class Storage(Device):
 
     def _ask_flag(self, action: Callable[[Host], bool]) -> int:
         """Answers are bytes, so that a tape can keep them: none for no, and one for yes."""
-        return int(bool(self.ask(lambda host: bytes(action(host)))))
+        return int(bool(self.link.ask(lambda host: bytes(action(host)))))
 
 
 def _found(host: Host, resource: Resource, file: str) -> bytes:

@@ -6,7 +6,7 @@ It and all that it uses are in the hardware subset, so the desktop and a web pag
 import math
 
 from retrovm.devices import music
-from retrovm.devices.base import Record, clamp
+from retrovm.devices.base import Record, clamp, with_fields
 from retrovm.devices.score import sparse_memory
 from retrovm.devices.score_cache import ScoreCache, empty_cache_memory
 from retrovm.devices.sequencer import PLAYING, STOPPED, TRACKS
@@ -16,7 +16,6 @@ from retrovm.sound import stock
 from retrovm.sound.arithmetic import power_of_two, tanh
 from retrovm.sound.instruments import FRAME_SAMPLES, STEADY, Instruments, seven_bits
 from retrovm.sound.players import PLAYERS, PLAYERS_BYTES, SongPlayers
-from retrovm.sound.records import with_fields
 from retrovm.sound.stock_renderer import StockRenderer
 from retrovm.sound.voices import HEARD_MIX, Voices, first_slot, voices_bytes
 from retrovm.sound.waves import WAVES_BYTES, Waves

@@ -1,18 +1,8 @@
-"""How the mixer keeps samples and its own state in memory."""
+"""How the mixer keeps samples in memory."""
 
 import ctypes
-from typing import Any, TypeVar
 
-from retrovm.devices.base import Record
-
-Kind = TypeVar("Kind", bound=type[Record])
-
-
-def with_fields(record: Kind) -> Kind:
-    """Give a record that no ROM sees a field for each of its annotations, `int` or `float`."""
-    c_types: dict[type, Any] = {int: ctypes.c_int32, float: ctypes.c_double}
-    record._fields_ = [(name, c_types[kind]) for name, kind in record.__annotations__.items()]
-    return record
+from retrovm.devices.base import Record, with_fields
 
 
 class Sample(Record):

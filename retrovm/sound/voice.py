@@ -2,11 +2,10 @@
 
 import math
 
-from retrovm.devices.base import Record
+from retrovm.devices.base import Record, with_fields
 from retrovm.devices.mml import AUTO_PAN, PLAIN, TREMOLO
 from retrovm.sound.arithmetic import cosine, power_of_two, sine
 from retrovm.sound.instruments import FRAME_SAMPLES, RATE, STEADY, Envelope
-from retrovm.sound.records import with_fields
 
 NO_RECORDING = -1
 INAUDIBLE = 0.001

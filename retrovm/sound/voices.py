@@ -1,11 +1,11 @@
 """All the voices, in groups that are mixed together. Each song or recording has a group."""
 
-from retrovm.devices.base import Record
+from retrovm.devices.base import Record, with_fields
 from retrovm.devices.mml import VIBRATO
 from retrovm.memory import Memory
 from retrovm.sound.arithmetic import power_of_two
 from retrovm.sound.instruments import FRAME_SAMPLES
-from retrovm.sound.records import Pair, with_fields
+from retrovm.sound.records import Pair
 from retrovm.sound.voice import NO_RECORDING, Voice
 from retrovm.sound.waves import FULL_LEVEL, Wave, Waves
 

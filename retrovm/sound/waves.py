@@ -6,11 +6,11 @@ All are made when they are first wanted, so a web page need not carry them.
 import math
 from typing import NamedTuple
 
-from retrovm.devices.base import Record, clamp
+from retrovm.devices.base import Record, clamp, with_fields
 from retrovm.memory import Memory
 from retrovm.sound.arithmetic import inverse_fourier
 from retrovm.sound.instruments import Instruments
-from retrovm.sound.records import Sample, with_fields
+from retrovm.sound.records import Sample
 from retrovm.sound.stock import RECORDINGS
 
 FULL_LEVEL = 8192  # as a sample, which leaves room for overtones that add up to more
