@@ -1,4 +1,9 @@
-"""Buttons, stylus and typed text, sampled once at the start of each frame."""
+"""Buttons, stylus and typed text, sampled once at the start of each frame.
+
+Where it differs from the handheld:
+- Select is a button like the others. There it stops the program, which cannot read it.
+- Backspace enters the queue of keys. There only KEYBOARD reports it.
+"""
 
 from typing import NamedTuple
 

@@ -1,4 +1,12 @@
-"""Two scrolling layers of tiles for each screen."""
+"""Two scrolling layers of tiles for each screen.
+
+Where it differs from the handheld:
+- `copy_map` keeps its source inside the map. BASIC uses `copy_cells`, which reads zeros outside it
+  as the handheld does.
+- What the handheld does with a negative destination is known only for a source at 0,0. `copy_cells`
+  does the same for every source.
+- A clip rectangle wraps round the screen's edges only while `petit_rules` is set.
+"""
 
 from retrovm.devices.base import Device, Layout, Record, approach, clamp, service, within
 from retrovm.devices.screens import COLUMNS, ROWS

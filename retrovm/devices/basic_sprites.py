@@ -1,6 +1,12 @@
 """Sprites by Petit Computer's finer rules. These are the services that BASIC calls.
 
 The plainer ones in sprites.py stay as they are, since ROMs and their recordings depend on them.
+
+Where it differs from the handheld:
+- Three things that it refuses are accepted: a scale of 200.5 counts as 200, a direction of 0 as 1,
+  and an animation of no pictures stops the one that is running.
+- A timed scaling starts from a scale that was set in the same frame. Films of the first edition
+  show it starting from the scale before that.
 """
 
 from retrovm.devices.base import UNCONNECTED, HostLink, Layout, service

@@ -1,4 +1,8 @@
-"""The date and time. The host is asked once; from then on, time passes with the frames."""
+"""The date and time. The host is asked once; from then on, time passes with the frames.
+
+Where it differs from the handheld:
+- It has a real clock. This one runs fast or slow with the machine, and stands still in a pause.
+"""
 
 from datetime import datetime
 

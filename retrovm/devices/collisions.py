@@ -1,4 +1,9 @@
-"""Whether sprites' boxes overlap at some moment of the coming frame."""
+"""Whether sprites' boxes overlap at some moment of the coming frame.
+
+Where it differs from the handheld:
+- A sprite that has not been set hits nothing. There, to test it is an Illegal function call.
+- What it reports as the place and time of a hit is not documented, so ours are a guess.
+"""
 
 from typing import NamedTuple
 

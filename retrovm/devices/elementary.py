@@ -6,8 +6,7 @@ of the way with a few terms of a Taylor series. That is good to about 15 digits.
 For a function of one cell, 15 digits always settle the fixed-point result. Two cells can be
 chosen to land far closer to the step between two results, so `atan2` and `single_power` notice
 when they are in doubt, and then work the answer out again to about 28 digits. They agree
-with a library that always gives the nearest float. Real libraries now and then miss it, so for a
-very few pairs of cells the first release, which used the host's, gave the neighbouring result.
+with a library that always gives the nearest float, which real libraries now and then miss.
 """
 
 import math

@@ -1,4 +1,11 @@
-"""Four pages of pixels. Each screen shows one. The services draw on one, and clip."""
+"""Four pages of pixels. Each screen shows one. The services draw on one, and clip.
+
+Where it differs from the handheld:
+- A line's pixels are rounded to nearest. The handheld's exact pixels are unknown.
+- A circle is worked out for each row and column. Films of the first edition show a point every two
+  degrees.
+- `paint` has none of the bugs of the handheld's fill.
+"""
 
 import math
 from typing import NamedTuple

@@ -1,4 +1,7 @@
-"""Lines of text for whoever is debugging the program. Nothing comes back, so no tape keeps them."""
+"""Lines of text for whoever is debugging the program. Nothing comes back, so no tape keeps them.
+
+The handheld has no such part.
+"""
 
 from retrovm.devices.base import Device, Layout, clamp, on_host, service
 

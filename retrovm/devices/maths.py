@@ -1,4 +1,9 @@
-"""Functions of 20.12 fixed-point numbers. Angles are radians, and results are rounded down."""
+"""Functions of 20.12 fixed-point numbers. Angles are radians, and results are rounded down.
+
+Where it differs from the handheld:
+- Of 262,144 sines that were recorded there, three are 1/4096 higher than ours.
+- Its logarithms are sometimes 1/4096 away from ours, as for 9 and 12.
+"""
 
 import math
 

@@ -1,4 +1,11 @@
-"""Eight tracks, which play songs by the frame whether or not anybody listens."""
+"""Eight tracks, which play songs by the frame whether or not anybody listens.
+
+Where it differs from the handheld:
+- The 30 built-in songs and all the instruments are our own.
+- Each song may have 40 voices. There, 16 sound in all.
+- Repeats nest four deep, and there three.
+- The scales of detuning, envelopes and modulation are not documented, so ours are a guess.
+"""
 
 from retrovm.devices import mml
 from retrovm.devices.base import (

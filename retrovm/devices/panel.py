@@ -1,4 +1,11 @@
-"""The panel that can cover the lower screen: its keyboards, function keys and icons."""
+"""The panel that can cover the lower screen: its keyboards, function keys and icons.
+
+Where it differs from the handheld:
+- Esc, Insert, Delete and Search only report their numbers. There, Esc stops the program.
+- The exit button and the system buttons for help, run and edit are absent.
+- The symbols, the katakana and the shifted characters are in an order of our own.
+- A hidden keyboard still types only while `petit_rules` is set.
+"""
 
 from retrovm.devices import keys, screens
 from retrovm.devices.base import UNCONNECTED, Device, HostLink, Layout, clamp, service, within

@@ -1,4 +1,8 @@
-"""Petit Computer's names for parts of video memory, such as BGU0, COL1L and GRP2."""
+"""Petit Computer's names for parts of video memory, such as BGU0, COL1L and GRP2.
+
+Where it differs from the handheld:
+- `restore` brings back our own built-in tiles, or those that the user has supplied.
+"""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby

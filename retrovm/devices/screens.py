@@ -1,4 +1,11 @@
-"""The two screens: their character cells, palettes and tile banks."""
+"""The two screens: their character cells, palettes and tile banks.
+
+Where it differs from the handheld:
+- The font and the built-in tiles are our own drawings, at the same numbers.
+- There is one font of 256 characters. The handheld has a second, which a MEM file can reach.
+- Text cells lie on tiles of BGD0, and the panel's flag hides the lower screen's sprites and
+  graphics, only while `petit_rules` is set.
+"""
 
 from functools import cache
 

@@ -1,4 +1,8 @@
-"""Sound effects. The device only notes what to play; `retrovm.sound` makes the noise."""
+"""Sound effects. The device only notes what to play; `retrovm.sound` makes the noise.
+
+Where it differs from the handheld:
+- The 70 effects are our own, so their sounds and lengths differ.
+"""
 
 from retrovm.devices.base import Device, Layout, service, within
 

@@ -1,4 +1,14 @@
-"""A hundred sprites for each screen, which move, turn, grow and animate by themselves."""
+"""A hundred sprites for each screen, which move, turn, grow and animate by themselves.
+
+Where it differs from the handheld:
+- A timed move or scaling rounds each step, so it can lag on the way.
+- Places and home points are not cut to 16 and 8 bits.
+- A turn from 0 to 360 degrees goes all the way round. There it goes nowhere.
+- A new character starts an animation again, and `read_sprite` gives the animation's picture and
+  whole degrees and per cent.
+
+BASIC uses the services of basic_sprites.py, which follow the handheld in these.
+"""
 
 from retrovm.devices.base import ILLEGAL, Device, Layout, Record, approach, must_be, service, within
 from retrovm.errors import Fault

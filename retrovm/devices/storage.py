@@ -1,4 +1,10 @@
-"""Files, by Petit Computer's names: a resource, a colon and up to eight characters."""
+"""Files, by Petit Computer's names: a resource, a colon and up to eight characters.
+
+Where it differs from the handheld:
+- No dialog asks before a file is loaded or saved.
+- The host decides which files a program sees. There, all programs share one store.
+- Files cannot be sent to another console.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Lays the layers over each other. This and all that it calls keep to docs/subset.md."""
+"""Lays the layers over each other. This and all that it calls keep to the hardware subset."""
 
 from retrovm.devices import graphics, screens
 from retrovm.devices import panel as panel_device
