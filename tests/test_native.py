@@ -32,14 +32,14 @@ NEVER = 2**60
 
 @pytest.fixture
 def at_once(monkeypatch):
-    monkeypatch.setattr(engine, "EAGER_PATIENCE", 0)
+    monkeypatch.setattr(engine, "EAGER_JIT_THRESHOLD", 0)
 
 
 @pytest.fixture(params=["interpreted", "translated"])
 def share(request, monkeypatch):
     """Runs a test in both of the module's ways. Gives the share of some machines' cycles so run."""
     is_translated = request.param == "translated"
-    monkeypatch.setattr(engine, "EAGER_PATIENCE", 0 if is_translated else NEVER)
+    monkeypatch.setattr(engine, "EAGER_JIT_THRESHOLD", 0 if is_translated else NEVER)
 
     def measure(*machines):
         in_regions = sum(machine.native.region_cycles for machine in machines)
@@ -230,7 +230,7 @@ def play_firefly(machine):
 
 
 def test_a_game_runs_many_frames_for_each_visit(monkeypatch):
-    monkeypatch.setattr(engine, "EAGER_PATIENCE", NEVER)
+    monkeypatch.setattr(engine, "EAGER_JIT_THRESHOLD", NEVER)
     visits = count_visits(monkeypatch)
     machines = [load("firefly", seed=1, engine=name) for name in ("python", "native")]
     for machine in machines:
@@ -272,7 +272,7 @@ def test_costly_services_give_the_host_its_turns(monkeypatch):
     for machine in machines:
         machine.run(2)
     assert machines[0].snapshot() == machines[1].snapshot()
-    assert len(visits) >= 2 * 10**6 // 124 * 100 // engine.MAX_EFFORT
+    assert len(visits) >= 2 * 10**6 // 124 * 100 // engine.MAX_WORK
 
 
 class Counter(Device):

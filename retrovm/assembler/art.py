@@ -232,7 +232,7 @@ def _split(data: bytes, length: int) -> list[bytes]:
     return [data[start : start + length] for start in range(0, len(data), length)]
 
 
-def _check_fit(layer: tiled.Layer, tileset: Tileset, path: Path, name: str) -> None:
+def _check_fit(layer: tiled.TileLayer, tileset: Tileset, path: Path, name: str) -> None:
     if layer.tile_size and layer.tile_size != (tileset.width, tileset.height):
         width, height = layer.tile_size
         raise RetroError(
@@ -248,7 +248,7 @@ def _check_fit(layer: tiled.Layer, tileset: Tileset, path: Path, name: str) -> N
             )
 
 
-def _cells(layer: tiled.Layer, tileset: Tileset) -> bytes:
+def _cells(layer: tiled.TileLayer, tileset: Tileset) -> bytes:
     """As in the console's maps, but the tileset's tiles count from 1, and 0 is an empty cell."""
     across, down = tileset.width // TILE_SIDE, tileset.height // TILE_SIDE
     cells = []

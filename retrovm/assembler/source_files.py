@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from retrovm.assembler.lexer import File, Line, Mistake, host_text, tokenize
-from retrovm.formats.text import Decoded, decode, split_lines
+from retrovm.formats.text import DecodedText, decode, split_lines
 from retrovm.system import files
 
 
@@ -45,10 +45,10 @@ class SourceFiles:
             return self._already_read[path]
         return files.read_bytes(found, limit)
 
-    def read_text(self, path: Path) -> Decoded:
+    def read_text(self, path: Path) -> DecodedText:
         unsaved = self._unsaved.get(self.identity(path))
         if unsaved is not None:
-            return Decoded(unsaved, None)
+            return DecodedText(unsaved, None)
         return decode(self.read_bytes(path), str(path))
 
     def names_beside(self, path: Path) -> list[str]:

@@ -16,12 +16,12 @@ _LEGACY_ENCODINGS = {"cp932": SHIFT_JIS, "windows-1252": "Windows-1252", "iso-88
 _EMPTY_FILES = (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
-class Decoded(NamedTuple):
+class DecodedText(NamedTuple):
     text: str
     legacy_encoding: str | None  # It is a guess, so the user is to be told its name.
 
 
-def decode(data: bytes, name: str) -> Decoded:
+def decode(data: bytes, name: str) -> DecodedText:
     """A source, however it was saved. Raises RetroError for a file that is something else."""
     foreign.refuse(data, name)
     if data.startswith(BINARY_MAGIC):
@@ -32,10 +32,10 @@ def decode(data: bytes, name: str) -> Decoded:
     return decoded
 
 
-def decode_unchecked(data: bytes) -> Decoded:
+def decode_unchecked(data: bytes) -> DecodedText:
     """Any bytes as text, for a caller that has its own way to tell whether they make sense."""
     if data in _EMPTY_FILES:
-        return Decoded("", None)
+        return DecodedText("", None)
     from bs4.dammit import UnicodeDammit
 
     result = UnicodeDammit(data, user_encodings=["utf-8", *_LEGACY_ENCODINGS])
@@ -44,7 +44,7 @@ def decode_unchecked(data: bytes) -> Decoded:
     if encoding == SHIFT_JIS:
         # Shift-JIS has no byte A0, and Python makes it U+F8F0. Elsewhere it is a no-break space.
         text = text.replace("\uf8f0", "\N{NO-BREAK SPACE}")
-    return Decoded(_without_end_mark(text), encoding)
+    return DecodedText(_without_end_mark(text), encoding)
 
 
 def split_lines(text: str) -> list[str]:

@@ -35,14 +35,14 @@ class Tile(NamedTuple):
     is_flipped_down: bool
 
 
-class Layer(NamedTuple):
+class TileLayer(NamedTuple):
     columns: int
     rows: int
     tiles: list[Tile | None]  # in reading order; None where the layer is empty
     tile_size: tuple[int, int] | None  # in pixels; a CSV file does not say
 
 
-def read(path: Path, layer_name: str | None, read_bytes: ReadBytes) -> Layer:
+def read(path: Path, layer_name: str | None, read_bytes: ReadBytes) -> TileLayer:
     """The layer of that name, or else the only one. A tileset's own file is read too."""
     text = decode_unchecked(read_bytes(path)).text
     try:
@@ -58,7 +58,7 @@ def read(path: Path, layer_name: str | None, read_bytes: ReadBytes) -> Layer:
         raise RetroError(f"{path}: this is not a map as Tiled writes one: {cause}") from None
 
 
-def _exported_csv(text: str) -> Layer:
+def _exported_csv(text: str) -> TileLayer:
     """Here tiles count from 0, an empty place is -1, and the flips can make a number negative."""
     rows = [line.strip().removesuffix(",").split(",") for line in split_lines(text.strip())]
     _check_size(len(rows[0]) if rows else 0, len(rows))
@@ -72,7 +72,7 @@ def _exported_csv(text: str) -> Layer:
             except ValueError:
                 raise RetroError(f"line {y + 1} has '{written[:20]}' for a tile's number") from None
             tiles.append(None if value == -1 else _tile(value, 0, x, y))
-    return Layer(len(rows[0]), len(rows), tiles, None)
+    return TileLayer(len(rows[0]), len(rows), tiles, None)
 
 
 def _parse(text: str) -> Node:
@@ -100,7 +100,7 @@ def _from_xml(element: ElementTree.Element) -> Node:
     return node
 
 
-def _layer(whole: Node, name: str | None, folder: Path, read_bytes: ReadBytes) -> Layer:
+def _layer(whole: Node, name: str | None, folder: Path, read_bytes: ReadBytes) -> TileLayer:
     if whole["orientation"] != "orthogonal":
         raise RetroError("the map's Orientation must be Orthogonal")
     if int(whole.get("infinite", 0)):
@@ -114,7 +114,7 @@ def _layer(whole: Node, name: str | None, folder: Path, read_bytes: ReadBytes) -
         _tile(value, first, index % columns, index // columns) if value & _NUMBER else None
         for index, value in enumerate(values)
     ]
-    return Layer(columns, rows, tiles, (int(whole["tilewidth"]), int(whole["tileheight"])))
+    return TileLayer(columns, rows, tiles, (int(whole["tilewidth"]), int(whole["tileheight"])))
 
 
 def _check_size(columns: int, rows: int) -> None:

@@ -6,18 +6,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 
-class Entry(NamedTuple):
+class StockSound(NamedTuple):
     mml: bytes
     peak: float
 
 
 @cache
-def entries(name: str) -> dict[int, Entry]:
+def entries(name: str) -> dict[int, StockSound]:
     """Each is its numbers, a name, perhaps a peak, and MML. Macros above the first serve all."""
     text = re.sub(rb"(?m)^;.*", b"", Path(__file__).with_name(name).read_bytes())
     macros, *parts = re.split(rb"(?m)^([0-9,]+) +\S+( +[0-9.]+)?", text)
     return {
-        int(number): Entry(b"".join((macros + mml).split()), float(peak or 1))
+        int(number): StockSound(b"".join((macros + mml).split()), float(peak or 1))
         for numbers, peak, mml in zip(parts[::3], parts[1::3], parts[2::3], strict=True)
         for number in numbers.split(b",")
     }
