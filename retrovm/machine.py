@@ -5,11 +5,10 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, NamedTuple
 
 from retrovm import access, display, isa
-from retrovm.devices.base import Device, Question, hooks
-from retrovm.devices.catalog import DEVICES, TRANSLATED
+from retrovm.devices.base import Device, HostLink, HostRequest, hooks
 from retrovm.devices.host import Host
-from retrovm.devices.log import LINES_LOGGED, Log
-from retrovm.devices.storage import Storage
+from retrovm.devices.log import LINES_LOGGED
+from retrovm.devices.registry import DEVICES, TRANSLATED
 from retrovm.display import Screen
 from retrovm.errors import Fault, RetroError, check_range, printable, suggestion
 from retrovm.faults import explain
@@ -60,7 +59,7 @@ class Machine:
         self.seed = check_range("the seed", seed, 0, MAX_SEED)
         clock = rom.clock if clock is None else check_range("the clock", clock, 1, MAX_CLOCK)
         self._timing = Timing(clock, deadline=clock)
-        self.questions = 0  # that the host has been asked
+        self.host_requests = 0  # how many there have been
         self.host = host or Host()
         self.ending: Ending | None = None
         self.script = script.Script()
@@ -73,14 +72,11 @@ class Machine:
         self.memory = Memory(rom.memory_size)
         self.memory.write(RAM_START, rom.data)
         self._set_parameters(parameters or {})
-        devices = [device(self.memory, self._ask) for device in DEVICES]
+        link = HostLink(self._ask, self._advise, self._log)
+        devices = [device(self.memory, link) for device in DEVICES]
         for device in devices:
             device.power_on()
-            if isinstance(device, Log):
-                device.listener = self._log
-            if isinstance(device, Storage):
-                device.adviser = self._advise
-        self._input = Input(self.memory, self._ask)
+        self._input = Input(self.memory)
         translated = [device for device in devices if type(device) in TRANSLATED]
         plain = [device for device in devices if device not in translated]
         self._start_hooks = hooks(devices, "start")
@@ -243,14 +239,14 @@ class Machine:
         self._timing.end_frame(self.cpu.cycles)
         _call_each(self._translated_hooks.end + self._plain_hooks.end + self.after_frame)
 
-    def _ask(self, question: Question) -> bytes:
+    def _ask(self, request: HostRequest) -> bytes:
         """What the tape has answered once, the host is not asked again."""
-        answer = self.tape.answers.get(self.questions) if self.tape else None
+        answer = self.tape.answers.get(self.host_requests) if self.tape else None
         if answer is None:
-            answer = question(self.host)
+            answer = request(self.host)
             if self.tape:
-                self.tape.keep_answer(self.questions, answer)
-        self.questions += 1
+                self.tape.keep_answer(self.host_requests, answer)
+        self.host_requests += 1
         return answer
 
     def _advise(self, message: str) -> None:
@@ -408,7 +404,7 @@ class Machine:
             cycles=cpu.cycles,
             random=cpu.random,
             frames=self.frames,
-            questions=self.questions,
+            host_requests=self.host_requests,
             deadline=self._timing.deadline,
             latched=self._timing.is_latched,
             ending=self.ending,
@@ -429,7 +425,7 @@ class Machine:
         self.seed = state.seed
         self._timing = Timing(state.clock, state.deadline, state.frames, state.latched, self.busy)
         self.ending, self._cause, self._detail = state.ending, state.cause, state.detail
-        self.questions = state.questions
+        self.host_requests = state.host_requests
         self.script = script.Script(state.holds)
         self._stopped_at = state.cycles if state.stop_reported else -1
 

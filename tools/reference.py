@@ -8,7 +8,7 @@ from basic_reference import basic_commands
 
 from retrovm import isa
 from retrovm.assembler.libraries import ASSEMBLY_LIBRARY
-from retrovm.devices.catalog import DEVICES
+from retrovm.devices.registry import DEVICES
 
 DOCS = Path(__file__).parent.parent / "docs" / "reference"
 MARK = "<!-- tools/reference.py writes everything below this line. -->\n"

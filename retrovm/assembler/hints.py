@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from retrovm.assembler.libraries import ASSEMBLY_LIBRARY
-from retrovm.devices.catalog import SERVICES
+from retrovm.devices.registry import SERVICES
 
 ART_DIRECTIVES = (".sprites", ".tiles", ".picture", ".map")
 # Forth has taught people these.

@@ -1,4 +1,8 @@
-"""The date and time. The host is asked once; from then on, time passes with the frames."""
+"""The date and time. The host is asked once; from then on, time passes with the frames.
+
+Where it differs from the handheld:
+- It has a real clock. This one runs fast or slow with the machine, and stands still in a pause.
+"""
 
 from datetime import datetime
 
@@ -35,7 +39,7 @@ class Calendar(Device):
     @on_host
     def _seconds_now(self) -> int:
         """The host's local time, from the start of 2000."""
-        answer = self.ask(lambda host: _pack(host.now()))
+        answer = self.link.ask(lambda host: _pack(host.now()))
         return int.from_bytes(answer[:5], "little", signed=True)
 
 

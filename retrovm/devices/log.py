@@ -1,6 +1,7 @@
-"""Lines of text for whoever is debugging the program. Nothing comes back, so no tape keeps them."""
+"""Lines of text for whoever is debugging the program. Nothing comes back, so no tape keeps them.
 
-from collections.abc import Callable
+The handheld has no such part.
+"""
 
 from retrovm.devices.base import Device, Layout, clamp, on_host, service
 
@@ -17,7 +18,6 @@ class Log(Device):
 
     layout = LAYOUT
     is_translated = True
-    listener: Callable[[str], None] | None = None
 
     @service(
         "address length --",
@@ -60,5 +60,4 @@ class Log(Device):
     @on_host
     def _print_line(self, address: int, length: int) -> None:
         """Every code is a visible character, so a line cannot control a terminal."""
-        if self.listener:
-            self.listener(self.text(address, length))
+        self.link.log(self.text(address, length))

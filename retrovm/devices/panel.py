@@ -1,9 +1,14 @@
-"""The panel that can cover the lower screen: its keyboards, function keys and icons."""
+"""The panel that can cover the lower screen: its keyboards, function keys and icons.
 
-from collections.abc import Callable
+Where it differs from the handheld:
+- Esc, Insert, Delete and Search only report their numbers. There, Esc stops the program.
+- The exit button and the system buttons for help, run and edit are absent.
+- The symbols, the katakana and the shifted characters are in an order of our own.
+- A hidden keyboard still types only while `petit_rules` is set.
+"""
 
 from retrovm.devices import keys, screens
-from retrovm.devices.base import Device, Layout, Question, ask_plain_host, clamp, service, within
+from retrovm.devices.base import UNCONNECTED, Device, HostLink, Layout, clamp, service, within
 from retrovm.devices.sound import Sound
 from retrovm.input import FIRST_KEY, TOUCH_TIME, Input
 from retrovm.memory import Memory
@@ -64,17 +69,8 @@ def key_code(memory: Memory, number: int) -> int:
     return keys.CODES[2 * (kind - LETTERS) + int(is_shifted)][number]
 
 
-def key_codes(memory: Memory) -> dict[int, int]:
-    """What each character key would type now."""
-    return {number: key_code(memory, number) for number in keys.CHARACTER_KEYS}
-
-
 def function_length(memory: Memory, index: int) -> int:
     return clamp(memory.get(LENGTHS + 4 * index), 0, TEXT_LENGTH)
-
-
-def function_text(memory: Memory, index: int) -> bytes:
-    return memory.read(TEXTS + TEXT_LENGTH * index, function_length(memory, index))
 
 
 class Panel(Device):
@@ -83,8 +79,8 @@ class Panel(Device):
     layout = LAYOUT
     is_translated = True
 
-    def __init__(self, memory: Memory, ask: Callable[[Question], bytes] = ask_plain_host) -> None:
-        super().__init__(memory, ask)
+    def __init__(self, memory: Memory, link: HostLink = UNCONNECTED) -> None:
+        super().__init__(memory, link)
         self.input = Input(memory)
         self.sound = Sound(memory)
 

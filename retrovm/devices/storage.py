@@ -1,4 +1,10 @@
-"""Files, by Petit Computer's names: a resource, a colon and up to eight characters."""
+"""Files, by Petit Computer's names: a resource, a colon and up to eight characters.
+
+Where it differs from the handheld:
+- No dialog asks before a file is loaded or saved.
+- The host decides which files a program sees. There, all programs share one store.
+- Files cannot be sent to another console.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -43,7 +49,7 @@ MEM_WORD, PROGRAM_WORD = resources.word_of("MEM"), resources.word_of("PRG")
 BY_ADDRESS = {item.address: item for item in (PROGRAM, MEM, *resources.RESOURCES.values())}
 
 
-class File(NamedTuple):
+class ParsedName(NamedTuple):
     resource: int  # its address
     name: int  # the address of its own name, after the colon
     length: int
@@ -54,7 +60,6 @@ class Storage(Device):
 
     layout = LAYOUT
     is_translated = True
-    adviser: Callable[[str], None] | None = None  # It gives no answer, so no tape keeps one.
 
     @service("name length -- flag", cycles=1000, arguments=FILE, basic="LOAD")
     def load_file(self, name: int, length: int) -> int:
@@ -126,7 +131,7 @@ class Storage(Device):
             file.name, file.length, mask, mask_length, program, program_length
         )
 
-    def _save_resource(self, file: File) -> int:
+    def _save_resource(self, file: ParsedName) -> int:
         if file.resource == MEM_TEXT:
             return self._write_file(
                 *file, within(self.memory.get(MEM_LENGTH), 0, MAX_TEXT, name="mem_length")
@@ -135,11 +140,11 @@ class Storage(Device):
 
     # Names
 
-    def _parse(self, name: int, length: int) -> File:
+    def _parse(self, name: int, length: int) -> ParsedName:
         start = self._start_of_own_name(name, length)
         resource = self._resource(name, max(start - 1, 0))
         self._check_own_name(name + start, length - start)
-        return File(resource, name + start, length - start)
+        return ParsedName(resource, name + start, length - start)
 
     def _start_of_own_name(self, name: int, length: int) -> int:
         """The place after the last colon, or 0."""
@@ -176,7 +181,7 @@ class Storage(Device):
     def _read_file(self, address: int, name: int, length: int) -> int:
         """Copy it into its resource, or a program's package into theirs. Gives how much fits."""
         resource, file = BY_ADDRESS[address], self._name(name, length)
-        answer = self.ask(lambda host: _found(host, resource, file))
+        answer = self.link.ask(lambda host: _found(host, resource, file))
         if not answer:
             return NO_FILE
         content = answer[1:]
@@ -214,11 +219,10 @@ class Storage(Device):
     @on_host
     def _refuse_program(self, name: int, length: int) -> int:
         file = self._name(name, length)
-        if self.adviser:
-            self.adviser(
-                f'"{file}" was not saved, because that names a program; '
-                f'put a resource before it, as in "MEM:{file}"'
-            )
+        self.link.advise(
+            f'"{file}" was not saved, because that names a program; '
+            f'put a resource before it, as in "MEM:{file}"'
+        )
         return 0
 
     @on_host
@@ -234,7 +238,7 @@ class Storage(Device):
 
     @on_host
     def _list_files(self, buffer: int, size: int) -> int:
-        listed = self.ask(_listing)[:size]
+        listed = self.link.ask(_listing)[:size]
         self.memory.write(buffer, listed)
         return len(listed)
 
@@ -243,7 +247,7 @@ class Storage(Device):
 
     def _ask_flag(self, action: Callable[[Host], bool]) -> int:
         """Answers are bytes, so that a tape can keep them: none for no, and one for yes."""
-        return int(bool(self.ask(lambda host: bytes(action(host)))))
+        return int(bool(self.link.ask(lambda host: bytes(action(host)))))
 
 
 def _found(host: Host, resource: Resource, file: str) -> bytes:

@@ -10,7 +10,7 @@ from retrovm.assembler.lexer import Line, SourceFile, Token, tokenize
 from retrovm.assembler.libraries import ASSEMBLY_LIBRARY
 from retrovm.assembler.partial_build import partial_build
 from retrovm.assembler.source_files import SourceFiles
-from retrovm.devices.catalog import SERVICES
+from retrovm.devices.registry import SERVICES
 from retrovm.lsp.analysis import (
     Analysis,
     CannotRename,

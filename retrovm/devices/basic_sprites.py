@@ -1,11 +1,15 @@
 """Sprites by Petit Computer's finer rules. These are the services that BASIC calls.
 
 The plainer ones in sprites.py stay as they are, since ROMs and their recordings depend on them.
+
+Where it differs from the handheld:
+- Three things that it refuses are accepted: a scale of 200.5 counts as 200, a direction of 0 as 1,
+  and an animation of no pictures stops the one that is running.
+- A timed scaling starts from a scale that was set in the same frame. Films of the first edition
+  show it starting from the scale before that.
 """
 
-from collections.abc import Callable
-
-from retrovm.devices.base import Layout, Question, ask_plain_host, service
+from retrovm.devices.base import UNCONNECTED, HostLink, Layout, service
 from retrovm.devices.sprites import (
     ANIMATED,
     ANIMATION,
@@ -26,14 +30,14 @@ from retrovm.devices.sprites import (
 from retrovm.memory import Memory
 
 
-class Poses(SpriteDevice):
+class BasicSprites(SpriteDevice):
     """Sprites, as BASIC moves them"""
 
     layout = Layout(0)
     is_translated = True
 
-    def __init__(self, memory: Memory, ask: Callable[[Question], bytes] = ask_plain_host) -> None:
-        super().__init__(memory, ask)
+    def __init__(self, memory: Memory, link: HostLink = UNCONNECTED) -> None:
+        super().__init__(memory, link)
         self.sprites = Sprites(memory)
 
     @service("id x y frames --", arguments=MOVE, basic="SPOFS")
