@@ -6,7 +6,6 @@ from pathlib import Path
 from retrovm.asm import assemble
 from retrovm.assembler.expander import MAX_WORDS
 from retrovm.assembler.lexer import quoted, quoted_bytes
-from retrovm.basic.forecast import WORDS_A_LINE, fewest_words
 from retrovm.basic.lexer import BadStatement, Reader, Token, label_of, label_token
 from retrovm.basic.runtime_parts import includes_for
 from retrovm.basic.sources import Listing
@@ -21,7 +20,7 @@ from retrovm.system import collector, progress
 STATEMENTS_A_FRAME = 800
 CLOCK = STATEMENTS_A_FRAME * (STATEMENT_CYCLES + 30)  # with a typical statement's own cycles
 ROW_BYTES = 32
-FORECAST_CHARACTERS = 600_000  # A shorter program soon reaches the limit, or its end.
+WORDS_A_LINE = 4  # of its `.line` directive
 
 
 def link(assembly: str, file: str) -> Rom:
@@ -44,9 +43,6 @@ def translate(
 
     With `typed`, it is a line from the prompt, which may also give the commands of direct mode.
     """
-    characters = sum(len(line) for listing in listings for line in listing.lines)
-    if characters > FORECAST_CHARACTERS and sum(map(fewest_words, listings)) > MAX_WORDS:
-        raise _too_many_words(listings[0])
     storage = Storage()
     units = [Unit(listing, f"P{i}" if i else "", typed) for i, listing in enumerate(listings)]
     lines = [
@@ -65,7 +61,8 @@ def translate(
             # Counting here spares a huge program the rest of the work.
             words += WORDS_A_LINE if line.startswith(".line") else len(line.split())
             if words > MAX_WORDS:
-                raise _too_many_words(listings[0])
+                limit = f"{MAX_WORDS:,} words of assembly"
+                raise RetroError(f"{listings[0].file}: too large; it makes over {limit}")
     if not units[0].good_statements and not typed:
         raise SourceError([no_statement(listings[0]), *units[0].warnings[:5]])
     for unit in units:
@@ -102,10 +99,6 @@ def survey_files(listing: Listing) -> Unit:
 def no_statement(listing: Listing) -> Diagnostic:
     message = "there is no valid BASIC statement in this file"
     return Diagnostic(listing.file, 1, 1, "".join(listing.lines[:1]), message)
-
-
-def _too_many_words(listing: Listing) -> RetroError:
-    return RetroError(f"{listing.file}: too large; it makes over {MAX_WORDS:,} words of assembly")
 
 
 def _code(unit: Unit, storage: Storage) -> Iterator[str]:
