@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from retrovm import isa
 from retrovm.errors import RetroError, printable
-from retrovm.formats.rom_file import FORMAT, MAX_CLOCK, MAX_SYMBOLS
+from retrovm.formats.rom_file import FORMAT, MAX_CLOCK, MAX_INSTRUCTIONS, MAX_SYMBOLS, MAX_TEXT
 from retrovm.memory import MAX_MEMORY, RAM_START
-from retrovm.symbols import KINDS, Source, SourceMap, Span, Symbol
+from retrovm.symbols import KINDS, FaultNote, Source, SourceMap, Span, Symbol
 
 DEFAULT_CLOCK = 20_000
 
@@ -65,13 +65,17 @@ class Rom:
         return replace(self, map=self.map.without_source())
 
     def to_bytes(self) -> bytes:
-        return FORMAT.build(
+        """A ROM without notes is written in version 1, which every release reads."""
+        file_format = FORMAT if self.map.notes else FORMAT.as_version(1)
+        return file_format.build(
             vars(self)
             | {
                 "symbol_names": "".join(symbol.name + "\n" for symbol in self.map.symbols),
                 "symbol_values": [(KINDS.index(s.kind), s.value) for s in self.map.symbols],
                 "sources": self.map.sources,
                 "spans": self.map.spans,
+                "note_texts": "".join(note.text + "\n" for note in self.map.notes),
+                "note_addresses": [note.address for note in self.map.notes],
             }
         )
 
@@ -83,10 +87,14 @@ class Rom:
             _require(len(names) == len(raw.symbol_values), "its symbols do not add up")
             _require(all(kind < len(KINDS) for kind, _ in raw.symbol_values), "unknown symbol kind")
             symbols = zip(names, raw.symbol_values, strict=True)
+            texts = raw.get("note_texts", "").split("\n", MAX_INSTRUCTIONS)[:-1]
+            addresses = raw.get("note_addresses", ())
+            _require(len(texts) == len(addresses), "its notes do not add up")
             source_map = SourceMap(
                 tuple(Symbol(printable(n), KINDS[kind], value) for n, (kind, value) in symbols),
                 tuple(Source(printable(n), library, text) for n, library, text in raw.sources),
                 tuple(map(Span._make, raw.spans)),
+                tuple(map(FaultNote, addresses, texts)),
             )
             return cls(
                 raw.code,
@@ -140,6 +148,9 @@ class Rom:
         )
 
     def _check_map(self) -> None:
+        for address, text in self.map.notes:
+            _require(0 <= address < self.length, "a note is outside its code")
+            _require(len(text) <= MAX_TEXT, "a note is too long")
         if not self.map.spans:
             return
         addresses, sources, lines = zip(*self.map.spans, strict=True)

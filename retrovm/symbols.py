@@ -45,6 +45,13 @@ class Span(NamedTuple):
     line: int
 
 
+class FaultNote(NamedTuple):
+    """Text for the message of a fault in this instruction, or in a routine that it calls."""
+
+    address: int
+    text: str
+
+
 class Place(NamedTuple):
     source: int
     file: str
@@ -60,6 +67,7 @@ class SourceMap:
     symbols: tuple[Symbol, ...] = ()
     sources: tuple[Source, ...] = ()
     spans: tuple[Span, ...] = ()
+    notes: tuple[FaultNote, ...] = ()
 
     @cached_property
     def names(self) -> dict[str, Symbol]:
@@ -82,7 +90,7 @@ class SourceMap:
         return [source.text.split("\n") if source.text else [] for source in self.sources]
 
     def without_source(self) -> "SourceMap":
-        """Names and line numbers stay, so that a fault still says where it happened."""
+        """Names, line numbers and notes stay, so that a fault still says where and why."""
         return replace(self, sources=tuple(source.without_text() for source in self.sources))
 
     def label(self, name: str) -> int:
@@ -135,6 +143,12 @@ class SourceMap:
             return calls
         in_program = [address for address in calls if not self.place(address).library]
         return in_program or calls
+
+    def notes_along(self, calls: Sequence[int]) -> list[str]:
+        """The notes of an instruction and of the calls that led there, the outermost first."""
+        texts = dict(self.notes)
+        # A routine that calls itself gives its note only once.
+        return [texts[address] for address in dict.fromkeys(reversed(calls)) if address in texts]
 
     def blame(self, calls: Sequence[int]) -> Place:
         """Of an instruction and the calls that led there, the first line that is the user's."""

@@ -6,13 +6,14 @@ from random import Random
 
 import pytest
 
-from retrovm import faults, isa, load
-from retrovm.basic import builtins
+from retrovm import Machine, RetroError, Rom, assemble, isa, load
 from retrovm.devices.catalog import DEVICES, SERVICES
 from retrovm.errors import Fault
+from retrovm.formats.container import ENVELOPE
+from retrovm.formats.rom_file import FORMAT
 from retrovm.memory import RAM_START, Memory
 
-from support import ROOT, boot, run
+from support import ROOT, basic, boot, run
 
 SIZES = "8, 16 or 32 each way, or else 32x64, 64x32 or 64x64"
 UNSET = "id is 3, but must be a sprite that has been set on the upper screen"
@@ -42,21 +43,37 @@ BASIC = [
     ("CLS:SPOFS 3,1,1", ILLEGAL, f"SPOFS: {UNSET}"),
     ('SAVE "MEM:HIGHSCORE"', ILLEGAL, f"SAVE: {LONG_NAME}"),
     ("gcls 256", RANGE, "GCLS: colour is 256, but must be from 0 to 255"),
-    ("COLOR 16", RANGE, "COLOR: ink or background is 16, but must be from 0 to 15"),
+    ("COLOR 16", RANGE, "COLOR: ink is 16, but must be from 0 to 15"),
+    ("COLOR 0,16", RANGE, "COLOR: background is 16, but must be from 0 to 15"),
     ('?"GPAGE":GCOLOR 256 \'COLOR', RANGE, "GCOLOR: colour is 256, but must be from 0 to 255"),
     ('?LEFT$("A",-1)', RANGE, "LEFT$: count is -1, but must be 0 or more"),
     ("DIM A(-2)", RANGE, "DIM: size is -2, but must be 0 or more"),
     ("ICONSET 4,0", RANGE, "ICONSET: slot is 4, but must be from 0 to 3"),
     ("ICONSET 0,64", RANGE, "ICONSET: icon is 64, but must be from 0 to 63"),
-    ("BGCLIP 0,0,0,24", RANGE, "BGCLIP: a row is 24, but must be from 0 to 23"),
-    ("GPRIO 4:ICONCLR 0", RANGE, "GPRIO or ICONCLR: an argument is 4, but must be from 0 to 3"),
+    ("BGCLIP 0,0,0,24", RANGE, "BGCLIP: row2 is 24, but must be from 0 to 23"),
+    ("GPRIO 4:ICONCLR 0", RANGE, "GPRIO: depth is 4, but must be from 0 to 3"),
+    ("GPRIO 0:ICONCLR 4", RANGE, "ICONCLR: slot is 4, but must be from 0 to 3"),
+    ('COLOR 16:GPUTCHR 0,0,"BGU0",0,0,1', RANGE, "COLOR: ink is 16, but must be from 0 to 15"),
+    ('COLOR 1:GPUTCHR 0,0,"BGU0",0,16,1', RANGE,
+     "GPUTCHR: palette is 16, but must be from 0 to 15"),
+    ("GFILL 0,0,1,1,1:GCLS 256", RANGE, "GCLS: colour is 256, but must be from 0 to 255"),
+    ("GCLS 1:GFILL 0,0,1,1,256", RANGE, "GFILL: colour is 256, but must be from 0 to 255"),
+    ('?MID$(CHR$(256),0,1)', RANGE, "CHR$: code is 256, but must be from 0 to 255"),
+    ('?MID$(CHR$(65),-1,1)', RANGE, "MID$: start is -1, but must be 0 or more"),
+    ("FOR I=1 TO 2:GCOLOR 1:GCOLOR 1:GPSET 0,0,I*200:NEXT", RANGE,
+     "GPSET: colour is 400, but must be from 0 to 255"),
+    ("SORT 0,1,A:RSORT 0,-1,A", RANGE, "RSORT: count is -1, but must be 0 or more"),
+    ('?ASC("")', "Syntax error", "ASC"),
+    ("IF 0 THEN CLS 1 ELSE A=(1", "Syntax error", "expected ')'"),
+    ('CLS:A=1 "\\"', "Syntax error", "expected a statement, not '\"\\\"'"),
+    ("ON 0 GOTO @AWAY", "Undefined label", "there is no @AWAY"),
     ("?HEX$(1,6)", RANGE, "HEX$: the number of digits is 6, but must be from 1 to 5"),
     ("DIM A(3):A(3)=1", SUBSCRIPT, "the subscript is 3, but must be from 0 to 2"),
     ("DIM A(3,4):A(1,4)=1", SUBSCRIPT, "the subscript is 1,4, but must be from 0,0 to 2,3"),
     ("A(10)=1", SUBSCRIPT, "the subscript is 10, but must be from 0 to 9 without a DIM"),
-    ("SPPAGE 1:SPSETV 3,0,0", ILLEGAL, "id is 3, but must be a sprite that has been set"),
+    ("SPPAGE 1:SPSETV 3,0,0", ILLEGAL, "SPSETV: id is 3, but must be a sprite that has been set"),
     ('PNLTYPE "X"', ILLEGAL, "PNLTYPE: the panel must be OFF, PNL, KYA, KYM or KYK"),
-    ('BGPUT 0,0,0,"X"', ILLEGAL, "the text must have 4 hexadecimal digits for each cell"),
+    ('BGPUT 0,0,0,"X"', ILLEGAL, "BGPUT: the text must have 4 hexadecimal digits for each cell"),
 ]
 # fmt: on
 
@@ -76,6 +93,54 @@ def test_basic(tmp_path, source, name, detail):
     machine = load(tmp_path / "game.bas", engine="python")
     machine.run(5)
     assert headline(machine) == f"{name} at game.bas:1 ({detail})"
+    stored = Rom.from_bytes(machine.rom.without_source().to_bytes())
+    bare = Machine(stored, engine="python")
+    bare.run(5)
+    assert headline(bare) == headline(machine)
+
+
+def test_a_basic_rom_of_version_1_names_no_argument():
+    """Release 0.2.0 built it from `CLS:COLOR 16`."""
+    data = (ROOT / "tests/formats/colour-fault-1.rom").read_bytes()
+    machine = Machine(Rom.from_bytes(data))
+    machine.run(5)
+    detail = "an argument is 16, but must be from 0 to 15"
+    assert headline(machine) == f"{RANGE} at colour.bas:1 ({detail})"
+
+
+@pytest.mark.parametrize(
+    ("source", "detail"),
+    [
+        ('1 0 .fault_note "speed" div', " (speed)"),
+        ('1 0\n.fault_note "speed"\n.here: div', " (speed)"),
+        ('1 1 div\n1 0 .fault_note "speed" div', " (speed)"),
+        ('1 1 .fault_note "speed" div\n1 0 div', ""),
+        ('1 0 .fault_note "a\\x1Bb" div', " (a\ufffdb)"),
+        ('1 0 div halt .fault_note "of nothing"', ""),
+        ('.fault_note "ball" move halt\nmove: 1 0 .fault_note "speed" div ret', " (ball: speed)"),
+        ('3\nagain: 1 sub 1 over div drop .fault_note "deeper" again ret', " (deeper)"),
+    ],
+)
+def test_a_note_belongs_to_the_next_instruction(source, detail):
+    assert (
+        re.fullmatch(r"Division by zero at source.asm:\d(.*)", headline(run(source)))[1] == detail
+    )
+
+
+def test_only_a_rom_with_notes_needs_version_2():
+    plain, noted = assemble("1 drop"), assemble('1 .fault_note "why" drop')
+    assert noted.identity == plain.identity
+    assert [ENVELOPE.parse(rom.to_bytes()).version for rom in (plain, noted)] == [1, 2]
+    assert Rom.from_bytes(noted.to_bytes()).map.notes == ((1, "why"),)
+
+
+@pytest.mark.parametrize(
+    ("addresses", "message"), [([9], "a note is outside its code"), ([0, 1], "do not add up")]
+)
+def test_damaged_notes_are_refused(addresses, message):
+    fields = FORMAT.parse(assemble('1 .fault_note "why" drop').to_bytes(), "")
+    with pytest.raises(RetroError, match=message):
+        Rom.from_bytes(FORMAT.build({**fields, "note_addresses": addresses}))
 
 
 def test_a_bad_address_names_its_argument():
@@ -130,36 +195,16 @@ def test_every_argument_has_a_meaning(service):
     assert [argument.name for argument in service.arguments] == taken
 
 
-def commands_that_reach(*checks):
-    """Follows the calls in the runtime's text, from those routines back to BASIC's tables."""
-    bodies = {}
-    for path in (ROOT / "retrovm/library/basic").glob("*.asm"):
-        text = re.sub(r";.*|\(.*?\)|sys \w+", "", path.read_text(encoding="utf-8"))
-        parts = re.split(r"^(\w+):", text, flags=re.M)
-        bodies.update(zip(parts[1::2], parts[2::2], strict=True))
-    reached = set(checks)
-    for _ in bodies:
-        reached |= {name for name, body in bodies.items() if reached.intersection(body.split())}
-    return {
-        command
-        for table in (builtins.STATEMENTS, builtins.FUNCTIONS)
-        for command, forms in table.items()
-        if any(reached.intersection(re.sub(r"sys \w+", "", form.code).split()) for form in forms)
+def test_every_check_in_the_basic_runtime_names_its_argument():
+    rom = basic("CLS").rom
+    checks = {rom.map.label("below"), rom.map.label("not_negative")}
+    calls = {
+        address
+        for address, (row, operand) in enumerate(isa.decode(rom.code))
+        if row.operand == "label" and operand in checks
     }
-
-
-def test_every_command_that_the_runtime_checks_can_be_named():
-    checked = commands_that_reach("below", "not_negative") | {"DIM", "SORT", "RSORT"}
-    without_arguments = {"ACLS", "BTRIG", "INKEY$"}
-    assert set(faults.CHECKED_COMMANDS) == checked - without_arguments
-
-
-def test_a_service_knows_the_basic_commands_that_call_it():
-    for table in (builtins.STATEMENTS, builtins.FUNCTIONS):
-        for command, forms in table.items():
-            for name in re.findall(r"sys (\w+)", " ".join(form.code for form in forms)):
-                cannot_fault = name in ("sin", "cos", "atan", "restore", "stop_sound")
-                assert cannot_fault or command in SERVICES[name].commands
+    assert len(calls) > 40
+    assert [str(rom.map.place(address)) for address in calls - dict(rom.map.notes).keys()] == []
 
 
 @pytest.mark.parametrize(

@@ -200,7 +200,8 @@ def test_its_rom_is_checked_like_any_other():
         ("title", body.replace(b"a?[", b"a\x1b[")),
         ("code", body.replace(rom.code, b"\xee" * len(rom.code))),
     ]:
-        Path(name).write_bytes(states.STATE.build({"state": state, "rom": FORMAT.seal(forged)}))
+        sealed = FORMAT.as_version(1).seal(forged)
+        Path(name).write_bytes(states.STATE.build({"state": state, "rom": sealed}))
     assert "a\ufffd[2Jb" in cli("info", "title").out
     assert "damaged ROM: unknown opcode" in cli("code", "--json").err
 

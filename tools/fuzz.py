@@ -127,7 +127,7 @@ def mutate_sealed(format: Format, data: bytes, random: Random) -> bytes:
     if len(body) < 10_000:
         split = len(body)
     body = mutate(body[:split], random) + body[split:]
-    head = {"magic": format.magic, "version": format.version, "size": len(body)}
+    head = {"magic": format.magic, "version": ENVELOPE.parse(data).version, "size": len(body)}
     return bytes(
         ENVELOPE.build(head | {"checksum": zlib.crc32(body), "packed": zlib.compress(body, 0)})
     )

@@ -13,6 +13,7 @@ from retrovm.formats.rom_file import MAX_PARAMETERS, MAX_TEXT
 from retrovm.memory import CELL, RAM_START
 from retrovm.symbols import KINDS
 
+FAULT_NOTE = ".fault_note"  # Unlike the other directives, it may stand among instructions.
 MAX_DATA = 8 << 20
 MAX_FILE = 64 << 20  # of which `.incbin` takes a part
 MAX_LINE_DIGITS = 9
@@ -52,7 +53,8 @@ class Directives:
         if len(data) > MAX_DATA:
             del data[before:]
             raise Mistake(token, f"a ROM holds at most {MAX_DATA >> 20} MiB of data")
-        cursor.finish()
+        if token.word != FAULT_NOTE:
+            cursor.finish()
 
     def _label_data(self, labels: list[Definition]) -> None:
         """A routine may begin with its own table, so `main` and declared routines stay code."""
@@ -235,6 +237,11 @@ class Directives:
             raise Mistake(kind, f"the kinds are {', '.join(KINDS)}")
         self._program.symbols.append((name, kind.word, self._then_value()))
 
+    def fault_note(self, token: Token) -> None:
+        program = self._program
+        segment = program.library if token.line.site.file.library else program.user
+        segment.fault_notes[len(segment.statements)] = printable(self._text("a note"))
+
     def file(self, token: Token) -> None:
         name = printable(self._text("a file name"))
         self.origin = Line(self._origins.setdefault(name, File(name, name, Path(), [])), 1)
@@ -266,6 +273,7 @@ DIRECTIVES: dict[str, Callable[[Directives, Token], None]] = {
     ".symbol": Directives.symbol,
     ".file": Directives.file,
     ".line": Directives.line,
+    FAULT_NOTE: Directives.fault_note,
     **dict.fromkeys(_WIDTHS, Directives.data),
 }
 # These are not reserved: see vocabulary.py.

@@ -15,7 +15,7 @@ from retrovm.formats.rom_file import MAX_CLOCK, MAX_SOURCES, MAX_SYMBOLS
 from retrovm.input import FRAME
 from retrovm.memory import MAX_MEMORY, RAM_START
 from retrovm.rom import DEFAULT_CLOCK, Parameter, Rom
-from retrovm.symbols import Source, SourceMap, Span, Symbol
+from retrovm.symbols import FaultNote, Source, SourceMap, Span, Symbol
 from retrovm.system import progress
 
 # A bare name does the obvious thing.
@@ -225,4 +225,13 @@ class Linker:
             message = f"a ROM holds at most {MAX_SOURCES} files and {MAX_SYMBOLS:,} names"
             self._report.add(Mistake(self._statements[0].token, message))
         sources = (Source(file.name, file.library, "\n".join(file.lines)) for file in indices)
-        return SourceMap(tuple(symbols), tuple(sources), tuple(spans))
+        return SourceMap(tuple(symbols), tuple(sources), tuple(spans), self._fault_notes())
+
+    def _fault_notes(self) -> tuple[FaultNote, ...]:
+        user, library = self._program.user, self._program.library
+        return tuple(
+            FaultNote(base + index, text)
+            for base, segment in ((0, user), (len(user.statements), library))
+            for index, text in segment.fault_notes.items()
+            if index < len(segment.statements)
+        )

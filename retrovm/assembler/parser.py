@@ -6,7 +6,7 @@ from retrovm import isa
 from retrovm.assembler import art
 from retrovm.assembler.control import CONTROL_WORDS, Control
 from retrovm.assembler.defines import Defines
-from retrovm.assembler.directives import DIRECTIVES, Directives
+from retrovm.assembler.directives import DIRECTIVES, FAULT_NOTE, Directives
 from retrovm.assembler.expander import Expander, Macros
 from retrovm.assembler.expressions import (
     Broken,
@@ -143,7 +143,10 @@ class Parser:
         first = len(statements)
         try:
             for phrase in phrases:
-                statements += self._phrases[phrase]
+                if phrase[0] == ".":  # Only a fault note starts so.
+                    self.program.user.fault_notes[len(statements)] = phrase.split('"')[1]
+                else:
+                    statements += self._phrases[phrase]
         except KeyError:
             del statements[first:]
             self._line_with_new_phrases(plain)
@@ -180,7 +183,9 @@ class Parser:
     def _line(self, cursor: Cursor) -> None:
         while (token := cursor.peek()) and token.kind == "label":
             self._label(cursor)
-        if token and (token.word in DIRECTIVES or self._is_one_of(token, LAYOUTS)):
+        if token and token.word == FAULT_NOTE:
+            self._words(cursor)
+        elif token and (token.word in DIRECTIVES or self._is_one_of(token, LAYOUTS)):
             self._directives.parse(cursor, self._unplaced)
         elif art.is_directive(cursor):
             self._art.parse(cursor)
@@ -223,6 +228,8 @@ class Parser:
                 self._for(token, cursor)
             else:
                 self._control.word(token)
+        elif token.word == FAULT_NOTE:
+            self._directives.parse(cursor, self._unplaced)
         elif token.word in _PAIRS:
             cursor.position += 1
             self._emit(_PAIRS[token.word], [0], token)

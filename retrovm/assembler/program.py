@@ -26,6 +26,7 @@ class Segment:
     statements: list[Statement] = field(default_factory=list)
     lines: list[Line] = field(default_factory=list)  # one for each of the statements
     labels: list[tuple[Definition, int]] = field(default_factory=list)
+    fault_notes: dict[int, str] = field(default_factory=dict)  # by the index of the statement
 
 
 class Value(NamedTuple):

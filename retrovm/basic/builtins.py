@@ -31,7 +31,7 @@ STATEMENTS = by_name(
 
     Form("GPAGE", [INT], "use_graphics"),
     Form("GPAGE", [INT, INT, INT], "choose_pages"),
-    Form("GCOLOR", [INT], "256 below set brush"),
+    Form("GCOLOR", [INT], "256 below<colour> set brush"),
     Form("GCLS", [optional(INT, "brush")], "clear_page"),
     Form("GPSET", [INT, INT, optional(INT, "brush")], "set_pixel"),
     Form("GLINE", [INT, INT, INT, INT, optional(INT, "brush")], "sys line"),
@@ -41,13 +41,13 @@ STATEMENTS = by_name(
     # BASIC's angles run anticlockwise, and the service's run clockwise.
     Form("GCIRCLE", [INT, INT, INT, or_empty(INT, "brush"), INT, INT], "neg swap neg sys arc"),
     Form("GPAINT", [INT, INT, optional(INT, "brush"), optional(INT, "-1")], "sys paint"),
-    Form("GDRAWMD", [INT], "2 below set draw_xor"),
+    Form("GDRAWMD", [INT], "2 below<xor> set draw_xor"),
     Form("GPRIO", [INT], "set_page_depth"),
     Form("GCOPY", [INT, INT, INT, INT, INT, INT, INT], "draw_page sys copy_box"),
     Form("GCOPY", [INT, INT, INT, INT, INT, INT, INT, INT], "pick 7 sys copy_box drop"),
     Form("GPUTCHR", [INT, INT, STR, INT, INT, INT], "put_tile"),
 
-    Form("BGPAGE", [INT], "2 below set map_screen"),
+    Form("BGPAGE", [INT], "2 below<screen> set map_screen"),
     Form("BGCLR", [], "clear_maps"),
     Form("BGCLR", [INT], "clear_map"),
     Form("BGCLIP", [INT, INT, INT, INT], "set_clip"),
@@ -63,7 +63,7 @@ STATEMENTS = by_name(
     Form("BGREAD", [INT, INT, INT], "map_cell loadh 4 SCRATCH hex_text", gives=[STR]),
     Form("BGREAD", [INT, INT, INT], "map_cell loadh fields_of_cell", gives=[INT, INT, INT, INT]),
 
-    Form("SPPAGE", [INT], "2 below set sprite_screen"),
+    Form("SPPAGE", [INT], "2 below<screen> set sprite_screen"),
     Form("SPSET", [INT, INT, INT, INT, INT, INT, implied("16"), implied("16")], "sys set_sprite"),
     Form("SPSET", [INT, INT, INT, INT, INT, INT, INT, INT], "sys set_sprite"),
     Form("SPCLR", [implied("0"), implied("99")], "sys clear_sprites"),
@@ -95,7 +95,7 @@ STATEMENTS = by_name(
     Form("CHRINIT", [STR], "sys find_bank 8192 sys restore"),
 
     Form("KEY", [INT, STR], "sys set_function_key"),
-    Form("ICONSET", [INT, INT], "64 below 1 add swap icon_slot store"),
+    Form("ICONSET", [INT, INT], "64 below<icon> 1 add swap icon_slot store"),
     Form("ICONCLR", [], "icons sizeof(icons) 0 fill"),
     Form("ICONCLR", [implied("0"), INT], "icon_slot store"),
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from retrovm.asm import assemble
 from retrovm.assembler.expander import MAX_WORDS
 from retrovm.assembler.lexer import quoted, quoted_bytes
+from retrovm.basic.forms import fault_note
 from retrovm.basic.lexer import BadStatement, Reader, Token, label_of, label_token
 from retrovm.basic.runtime_parts import includes_for
 from retrovm.basic.sources import Listing
@@ -124,7 +125,7 @@ def _code(unit: Unit, storage: Storage) -> Iterator[str]:
             detail = f"{label} is on line {unit.label_lines[label]} too"
             token = Token("label", label, len(text) - len(text.lstrip()) + 1, len(text))
             unit.warn(number, BadStatement(token, "Duplicate label", detail))
-            yield '    "Duplicate label" fail'
+            yield f'    "Duplicate label" {fault_note(detail)} fail'
     yield "    halt"
     for loop in unit.loops.without_end():
         yield f'.line {loop.line}\n{loop.label}.skip: "FOR without NEXT" fail'

@@ -1,10 +1,25 @@
 """The types of the rows in builtins.py."""
 
+import re
 from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
+from retrovm import isa
+from retrovm.assembler.control import CONTROL_WORDS
+from retrovm.assembler.directives import FAULT_NOTE
+from retrovm.assembler.lexer import quoted
+from retrovm.errors import printable
+from retrovm.formats.rom_file import MAX_TEXT
+
 MAX_JOINED = 9
+# In a form's code: a name in lower case with any operand, and the argument that it checks.
+_WORD = re.compile(r"(?<!\S)(?P<word>(?:sys |set )?[a-z]\w*)(?:<(?P<argument>\w+)>)?(?!\S)")
+
+
+def fault_note(text: str) -> str:
+    """Assembly that puts the text in the message of a fault in the next instruction."""
+    return f"{FAULT_NOTE} {quoted(printable(text[:MAX_TEXT]))}"
 
 
 class Kind(StrEnum):
@@ -43,7 +58,8 @@ class Form:
     """One way to write a statement or a function.
 
     `code` is the assembly that follows the arguments, and leaves values of the kinds in `gives`.
-    In it, the word SCRATCH is the address of room for a string.
+    In it, the word SCRATCH is the address of room for a string. Each call of a routine or a service
+    gets a fault note with the form's name. `below<colour>` adds the argument that a call checks.
     """
 
     def __init__(
@@ -51,7 +67,7 @@ class Form:
     ) -> None:
         self.name = name
         self.arguments = [Argument(each) if isinstance(each, Kind) else each for each in takes]
-        self.code = code
+        self.code = _WORD.sub(self._with_note, code)
         self.results = gives
 
         written = [argument for argument in self.arguments if argument.kind != Kind.IMPLIED]
@@ -59,6 +75,13 @@ class Form:
         self.most_arguments = len(written)
         if any(argument.kind == Kind.STRINGS for argument in written):
             self.most_arguments += MAX_JOINED - 1
+
+    def _with_note(self, match: re.Match[str]) -> str:
+        word, argument = match.groups()
+        first = word.split()[0]
+        if first != "sys" and (first in isa.BY_MNEMONIC or first in CONTROL_WORDS):
+            return word
+        return f"{fault_note(f'{self.name}: {argument}' if argument else self.name)} {word}"
 
 
 class SystemVariable(NamedTuple):

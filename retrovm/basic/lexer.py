@@ -33,11 +33,11 @@ class Token:
 
 
 class BadStatement(Exception):
-    """It compiles to this error of the machine's, and to a warning."""
+    """It compiles to this error of the machine's, with the detail as its note, and to a warning."""
 
     def __init__(self, token: Token, error: str, detail: str) -> None:
         super().__init__(f"{error}: {detail}")
-        self.token, self.error = token, error
+        self.token, self.error, self.detail = token, error, detail
         self.code_before = ""  # the part of the statement that runs before the error
 
 

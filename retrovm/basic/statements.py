@@ -8,7 +8,7 @@ from retrovm import charset
 from retrovm.basic import builtins
 from retrovm.basic.builtins import INT, NUM, STR
 from retrovm.basic.expressions import Code, Expressions, Variable, check_type, constant, string
-from retrovm.basic.forms import Form
+from retrovm.basic.forms import Form, fault_note
 from retrovm.basic.lexer import BadStatement, Reader, Token, data_items, encode
 from retrovm.basic.loops import Loop
 from retrovm.basic.storage import Storage
@@ -105,7 +105,7 @@ class Line:
     def _fail(self, bad: BadStatement) -> str:
         if not self._is_comment:
             self._unit.warn(self._number, bad)
-        return f'{bad.code_before} "{bad.error}" fail'.lstrip()
+        return f'{bad.code_before} "{bad.error}" {fault_note(bad.detail)} fail'.lstrip()
 
     def _statement(self, is_branch: bool) -> str:
         reader = self._reader
@@ -267,21 +267,25 @@ class Line:
         is_call = reader.next.text == "GOSUB"
         reader.expect("GOTO", "GOSUB")
         targets: list[str] = []
+        missing: list[str] = []
         while not targets or reader.accept(","):
             if reader.next.kind == "word" and reader.next.text not in builtins.RESERVED:
                 raise reader.unexpected("a label, written out")
             slot = reader.take() if reader.next.kind in ("label", "string") else None
-            targets.append(self._on_target(slot) if slot else "NO_LABEL")
+            targets.append(self._on_target(slot, missing) if slot else "NO_LABEL")
         table = self._storage.fresh_label("on")
         self._storage.tables.append(f"{table}: .word {', '.join(targets)}")
         action = "enter_gosub calli" if is_call else "jumpi"
-        return f"{index} {table} {len(targets)} choose  dup if {action} else drop endif"
+        choose = f"{fault_note('; '.join(missing))} choose" if missing else "choose"
+        return f"{index} {table} {len(targets)} {choose}  dup if {action} else drop endif"
 
-    def _on_target(self, slot: Token) -> str:
+    def _on_target(self, slot: Token, missing: list[str]) -> str:
+        """For a label that the program lacks, this adds the reason to `missing`."""
         try:
             return self._label(slot, slot.text.strip('"').upper())
         except BadStatement as bad:
             self._unit.warn(self._number, bad)
+            missing.append(bad.detail)
             return "NO_LABEL"
 
     # Loops
@@ -339,7 +343,7 @@ class Line:
         while not parts or self._reader.accept(","):
             array = self._storage.variable(self._expressions.name(), is_array=True)
             sizes = self._expressions.subscripts()
-            parts.append(f"{' '.join(sizes)} {array} dim{len(sizes)}")
+            parts.append(f"{' '.join(sizes)} {array} {fault_note('DIM')} dim{len(sizes)}")
         return "  ".join(parts)
 
     def _data(self, token: Token) -> str:
@@ -413,7 +417,8 @@ class Line:
         self._storage.sorts = True
         self._storage.tables.append(f"{table}: .word {', '.join(arrays)}, 0")
         order = "&order_strings" if names[0].endswith("$") else "&order_numbers"
-        return f"{start} {count} {table} {order} {1 if token.text == 'SORT' else -1} sort"
+        direction = 1 if token.text == "SORT" else -1
+        return f"{start} {count} {table} {order} {direction} {fault_note(token.text)} sort"
 
     # The console
 

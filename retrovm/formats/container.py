@@ -71,7 +71,7 @@ def inflate(packed: bytes, size: int) -> bytes:
 
 
 class Format(NamedTuple):
-    """Files are written in the latest version, and read in every version there has been."""
+    """Files are written in `version`, and read in every version up to that."""
 
     noun: str
     magic: bytes
@@ -79,6 +79,11 @@ class Format(NamedTuple):
     body: Any
     earlier_bodies: tuple[Any, ...] = ()  # The first is that of version 1.
     limit: int = MAX_BODY_BYTES
+
+    def as_version(self, version: int) -> "Format":
+        """The format as it was then, for a file that needs nothing newer."""
+        *earlier, body = (*self.earlier_bodies, self.body)[:version]
+        return self._replace(version=version, body=body, earlier_bodies=tuple(earlier))
 
     def build(self, fields: dict[str, Any]) -> bytes:
         try:

@@ -55,6 +55,7 @@ _FORMS = {
     '.file "a.bas"': "For compilers: the source to show when debugging.",
     '.line number, "text"': "For compilers: the line that the code after it comes from.",
     '.symbol "name", kind, address': "For compilers: a name to show when debugging.",
+    '.fault_note "text"': "Text for the message of a fault in the next instruction or its calls.",
 }
 
 

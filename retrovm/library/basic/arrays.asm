@@ -22,10 +22,10 @@ allocate: ( count array -- )
     heap_used add set heap_used  ret
 
 dim1: ( length array -- )
-    over not_negative over allocate  store  ret
+    over .fault_note "size" not_negative over allocate  store  ret
 
 dim2: ( rows columns array -- )
-    pick 2 not_negative  pick 2 not_negative
+    pick 2 .fault_note "size" not_negative  pick 2 .fault_note "size" not_negative
     over over MAX_ELEMENTS swap 1 max div gt if  out_of_memory  endif
     mul over allocate
     ARRAY_ROWS add  jump store_pair

@@ -8,15 +8,19 @@ illegal_call: ( -- never )      "Illegal function call" fail
 string_too_long: ( -- never )   "String too long" fail
 bad_subscript: ( -- never )     "Subscript out of range" fail
 
-; core/faults.py knows these by name, and makes a fault's detail from the cells that they take.
+; faults.py knows these by name, and makes a fault's detail from the cells that they take.
+; A fault note at the call of a check names the argument.
 refuse_value: ( n limit -- never )              out_of_range
 refuse_negative: ( n -- never )                 out_of_range
 refuse_digits: ( count -- never )               out_of_range
 refuse_index: ( index array -- never )          bad_subscript
 refuse_indices: ( row column array -- never )   bad_subscript
 refuse_sprite: ( index -- never )               illegal_call
-refuse_panel: ( -- never )                      illegal_call
-refuse_cells: ( -- never )                      illegal_call
+
+refuse_panel: ( -- never )
+    .fault_note "the panel must be OFF, PNL, KYA, KYM or KYK" illegal_call
+refuse_cells: ( -- never )
+    .fault_note "the text must have 4 hexadecimal digits for each cell" illegal_call
 
 ; Insist on 0 <= n < limit.
 below: ( n limit -- n )

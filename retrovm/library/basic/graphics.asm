@@ -4,17 +4,18 @@
 drawing_pages: .word 0, 1
 
 use_graphics: ( screen -- )
-    2 below  dup set draw_screen  4 mul
+    2 .fault_note "screen" below  dup set draw_screen  4 mul
     drawing_pages add load set draw_page  ret
 
 choose_pages: ( screen drawn shown -- )
-    4 below  rot 2 below  rot 4 below               ( -- shown screen drawn )
+    4 .fault_note "shown" below  rot 2 .fault_note "screen" below
+    rot 4 .fault_note "drawn" below                 ( -- shown screen drawn )
     over 4 mul drawing_pages add store
     swap over 4 mul shown_pages add store
     jump use_graphics
 
 set_page_depth: ( depth -- )
-    4 below  draw_screen 4 mul page_depths add store  ret
+    4 .fault_note "depth" below  draw_screen 4 mul page_depths add store  ret
 
 clear_page: ( colour -- )
     draw_xor  0 set draw_xor
@@ -27,12 +28,12 @@ on_page: ( x y -- x y flag )
     over 256 ltu  over 192 ltu  and  ret
 
 get_pixel: ( page x y -- colour )
-    rot 4 below rot rot
+    rot 4 .fault_note "page" below rot rot
     on_page if  pixel loadb  else  drop drop drop -1  endif
     ret
 
 set_pixel: ( x y colour -- )
-    256 below  draw_page pick 3 pick 3
+    256 .fault_note "colour" below  draw_page pick 3 pick 3
     on_page if
         pixel  draw_xor if  dup loadb rot xor swap  endif  storeb
     else
@@ -43,7 +44,7 @@ set_pixel: ( x y colour -- )
 ; GPUTCHR also copies the tile's sub-palette over that part of the graphics palette.
 put_tile: ( x y bank length tile palette scale -- )
     .var .palette, .scale
-    set .scale  16 below set .palette
+    set .scale  16 .fault_note "palette" below set .palette
     pick 2 pick 2 rot tile_address                  ( -- x y bank length tile )
     rot loadb capital 'S' eq  rot drop              ( -- x y tile is_sprite )
     pick 3 pick 3 pick 3 .palette .scale sys stamp

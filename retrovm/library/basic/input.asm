@@ -4,12 +4,13 @@
 
 ; Select is the system's, so programs never see it.
 read_buttons: ( mode -- buttons )
-    4 below 4 mul .registers add load load  [BUTTON_SELECT - 1] and  ret
+    4 .fault_note "mode" below 4 mul .registers add load load
+    [BUTTON_SELECT - 1] and  ret
 .registers: .word buttons, repeated, pressed, released
 
 set_repeat: ( button delay interval -- )
-    not_negative swap not_negative swap
-    rot 13 below  dup 12 eq if  drop drop drop ret  endif
+    .fault_note "interval" not_negative swap .fault_note "delay" not_negative swap
+    rot 13 .fault_note "bit" below  dup 12 eq if  drop drop drop ret  endif
     8 mul repeat_times add  jump store_pair
 
 want_typing: ( -- )

@@ -2,13 +2,16 @@
 
 map_cell: ( layer x y -- address )
     63 and 7 shl  swap 63 and 1 shl add
-    swap 2 below  map_screen 1 shl add  MAP_BYTES mul add  maps add  ret
+    swap 2 .fault_note "layer" below  map_screen 1 shl add  MAP_BYTES mul add  maps add  ret
 
 put_cell: ( layer x y cell -- )
     pick 3 pick 3 pick 3 map_cell storeh  drop drop drop ret
 
 cell_of_fields: ( tile palette across down -- cell )
-    2 below 11 shl  swap 2 below 10 shl or  swap 16 below 12 shl or  swap 1024 below or  ret
+    2 .fault_note "flip_down" below 11 shl
+    swap 2 .fault_note "flip_across" below 10 shl or
+    swap 16 .fault_note "palette" below 12 shl or
+    swap 1024 .fault_note "tile" below or  ret
 
 fields_of_cell: ( cell -- tile palette across down )
     dup 1023 and  over 12 shr  rot  dup 10 shr 1 and  swap 11 shr 1 and  ret
@@ -46,8 +49,10 @@ clear_map: ( layer -- )
     0 0 map_cell MAP_BYTES 0 fill  ret
 
 set_clip: ( x1 y1 x2 y2 -- )
-    pick 3 COLUMNS below  pick 3 ROWS below  drop drop
-    swap COLUMNS below  swap ROWS below  map_screen 16 mul [map_clips + 8] add  store_pair
+    pick 3 COLUMNS .fault_note "column1" below  pick 3 ROWS .fault_note "row1" below
+    drop drop
+    swap COLUMNS .fault_note "column2" below  swap ROWS .fault_note "row2" below
+    map_screen 16 mul [map_clips + 8] add  store_pair
     map_screen 16 mul map_clips add  jump store_pair
 
 is_scrolling: ( layer -- flag )

@@ -50,7 +50,7 @@ short_hex: ( n buffer -- address length )
     ret
 
 checked_hex: ( n digits buffer -- address length )
-    over 1 sub 5 ltu not if  over refuse_digits  endif
+    over 1 sub 5 ltu not if  over .fault_note "the number of digits" refuse_digits  endif
     1 pick 2 4 mul shl                              ( -- n digits buffer limit )
     pick 3 over ge  swap 2 div neg pick 4 gt  or if  illegal_call  endif
     jump hex_text

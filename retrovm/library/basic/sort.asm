@@ -15,7 +15,7 @@ order_strings: ( element element -- order )
 sort: ( start count arrays order direction -- )
     .var .count, .arrays, .key
     set sort_direction  set sort_order  set .arrays
-    not_negative set .count  not_negative set sort_start
+    .fault_note "count" not_negative set .count  .fault_note "first" not_negative set sort_start
     .arrays begin  dup load while
         dup load ARRAY_ELEMENTS add load not if  DEFAULT_SIZE over load dim1  endif
         dup load load  sort_start .count add  lt if  out_of_range  endif

@@ -2,7 +2,7 @@
 
 ; The manual stops at 69, but published programs use numbers up to 255.
 play_effect: ( effect pitch volume pan -- )
-    pick 3 256 below 70 mod  pick 3 pick 3 pick 3 sys beep
+    pick 3 256 .fault_note "effect" below 70 mod  pick 3 pick 3 pick 3 sys beep
     drop drop drop drop ret
 
 .buffer joined_text, _joined.bytes

@@ -29,17 +29,18 @@ skip: ( address length count -- address length )
 
 middle: ( address length start count -- address length )
     .var .count
-    not_negative set .count  not_negative skip  .count min  ret
+    .fault_note "count" not_negative set .count
+    .fault_note "start" not_negative skip  .count min  ret
 
 leftmost: ( address length count -- address length )
-    not_negative min  ret
+    .fault_note "count" not_negative min  ret
 
 rightmost: ( address length count -- address length )
-    not_negative  over swap sub 0 max  jump skip
+    .fault_note "count" not_negative  over swap sub 0 max  jump skip
 
 find_from: ( address length wanted length start -- position )
     .var .start
-    not_negative set .start
+    .fault_note "start" not_negative set .start
     pick 3 pick 3 .start skip  pick 3 pick 3 find
     dup 0 ge if  .start add  endif
     pick 3 .start lt if  drop -1  endif
@@ -47,7 +48,7 @@ find_from: ( address length wanted length start -- position )
     nip nip nip nip  ret
 
 substitute: ( address length start count new length buffer -- buffer used )
-    0  pick 7 pick 6  pick 8 1 add below  append    ; up to the start
+    0  pick 7 pick 6  pick 8 1 add .fault_note "start" below  append    ; up to the start
     pick 3 pick 3 append
     pick 4 0 ge if  pick 7 pick 7  pick 7 pick 7 add  skip append  endif
     set result_cells  nip nip nip nip nip nip  get result_cells  ret
@@ -62,7 +63,7 @@ all_codes:
 .endrepeat
 
 character: ( code -- address length )
-    256 below  all_codes add  1 ret
+    256 .fault_note "code" below  all_codes add  1 ret
 
 ; Up to the first space.
 first_word: ( address length -- address length )

@@ -29,7 +29,7 @@ move_cursor: ( x y -- )
     drop drop ret
 
 set_colours: ( ink background -- )
-    16 below 4 shl  swap 16 below or  set pen  ret
+    16 .fault_note "background" below 4 shl  swap 16 .fault_note "ink" below or  set pen  ret
 
 clear_screens: ( -- )
     bottom_text CELLS 0 fill  bottom_colours CELLS 0 fill
@@ -41,7 +41,8 @@ set_visible: ( text panel bg0 bg1 sprites graphics -- )
     SHOW_BG0 show_layer  SHOW_PANEL show_layer  SHOW_TEXT
 show_layer: ( flag bit -- )
     over KEEP eq if  drop drop ret  endif
-    dup -1 xor visible and  rot 2 below  rot mul  or  set visible  ret
+    dup -1 xor visible and  rot 2 .fault_note "a layer's switch" below  rot mul  or
+    set visible  ret
 
 ; The names are in the order of the PANEL_ constants.
 set_panel: ( name length -- )
@@ -54,7 +55,7 @@ set_panel: ( name length -- )
 
 panel_print: ( x y address length ink -- )
     .var .ink
-    16 below set .ink
+    16 .fault_note "ink" below set .ink
     pick 3 COLUMNS ltu  pick 3 ROWS ltu  and not if  drop drop drop drop ret  endif
     COLUMNS pick 4 sub min
     pick 2 COLUMNS mul pick 4 add bottom_text add   ( -- x y address length cell )
@@ -62,4 +63,4 @@ panel_print: ( x y address length ink -- )
     copy  drop drop ret
 
 icon_slot: ( slot -- address )
-    4 below 4 mul icons add  ret
+    4 .fault_note "slot" below 4 mul icons add  ret

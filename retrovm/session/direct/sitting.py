@@ -217,7 +217,7 @@ class Sitting(Session):
         elif self.running is Running.PROGRAM:
             self._leave_program()
         elif machine.ending == "fault":
-            self._fail(stopping.fault_of(machine, [self._line], self._last_error))
+            self._fail(stopping.fault_of(machine))
         elif machine.ending and not stopping.is_at_stop(machine):
             self._return_to_prompt([])
         else:
@@ -230,7 +230,7 @@ class Sitting(Session):
         self._paused = Paused(machine, self._layout) if is_break else None
         self._legibility.use_plain_letters(machine.memory, self._layout.runtime["pen"])
         if machine.ending == "fault":
-            self._fail(stopping.fault_of(machine, self._listings, None), line)
+            self._fail(stopping.fault_of(machine), line)
         else:
             self._return_to_prompt([f"BREAK in {line}"] if is_break else [])
 
@@ -265,9 +265,9 @@ class Sitting(Session):
             self._fail(BasicError("String too long", detail))
             return
         self.in_memory.look_again()
-        self._line = commands.as_listing(charset.decode(codes), self.in_memory)
-        assembly, _ = compiler.translate([self._line], self._last_error)
-        self._switch(compiler.link(assembly, self._line.file), Running.LINE)
+        typed = commands.as_listing(charset.decode(codes), self.in_memory)
+        assembly, _ = compiler.translate([typed], self._last_error)
+        self._switch(compiler.link(assembly, typed.file), Running.LINE)
 
     def _take_press(self, button: str) -> bool:
         memory = self.machine.memory

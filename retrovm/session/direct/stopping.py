@@ -1,14 +1,9 @@
 """Where a BASIC program may be broken into, and what the prompt says of how it stopped."""
 
-from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from retrovm.basic.builtins import STOP_MARK
-from retrovm.basic.sources import Listing
-from retrovm.basic.statements import STATEMENT_CYCLES, Line
-from retrovm.basic.storage import Storage
-from retrovm.basic.unit import Typed, Unit
+from retrovm.basic.statements import STATEMENT_CYCLES
 from retrovm.devices import screens
 from retrovm.errors import RetroError
 from retrovm.machine import Machine
@@ -70,20 +65,9 @@ def line_number(machine: Machine) -> int:
     return machine.rom.map.blame(machine.calls).line
 
 
-def fault_of(machine: Machine, listings: Sequence[Listing], typed: Typed | None) -> BasicError:
-    """A statement that did not compile has only its error's name, so the compiler is asked why."""
-    state, place = machine.snapshot(), machine.rom.map.blame(machine.calls)
-    detail = state.detail
-    for listing in listings:
-        is_source = Path(listing.file).name == place.file
-        if is_source and not detail and place.line <= len(listing.lines):
-            unit = Unit(listing, "", typed)
-            list(Line(unit, Storage(), place.line).compile())
-            for warning in unit.warnings:
-                cause, _, reason = warning.message.partition(": ")
-                if cause == state.cause:
-                    detail = reason
-    return BasicError(state.cause, detail)
+def fault_of(machine: Machine) -> BasicError:
+    state = machine.snapshot()
+    return BasicError(state.cause, state.detail)
 
 
 class Paused:
