@@ -71,7 +71,6 @@ class Backgrounds(Device):
             "x y": "pixels of the map, which wraps every 512",
             "frames": "how long it takes, or 0 for at once",
         },
-        basic="BGOFS",
     )
     def scroll_map(self, number: int, x: int, y: int, frames: int) -> None:
         """Bring that pixel of the map to the top left corner, at once or over some frames."""
@@ -87,7 +86,6 @@ class Backgrounds(Device):
         "layer x1 y1 x2 y2 cell --",
         cycles=100,
         arguments=LAYER | CORNERS | {"cell": "a tile with its flips and sub-palette, as in `maps`"},
-        basic="BGFILL",
     )
     def fill_map(self, layer: int, x1: int, y1: int, x2: int, y2: int, cell: int) -> None:
         """Fill a rectangle of cells. Its corners are included, and are kept inside the map."""
@@ -109,7 +107,6 @@ class Backgrounds(Device):
         "layer x1 y1 x2 y2 to_x to_y --",
         cycles=100,
         arguments=LAYER | CORNERS | TARGET,
-        basic="BGCOPY",
     )
     def copy_cells(self, layer: int, x1: int, y1: int, x2: int, y2: int, x: int, y: int) -> None:
         """As BASIC copies: cells from outside the map arrive as 0. A negative `to_x` or `to_y`

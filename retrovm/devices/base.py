@@ -46,7 +46,6 @@ class Service(NamedTuple):
     cycles: int
     meaning: str
     arguments: tuple[Argument, ...] = ()  # in the order in which they are pushed
-    commands: tuple[str, ...] = ()  # of BASIC, that can make it fault
 
     def describe_arguments(self) -> list[str]:
         """A line for each, in Markdown. Neighbours that mean the same share one."""
@@ -103,12 +102,11 @@ class Layout:
 
 
 def service(
-    effect: str, cycles: int = 20, *, arguments: Mapping[str, str] | None = None, basic: str = ""
+    effect: str, cycles: int = 20, *, arguments: Mapping[str, str] | None = None
 ) -> Callable[[Method], Method]:
     """Offer a method to ROMs under its own name. It may raise Fault before it changes anything.
 
     `arguments` says what the names in the effect mean. A key may be several names, as in "x y".
-    `basic` has the commands, with spaces between, by which its faults are known in BASIC.
     """
     meanings = {name: text for names, text in (arguments or {}).items() for name in names.split()}
     taken = effect.partition("--")[0].split()
@@ -116,9 +114,7 @@ def service(
 
     def mark(method: Method) -> Method:
         meaning = " ".join((method.__doc__ or "").split())
-        vars(method)["service"] = Service(
-            method.__name__, effect, cycles, meaning, described, tuple(basic.split())
-        )
+        vars(method)["service"] = Service(method.__name__, effect, cycles, meaning, described)
         return method
 
     return mark

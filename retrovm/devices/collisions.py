@@ -61,7 +61,6 @@ class Collisions(SpriteDevice):
             "scales": "1 if the box grows with the sprite, or else 0",
             "group": "0-255, a bit for each group that it is in",
         },
-        basic="SPCOL",
     )
     def set_hit_box(
         self, number: int, x: int, y: int, width: int, height: int, scales: int, group: int
@@ -84,7 +83,6 @@ class Collisions(SpriteDevice):
             "dx dy": "-16 to 16 pixels a frame, in 20.12",
             "is_set": "0 to go back to the velocity of a timed move",
         },
-        basic="SPCOLVEC",
     )
     def set_hit_velocity(self, number: int, dx: int, dy: int, is_set: int) -> None:
         """In 20.12 pixels a frame. Unless it is set, that of a timed move is used."""
@@ -100,7 +98,6 @@ class Collisions(SpriteDevice):
         "id first last -- flag",
         cycles=100,
         arguments=ANY_ID | {"first last": "the sprites to try, 0-99, both included"},
-        basic="SPHIT SPHITSP",
     )
     def hits_sprites(self, number: int, first: int, last: int) -> int:
         """Does it hit any of those? The lowest goes to `hit_sprite`."""
@@ -128,7 +125,6 @@ class Collisions(SpriteDevice):
             "width height": "pixels",
             "dx dy": "its velocity in pixels a frame, in 20.12",
         },
-        basic="SPHITRC",
     )
     def hits_box(
         self, number: int, x: int, y: int, width: int, height: int, dx: int, dy: int

@@ -72,7 +72,6 @@ class Graphics(Device):
         "x1 y1 x2 y2 colour --",
         cycles=100,
         arguments=COLOUR | {"x1 y1 x2 y2": "its ends, in pixels, which may be off the page"},
-        basic="GLINE",
     )
     def line(self, x1: int, y1: int, x2: int, y2: int, colour: int) -> None:
         """A line, with both its ends."""
@@ -84,7 +83,7 @@ class Graphics(Device):
         else:
             self._slope(pen, DOWN, ACROSS, y1, x1, y2, x2)
 
-    @service("x1 y1 x2 y2 colour --", cycles=100, arguments=CORNERS | COLOUR, basic="GBOX")
+    @service("x1 y1 x2 y2 colour --", cycles=100, arguments=CORNERS | COLOUR)
     def box(self, x1: int, y1: int, x2: int, y2: int, colour: int) -> None:
         """The outline of a rectangle. Its corners are included, and may come in any order."""
         pen = self._pen(colour)
@@ -100,7 +99,7 @@ class Graphics(Device):
             if x2 != x1:
                 self._fill(pen, clipped(x2, x2, WIDTH), rows)
 
-    @service("x1 y1 x2 y2 colour --", cycles=100, arguments=CORNERS | COLOUR, basic="GFILL GCLS")
+    @service("x1 y1 x2 y2 colour --", cycles=100, arguments=CORNERS | COLOUR)
     def fill_box(self, x1: int, y1: int, x2: int, y2: int, colour: int) -> None:
         """The same, filled."""
         self._fill(self._pen(colour), clipped(x1, x2, WIDTH), clipped(y1, y2, HEIGHT))
@@ -114,7 +113,6 @@ class Graphics(Device):
             "radius": "pixels; a negative one draws nothing",
             "from to": "degrees",
         },
-        basic="GCIRCLE",
     )
     def arc(self, x: int, y: int, radius: int, colour: int, start: int, end: int) -> None:
         """Part of a circle, in degrees clockwise from the right. 0 to 360 is all of it."""
@@ -144,7 +142,6 @@ class Graphics(Device):
         "x y colour border --",
         cycles=2000,
         arguments=COLOUR | {"x y": "the pixel to start from", "border": "a colour 0-255, or -1"},
-        basic="GPAINT",
     )
     def paint(self, x: int, y: int, colour: int, border: int) -> None:
         """Fill up to the border's colour. With a border of -1, fill the area of one colour."""
@@ -166,7 +163,6 @@ class Graphics(Device):
             "opaque": "0 or 1",
             "page": "0-3",
         },
-        basic="GCOPY",
     )
     def copy_box(
         self, x1: int, y1: int, x2: int, y2: int, to_x: int, to_y: int, opaque: int, page: int
@@ -204,7 +200,6 @@ class Graphics(Device):
             "palette": "a sub-palette, 0-15",
             "scale": "1, 2, 4 or 8",
         },
-        basic="GPUTCHR",
     )
     def stamp(self, x: int, y: int, tile: int, palette: int, scale: int) -> None:
         """Draw the tile at that address, 1, 2, 4 or 8 times its size, in a sub-palette."""

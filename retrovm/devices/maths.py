@@ -30,7 +30,7 @@ class Maths(Device):
         """The cosine of an angle in radians."""
         return math.floor(elementary.cos(angle / ONE) * ONE)
 
-    @service("angle -- n", arguments=ANGLE, basic="TAN")
+    @service("angle -- n", arguments=ANGLE)
     def tan(self, angle: int) -> int:
         """The tangent of an angle in radians."""
         result = math.floor(elementary.tan(angle / ONE) * ONE)
@@ -43,7 +43,7 @@ class Maths(Device):
         """The direction of a point, from -π to π."""
         return math.floor(elementary.atan2(y, x) * ONE)
 
-    @service("n -- n", arguments={"n": "0 or more, in 20.12"}, basic="SQR")
+    @service("n -- n", arguments={"n": "0 or more, in 20.12"})
     def sqrt(self, n: int) -> int:
         """The square root."""
         if n < 0:
@@ -56,7 +56,6 @@ class Maths(Device):
             "base": "in 20.12",
             "power": "in 20.12; whole if base is negative, and not negative if base is 0",
         },
-        basic="POW",
     )
     def pow(self, base: int, power: int) -> int:
         """A power, worked out in single precision and rounded toward zero."""
@@ -75,7 +74,7 @@ class Maths(Device):
         is_negative = base < 0 and int(exponent) % 2 == 1
         return -int(magnitude) if is_negative else int(magnitude)
 
-    @service("n -- n", arguments={"n": "up to about 13.17, in 20.12"}, basic="EXP")
+    @service("n -- n", arguments={"n": "up to about 13.17, in 20.12"})
     def exp(self, n: int) -> int:
         """e to that power."""
         power = clamp(n, -EXP_LIMIT, EXP_LIMIT) / ONE
@@ -84,14 +83,14 @@ class Maths(Device):
             raise Fault(OVERFLOW, f"n is {decimal(n)}, {TOO_LARGE}")
         return result
 
-    @service("n -- n", arguments={"n": "more than 0, in 20.12"}, basic="LOG")
+    @service("n -- n", arguments={"n": "more than 0, in 20.12"})
     def log(self, n: int) -> int:
         """The natural logarithm, rounded to nearest."""
         if n <= 0:
             raise Fault(ILLEGAL, must_be("n", decimal(n), "more than 0"))
         return round(elementary.log_of_fixed(n) * ONE)
 
-    @service("a b c -- n", arguments={"a b": "any cells", "c": "any cell but 0"}, basic="DEG RAD")
+    @service("a b c -- n", arguments={"a b": "any cells", "c": "any cell but 0"})
     def scale(self, a: int, b: int, c: int) -> int:
         """a × b / c, for any cells, rounded toward zero."""
         if c == 0:

@@ -128,7 +128,6 @@ class Music(Device):
         "song text length --",
         cycles=200,
         arguments=MML_TEXT | {"song": "128-255"},
-        basic="BGMSET BGMSETD",
     )
     def define_song(self, song: int, text: int, length: int) -> None:
         """Keep MML as song 128-255. A track that is playing the old one plays on."""
@@ -139,7 +138,7 @@ class Music(Device):
             raise Fault(ILLEGAL_MML, self._show_error(text, length, error))
         self._keep(entry, self.memory, text, length)
 
-    @service("song --", arguments={"song": "128-255, or -1"}, basic="BGMCLEAR")
+    @service("song --", arguments={"song": "128-255, or -1"})
     def forget_song(self, song: int) -> None:
         """Forget song 128-255, or with -1 all of them."""
         if song == -1:
@@ -150,7 +149,6 @@ class Music(Device):
     @service(
         "track song volume --",
         arguments=TRACK | VOLUME | {"song": "0-29 are built in, and 128-255 are the program's"},
-        basic="BGMPLAY",
     )
     def play_song(self, number: int, song: int, volume: int) -> None:
         """Start song 0-29 or 128-255 on track 0-7, at volume 0-127. An undefined one is empty."""
@@ -164,7 +162,7 @@ class Music(Device):
             raise Fault(OUT_OF_RANGE, must_be("song", song, "from 0 to 29 or from 128 to 255"))
         self._play_loaded(number, volume)
 
-    @service("track text length --", cycles=200, arguments=TRACK | MML_TEXT, basic="BGMPLAY")
+    @service("track text length --", cycles=200, arguments=TRACK | MML_TEXT)
     def play_text(self, number: int, text: int, length: int) -> None:
         """Start MML on a track, at full volume."""
         within(number, 0, TRACKS - 1, name="track")
@@ -174,14 +172,12 @@ class Music(Device):
             raise Fault(ILLEGAL_MML, self._show_error(text, length, self._cache.error(number)))
         self._play_loaded(number, 127)
 
-    @service("track -- flag", arguments=TRACK, basic="BGMCHK")
+    @service("track -- flag", arguments=TRACK)
     def is_playing(self, number: int) -> int:
         """1 until the track's song has ended, stopped or faded out."""
         return int(self._track(number).state == PLAYING)
 
-    @service(
-        "track fade_frames --", arguments=TRACK | {"fade_frames": "0 or more"}, basic="BGMSTOP"
-    )
+    @service("track fade_frames --", arguments=TRACK | {"fade_frames": "0 or more"})
     def stop_track(self, number: int, frames: int) -> None:
         """Fade it out, or with 0 stop it at once. A fade under way can only be hastened."""
         track = self._track(number)
@@ -203,20 +199,20 @@ class Music(Device):
             self.stop_track(number, 0)
         self.memory.set(BEEPS_STOPPED, self.memory.get(BEEP_COUNT))
 
-    @service("track volume --", arguments=TRACK | VOLUME, basic="BGMVOL")
+    @service("track volume --", arguments=TRACK | VOLUME)
     def set_track_volume(self, number: int, volume: int) -> None:
         """Set a track's volume, until its next song starts."""
         track = self._track(number)
         track.volume = within(volume, 0, 127, name="volume")
         track.edits += 1
 
-    @service("track n value --", arguments=VARIABLE | {"value": "0-255"}, basic="BGMSETV")
+    @service("track n value --", arguments=VARIABLE | {"value": "0-255"})
     def set_song_variable(self, number: int, n: int, value: int) -> None:
         """Set the MML variable $0-$7 to 0-255. A song starts with them all 0."""
         self.memory.set(self._variable(number, n), within(value, 0, 255, name="value"))
         self._track(number).edits += 1
 
-    @service("track n -- value", arguments=VARIABLE, basic="BGMGETV")
+    @service("track n -- value", arguments=VARIABLE)
     def song_variable(self, number: int, n: int) -> int:
         """The value of an MML variable, or -1 if the track is not playing."""
         value = self.memory.get(self._variable(number, n))
@@ -232,7 +228,6 @@ class Music(Device):
             "digits": "the address of the digits, two a sample",
             "length": "128 or 256",
         },
-        basic="BGMPRG",
     )
     def define_instrument(
         self,

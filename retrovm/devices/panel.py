@@ -109,7 +109,6 @@ class Panel(Device):
             "text": "the address of the text",
             "length": "its characters, 0-256",
         },
-        basic="KEY",
     )
     def set_function_key(self, key: int, text: int, length: int) -> None:
         """What function key 1-5 types: up to 256 characters."""

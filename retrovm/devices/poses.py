@@ -36,7 +36,7 @@ class Poses(SpriteDevice):
         super().__init__(memory, ask)
         self.sprites = Sprites(memory)
 
-    @service("id x y frames --", arguments=MOVE, basic="SPOFS")
+    @service("id x y frames --", arguments=MOVE)
     def glide_sprite(self, number: int, x: int, y: int, frames: int) -> None:
         """Like `move_sprite`, but it never lags on the way. Places are signed 16-bit."""
         self.sprites.move_sprite(number, _signed(x, 16), _signed(y, 16), frames)
@@ -47,7 +47,6 @@ class Poses(SpriteDevice):
     @service(
         "id size frames --",
         arguments=TURNABLE_ID | DURATION | {"size": "0-200 per cent, in 20.12"},
-        basic="SPSCALE",
     )
     def zoom_sprite(self, number: int, size: int, frames: int) -> None:
         """Like `scale_sprite`, but it never lags on the way. The percentage is in 20.12."""
@@ -59,7 +58,7 @@ class Poses(SpriteDevice):
         else:
             sprite.scale = sprite.to_scale
 
-    @service("id degrees frames direction --", arguments=TURN, basic="SPANGLE")
+    @service("id degrees frames direction --", arguments=TURN)
     def aim_sprite(self, number: int, degrees: int, frames: int, direction: int) -> None:
         """Like `turn_sprite`, but always by less than a full turn."""
         self.sprites.turn_sprite(number, degrees % 360, frames, direction)
@@ -67,12 +66,12 @@ class Poses(SpriteDevice):
         if abs(sprite.to_angle - sprite.angle) == FULL_TURN:
             sprite.to_angle = sprite.angle
 
-    @service("id x y --", arguments=HOME, basic="SPHOME")
+    @service("id x y --", arguments=HOME)
     def place_home(self, number: int, x: int, y: int) -> None:
         """Like `set_home`, with signed 8-bit places."""
         self.sprites.set_home(number, _signed(x, 8), _signed(y, 8))
 
-    @service("id character --", arguments=ID | CHARACTER, basic="SPCHR")
+    @service("id character --", arguments=ID | CHARACTER)
     def set_base(self, number: int, character: int) -> None:
         """Like `set_character`, but an animation carries on, counting from this character."""
         sprite = self.sprite(number)
@@ -80,7 +79,7 @@ class Poses(SpriteDevice):
         self.sprites.set_character(number, character)
         sprite.age, sprite.character = age, character + step
 
-    @service("id character palette across down depth --", arguments=ID | LOOK, basic="SPCHR")
+    @service("id character palette across down depth --", arguments=ID | LOOK)
     def set_base_look(
         self, number: int, character: int, palette: int, across: int, down: int, depth: int
     ) -> None:
@@ -90,7 +89,7 @@ class Poses(SpriteDevice):
         self.sprites.set_look(number, character, palette, across, down, depth)
         sprite.age, sprite.character = age, character + step
 
-    @service("id pictures frames loops --", arguments=ANIMATION, basic="SPANIM")
+    @service("id pictures frames loops --", arguments=ANIMATION)
     def animate_base(self, number: int, pictures: int, frames: int, loops: int) -> None:
         """Like `animate`, but never from the picture at which an earlier animation ended."""
         sprite = self.sprite(number)
@@ -98,7 +97,7 @@ class Poses(SpriteDevice):
         self.sprites.animate(number, pictures, frames, loops)
         sprite.character = sprite.first_picture = base
 
-    @service("id -- x y degrees percent character", arguments=ID, basic="SPREAD")
+    @service("id -- x y degrees percent character", arguments=ID)
     def read_pose(self, number: int) -> tuple[int, int, int, int, int]:
         """Like `read_sprite`, with the angle and scale in 20.12, and the character as last set."""
         sprite = self.sprite(number)

@@ -186,7 +186,7 @@ class Resources(Device):
     def start(self) -> None:
         self.memory.set(OWN_ART, self._install_own_art(screens.VIDEO.start, screens.VIDEO.stop))
 
-    @service("name length -- address", arguments=NAME, basic="CHRSET CHRREAD CHRINIT GPUTCHR")
+    @service("name length -- address", arguments=NAME)
     def find_bank(self, name: int, length: int) -> int:
         """Where a tile bank such as "BGU0" or "SPS1L" is."""
         self._check_text(name, length)
@@ -198,7 +198,7 @@ class Resources(Device):
             )
         return address
 
-    @service("name length -- address", arguments=NAME, basic="COLSET COLREAD COLINIT")
+    @service("name length -- address", arguments=NAME)
     def find_palette(self, name: int, length: int) -> int:
         """Where the palette "BG", "SP" or "GRP" of the screen in use is."""
         self._check_text(name, length)
@@ -223,7 +223,6 @@ class Resources(Device):
     @service(
         "address digits length --",
         arguments=TILE | {"digits": "the address of the digits", "length": "64"},
-        basic="CHRSET",
     )
     def set_tile(self, address: int, digits: int, length: int) -> None:
         """Define a tile by 64 hexadecimal digits, one a pixel, in reading order."""
@@ -236,7 +235,6 @@ class Resources(Device):
     @service(
         "address buffer -- buffer length",
         arguments=TILE | {"buffer": "the address of 64 bytes for the digits"},
-        basic="CHRREAD",
     )
     def read_tile(self, address: int, buffer: int) -> tuple[int, int]:
         """A tile as the 64 hexadecimal digits that `set_tile` takes."""
@@ -250,7 +248,6 @@ class Resources(Device):
     @service(
         "address digits length --",
         arguments=ENTRY | {"digits": "the address of the hexadecimal digits", "length": "6"},
-        basic="COLSET",
     )
     def set_colour(self, address: int, digits: int, length: int) -> None:
         """Set an entry of a palette to "RRGGBB"."""
@@ -261,7 +258,7 @@ class Resources(Device):
         blue = (16 * values[4] + values[5]) >> 3
         self.memory.set_half(address, red | (green >> 1) << 5 | blue << 10 | (green & 1) << 15)
 
-    @service("address -- red green blue", arguments=ENTRY, basic="COLREAD")
+    @service("address -- red green blue", arguments=ENTRY)
     def read_colour(self, address: int) -> tuple[int, int, int]:
         """An entry's channels, widened to 0-255."""
         return screens.channels_of(self.memory.get_half(address))

@@ -27,7 +27,6 @@ class Sound(Device):
             "volume": "0-127",
             "pan": "0 (left) to 127 (right), where 64 is the middle",
         },
-        basic="BEEP",
     )
     def beep(self, effect: int, pitch: int, volume: int, pan: int) -> None:
         """Start a sound effect."""

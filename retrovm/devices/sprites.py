@@ -168,7 +168,6 @@ class Sprites(SpriteDevice):
     @service(
         "id character palette across down depth width height --",
         arguments=ANY_ID | LOOK | {"width height": f"pixels: {SIZES}"},
-        basic="SPSET",
     )
     def set_sprite(
         self,
@@ -196,7 +195,6 @@ class Sprites(SpriteDevice):
     @service(
         "first last --",
         arguments={"first": "a sprite, 0-99", "last": "from `first` to 99, and included"},
-        basic="SPCLR",
     )
     def clear_sprites(self, first: int, last: int) -> None:
         """Remove those sprites."""

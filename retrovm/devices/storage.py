@@ -56,7 +56,7 @@ class Storage(Device):
     is_translated = True
     adviser: Callable[[str], None] | None = None  # It gives no answer, so no tape keeps one.
 
-    @service("name length -- flag", cycles=1000, arguments=FILE, basic="LOAD")
+    @service("name length -- flag", cycles=1000, arguments=FILE)
     def load_file(self, name: int, length: int) -> int:
         """Load a file such as "MEM:SCORES" or "BGU0:TILES", if there is one."""
         file = self._parse(name, length)
@@ -65,7 +65,7 @@ class Storage(Device):
             self.memory.set(MEM_LENGTH, loaded)
         return int(loaded != NO_FILE)
 
-    @service("name length -- flag", cycles=1000, arguments=FILE, basic="SAVE")
+    @service("name length -- flag", cycles=1000, arguments=FILE)
     def save_file(self, name: int, length: int) -> int:
         """Save one in the program's own folder. Gives 0 if that fails, or without a resource."""
         file = self._parse(name, length)
@@ -73,7 +73,7 @@ class Storage(Device):
             return self._refuse_program(file.name, file.length)
         return self._save_resource(file)
 
-    @service("name length -- flag", cycles=1000, arguments=FILE, basic="DELETE")
+    @service("name length -- flag", cycles=1000, arguments=FILE)
     def delete_file(self, name: int, length: int) -> int:
         """Delete one that was saved."""
         return self._delete_file(*self._parse(name, length))
@@ -82,7 +82,6 @@ class Storage(Device):
         "name length new length -- flag",
         cycles=1000,
         arguments=FILE | {"new": f"the address of {NAME_RULE}"},
-        basic="RENAME",
     )
     def rename_file(self, name: int, length: int, new: int, new_length: int) -> int:
         """Give one a new name, which has no resource before it and must be free."""
@@ -95,7 +94,6 @@ class Storage(Device):
         "buffer size -- length",
         cycles=1000,
         arguments={"buffer": "the address of room for the names", "size": "its bytes, 0 or more"},
-        basic="FILES",
     )
     def list_files(self, buffer: int, size: int) -> int:
         """As many names as fit, each padded to 12 characters."""
@@ -110,7 +108,6 @@ class Storage(Device):
             "mask": "the address of the hexadecimal digits that choose a program's package",
             "program": "the address of the running program's name",
         },
-        basic="SAVE",
     )
     def save_any(
         self, name: int, length: int, mask: int, mask_length: int, program: int, program_length: int
