@@ -6,7 +6,7 @@ from retrovm.assembler.defines import Defines
 from retrovm.assembler.lexer import Report
 from retrovm.assembler.linker import Linker
 from retrovm.assembler.parser import Parser
-from retrovm.assembler.program import Program
+from retrovm.assembler.program import ParsedProgram
 from retrovm.assembler.source_files import SourceFiles
 from retrovm.assembler.vocabulary import Vocabulary
 from retrovm.errors import SourceError, Warn
@@ -67,7 +67,7 @@ class _Build:
         program = self._parse(shares_statements=False)
         return Linker(program, self.report).link()
 
-    def _parse(self, shares_statements: bool) -> Program:
+    def _parse(self, shares_statements: bool) -> ParsedProgram:
         """Read the source until it is clear which unreserved words are its own names."""
         while True:
             self.report = Report()

@@ -10,7 +10,7 @@ from retrovm import isa
 from retrovm.errors import RetroError, printable
 from retrovm.formats.rom_file import FORMAT, MAX_CLOCK, MAX_INSTRUCTIONS, MAX_SYMBOLS, MAX_TEXT
 from retrovm.memory import MAX_MEMORY, RAM_START
-from retrovm.symbols import KINDS, FaultNote, Source, SourceMap, Span, Symbol
+from retrovm.symbols import KINDS, FaultNote, LineSpan, Source, SourceMap, Symbol
 
 DEFAULT_CLOCK = 20_000
 
@@ -93,7 +93,7 @@ class Rom:
             source_map = SourceMap(
                 tuple(Symbol(printable(n), KINDS[kind], value) for n, (kind, value) in symbols),
                 tuple(Source(printable(n), library, text) for n, library, text in raw.sources),
-                tuple(map(Span._make, raw.spans)),
+                tuple(map(LineSpan._make, raw.spans)),
                 tuple(map(FaultNote, addresses, texts)),
             )
             return cls(

@@ -37,7 +37,7 @@ class Source(NamedTuple):
         return self._replace(name=PureWindowsPath(self.name).name, text="")
 
 
-class Span(NamedTuple):
+class LineSpan(NamedTuple):
     """From this code address up to the next span's, instructions come from this line."""
 
     address: int
@@ -66,7 +66,7 @@ class Place(NamedTuple):
 class SourceMap:
     symbols: tuple[Symbol, ...] = ()
     sources: tuple[Source, ...] = ()
-    spans: tuple[Span, ...] = ()
+    spans: tuple[LineSpan, ...] = ()
     notes: tuple[FaultNote, ...] = ()
 
     @cached_property

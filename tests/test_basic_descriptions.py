@@ -6,15 +6,15 @@ import pytest
 
 from retrovm.basic import builtins
 from retrovm.basic.descriptions import argument_names, descriptions
-from retrovm.basic.forms import Kind
+from retrovm.basic.forms import ValueKind
 
 TABLE = builtins.STATEMENTS | builtins.FUNCTIONS
 MARKS = {
-    Kind.INTEGER: "n",
-    Kind.NUMBER: "n",
-    Kind.STRING: "$",
-    Kind.STRINGS: "$...",
-    Kind.LABEL: "@",
+    ValueKind.INTEGER: "n",
+    ValueKind.NUMBER: "n",
+    ValueKind.STRING: "$",
+    ValueKind.STRINGS: "$...",
+    ValueKind.LABEL: "@",
 }
 
 
@@ -38,7 +38,7 @@ def marks(text):
 
 
 def accepted_shapes(form):
-    written = [MARKS[each.kind] for each in form.arguments if each.kind != Kind.IMPLIED]
+    written = [MARKS[each.kind] for each in form.arguments if each.kind != ValueKind.IMPLIED]
     given = ""
     if form.name in builtins.STATEMENTS:
         given = "".join(MARKS[kind] for kind in form.results)

@@ -6,7 +6,7 @@ import pytest
 
 from retrovm import Machine, RetroError, Rom, assemble, isa
 from retrovm.formats.rom_file import FORMAT
-from retrovm.symbols import Source, SourceMap, Span, Symbol
+from retrovm.symbols import LineSpan, Source, SourceMap, Symbol
 
 from support import ROOT, cli
 
@@ -75,7 +75,7 @@ def test_a_service_that_we_lack_is_named():
 def test_a_roms_text_never_reaches_the_terminal_as_control_codes(tmp_path):
     evil = "\x1b[2J\x07\x9b\r"
     source_map = SourceMap(
-        (Symbol(evil, "label", 0),), (Source(evil, False, evil),), (Span(0, 0, 1),)
+        (Symbol(evil, "label", 0),), (Source(evil, False, evil),), (LineSpan(0, 0, 1),)
     )
     rom = Rom(isa.encode([("call", 1), ("drop", 0), ("halt", 0)]), title=evil, map=source_map)
     path = tmp_path / "evil.rom"

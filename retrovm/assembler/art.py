@@ -15,7 +15,7 @@ from retrovm.assembler.expressions import (
     Reference,
 )
 from retrovm.assembler.lexer import Cursor, Mistake, Token, host_text
-from retrovm.assembler.program import Patch, Program, Value
+from retrovm.assembler.program import ParsedProgram, Patch, Value
 from retrovm.assembler.source_files import SourceFiles
 from retrovm.devices import screens, sprites
 from retrovm.devices.backgrounds import FLIP_ACROSS, FLIP_DOWN
@@ -66,7 +66,7 @@ def is_directive(cursor: Cursor) -> bool:
 class ArtDirectives:
     def __init__(
         self,
-        program: Program,
+        program: ParsedProgram,
         refer: Callable[[Token], Reference],
         define: Callable[[Token, str], Definition],
         string: Callable[[bytes, Token], list[Expression]],

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from retrovm.assembler.expressions import Definition, Expression, Reference
 from retrovm.assembler.lexer import Line, Mistake, Report, Token
-from retrovm.assembler.program import CountedLoop, Program, Value
+from retrovm.assembler.program import CountedLoop, ParsedProgram, Value
 from retrovm.memory import CELL
 
 MAX_BLOCKS = 1000
@@ -39,7 +39,7 @@ class _Count(NamedTuple):
 class Control:
     def __init__(
         self,
-        program: Program,
+        program: ParsedProgram,
         report: Report,
         emit: Callable[[str, Expression, Token], object],
         place: Callable[[Reference], Definition],

@@ -6,7 +6,7 @@ from pathlib import Path
 from retrovm.assembler import fixed
 from retrovm.assembler.expressions import Definition, Expression, ExpressionParser, Reference
 from retrovm.assembler.lexer import Cursor, File, Line, Mistake, Token, console_text, host_text
-from retrovm.assembler.program import ParameterStatement, Patch, Program, Value
+from retrovm.assembler.program import ParameterStatement, ParsedProgram, Patch, Value
 from retrovm.assembler.source_files import SourceFiles
 from retrovm.errors import RetroError, printable
 from retrovm.formats.rom_file import MAX_PARAMETERS, MAX_TEXT
@@ -23,7 +23,7 @@ _WIDTHS = {".byte": 1, ".half": 2, ".word": 4}
 class Directives:
     def __init__(
         self,
-        program: Program,
+        program: ParsedProgram,
         refer: Callable[[Token], Reference],
         define: Callable[[Token, str], Definition],
         files: SourceFiles,

@@ -8,14 +8,14 @@ from retrovm.assembler.expressions import Broken, Reference
 from retrovm.assembler.lexer import File, Line, Mistake, Report
 from retrovm.assembler.naming import KEYWORDS
 from retrovm.assembler.notes import Notes
-from retrovm.assembler.program import Program, Statement, Value
+from retrovm.assembler.program import ParsedProgram, Statement, Value
 from retrovm.assembler.recursion import check_loops
 from retrovm.assembler.vocabulary import UNRESERVED
 from retrovm.formats.rom_file import MAX_CLOCK, MAX_SOURCES, MAX_SYMBOLS
 from retrovm.input import FRAME
 from retrovm.memory import MAX_MEMORY, RAM_START
 from retrovm.rom import DEFAULT_CLOCK, Parameter, Rom
-from retrovm.symbols import FaultNote, Source, SourceMap, Span, Symbol
+from retrovm.symbols import FaultNote, LineSpan, Source, SourceMap, Symbol
 from retrovm.system import progress
 
 # A bare name does the obvious thing.
@@ -25,7 +25,7 @@ _UNSIGNED_MAX = 2**32 - 1
 
 
 class Linker:
-    def __init__(self, program: Program, report: Report, notes: Notes | None = None) -> None:
+    def __init__(self, program: ParsedProgram, report: Report, notes: Notes | None = None) -> None:
         self._notes = notes
         self._program = program
         self._names = program.names
@@ -212,14 +212,14 @@ class Linker:
 
     def _source_map(self, symbols: list[Symbol]) -> SourceMap:
         indices: dict[File, int] = {}
-        spans: list[Span] = []
+        spans: list[LineSpan] = []
         previous: Line | None = None
         for address, line in enumerate(self._lines):
             if line is previous:
                 continue
             if previous is None or line.file is not previous.file or line.number != previous.number:
                 source = indices.setdefault(line.file, len(indices))
-                spans.append(Span(address, source, line.number))
+                spans.append(LineSpan(address, source, line.number))
             previous = line
         if len(indices) > MAX_SOURCES or len(symbols) > MAX_SYMBOLS:
             message = f"a ROM holds at most {MAX_SOURCES} files and {MAX_SYMBOLS:,} names"

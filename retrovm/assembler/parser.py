@@ -28,7 +28,7 @@ from retrovm.assembler.lexer import (
 from retrovm.assembler.naming import KEYWORDS, Naming
 from retrovm.assembler.notes import Notes
 from retrovm.assembler.phrases import PlainLine
-from retrovm.assembler.program import Program, Segment, Statement
+from retrovm.assembler.program import ParsedProgram, Segment, Statement
 from retrovm.assembler.source_files import SourceFiles
 from retrovm.assembler.vocabulary import LAYOUTS, LOOP_WORDS, UNRESERVED, Vocabulary
 from retrovm.devices.catalog import SERVICES
@@ -54,7 +54,7 @@ class Parser:
         shares_statements: bool,
         notes: Notes | None = None,
     ) -> None:
-        self.program = Program()
+        self.program = ParsedProgram()
         self._report = report
         self._vocabulary = vocabulary
         self._macros = Macros()

@@ -57,7 +57,7 @@ class CountedLoop(NamedTuple):
 
 
 @dataclass
-class Program:
+class ParsedProgram:
     names: Names = field(default_factory=Names)
     # The library's code goes after the user's, who can so include it anywhere.
     user: Segment = field(default_factory=Segment)

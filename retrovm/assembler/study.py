@@ -8,14 +8,14 @@ from retrovm.assembler.lexer import MAX_ERRORS, MAX_WARNINGS, Mistake, Report, T
 from retrovm.assembler.linker import Linker
 from retrovm.assembler.notes import Notes
 from retrovm.assembler.parser import Parser
-from retrovm.assembler.program import Program
+from retrovm.assembler.program import ParsedProgram
 from retrovm.assembler.source_files import SourceFiles
 from retrovm.assembler.vocabulary import Vocabulary
 from retrovm.errors import SourceError
 
 
 class Study(NamedTuple):
-    program: Program
+    program: ParsedProgram
     notes: Notes
     vocabulary: Vocabulary
     errors: list[tuple[Token, str]]

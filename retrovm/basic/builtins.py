@@ -3,9 +3,18 @@
 Of the forms of one name, a program gets the first that suits its arguments.
 """
 
-from retrovm.basic.forms import Form, Kind, SystemVariable, by_name, implied, optional, or_empty
+from retrovm.basic.forms import (
+    Form,
+    SystemVariable,
+    ValueKind,
+    by_name,
+    implied,
+    optional,
+    or_empty,
+)
 
-INT, NUM, STR, STRINGS, LABEL = Kind.INTEGER, Kind.NUMBER, Kind.STRING, Kind.STRINGS, Kind.LABEL
+INT, NUM, STR = ValueKind.INTEGER, ValueKind.NUMBER, ValueKind.STRING
+STRINGS, LABEL = ValueKind.STRINGS, ValueKind.LABEL
 
 STOP_MARK = 1  # A `spend` of this much follows the `halt` of a STOP, and tells it from an END.
 _PLAIN_ENVELOPE = [implied("127")] * 4  # attack, decay, sustain and release

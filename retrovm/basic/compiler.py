@@ -7,12 +7,12 @@ from retrovm.asm import assemble
 from retrovm.assembler.expander import MAX_WORDS
 from retrovm.assembler.lexer import quoted, quoted_bytes
 from retrovm.basic.forms import fault_note
-from retrovm.basic.lexer import BadStatement, Reader, Token, label_of, label_token
+from retrovm.basic.lexer import BadStatement, BasicToken, Reader, label_of, label_token
 from retrovm.basic.runtime_parts import includes_for
 from retrovm.basic.sources import Listing
-from retrovm.basic.statements import FILE_COMMANDS, STATEMENT_CYCLES, Line
-from retrovm.basic.storage import Storage
-from retrovm.basic.unit import Typed, Unit
+from retrovm.basic.statements import FILE_COMMANDS, STATEMENT_CYCLES, LineCompiler
+from retrovm.basic.storage import ProgramStorage
+from retrovm.basic.unit import CompilationUnit, Typed
 from retrovm.devices.resources import RESOURCES
 from retrovm.errors import Diagnostic, RetroError, SourceError, printable
 from retrovm.rom import Rom
@@ -44,8 +44,10 @@ def translate(
 
     With `typed`, it is a line from the prompt, which may also give the commands of direct mode.
     """
-    storage = Storage()
-    units = [Unit(listing, f"P{i}" if i else "", typed) for i, listing in enumerate(listings)]
+    storage = ProgramStorage()
+    units = [
+        CompilationUnit(listing, f"P{i}" if i else "", typed) for i, listing in enumerate(listings)
+    ]
     lines = [
         f"; Compiled from {printable(Path(listings[0].file).name)}. "
         "Numbers in hexadecimal are 20.12 fixed point.",
@@ -79,21 +81,21 @@ def translate(
     return "\n".join(lines) + "\n", [w for unit in units for w in unit.warnings]
 
 
-def check(listing: Listing) -> Unit:
+def check(listing: Listing) -> CompilationUnit:
     """Compiles every line and drops the code, for an editor that wants only what was learned."""
-    unit = Unit(listing, "")
-    for _ in _code(unit, Storage()):
+    unit = CompilationUnit(listing, "")
+    for _ in _code(unit, ProgramStorage()):
         pass
     return unit
 
 
-def survey_files(listing: Listing) -> Unit:
+def survey_files(listing: Listing) -> CompilationUnit:
     """Like `check`, for just the lines that can add to `file_uses` and `strings`."""
-    unit, storage = Unit(listing, ""), Storage()
+    unit, storage = CompilationUnit(listing, ""), ProgramStorage()
     for number, line in enumerate(listing.lines, 1):
         capitals = line.upper()
         if any(sign in capitals for sign in ('"', "DATA", *FILE_COMMANDS)) and not label_of(line):
-            list(Line(unit, storage, number).compile())
+            list(LineCompiler(unit, storage, number).compile())
     return unit
 
 
@@ -102,7 +104,7 @@ def no_statement(listing: Listing) -> Diagnostic:
     return Diagnostic(listing.file, 1, 1, "".join(listing.lines[:1]), message)
 
 
-def _code(unit: Unit, storage: Storage) -> Iterator[str]:
+def _code(unit: CompilationUnit, storage: ProgramStorage) -> Iterator[str]:
     listing, prefix = unit.listing, unit.prefix
     yield f"\n.file {quoted(printable(Path(listing.file).name))}"
     for number, text in enumerate(
@@ -117,13 +119,13 @@ def _code(unit: Unit, storage: Storage) -> Iterator[str]:
         if label:
             _advise_on_dropped_statement(unit, number)
         if not label:
-            yield from Line(unit, storage, number).compile()
+            yield from LineCompiler(unit, storage, number).compile()
         elif unit.label_lines[label] == number:
             unit.pass_label(label)
             yield f"{prefix}{label}:"
         else:
             detail = f"{label} is on line {unit.label_lines[label]} too"
-            token = Token("label", label, len(text) - len(text.lstrip()) + 1, len(text))
+            token = BasicToken("label", label, len(text) - len(text.lstrip()) + 1, len(text))
             unit.warn(number, BadStatement(token, "Duplicate label", detail))
             yield f'    "Duplicate label" {fault_note(detail)} fail'
     yield "    halt"
@@ -131,7 +133,7 @@ def _code(unit: Unit, storage: Storage) -> Iterator[str]:
         yield f'.line {loop.line}\n{loop.label}.skip: "FOR without NEXT" fail'
 
 
-def _advise_on_dropped_statement(unit: Unit, number: int) -> None:
+def _advise_on_dropped_statement(unit: CompilationUnit, number: int) -> None:
     """Plain words after a label are the handheld's way to comment on it, so they pass."""
     text = unit.listing.lines[number - 1]
     label = label_token(text)
@@ -143,7 +145,7 @@ def _advise_on_dropped_statement(unit: Unit, number: int) -> None:
         unit.advise(number, rest.next.column, message)
 
 
-def _entry(unit: Unit) -> Iterator[str]:
+def _entry(unit: CompilationUnit) -> Iterator[str]:
     listing, prefix = unit.listing, unit.prefix
     if prefix:
         yield f"{prefix}_main:"
@@ -160,7 +162,7 @@ def _entry(unit: Unit) -> Iterator[str]:
             yield f"    {source} {RESOURCES[name].address:#x} copy"
 
 
-def _package(unit: Unit) -> Iterator[str]:
+def _package(unit: CompilationUnit) -> Iterator[str]:
     for name, content in unit.listing.package.items():
         yield f'_package.{unit.prefix}{name}: .byte ""'
         for start in range(0, len(content), ROW_BYTES):

@@ -8,10 +8,10 @@ from retrovm import charset, isa
 from retrovm.assembler.lexer import quoted
 from retrovm.basic import builtins
 from retrovm.basic.builtins import INT, LABEL, NUM, STR, STRINGS
-from retrovm.basic.forms import Argument, Form, Kind
-from retrovm.basic.lexer import BadStatement, Reader, Token, encode
-from retrovm.basic.storage import Storage
-from retrovm.basic.unit import Unit
+from retrovm.basic.forms import Form, FormArgument, ValueKind
+from retrovm.basic.lexer import BadStatement, BasicToken, Reader, encode
+from retrovm.basic.storage import ProgramStorage
+from retrovm.basic.unit import CompilationUnit
 from retrovm.basic.values import MAX_STRING, from_decimal
 from retrovm.devices.maths import ONE
 
@@ -32,11 +32,11 @@ _OPENERS, _CLOSERS = ("(", "["), (")", "]")
 
 
 @dataclass(slots=True)
-class Code:
+class ValueCode:
     """Values that are sure to be whole stay plain integers, which saves most of the shifting."""
 
     text: str
-    kind: Kind  # for a label, the text is its name
+    kind: ValueKind  # for a label, the text is its name
     constant: int | None = None  # in 20.12
     can_grow: bool = False  # a string at the start of a buffer that is ours to write
     known_text: str = ""  # A string is sure to start with this.
@@ -46,7 +46,7 @@ class Code:
     def is_string(self) -> bool:
         return self.kind == STR
 
-    def to(self, kind: Kind) -> str:
+    def to(self, kind: ValueKind) -> str:
         if kind == self.kind or kind == STR:
             return self.text
         if self.constant is not None:
@@ -58,30 +58,30 @@ class Code:
 class Variable:
     """To read one: `address` then `load`. To write: `address`, the value, then `store`."""
 
-    kind: Kind
+    kind: ValueKind
     address: str
     load: str
     store: str
     label: str = ""  # of a plain variable
 
     @property
-    def value(self) -> Code:
-        return Code(f"{self.address} {self.load}".lstrip(), self.kind)
+    def value(self) -> ValueCode:
+        return ValueCode(f"{self.address} {self.load}".lstrip(), self.kind)
 
-    def assign(self, token: Token, value: Code) -> str:
+    def assign(self, token: BasicToken, value: ValueCode) -> str:
         check_type(token, value, self.kind)
         return f"{self.address} {value.to(self.kind)} {self.store}".lstrip()
 
 
-def constant(raw: int) -> Code:
+def constant(raw: int) -> ValueCode:
     if raw % ONE:
-        return Code(_fixed(raw), NUM, raw)
-    return Code(str(raw >> 12), INT, raw)
+        return ValueCode(_fixed(raw), NUM, raw)
+    return ValueCode(str(raw >> 12), INT, raw)
 
 
-def string(codes: bytes) -> Code:
+def string(codes: bytes) -> ValueCode:
     text = charset.decode(codes)
-    return Code(quoted(text), STR, known_text=text, is_all_known=True)
+    return ValueCode(quoted(text), STR, known_text=text, is_all_known=True)
 
 
 def _fixed(raw: int) -> str:
@@ -89,14 +89,14 @@ def _fixed(raw: int) -> str:
     return f"{raw:#x}" if raw else "0"
 
 
-def check_type(token: Token, value: Code, kind: Kind) -> None:
+def check_type(token: BasicToken, value: ValueCode, kind: ValueKind) -> None:
     if value.is_string != (kind == STR):
         wanted = "a string" if kind == STR else "a number"
         raise BadStatement(token, "Type mismatch", f"{wanted} is needed here")
 
 
-class Expressions:
-    def __init__(self, reader: Reader, storage: Storage, unit: Unit) -> None:
+class ExpressionCompiler:
+    def __init__(self, reader: Reader, storage: ProgramStorage, unit: CompilationUnit) -> None:
         self._reader = reader
         self._storage = storage
         self._unit = unit
@@ -112,12 +112,12 @@ class Expressions:
             return text in builtins.FUNCTIONS or text in builtins.VARIABLES or text == "NOT"
         return kind in ("word", "number", "string") or text in ("(", "[", "-", "!")
 
-    def of_kind(self, kind: Kind) -> Code:
+    def of_kind(self, kind: ValueKind) -> ValueCode:
         token, value = self._reader.next, self.any()
         check_type(token, value, kind)
         return value
 
-    def any(self, loosest: int = 0, left: Code | None = None) -> Code:
+    def any(self, loosest: int = 0, left: ValueCode | None = None) -> ValueCode:
         """An expression of any kind, up to the first operator below the level `loosest`."""
         reader = self._reader
         left = left or self._operand()
@@ -126,26 +126,28 @@ class Expressions:
             left = self._apply(operator, left, self.any(level + 1))
         return left
 
-    def _apply(self, operator: Token, left: Code, right: Code) -> Code:
+    def _apply(self, operator: BasicToken, left: ValueCode, right: ValueCode) -> ValueCode:
         word = operator.text
         if left.is_string:
             return self._apply_to_string(operator, left, right)
         check_type(operator, right, NUM)
         if word in _BITWISE:
-            return Code(f"{left.to(INT)} {right.to(INT)} {_BITWISE[word]}", INT)
+            return ValueCode(f"{left.to(INT)} {right.to(INT)} {_BITWISE[word]}", INT)
         if word in _COMPARISONS:
             kind = INT if left.kind == right.kind == INT else NUM
-            return Code(f"{left.to(kind)} {right.to(kind)} {_COMPARISONS[word]}", INT)
+            return ValueCode(f"{left.to(kind)} {right.to(kind)} {_COMPARISONS[word]}", INT)
         # With an integer as a factor or the divisor, the result needs no shift.
         if word == "*" and right.kind == INT:
-            return Code(f"{left.to(NUM)} {right.text} mulv 0", NUM)
+            return ValueCode(f"{left.to(NUM)} {right.text} mulv 0", NUM)
         if word == "*" and left.kind == INT:
-            return Code(f"{left.text} {right.text} mulv 0", NUM)
+            return ValueCode(f"{left.text} {right.text} mulv 0", NUM)
         if word == "/" and right.kind == INT:
-            return Code(f"{left.to(NUM)} {right.text} divv 0", NUM)
-        return Code(f"{left.to(NUM)} {right.to(NUM)} {_ARITHMETIC[word]}", NUM)
+            return ValueCode(f"{left.to(NUM)} {right.text} divv 0", NUM)
+        return ValueCode(f"{left.to(NUM)} {right.to(NUM)} {_ARITHMETIC[word]}", NUM)
 
-    def _apply_to_string(self, operator: Token, left: Code, right: Code) -> Code:
+    def _apply_to_string(
+        self, operator: BasicToken, left: ValueCode, right: ValueCode
+    ) -> ValueCode:
         word = operator.text
         if word not in _COMPARISONS and word not in ("+", "*"):
             raise BadStatement(operator, "Type mismatch", f"'{word}' does not work on a string")
@@ -153,19 +155,19 @@ class Expressions:
         if word in _COMPARISONS:
             # Equality does not depend on the order of characters, so one instruction decides it.
             compare = "compare" if word in ("==", "!=") else "order_text"
-            return Code(f"{left.text} {right.text} {compare} 0 {_COMPARISONS[word]}", INT)
+            return ValueCode(f"{left.text} {right.text} {compare} 0 {_COMPARISONS[word]}", INT)
         if word == "*":
             text = f"{left.text} {right.to(INT)} {self._storage.scratch()} repeat_text"
-            return Code(text, STR, can_grow=True)
+            return ValueCode(text, STR, can_grow=True)
         if left.can_grow:
             text = f"{left.text} {right.text} append"
         else:
             text = f"{self._storage.scratch()} 0 {left.text} append {right.text} append"
         known_text = left.known_text + right.known_text if left.is_all_known else left.known_text
         is_all_known = left.is_all_known and right.is_all_known
-        return Code(text, STR, can_grow=True, known_text=known_text, is_all_known=is_all_known)
+        return ValueCode(text, STR, can_grow=True, known_text=known_text, is_all_known=is_all_known)
 
-    def _operand(self) -> Code:
+    def _operand(self) -> ValueCode:
         if self._depth == MAX_NESTING:
             raise BadStatement(self._reader.next, "Formula too complex", "it nests too deeply")
         self._depth += 1
@@ -174,7 +176,7 @@ class Expressions:
         finally:
             self._depth -= 1
 
-    def _bare_operand(self) -> Code:
+    def _bare_operand(self) -> ValueCode:
         reader = self._reader
         token = reader.next
         kind, text = token.kind, token.text
@@ -202,10 +204,10 @@ class Expressions:
         if system := builtins.VARIABLES.get(text):
             if system.getter.removeprefix("-").isdecimal():
                 return constant(int(system.getter) * ONE)
-            return Code(self._with_scratch(system.getter), system.kind)
+            return ValueCode(self._with_scratch(system.getter), system.kind)
         if text in builtins.FUNCTIONS:
             form, code = self.call(token, builtins.FUNCTIONS[text], self.bracketed_arguments())
-            return Code(code, form.results[0])
+            return ValueCode(code, form.results[0])
         return _unary(token, self._operand())
 
     def _with_scratch(self, code: str) -> str:
@@ -250,24 +252,24 @@ class Expressions:
         self._reader.expect(*_CLOSERS)
         return subscripts
 
-    def arguments(self) -> list[Code | None]:
+    def arguments(self) -> list[ValueCode | None]:
         """None stands for an empty one."""
-        found: list[Code | None] = []
+        found: list[ValueCode | None] = []
         while not found or self._reader.accept(","):
             if self._reader.next.kind == "label":
-                found.append(Code(self._reader.take().text, LABEL))
+                found.append(ValueCode(self._reader.take().text, LABEL))
             else:
                 found.append(self.any() if self.is_next else None)
         return [] if len(found) == 1 and found[0] is None else found
 
-    def bracketed_arguments(self) -> list[Code | None]:
+    def bracketed_arguments(self) -> list[ValueCode | None]:
         self._reader.expect(*_OPENERS)
         arguments = self.arguments()
         self._reader.expect(*_CLOSERS)
         return arguments
 
     def call(
-        self, name: Token, forms: Sequence[Form], given: Sequence[Code | None]
+        self, name: BasicToken, forms: Sequence[Form], given: Sequence[ValueCode | None]
     ) -> tuple[Form, str]:
         """The first form that suits the arguments, and the code of the whole call."""
         mismatch = None
@@ -285,24 +287,24 @@ class Expressions:
             raise BadStatement(name, "Syntax error", f"too many arguments for {name.text}")
         raise BadStatement(name, "Missing operand", f"too few arguments for {name.text}")
 
-    def _fit(self, name: Token, form: Form, given: Sequence[Code | None]) -> list[str]:
+    def _fit(self, name: BasicToken, form: Form, given: Sequence[ValueCode | None]) -> list[str]:
         """The code for each of the form's arguments."""
         texts, values = [], iter(given)
         if "joined" in form.code:
             self._storage.joins = True
         for argument in form.arguments:
-            if argument.kind == Kind.IMPLIED:
+            if argument.kind == ValueKind.IMPLIED:
                 texts.append(argument.default)
             elif argument.kind == STRINGS and (pieces := list(values)):
                 self._storage.joins = True
                 for piece in pieces:
-                    texts.append(f"{self._argument(name, Argument(STR), piece)} join")
+                    texts.append(f"{self._argument(name, FormArgument(STR), piece)} join")
                 texts.append("joined")
             else:
                 texts.append(self._argument(name, argument, next(values, None)))
         return texts
 
-    def _argument(self, name: Token, argument: Argument, value: Code | None) -> str:
+    def _argument(self, name: BasicToken, argument: FormArgument, value: ValueCode | None) -> str:
         kind, default, _ = argument
         if value is None:
             if not default:
@@ -324,25 +326,25 @@ class Expressions:
         return value.to(kind)
 
 
-def _unary(operator: Token, value: Code) -> Code:
+def _unary(operator: BasicToken, value: ValueCode) -> ValueCode:
     check_type(operator, value, NUM)
     if operator.text == "!":
-        return Code(f"{value.text} not", INT)
+        return ValueCode(f"{value.text} not", INT)
     if operator.text == "NOT":
-        return Code(f"{value.to(INT)} -1 xor", INT)
+        return ValueCode(f"{value.to(INT)} -1 xor", INT)
     if value.constant is not None and value.constant != isa.CELL_MIN:
         return constant(-value.constant)
-    return Code(f"0 {value.to(NUM)} subv", NUM)
+    return ValueCode(f"0 {value.to(NUM)} subv", NUM)
 
 
-def _literal(token: Token) -> Code:
+def _literal(token: BasicToken) -> ValueCode:
     if code := _number(token.text):
         return code
     raise BadStatement(token, "Overflow", "numbers end at 524287.999, and &H at &HFFFFF")
 
 
 @lru_cache(maxsize=4096)
-def _number(text: str) -> Code | None:
+def _number(text: str) -> ValueCode | None:
     """None if it is too large. Only &H and &B can spell a negative number's bits."""
     if text.startswith("&"):
         raw, limit = int(text[2:], 16 if text[1] == "H" else 2) * ONE, 2**32

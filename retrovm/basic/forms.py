@@ -22,7 +22,7 @@ def fault_note(text: str) -> str:
     return f"{FAULT_NOTE} {quoted(printable(text[:MAX_TEXT]))}"
 
 
-class Kind(StrEnum):
+class ValueKind(StrEnum):
     """What a value is, and how it lies on the stack."""
 
     INTEGER = "i"  # a number that is given for one is floored
@@ -33,25 +33,25 @@ class Kind(StrEnum):
     IMPLIED = ":"  # an argument that the program does not give
 
 
-class Argument(NamedTuple):
-    kind: Kind
+class FormArgument(NamedTuple):
+    kind: ValueKind
     default: str = ""  # assembly that stands in for it when it is empty or left off
     is_optional: bool = False
 
 
-def optional(kind: Kind, default: str) -> Argument:
+def optional(kind: ValueKind, default: str) -> FormArgument:
     """An argument that may be empty, or left off the end."""
-    return Argument(kind, default, is_optional=True)
+    return FormArgument(kind, default, is_optional=True)
 
 
-def or_empty(kind: Kind, default: str) -> Argument:
+def or_empty(kind: ValueKind, default: str) -> FormArgument:
     """An argument that may be empty, but whose comma must be there."""
-    return Argument(kind, default)
+    return FormArgument(kind, default)
 
 
-def implied(code: str) -> Argument:
+def implied(code: str) -> FormArgument:
     """An argument that the routine takes, but that this form always fills in itself."""
-    return Argument(Kind.IMPLIED, code)
+    return FormArgument(ValueKind.IMPLIED, code)
 
 
 class Form:
@@ -63,17 +63,23 @@ class Form:
     """
 
     def __init__(
-        self, name: str, takes: Sequence[Kind | Argument], code: str, gives: Sequence[Kind] = ()
+        self,
+        name: str,
+        takes: Sequence[ValueKind | FormArgument],
+        code: str,
+        gives: Sequence[ValueKind] = (),
     ) -> None:
         self.name = name
-        self.arguments = [Argument(each) if isinstance(each, Kind) else each for each in takes]
+        self.arguments = [
+            FormArgument(each) if isinstance(each, ValueKind) else each for each in takes
+        ]
         self.code = _WORD.sub(self._with_note, code)
         self.results = gives
 
-        written = [argument for argument in self.arguments if argument.kind != Kind.IMPLIED]
+        written = [argument for argument in self.arguments if argument.kind != ValueKind.IMPLIED]
         self.fewest_arguments = len([argument for argument in written if not argument.is_optional])
         self.most_arguments = len(written)
-        if any(argument.kind == Kind.STRINGS for argument in written):
+        if any(argument.kind == ValueKind.STRINGS for argument in written):
             self.most_arguments += MAX_JOINED - 1
 
     def _with_note(self, match: re.Match[str]) -> str:
@@ -86,7 +92,7 @@ class Form:
 
 class SystemVariable(NamedTuple):
     name: str
-    kind: Kind
+    kind: ValueKind
     getter: str  # assembly that leaves its value; it may use SCRATCH, as a form's code may
     setter: str = ""  # assembly that takes a new value, if a program may set it
 

@@ -25,7 +25,7 @@ _NO_DATA = re.compile(rf"[:{_SPACE}]*(?:'|REM{_END}|$)", re.IGNORECASE)
 
 
 @dataclass(slots=True)
-class Token:
+class BasicToken:
     kind: str  # the name of a group in _TOKEN, or "end"
     text: str  # in capitals, but for strings and data
     column: int  # from 1
@@ -35,7 +35,7 @@ class Token:
 class BadStatement(Exception):
     """It compiles to this error of the machine's, with the detail as its note, and to a warning."""
 
-    def __init__(self, token: Token, error: str, detail: str) -> None:
+    def __init__(self, token: BasicToken, error: str, detail: str) -> None:
         super().__init__(f"{error}: {detail}")
         self.token, self.error, self.detail = token, error, detail
         self.code_before = ""  # the part of the statement that runs before the error
@@ -47,7 +47,7 @@ def label_of(line: str) -> str | None:
     return f"@{match[1].upper()}" if match else None
 
 
-def label_token(line: str) -> Token | None:
+def label_token(line: str) -> BasicToken | None:
     """The label that a line defines, and where it is written. After LABEL it has no @."""
     match = _LABEL.match(line)
     if not match:
@@ -55,7 +55,7 @@ def label_token(line: str) -> Token | None:
     start = match.start(1)
     if line[start - 1] == "@":
         start -= 1
-    return Token("label", f"@{match[1].upper()}", start + 1, match.end())
+    return BasicToken("label", f"@{match[1].upper()}", start + 1, match.end())
 
 
 @dataclass(slots=True)
@@ -66,7 +66,7 @@ class DataItem:
     text_column: int
 
 
-def data_items(token: Token) -> Iterator[DataItem]:
+def data_items(token: BasicToken) -> Iterator[DataItem]:
     position = len("DATA")
     while match := _ITEM.match(token.text, position):
         in_quotes, bare, rest, comma = match.groups()
@@ -79,7 +79,7 @@ def data_items(token: Token) -> Iterator[DataItem]:
             return
 
 
-def encode(token: Token, text: str) -> bytes:
+def encode(token: BasicToken, text: str) -> bytes:
     try:
         return charset.encode(charset.narrow(text))
     except ValueError as error:
@@ -93,22 +93,22 @@ class Reader:
         self.line = line
         self.next = self._token_from(0)
 
-    def _token_from(self, offset: int) -> Token:
+    def _token_from(self, offset: int) -> BasicToken:
         match = _TOKEN.search(self.line, offset)
         kind = match.lastgroup if match else None
         if match is None or kind is None or kind == "comment":
-            return Token("end", "", len(self.line.rstrip()) + 1, len(self.line))
+            return BasicToken("end", "", len(self.line.rstrip()) + 1, len(self.line))
         text = match[0] if kind in ("string", "data") else match[0].upper()
-        return Token(kind, text, match.start() + 1, match.end())
+        return BasicToken(kind, text, match.start() + 1, match.end())
 
     @property
-    def after_next(self) -> Token:
+    def after_next(self) -> BasicToken:
         return self._token_from(self.next.end)
 
     def go_to(self, offset: int) -> None:
         self.next = self._token_from(offset)
 
-    def take(self) -> Token:
+    def take(self) -> BasicToken:
         token = self.next
         self.next = self._token_from(token.end)
         return token
@@ -123,7 +123,7 @@ class Reader:
         if not self.accept(*texts):
             raise self.unexpected(f"'{texts[0]}'")
 
-    def rest(self) -> list[Token]:
+    def rest(self) -> list[BasicToken]:
         """Takes all the tokens that are left."""
         tokens = []
         while self.next.kind != "end":

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 
 @dataclass(eq=False)
-class Loop:
+class ForLoop:
     label: str
     variable: str
     advance: str  # steps the variable, and leaves whether to go round again
@@ -22,14 +22,14 @@ class _Search:
     """Loops that are still looking for their NEXT, by depth. The last group is at depth 1."""
 
     def __init__(self) -> None:
-        self.groups: deque[list[Loop]] = deque()
-        self.by_variable: dict[str, list[Loop]] = {}
+        self.groups: deque[list[ForLoop]] = deque()
+        self.by_variable: dict[str, list[ForLoop]] = {}
 
-    def open(self, loop: Loop) -> None:
+    def open(self, loop: ForLoop) -> None:
         self.groups.append([loop])
         self.by_variable.setdefault(loop.variable, []).append(loop)
 
-    def close(self, variable: str) -> list[Loop]:
+    def close(self, variable: str) -> list[ForLoop]:
         if not variable:
             return self.groups.pop() if self.groups else []
         if len(self.groups) > 1:  # another loop's NEXT cannot take the depth below 1
@@ -49,8 +49,8 @@ class _Search:
 
 class Loops:
     def __init__(self) -> None:
-        self._all: list[Loop] = []
-        self._latest: dict[str, Loop] = {}  # for each variable, and under "" for any
+        self._all: list[ForLoop] = []
+        self._latest: dict[str, ForLoop] = {}  # for each variable, and under "" for any
         # What follows an IF on its line is hidden from every search that began before the IF.
         self._main = self._search = _Search()
 
@@ -63,12 +63,12 @@ class Loops:
             self._main.absorb(self._search)
         self._search = self._main
 
-    def open(self, loop: Loop) -> None:
+    def open(self, loop: ForLoop) -> None:
         self._all.append(loop)
         self._latest[loop.variable] = self._latest[""] = loop
         self._search.open(loop)
 
-    def likely(self, variable: str) -> Loop | None:
+    def likely(self, variable: str) -> ForLoop | None:
         """The loop that a NEXT of this variable, or of none, most likely ends."""
         if variable:
             return self._latest.get(variable)
@@ -80,12 +80,12 @@ class Loops:
                 return innermost[-1]
         return self._latest.get("")
 
-    def close(self, variable: str) -> list[Loop]:
+    def close(self, variable: str) -> list[ForLoop]:
         """The loops that go on from this NEXT when they run zero times."""
         ended = [loop for loop in self._search.close(variable) if not loop.has_end]
         for loop in ended:
             loop.has_end = True
         return ended
 
-    def without_end(self) -> Iterator[Loop]:
+    def without_end(self) -> Iterator[ForLoop]:
         return (loop for loop in self._all if not loop.has_end)

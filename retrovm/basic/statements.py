@@ -7,12 +7,19 @@ from dataclasses import replace
 from retrovm import charset
 from retrovm.basic import builtins
 from retrovm.basic.builtins import INT, NUM, STR
-from retrovm.basic.expressions import Code, Expressions, Variable, check_type, constant, string
+from retrovm.basic.expressions import (
+    ExpressionCompiler,
+    ValueCode,
+    Variable,
+    check_type,
+    constant,
+    string,
+)
 from retrovm.basic.forms import Form, fault_note
-from retrovm.basic.lexer import BadStatement, Reader, Token, data_items, encode
-from retrovm.basic.loops import Loop
-from retrovm.basic.storage import Storage
-from retrovm.basic.unit import MAX_ITEM, FileUse, Unit, WrittenString
+from retrovm.basic.lexer import BadStatement, BasicToken, Reader, data_items, encode
+from retrovm.basic.loops import ForLoop
+from retrovm.basic.storage import ProgramStorage
+from retrovm.basic.unit import MAX_ITEM, CompilationUnit, FileUse, WrittenString
 from retrovm.devices.maths import ONE
 
 # Far more than a statement's own code takes, so that a program's pace does not depend on that.
@@ -21,11 +28,11 @@ MAX_SORTED = 33
 FILE_COMMANDS = ("LOAD", "SAVE", "RENAME", "EXEC", "FILES")
 
 
-class Line:
-    def __init__(self, unit: Unit, storage: Storage, number: int) -> None:
+class LineCompiler:
+    def __init__(self, unit: CompilationUnit, storage: ProgramStorage, number: int) -> None:
         self._unit, self._storage, self._number = unit, storage, number
         self._reader = Reader(unit.listing.lines[number - 1])
-        self._expressions = Expressions(self._reader, storage, unit)
+        self._expressions = ExpressionCompiler(self._reader, storage, unit)
         self._unmatched: list[str] = []  # where each IF that has no ELSE yet goes when false
         self._end = ""
         self._is_comment = False  # after an ELSE without an IF, nothing can be reached
@@ -72,7 +79,9 @@ class Line:
                 reader.take()
             reader.skip_to(":", "ELSE", "IF", "FOR", "NEXT")
             if token.text == "FOR":  # it still counts for the loops around it
-                self._unit.loops.open(Loop(self._storage.fresh_label("for"), "?", "", self._number))
+                self._unit.loops.open(
+                    ForLoop(self._storage.fresh_label("for"), "?", "", self._number)
+                )
             return self._fail(bad)
         if token.text in builtins.RESERVED and token.text != "IF":
             reader.accept(";")  # Published programs end commands so, from the habit of PRINT.
@@ -130,7 +139,7 @@ class Line:
             raise BadStatement(token, "Syntax error", f"'{text}' is not a statement{hint}")
         return self._assignment()
 
-    def _command(self, name: Token) -> str:
+    def _command(self, name: BasicToken) -> str:
         """The code of a statement that is special to a typed line. Nothing for any other."""
         if name.text in builtins.PROGRAM_ONLY:
             raise BadStatement(name, "Syntax error", f"{name.text} works only in a program")
@@ -145,7 +154,7 @@ class Line:
         arguments = self._expressions.arguments()
         return self._expressions.call(name, builtins.COMMANDS[name.text], arguments)[1]
 
-    def _list(self, name: Token) -> str:
+    def _list(self, name: BasicToken) -> str:
         """The lines to list are no expression, so the host gets them as they were typed."""
         reader = self._reader
         reader.skip_to(":", "ELSE")
@@ -166,7 +175,7 @@ class Line:
             return f"{value.text} set {variable.label} drop"
         return variable.assign(token, self._expressions.any())
 
-    def _builtin(self, name: Token) -> str:
+    def _builtin(self, name: BasicToken) -> str:
         forms, expressions = builtins.STATEMENTS[name.text], self._expressions
         if forms[0].results:
             return self._reading(name, forms)
@@ -183,7 +192,7 @@ class Line:
             self._unit.file_uses.add(FileUse(name.text, file.known_text, file.is_all_known))
         return code
 
-    def _reading(self, name: Token, forms: list[Form]) -> str:
+    def _reading(self, name: BasicToken, forms: list[Form]) -> str:
         """NAME(inputs),variable,... The results wait in `result_cells` to be assigned in order."""
         arguments = self._expressions.bracketed_arguments()
         variables = self._variables() if self._reader.accept(",") else []
@@ -205,7 +214,7 @@ class Line:
             if kind == STR:
                 cells.append(f"[result_cells + {8 * index + 4}]")
             saves += [f"set {cell}" for cell in cells]
-            value = Code(" ".join(f"get {cell}" for cell in cells), kind)
+            value = ValueCode(" ".join(f"get {cell}" for cell in cells), kind)
             assignments.append(variable.assign(name, value))
         return "  ".join([call, *reversed(saves), *assignments])
 
@@ -217,7 +226,7 @@ class Line:
 
     # Jumps
 
-    def _if(self, token: Token) -> str:
+    def _if(self, token: BasicToken) -> str:
         reader = self._reader
         self._unit.loops.begin_branch()
         try:
@@ -238,7 +247,7 @@ class Line:
         self._unmatched.append(self._storage.fresh_label("else"))
         return f"{condition} jz {self._unmatched[-1]}"
 
-    def _label(self, token: Token, name: str) -> str:
+    def _label(self, token: BasicToken, name: str) -> str:
         """What a label of the program is called in the assembly."""
         self._unit.check_label(token, name)
         return self._unit.prefix + name
@@ -251,17 +260,17 @@ class Line:
         name = self._expressions.of_kind(STR)
         return f"{self._unit.computed_label(name.text, 'LABEL_CODE')} {computed}"
 
-    def _goto(self, token: Token) -> str:
+    def _goto(self, token: BasicToken) -> str:
         if not self._unit.typed:
             return self._transfer("jump", "jumpi")
         if self._reader.next.kind == "label":
             return f'"{self._reader.take().text}" command_goto'
         return f"{self._expressions.of_kind(STR).text} command_goto"
 
-    def _gosub(self, token: Token) -> str:
+    def _gosub(self, token: BasicToken) -> str:
         return self._transfer("enter_gosub call", "enter_gosub calli")
 
-    def _on(self, token: Token) -> str:
+    def _on(self, token: BasicToken) -> str:
         reader = self._reader
         index = self._expressions.of_kind(INT).to(INT)
         is_call = reader.next.text == "GOSUB"
@@ -279,7 +288,7 @@ class Line:
         choose = f"{fault_note('; '.join(missing))} choose" if missing else "choose"
         return f"{index} {table} {len(targets)} {choose}  dup if {action} else drop endif"
 
-    def _on_target(self, slot: Token, missing: list[str]) -> str:
+    def _on_target(self, slot: BasicToken, missing: list[str]) -> str:
         """For a label that the program lacks, this adds the reason to `missing`."""
         try:
             return self._label(slot, slot.text.strip('"').upper())
@@ -290,7 +299,7 @@ class Line:
 
     # Loops
 
-    def _for(self, token: Token) -> str:
+    def _for(self, token: BasicToken) -> str:
         reader, expressions = self._reader, self._expressions
         name, variable = reader.next, self._counter()
         reader.expect("=")
@@ -306,7 +315,7 @@ class Line:
             test = f"{limit} {variable.load} {order}"
             advance = f"{limit} {variable.load} {step.to(NUM)} addv dup {variable.store} {order}"
         label = self._storage.fresh_label("for")
-        self._unit.loops.open(Loop(label, variable.label, advance, self._number))
+        self._unit.loops.open(ForLoop(label, variable.label, advance, self._number))
         self._storage.tables.append(f"{label}: .word {variable.label}, {label}.step, {label}.body")
         return (
             f"{start}  {test} jz {label}.skip  {label} push_frame  jump {label}.body\n"
@@ -321,7 +330,7 @@ class Line:
             raise BadStatement(token, "Syntax error", "a loop counts in a plain variable")
         return variable
 
-    def _next(self, token: Token) -> str:
+    def _next(self, token: BasicToken) -> str:
         following = self._reader.next
         is_named = following.kind == "word" and following.text not in builtins.RESERVED
         variable = self._counter().label if is_named else ""
@@ -338,7 +347,7 @@ class Line:
 
     # Variables and data
 
-    def _dim(self, token: Token) -> str:
+    def _dim(self, token: BasicToken) -> str:
         parts: list[str] = []
         while not parts or self._reader.accept(","):
             array = self._storage.variable(self._expressions.name(), is_array=True)
@@ -346,7 +355,7 @@ class Line:
             parts.append(f"{' '.join(sizes)} {array} {fault_note('DIM')} dim{len(sizes)}")
         return "  ".join(parts)
 
-    def _data(self, token: Token) -> str:
+    def _data(self, token: BasicToken) -> str:
         items: list[bytes | None] = []
         cut_items = []
         for item in data_items(token):
@@ -372,18 +381,20 @@ class Line:
         self._unit.add_data(items)
         return ""
 
-    def _read(self, token: Token) -> str:
+    def _read(self, token: BasicToken) -> str:
         return self._assign_each(token, self._variables(), "read_text", "read_number")
 
-    def _assign_each(self, token: Token, variables: list[Variable], text: str, number: str) -> str:
+    def _assign_each(
+        self, token: BasicToken, variables: list[Variable], text: str, number: str
+    ) -> str:
         """`text` is the code that gets a string variable's value, and `number` any other's."""
         assignments = []
         for variable in variables:
-            value = Code(text, STR) if variable.kind == STR else Code(number, NUM)
+            value = ValueCode(text, STR) if variable.kind == STR else ValueCode(number, NUM)
             assignments.append(variable.assign(token, value))
         return "  ".join(assignments)
 
-    def _swap(self, token: Token) -> str:
+    def _swap(self, token: BasicToken) -> str:
         variables = self._variables()
         if len(variables) != 2:
             error = "Missing operand" if len(variables) < 2 else "Syntax error"
@@ -401,7 +412,7 @@ class Line:
             kept = f"{self._storage.scratch()} 0 {kept} append"
         return f"{place}{kept}  {other.assign(token, plain.value)}  {plain.store}"
 
-    def _sort(self, token: Token) -> str:
+    def _sort(self, token: BasicToken) -> str:
         reader, expressions = self._reader, self._expressions
         start = expressions.of_kind(INT).to(INT)
         reader.expect(",")
@@ -422,7 +433,7 @@ class Line:
 
     # The console
 
-    def _print(self, token: Token) -> str:
+    def _print(self, token: BasicToken) -> str:
         if self._reader.accept("#"):
             return self._print_to_terminal()
         reader, parts, ends_line = self._reader, [], True
@@ -475,35 +486,35 @@ class Line:
         reader.next = start
         return '""'
 
-    def _input(self, token: Token) -> str:
+    def _input(self, token: BasicToken) -> str:
         prompt, variables = self._prompt(), self._variables()
         kinds = "".join("$" if variable.kind == STR else "#" for variable in variables)
         fields = self._assign_each(token, variables, "next_field", "next_number drop")
         return f'{prompt} "{kinds}" input  {fields}'
 
-    def _linput(self, token: Token) -> str:
+    def _linput(self, token: BasicToken) -> str:
         prompt, variable = self._prompt(), self._expressions.variable()
-        return variable.assign(token, Code(f"{prompt} input_line", STR))
+        return variable.assign(token, ValueCode(f"{prompt} input_line", STR))
 
 
 # These make labels or tables of their own, so the same text gives other code at another place.
 _DEPEND_ON_PLACE = frozenset(["IF", "ON", "FOR", "NEXT", "SORT", "RSORT"])
 
-_SPECIAL: dict[str, Callable[[Line, Token], str]] = {
-    "IF": Line._if,
-    "GOTO": Line._goto,
-    "GOSUB": Line._gosub,
+_SPECIAL: dict[str, Callable[[LineCompiler, BasicToken], str]] = {
+    "IF": LineCompiler._if,
+    "GOTO": LineCompiler._goto,
+    "GOSUB": LineCompiler._gosub,
     "RETURN": lambda line, token: "leave_gosub ret",
-    "ON": Line._on,
-    "FOR": Line._for,
-    "NEXT": Line._next,
-    "DIM": Line._dim,
-    "READ": Line._read,
-    "SWAP": Line._swap,
-    "SORT": Line._sort,
-    "RSORT": Line._sort,
-    "PRINT": Line._print,
-    "?": Line._print,
-    "INPUT": Line._input,
-    "LINPUT": Line._linput,
+    "ON": LineCompiler._on,
+    "FOR": LineCompiler._for,
+    "NEXT": LineCompiler._next,
+    "DIM": LineCompiler._dim,
+    "READ": LineCompiler._read,
+    "SWAP": LineCompiler._swap,
+    "SORT": LineCompiler._sort,
+    "RSORT": LineCompiler._sort,
+    "PRINT": LineCompiler._print,
+    "?": LineCompiler._print,
+    "INPUT": LineCompiler._input,
+    "LINPUT": LineCompiler._linput,
 }

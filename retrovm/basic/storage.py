@@ -16,7 +16,7 @@ from retrovm.basic.values import (
 MAX_JOINED_BYTES = 1 << 16
 
 
-class Storage:
+class ProgramStorage:
     """Names in the assembly start with _, which keeps them apart from the runtime's."""
 
     def __init__(self) -> None:

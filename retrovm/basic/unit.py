@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from retrovm.assembler.lexer import quoted_bytes
-from retrovm.basic.lexer import BadStatement, Token, label_of
+from retrovm.basic.lexer import BadStatement, BasicToken, label_of
 from retrovm.basic.loops import Loops
 from retrovm.basic.sources import Listing
 from retrovm.errors import Diagnostic, suggestion
@@ -41,7 +41,7 @@ class WrittenString(NamedTuple):
     is_continued: bool = False  # A + follows it.
 
 
-class Unit:
+class CompilationUnit:
     def __init__(self, listing: Listing, prefix: str, typed: Typed | None = None) -> None:
         self.typed = typed
         self.listing = listing
@@ -79,7 +79,7 @@ class Unit:
     def suggest(self, word: str, known: Iterable[str]) -> str:
         return suggestion(word, known) if len(self.warnings) < MAX_SUGGESTIONS else ""
 
-    def check_label(self, token: Token, label: str) -> None:
+    def check_label(self, token: BasicToken, label: str) -> None:
         if label not in self.label_lines:
             hint = self.suggest(label, self.label_lines)
             raise BadStatement(token, "Undefined label", f"there is no {label}{hint}")

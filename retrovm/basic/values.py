@@ -56,7 +56,7 @@ def from_decimal(text: str) -> int:
 
 
 @dataclass(frozen=True)
-class Number:
+class StoredNumber:
     memory: Memory
     address: int
 
@@ -70,7 +70,7 @@ class Number:
 
 
 @dataclass(frozen=True)
-class String:
+class StoredString:
     memory: Memory
     address: int  # of the cell that has its length
     pool: int | None = None  # where the slots start, if it is an element of an array
@@ -109,12 +109,12 @@ class Inspector:
         self._memory = memory
         self._map = source_map
 
-    def variable(self, symbol: Symbol) -> Number | String | None:
+    def variable(self, symbol: Symbol) -> StoredNumber | StoredString | None:
         """None unless the symbol is one of BASIC's numbers or strings."""
         if symbol.kind == "fixed":
-            return Number(self._memory, symbol.value)
+            return StoredNumber(self._memory, symbol.value)
         if symbol.kind == "string":
-            return String(self._memory, symbol.value)
+            return StoredString(self._memory, symbol.value)
         return None
 
     def find_array(self, name: str) -> Symbol | None:
@@ -127,7 +127,7 @@ class Inspector:
             raise RetroError(f"{array.name} has not been made yet")
         return header
 
-    def element(self, array: Symbol, indices: Sequence[int]) -> Number | String:
+    def element(self, array: Symbol, indices: Sequence[int]) -> StoredNumber | StoredString:
         """There must be one index for each of the header's sizes."""
         header = self.header(array)
         position = 0
@@ -135,5 +135,5 @@ class Inspector:
             position = position * size + check_range("the subscript", index, 0, size - 1)
         address = header.elements + position * CELL_BYTES
         if array.kind == "strings":
-            return String(self._memory, address, self._map.address(POOL_SYMBOL))
-        return Number(self._memory, address)
+            return StoredString(self._memory, address, self._map.address(POOL_SYMBOL))
+        return StoredNumber(self._memory, address)

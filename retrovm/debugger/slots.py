@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from retrovm.access import as_cell
-from retrovm.basic.values import CELL_BYTES, Inspector, Number, String, Value
+from retrovm.basic.values import CELL_BYTES, Inspector, StoredNumber, StoredString, Value
 from retrovm.devices import screens
 from retrovm.errors import Fault, RetroError, check_range
 from retrovm.machine import Machine
@@ -86,7 +86,7 @@ class Slots:
             check_indices(indices, len(self.basic.header(array).sizes))
         return self._of_basic(self.basic.element(array, indices))
 
-    def _of_basic(self, value: Number | String) -> Slot:
+    def _of_basic(self, value: StoredNumber | StoredString) -> Slot:
         return Slot(value.read, value.write, self._addresses(value.address, CELL_BYTES))
 
     def _addresses(self, address: int, width: int) -> range:

@@ -11,8 +11,8 @@ from retrovm.basic.values import (
     POOL_SYMBOL,
     ArrayHeader,
     Inspector,
-    Number,
-    String,
+    StoredNumber,
+    StoredString,
     Value,
 )
 from retrovm.debugger.expressions import Expression
@@ -116,13 +116,13 @@ class BasicArray(Target):
         index = _first_difference(old, new) // CELL_BYTES
         before = Memory(CELL_BYTES)
         before.write(0, old[CELL_BYTES * index : CELL_BYTES * (index + 1)])
-        return Element(self._name(index), Number(before, 0).read(), self._read(cells[index]))
+        return Element(self._name(index), StoredNumber(before, 0).read(), self._read(cells[index]))
 
     def _update_texts(self, cells: range) -> Element | None:
         """A string's characters may change while its cell does not."""
         old, new = self._seen_texts, {}
         for index, cell in enumerate(self._memory.get_cells(cells.start, len(cells))):
-            if cell and (text := String(self._memory, cells[index], self._pool).read()):
+            if cell and (text := StoredString(self._memory, cells[index], self._pool).read()):
                 new[index] = text
         self._seen_texts = new
         if old == new or not cells:
@@ -155,8 +155,8 @@ class BasicArray(Target):
 
     def _read(self, address: int) -> Value:
         if self._pool is None:
-            return Number(self._memory, address).read()
-        return String(self._memory, address, self._pool).read()
+            return StoredNumber(self._memory, address).read()
+        return StoredString(self._memory, address, self._pool).read()
 
     def _name(self, index: int) -> str:
         columns = self._header().columns

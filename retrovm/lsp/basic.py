@@ -7,7 +7,7 @@ from pathlib import Path
 
 from retrovm.basic import builtins, compiler, sources
 from retrovm.basic.lexer import Reader
-from retrovm.basic.unit import Advice, Unit
+from retrovm.basic.unit import Advice, CompilationUnit
 from retrovm.errors import Diagnostic
 from retrovm.formats import tidy
 from retrovm.formats.listing import pasted_numbers
@@ -102,7 +102,7 @@ def analyse(path: Path, texts: Texts) -> Analysis:
     return analysis
 
 
-def _mistakes(unit: Unit) -> list[Diagnostic]:
+def _mistakes(unit: CompilationUnit) -> list[Diagnostic]:
     listing = unit.listing
     if complaint := pasted_numbers(listing.lines, listing.file):
         return [complaint]
@@ -123,7 +123,7 @@ def _problem(source: _Source, diagnostic: Diagnostic) -> Problem:
     return Problem(source.place(diagnostic.line - 1, start, end), diagnostic.message, severity)
 
 
-def _gather(unit: Unit) -> tuple[dict[tuple[str, Kind], list[_Found]], dict[str, int]]:
+def _gather(unit: CompilationUnit) -> tuple[dict[tuple[str, Kind], list[_Found]], dict[str, int]]:
     """The uses of each name, and the line of each start from which labels' names are put together.
 
     In a program that never looks a label up by a string, no string names one.

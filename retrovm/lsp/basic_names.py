@@ -10,7 +10,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from retrovm.basic import builtins
-from retrovm.basic.lexer import Reader, Token, data_items, label_token
+from retrovm.basic.lexer import BasicToken, Reader, data_items, label_token
 
 OPENERS, CLOSERS = ("(", "["), (")", "]")
 # These take their inputs in brackets, and then the variables that they fill.
@@ -52,9 +52,9 @@ def uses(line: str) -> Iterator[Use]:
         yield from _uses_in(statement)
 
 
-def statements(tokens: list[Token]) -> list[list[Token]]:
+def statements(tokens: list[BasicToken]) -> list[list[BasicToken]]:
     """The last one is empty if a statement could begin there. THEN and ELSE stand alone."""
-    found: list[list[Token]] = [[]]
+    found: list[list[BasicToken]] = [[]]
     for token in tokens:
         current, text = found[-1], token.text
         if text == ":":
@@ -70,11 +70,11 @@ def statements(tokens: list[Token]) -> list[list[Token]]:
     return found
 
 
-def _use(token: Token, role: Role, is_array: bool = False) -> Use:
+def _use(token: BasicToken, role: Role, is_array: bool = False) -> Use:
     return Use(token.text, role, token.column - 1, token.end, is_array)
 
 
-def _uses_in(statement: list[Token]) -> Iterator[Use]:
+def _uses_in(statement: list[BasicToken]) -> Iterator[Use]:
     texts = [token.text for token in statement] + ["", ""]
     command = texts[0]
     depth = commas = 0
@@ -126,7 +126,7 @@ def _after_subscripts(texts: list[str], start: int) -> str:
     return ""
 
 
-def _label_in_string(token: Token, command: str, following: list[str]) -> Iterator[Use]:
+def _label_in_string(token: BasicToken, command: str, following: list[str]) -> Iterator[Use]:
     match = _LABEL_TEXT.fullmatch(token.text[1:].removesuffix('"'))
     if not match:
         return
@@ -139,7 +139,7 @@ def _label_in_string(token: Token, command: str, following: list[str]) -> Iterat
     yield Use(match[1].upper(), role, token.column, token.column + len(match[1]))
 
 
-def _uses_in_data(token: Token) -> Iterator[Use]:
+def _uses_in_data(token: BasicToken) -> Iterator[Use]:
     yield Use("DATA", Role.WORD, token.column - 1, token.column - 1 + len("DATA"))
     if "@" not in token.text:
         return

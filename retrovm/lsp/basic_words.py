@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from retrovm.basic import builtins
 from retrovm.basic.descriptions import argument_names, descriptions
-from retrovm.basic.lexer import Reader, Token, label_token
+from retrovm.basic.lexer import BasicToken, Reader, label_token
 from retrovm.basic.sources import MAX_LINE_LENGTH
 from retrovm.formats import tidy
 from retrovm.lsp.analysis import Caret, Completion, Completions, Definition, Kind, Signature
@@ -43,7 +43,7 @@ def code_block(*lines: str) -> str:
     return "\n".join(["```retrovm-basic", *lines, "```"])
 
 
-def _tokens_of_code(before: str) -> list[Token] | None:
+def _tokens_of_code(before: str) -> list[BasicToken] | None:
     """None if the caret is in a comment, in DATA, or on a line that defines a label."""
     if len(before) > MAX_LINE_LENGTH:
         return None
@@ -80,7 +80,7 @@ def _items(definitions: Iterable[Definition]) -> list[Completion]:
     return [Completion(each.name, each.kind, each.detail, each.hover) for each in definitions]
 
 
-def _is_open_string(token: Token) -> bool:
+def _is_open_string(token: BasicToken) -> bool:
     return token.kind == "string" and token.text.count('"') == 1
 
 
@@ -92,11 +92,11 @@ def _is_being_typed(definition: Definition, caret: Caret) -> bool:
     return place.start <= caret.column <= place.end + 1
 
 
-def _takes_label(statement: list[Token]) -> bool:
+def _takes_label(statement: list[BasicToken]) -> bool:
     return any(token.text in ("GOTO", "GOSUB", "RESTORE", "BGMSETD") for token in statement)
 
 
-def _fits(word: str, statement: list[Token]) -> bool:
+def _fits(word: str, statement: list[BasicToken]) -> bool:
     """A statement begins with a command, and the rest of it is made of values."""
     if word == "?":
         return False
@@ -112,7 +112,7 @@ class _Call:
     """A command, or an open bracket and the name before it."""
 
     name: str
-    arguments: list[list[Token]] = field(default_factory=lambda: [[]])
+    arguments: list[list[BasicToken]] = field(default_factory=lambda: [[]])
     keywords: list[str] = field(default_factory=list)  # those that came between its arguments
 
 
@@ -134,7 +134,7 @@ def signatures(caret: Caret) -> list[Signature]:
     ]
 
 
-def _innermost_call(statement: list[Token]) -> _Call | None:
+def _innermost_call(statement: list[BasicToken]) -> _Call | None:
     command = _Call("PRINT" if statement[0].text == "?" else statement[0].text)
     calls = [command]
     for previous, token in pairwise(statement):

@@ -7,7 +7,7 @@ from functools import cache
 
 from retrovm import charset
 from retrovm.basic import compiler
-from retrovm.basic.storage import Storage
+from retrovm.basic.storage import ProgramStorage
 from retrovm.devices.screens import COLUMNS, ROWS
 from retrovm.memory import Memory
 from retrovm.rom import Rom
@@ -24,7 +24,7 @@ def rom() -> Rom:
         '.include "basic/prompt.asm"',
         "main: power_on  read_command",
         "_programs.table: .word 0",
-        *Storage().declarations(),
+        *ProgramStorage().declarations(),
     ]
     return compiler.link("\n".join(lines), "the prompt")
 
