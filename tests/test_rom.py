@@ -6,7 +6,7 @@ import pytest
 
 from retrovm import Machine, RetroError, Rom, assemble, isa
 from retrovm.formats.rom_file import FORMAT
-from retrovm.symbols import Source, SourceMap, Span, Symbol
+from retrovm.symbols import LineSpan, Source, SourceMap, Symbol
 
 from support import ROOT, cli
 
@@ -40,7 +40,7 @@ def test_any_cut_or_changed_byte_is_noticed():
         (GOOD[:10] + struct.pack("<II", 2**32 - 1, 0), "the limit"),
         (GOOD[:18] + zlib.compress(bytes(10**7)), "length is wrong"),
         (FORMAT.seal(b"\xff\xff\xff\xff"), "do not fit"),
-        (FORMAT.seal(FORMAT.unseal(GOOD, "") + b"x"), "do not fit"),
+        (FORMAT.as_version(1).seal(FORMAT.unseal(GOOD, "") + b"x"), "do not fit"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -75,7 +75,7 @@ def test_a_service_that_we_lack_is_named():
 def test_a_roms_text_never_reaches_the_terminal_as_control_codes(tmp_path):
     evil = "\x1b[2J\x07\x9b\r"
     source_map = SourceMap(
-        (Symbol(evil, "label", 0),), (Source(evil, False, evil),), (Span(0, 0, 1),)
+        (Symbol(evil, "label", 0),), (Source(evil, False, evil),), (LineSpan(0, 0, 1),)
     )
     rom = Rom(isa.encode([("call", 1), ("drop", 0), ("halt", 0)]), title=evil, map=source_map)
     path = tmp_path / "evil.rom"

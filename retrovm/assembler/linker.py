@@ -8,13 +8,13 @@ from retrovm.assembler.expressions import Broken, Reference
 from retrovm.assembler.lexer import Line, Mistake, Report, SourceFile
 from retrovm.assembler.naming import RESERVED
 from retrovm.assembler.notes import Notes
-from retrovm.assembler.program import Program, Statement, Value
+from retrovm.assembler.program import ParsedProgram, Statement, Value
 from retrovm.assembler.recursion import check_loops
 from retrovm.formats.rom_file import MAX_CLOCK, MAX_SOURCES, MAX_SYMBOLS
 from retrovm.input import FRAME
 from retrovm.memory import MAX_MEMORY, RAM_START
 from retrovm.rom import DEFAULT_CLOCK, Parameter, Rom
-from retrovm.symbols import Source, SourceMap, Span, Symbol
+from retrovm.symbols import FaultNote, LineSpan, Source, SourceMap, Symbol
 from retrovm.system import progress
 
 # A bare name does the obvious thing.
@@ -24,7 +24,7 @@ _UNSIGNED_MAX = 2**32 - 1
 
 
 class Linker:
-    def __init__(self, program: Program, report: Report, notes: Notes | None = None) -> None:
+    def __init__(self, program: ParsedProgram, report: Report, notes: Notes | None = None) -> None:
         self._notes = notes
         self._program = program
         self._names = program.names
@@ -211,17 +211,26 @@ class Linker:
 
     def _source_map(self, symbols: list[Symbol]) -> SourceMap:
         indices: dict[SourceFile, int] = {}
-        spans: list[Span] = []
+        spans: list[LineSpan] = []
         previous: Line | None = None
         for address, line in enumerate(self._lines):
             if line is previous:
                 continue
             if previous is None or line.file is not previous.file or line.number != previous.number:
                 source = indices.setdefault(line.file, len(indices))
-                spans.append(Span(address, source, line.number))
+                spans.append(LineSpan(address, source, line.number))
             previous = line
         if len(indices) > MAX_SOURCES or len(symbols) > MAX_SYMBOLS:
             message = f"a ROM holds at most {MAX_SOURCES} files and {MAX_SYMBOLS:,} names"
             self._report.add(Mistake(self._statements[0].token, message))
         sources = (Source(file.name, file.library, "\n".join(file.lines)) for file in indices)
-        return SourceMap(tuple(symbols), tuple(sources), tuple(spans))
+        return SourceMap(tuple(symbols), tuple(sources), tuple(spans), self._fault_notes())
+
+    def _fault_notes(self) -> tuple[FaultNote, ...]:
+        user, library = self._program.user, self._program.library
+        return tuple(
+            FaultNote(base + index, text)
+            for base, segment in ((0, user), (len(user.statements), library))
+            for index, text in segment.fault_notes.items()
+            if index < len(segment.statements)
+        )

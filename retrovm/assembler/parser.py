@@ -6,7 +6,7 @@ from retrovm import isa
 from retrovm.assembler import art
 from retrovm.assembler.control import CONTROL_WORDS, Control
 from retrovm.assembler.defines import Defines
-from retrovm.assembler.directives import DIRECTIVES, Directives
+from retrovm.assembler.directives import DIRECTIVES, FAULT_NOTE, Directives
 from retrovm.assembler.expander import Macros, SourceExpander
 from retrovm.assembler.expressions import (
     Broken,
@@ -28,7 +28,7 @@ from retrovm.assembler.lexer import (
 from retrovm.assembler.naming import KEYWORDS, Naming
 from retrovm.assembler.notes import Notes
 from retrovm.assembler.phrases import PlainLine
-from retrovm.assembler.program import Program, Segment, Statement
+from retrovm.assembler.program import ParsedProgram, Segment, Statement
 from retrovm.assembler.source_files import SourceFiles
 from retrovm.devices.registry import SERVICES
 from retrovm.errors import printable, suggestion
@@ -52,7 +52,7 @@ class SourceParser:
         shares_statements: bool,
         notes: Notes | None = None,
     ) -> None:
-        self.program = Program()
+        self.program = ParsedProgram()
         self._report = report
         self._macros = Macros()
         self._control = Control(self.program, report, self._emit, self._place)
@@ -75,7 +75,7 @@ class SourceParser:
         self._shares_statements = shares_statements
         self._phrases: dict[str, list[Statement]] = {}
 
-    def parse(self, source: str, path: Path | None, defines: Defines) -> Program:
+    def parse(self, source: str, path: Path | None, defines: Defines) -> ParsedProgram:
         """`path` is None for a text that is in no file."""
         self._naming.predefine(defines)
         if path:
@@ -136,7 +136,10 @@ class SourceParser:
         first = len(statements)
         try:
             for phrase in phrases:
-                statements += self._phrases[phrase]
+                if phrase[0] == ".":  # Only a fault note starts so.
+                    self.program.user.fault_notes[len(statements)] = phrase.split('"')[1]
+                else:
+                    statements += self._phrases[phrase]
         except KeyError:
             del statements[first:]
             self._line_with_new_phrases(plain)
@@ -173,7 +176,9 @@ class SourceParser:
     def _line(self, cursor: Cursor) -> None:
         while (token := cursor.peek()) and token.kind == "label":
             self._label(cursor)
-        if token and token.word in DIRECTIVES:
+        if token and token.word == FAULT_NOTE:
+            self._words(cursor)
+        elif token and token.word in DIRECTIVES:
             self._directives.parse(cursor, self._unplaced)
         elif art.is_directive(cursor):
             self._art.parse(cursor)
@@ -212,6 +217,8 @@ class SourceParser:
                 self._for(token, cursor)
             else:
                 self._control.word(token)
+        elif token.word == FAULT_NOTE:
+            self._directives.parse(cursor, self._unplaced)
         elif token.word in _PAIRS:
             cursor.position += 1
             self._emit(_PAIRS[token.word], [0], token)

@@ -8,13 +8,13 @@ from retrovm.assembler.lexer import MAX_ERRORS, MAX_WARNINGS, Mistake, Report, T
 from retrovm.assembler.linker import Linker
 from retrovm.assembler.notes import Notes
 from retrovm.assembler.parser import SourceParser
-from retrovm.assembler.program import Program
+from retrovm.assembler.program import ParsedProgram
 from retrovm.assembler.source_files import SourceFiles
 from retrovm.errors import SourceError
 
 
 class PartialBuild(NamedTuple):
-    program: Program
+    program: ParsedProgram
     notes: Notes
     errors: list[tuple[Token, str]]
     warnings: list[tuple[Token, str]]
