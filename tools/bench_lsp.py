@@ -64,7 +64,7 @@ def beside_a_huge_source(client: Any, huge: Path) -> None:
 
 
 def main() -> None:
-    sys.path.append(str(ROOT / "tests"))
+    sys.path.append(str(ROOT / "tests" / "support"))
     with import_module("lsp_client").Client() as client, tempfile.TemporaryDirectory() as folder:
         client.open(MAZER)
         client.diagnostics(MAZER)

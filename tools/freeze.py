@@ -7,7 +7,7 @@ from retrovm import charset, isa, memory
 from retrovm.devices.catalog import FIELDS, SERVICES
 from retrovm.symbols import KINDS
 
-FROZEN = Path(__file__).parent.parent / "tests" / "formats" / "frozen.txt"
+FROZEN = Path(__file__).parent.parent / "tests" / "stored" / "formats" / "frozen.txt"
 
 
 def facts() -> Iterator[str]:

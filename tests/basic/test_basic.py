@@ -1,6 +1,5 @@
 """The language. A case is a program and what it shows, with / for a line end in both."""
 
-import json
 import math
 import unicodedata
 from datetime import datetime
@@ -14,7 +13,7 @@ from retrovm.basic.compiler import translate
 from retrovm.basic.sources import from_text
 from retrovm.devices.host import Host
 
-from support import basic, cases, outcome, shows
+from support import basic, cases, outcome, shows, stored_cases
 
 LEXICAL = """
 total=1:endx=2:PRINT1=3:KEY$="k":FORI=4:print TOTAL;ENDX;PRINT1;KEY$;FORI => 123k4
@@ -237,8 +236,8 @@ def test_language(source, expected):
     assert shows(source + "\nEND") == expected
 
 
-def test_reference_cases(shared):
-    for case in json.loads((shared / "cases" / "basic.json").read_text(encoding="utf-8")):
+def test_reference_cases():
+    for case in stored_cases("basic"):
         error = f"!{case['error']}" if case["error"] else ""
         assert outcome(basic(case["source"])) == "\n".join(case["screen"]) + error, case["name"]
 

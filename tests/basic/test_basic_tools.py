@@ -63,6 +63,7 @@ def test_the_assembly_is_the_rom(program):
     assert assemble(cli("disasm", program).out).identity == load(program).rom.identity
 
 
+@pytest.mark.own_cache
 def test_a_warning_is_repeated_from_the_cache_and_strict_refuses_it(tmp_path):
     (path := tmp_path / "odd.txt").write_text("END\nFLY AWAY")
     for _ in range(2):

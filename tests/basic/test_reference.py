@@ -1,8 +1,6 @@
 """Programs written from the handheld's per-command pages, with what each must show."""
 
-import json
-
-from support import basic
+from support import basic, stored_cases
 
 FRAMES = 600
 
@@ -25,8 +23,8 @@ def differences(case):
     return found
 
 
-def test_every_case(shared):
-    cases = json.loads((shared / "cases" / "reference.json").read_text(encoding="utf-8"))
+def test_every_case():
+    cases = stored_cases("reference")
     assert cases
     wrong = [f"{case['name']}: {found}" for case in cases if (found := differences(case))]
     assert not wrong, "\n".join(wrong)

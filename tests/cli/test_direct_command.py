@@ -4,14 +4,13 @@ import json
 import wave
 import zipfile
 
-import numpy as np
 import pytest
 
 from retrovm.devices import keys
 
-from support import basic, cli
+from support import cli
+from support.screens import BOTTOM, LEFT, enter, wait_for_row
 
-LEFT, TOP, BOTTOM = 184, 32, 496  # where the screens start in the window, at scale 2
 GAME = """SCORE=5:PRINT "PLAYING"
 @LOOP
 VSYNC 1:IF SCORE<100 THEN @LOOP
@@ -74,25 +73,6 @@ def test_music_is_the_same_whether_or_not_lines_are_typed():
     undisturbed = heard()
     assert any(undisturbed)
     assert heard("--type", r"20:A=1\n", "--type", r"40:PRINT A\n") == undisturbed
-
-
-def wait_for_row(app, text):
-    """Until a row of the upper screen begins with that text."""
-    twin = basic(f'PRINT "{text}"')
-    twin.run(5)
-    expected = twin.pixels()[:8, : 8 * len(text)]
-    assert expected.any()
-
-    def is_shown():
-        screen = app.pixels()[TOP : TOP + 384 : 2, LEFT : LEFT + 16 * len(text) : 2]
-        return any(np.array_equal(row, expected) for row in np.split(screen, 24))
-
-    app.wait(is_shown)
-
-
-def enter(app, line, answer):
-    app.xdotool("type", "--delay", 4, line + "\n")
-    wait_for_row(app, answer)
 
 
 def touch(app, number):

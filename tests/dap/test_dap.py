@@ -4,10 +4,10 @@ import base64
 import os
 
 import pytest
-from dap_client import PATIENCE_SECONDS, Editor
 
 from support import ROOT
-from xvfb import App
+from support.dap_client import PATIENCE_SECONDS, Editor
+from support.xvfb import App
 
 BOUNCE = ROOT / "examples" / "bounce.asm"
 

@@ -16,8 +16,8 @@ from retrovm.errors import Fault
 from retrovm.isa import CELL_MAX, CELL_MIN, arity
 from retrovm.memory import Memory
 
-from both_ways import BothWays
 from support import ROOT
+from support.both_ways import BothWays
 
 MATHS = Maths(Memory(1 << 20))
 ACROSS_ALL_CELLS = range(CELL_MIN, CELL_MAX, 214_749)
@@ -31,7 +31,7 @@ def outcome(name, *arguments):
 
 
 def hard_cases():
-    for line in (ROOT / "tests" / "formats" / "maths-1.txt").read_text().splitlines():
+    for line in (ROOT / "tests" / "stored" / "formats" / "maths-1.txt").read_text().splitlines():
         if not line.startswith("#"):
             call, expected = line.split(" = ")
             name, *arguments = call.split()

@@ -6,52 +6,19 @@ import numpy as np
 import pytest
 
 from retrovm.devices import mml, music
-from retrovm.devices.music import Music
 from retrovm.errors import Fault
-from retrovm.memory import RAM_START, Memory
+from retrovm.memory import RAM_START
 from retrovm.session.synth import Synth
 from retrovm.stock import sounds
 
 from support import basic, outcome
+from support.band import RATE, Band, pitch
 
-RATE = 44100
 SINE = "@78 @E127,127,127,127 "
-
-
-class Band:
-    """The device and the synthesizer, without a CPU."""
-
-    def __init__(self, text=None):
-        self.memory = Memory(RAM_START + 65536)
-        self.music, self.synth = Music(self.memory), Synth(self.memory)
-        if text is not None:
-            self.music.play_text(0, *self.text(text))
-
-    def text(self, text):
-        self.memory.write(RAM_START, text.encode())
-        return RAM_START, len(text)
-
-    def run(self, frames):
-        for _ in range(frames):
-            self.music.end_frame()
-
-    def hear(self, frames=60, speed=1, paused=False):
-        parts = [self.run(speed) or self.synth.frame(paused) for _ in range(frames)]
-        return np.concatenate(parts).astype(float)
-
-    def frames_left(self, limit=1000):
-        return next((n for n in range(limit) if not self.music.is_playing(0) or self.run(1)), None)
 
 
 def left(text, frames=60):
     return Band(text).hear(frames)[:, 0]
-
-
-def pitch(samples):
-    """The strongest frequency, as a note number."""
-    samples = samples if samples.ndim == 1 else samples[:, 0]
-    hertz = np.abs(np.fft.rfft(samples * np.hanning(len(samples)), 4 * RATE)).argmax() / 4
-    return 69 + 12 * np.log2(hertz / 440)
 
 
 def pitches(samples, count):

@@ -6,7 +6,7 @@ import pytest
 
 from support import ROOT, cli
 
-FOLDER = ROOT / "tests" / "formats"
+FOLDER = ROOT / "tests" / "stored" / "formats"
 ROM = FOLDER / "tally-1.rom"  # from tally.asm
 # The run behind the state and the recording, whose saves began empty.
 RUN = ("--seed", 7, "--set", "step=3", "--press", "2:a", "--press", "9:a", "--date", "2013-04-01")

@@ -50,6 +50,7 @@ def test_a_program_is_compiled_again_only_if_its_entry_is_damaged(monkeypatch, t
     assert (basic_builds.rom(listings, print, False), len(links)) == (first, 2)
 
 
+@pytest.mark.own_cache
 def test_the_first_releases_entries_are_swept_from_the_cache():
     folder = files.user_folder("cache")
     folder.mkdir(parents=True, exist_ok=True)

@@ -17,7 +17,6 @@ from retrovm.machine import Machine
 from retrovm.session.menu import Menu
 
 from support import cli
-from xvfb import app_class, display, launch  # noqa: F401
 
 COUNTER = 'LOAD "MEM:N",0:MEM$=MEM$+"{}":SAVE "MEM:N":CLS:PRINT MEM$'
 
@@ -202,7 +201,7 @@ def test_the_menu(moves, chosen):
     assert (entry and entry.name, machine.error) == (chosen, None)
 
 
-def test_the_window_goes_to_a_game_and_back(launch):  # noqa: F811
+def test_the_window_goes_to_a_game_and_back(launch):
     write_zip({"ONE.PTC": sd_file("ONE"), "TWO.PTC": sd_file("TWO")})
     app = launch("-m", "retrovm", Path("games.zip").resolve()).opened()
     for keys, title in [(["Down", "Return"], "TWO"), (["Escape"], "Menu"), (["Return"], "TWO")]:

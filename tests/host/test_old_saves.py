@@ -1,6 +1,6 @@
 """Saves that earlier releases made are still found, wherever they lie.
 
-Each folder in tests/old_saves was made by running a release: `1-` is commit fc31618, and `2-` is
+A release made each folder in tests/stored/old_saves: `1-` is commit fc31618, and `2-` is
 commit 7c3db3c. `games` is the user's folder afterwards, and `data` is the data folder. Names that
 git would ignore have a `_` in front. The game shows its save; A saves GOLD 41, X saves GOLD 99 and
 B deletes. It was played once with A held, and these cases differ:
@@ -25,7 +25,7 @@ import pytest
 
 from support import ROOT, cli
 
-OLD = ROOT / "tests" / "old_saves"
+OLD = ROOT / "tests" / "stored" / "old_saves"
 GAMES = Path("games")
 
 # Each case, and what the user runs in it.

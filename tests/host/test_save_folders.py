@@ -1,4 +1,4 @@
-"""Whose saves a program sees, and that none is lost. The first release wrote tests/old_saves."""
+"""Whose saves a program sees, and that none is lost. The first release wrote the stored ones."""
 
 import errno
 import re
@@ -40,7 +40,7 @@ def old_save(program, number):
     """MEM:N as the first release left it for a program."""
     path = Path(files.user_folder("data"), "saves", program, "MEM_N.PTC")
     path.parent.mkdir(parents=True)
-    shutil.copy(ROOT / f"tests/old_saves/{number}.PTC", path)
+    shutil.copy(ROOT / f"tests/stored/old_saves/{number}.PTC", path)
     return path
 
 
@@ -110,7 +110,7 @@ def test_saves_follow_a_move_an_edit_and_a_copy():
 def test_an_old_save_is_found_and_never_changed():
     old = old_save("main", 41)
     assert [run(f"{folder}/main.bas", COUNT) for folder in "aab"] == ["42", "43", "42"]
-    assert old.read_bytes() == (ROOT / "tests/old_saves/41.PTC").read_bytes()
+    assert old.read_bytes() == (ROOT / "tests/stored/old_saves/41.PTC").read_bytes()
 
 
 def test_an_old_save_stays_deleted_for_this_folder_alone():

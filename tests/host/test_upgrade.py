@@ -21,7 +21,7 @@ from retrovm.host import upgrade
 
 from support import ROOT, cli
 
-FOLDER = ROOT / "tests" / "formats" / "upgrade"
+FOLDER = ROOT / "tests" / "stored" / "formats" / "upgrade"
 MAZE = json.loads((FOLDER / "maze.json").read_text())
 UNUSED_ROUTINE = "\n.var added_{0} = 7\nunused_{0}: ( -- )\n    1 set added_{0}  ret\n"
 

@@ -11,8 +11,8 @@ from retrovm.asm import assemble
 from retrovm.assembler import art, directives, expander, naming, vocabulary
 from retrovm.lsp import analysis, assembly, assembly_words, server
 
-from lsp_client import Client, Refusal
 from support import ROOT, cli
+from support.lsp_client import Client, Refusal
 
 GAME = """\
 .include "console.asm"

@@ -12,7 +12,7 @@ from retrovm.formats import tidy
 from retrovm.lsp import basic
 from retrovm.lsp.analysis import CannotRename, Caret, file_key
 
-from lsp_client import Client, Refusal
+from support.lsp_client import Client, Refusal
 
 PATH = Path("game.bas")
 FILE = file_key(PATH)
@@ -154,7 +154,7 @@ def test_a_label_whose_name_may_be_put_together_keeps_it():
 
 
 def test_renaming_every_name_of_the_examples_changes_only_names_in_their_roms():
-    examples = sorted((Path(__file__).parents[1] / "examples").glob("*.bas"))[:3]
+    examples = sorted((Path(__file__).parents[2] / "examples").glob("*.bas"))[:3]
     assert examples
     for example in examples:
         text = example.read_text(encoding="utf-8")

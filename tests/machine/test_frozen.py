@@ -23,7 +23,7 @@ from support import ROOT, cli
 # For each release, how many lines the list had, and their digest.
 RELEASES = {375: "c8763f13c53b14964216addc980ebfe38962c81e4b7f4a81620276bc0f702a8b"}
 
-FOLDER = ROOT / "tests" / "formats" / "devices"
+FOLDER = ROOT / "tests" / "stored" / "formats" / "devices"
 ROM = FOLDER / "every-1.rom"  # from every.asm
 RUN = "--seed 5 --press 3:a:40 --press 60:left:9 --touch 10:40,80:45 --touch 70:60,5 --type 65:HI"
 DATE = ("--date", "2013-04-01T12:00")

@@ -9,7 +9,7 @@ from retrovm.devices.music import Music
 from retrovm.errors import Fault
 from retrovm.memory import RAM_START, Memory
 
-from both_ways import Wasm, memories_of
+from support.both_ways import Wasm, memories_of
 
 SIZE = RAM_START + 65536
 TABLES = (music.RUNNING, music.STORE + 4096 - music.RUNNING)  # and the start of the store

@@ -27,6 +27,8 @@ from retrovm.system import cache
 
 from support import ROOT, basic, boot
 
+pytestmark = pytest.mark.own_cache  # Another test's translations would change what runs.
+
 NEVER = 2**60
 
 

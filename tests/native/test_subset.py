@@ -8,15 +8,15 @@ import runpy
 import textwrap
 
 import pytest
-import random_programs
-import subset_samples as samples
 import wasmtime
 
 from retrovm.devices.catalog import TRANSLATED
 from retrovm.errors import Fault
 from retrovm.native.subset import Refusal, Translator
 
-from both_ways import BothWays, Wasm, flatten
+from support import random_programs
+from support import subset_samples as samples
+from support.both_ways import BothWays, Wasm, flatten
 
 LOWEST, HIGHEST = -(1 << 63), (1 << 63) - 1
 EDGES = [0, 1, 2, 3, 7, 8, 63, 64, 65, 1 << 31, 1 << 32, 1 << 53, (1 << 53) + 1, HIGHEST]

@@ -4,7 +4,6 @@ from functools import cache
 from random import Random
 
 import pytest
-from device_calls import ARGUMENTS, MEMORY_SIZE, REGISTERS, random_call
 
 from retrovm.devices import resources, screens
 from retrovm.devices.catalog import TRANSLATED
@@ -12,7 +11,8 @@ from retrovm.errors import Fault
 from retrovm.isa import CELL_MAX, CELL_MIN
 from retrovm.memory import Memory
 
-from both_ways import BothWays
+from support.both_ways import BothWays
+from support.device_calls import ARGUMENTS, MEMORY_SIZE, REGISTERS, random_call
 
 DEVICES = {device.__name__: device for device in TRANSLATED}
 CALLS = 60

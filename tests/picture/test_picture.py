@@ -6,7 +6,6 @@ from random import Random
 
 import numpy as np
 import pytest
-from picture_scenes import EXTREMES, SEEDS, digest, scene, set_sprite
 
 from retrovm import display
 from retrovm.devices import backgrounds, graphics, panel, screens, sprites
@@ -17,8 +16,9 @@ from retrovm.picture import turning
 from retrovm.picture.composer import Composer
 
 from support import ROOT
+from support.picture_scenes import EXTREMES, SEEDS, digest, scene, set_sprite
 
-RELEASED = (ROOT / "tests" / "formats" / "pictures.txt").read_text().split()
+RELEASED = (ROOT / "tests" / "stored" / "formats" / "pictures.txt").read_text().split()
 
 
 def composer_of(memory):

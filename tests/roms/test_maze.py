@@ -1,13 +1,10 @@
 """Harry Hardjono's maze."""
 
-import json
-
 import pytest
 
 from retrovm import load
 
-import maze_model
-from support import ROOT, cli, walls
+from support import ROOT, cli, maze_model, stored_cases, walls
 
 
 def finished(seed=1, **parameters):
@@ -17,8 +14,8 @@ def finished(seed=1, **parameters):
 
 
 @pytest.mark.parametrize("index", range(7))
-def test_reference_mazes(shared, index):
-    case = json.loads((shared / "cases/mazes.json").read_text())[index]
+def test_reference_mazes(index):
+    case = stored_cases("mazes")[index]
     common = [ROOT / "roms/maze.rom", "--json", "--until", "done", "--seed", case["seed"]]
     common += ["--set", f"link={case['link']}"]
     assert walls(cli(*common).json["top"]) == case["maze"]

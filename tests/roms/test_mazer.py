@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from retrovm import load
 
-import mazer_model
+from support import mazer_model
 
 STYLES = range(len(mazer_model.STYLES))
 PIXELS = (8, 2, 1)  # to a cell, at each size

@@ -3,7 +3,7 @@
 import shlex
 import sys
 
-from test_sitting import User
+from support.prompt_user import User
 
 
 def test_a_line_that_lost_keys_is_not_run(tmp_path):

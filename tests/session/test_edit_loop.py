@@ -16,7 +16,7 @@ from retrovm.window.layout import BODY, LAYOUTS
 from retrovm.window.meter import ALARM, Meter, Reading
 
 from support import boot, cli
-from test_window import COUNTER, shows
+from support.screens import COUNTER, shows
 
 # Each press of A adds to a score that is loaded at the start, and saves it.
 GAME = """

@@ -5,12 +5,12 @@ import pytest
 from retrovm.basic import builtins, compiler, sources
 from retrovm.basic.runtime_parts import includes_for
 from retrovm.errors import RetroError
-from retrovm.host.location import OpenOptions
 from retrovm.host.program import open_program
-from retrovm.session.direct.listing import ProgramInMemory, untitled_in
 from retrovm.session.direct.sitting import Sitting
-from retrovm.session.session import Session, Settings
+from retrovm.session.session import Session
 from retrovm.system import cache
+
+from support.prompt_user import User
 
 GAME = """SCORE=0:DIM T$(2):T$(1)="ONE"
 @LOOP
@@ -19,34 +19,6 @@ IF SCORE<1000 THEN @LOOP
 PRINT T$(1);SCORE
 PRINT 1/0
 """
-
-
-class User:
-    def __init__(self, folder, program=None, engine="python"):
-        self.options = OpenOptions(saves=folder / "saves")
-        self.in_memory = ProgramInMemory(untitled_in(folder, self.options), lambda _: None)
-        if program:
-            (folder / "game.bas").write_text(program)
-            assert self.in_memory.load("game.bas")
-        self.settings = Settings(seed=1, engine=engine)
-        self.sitting = Sitting(self.in_memory, self.settings)
-
-    def wait(self, frames=3):
-        last = self.sitting.machine.frames + frames
-        while self.sitting.machine.frames < last:
-            assert self.sitting.advance() is None
-        return [row.rstrip() for row in self.sitting.machine.text().rstrip().split("\n")]
-
-    def type(self, *lines, frames=3):
-        """Gives the rows that follow the last line."""
-        self.sitting.machine.type("".join(line + "\n" for line in lines))
-        rows = self.wait(frames)
-        echoes = [index for index, row in enumerate(rows) if row == lines[-1]]
-        return rows[echoes[-1] + 1 :] if echoes else rows
-
-    def press(self, button):
-        self.sitting.machine.press(button)
-        return self.wait()
 
 
 @pytest.mark.parametrize("engine", ["python", "native"])

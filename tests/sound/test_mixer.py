@@ -6,7 +6,6 @@ import sys
 
 import numpy as np
 import pytest
-from test_music import Band, pitch
 
 import retrovm.native
 from retrovm.devices import music
@@ -15,6 +14,8 @@ from retrovm.session.synth import Synth
 from retrovm.sound import arithmetic, stock
 from retrovm.sound.mixer import EFFECT_PEAK, NOTE_PEAK
 from retrovm.sound.performance import DRUM_LEVEL
+
+from support.band import Band, pitch
 
 EXTREMES = [0, 1, 2, -1, 64, 127, 128, 129, 151, 224, 2**31 - 1, -(2**31)]
 

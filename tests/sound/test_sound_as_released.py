@@ -3,9 +3,10 @@
 import json
 
 import pytest
-from sound_figures import CASES, RELEASED, measure
 
 from retrovm.stock import sounds
+
+from support.sound_figures import CASES, RELEASED, measure
 
 FIGURES = json.loads(RELEASED.read_text())
 NOISY_INSTRUMENTS = (119, 120, 121, 122, 125, 126, 127, 151)

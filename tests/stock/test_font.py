@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-FONT = Path(__file__).parent.parent / "retrovm" / "media" / "art" / "font.txt"
+FONT = Path(__file__).parents[2] / "retrovm" / "stock" / "font.txt"
 CELL = set(product(range(8), range(8)))
 KATAKANA = range(161, 224)
 

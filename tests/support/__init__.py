@@ -12,7 +12,12 @@ from retrovm.basic.compiler import link, translate
 from retrovm.basic.sources import from_text
 from retrovm.cli import main
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def stored_cases(name):
+    """The cases in a file of tests/stored/cases."""
+    return json.loads((ROOT / "tests/stored/cases" / f"{name}.json").read_text(encoding="utf-8"))
 
 
 def boot(source, **options):

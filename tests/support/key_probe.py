@@ -1,4 +1,4 @@
-"""A bare window with the console's input behind it, for tests/test_key_places.py.
+"""A bare window with the console's input behind it, for tests/window/test_key_places.py.
 
 For each line that it reads, it takes the events so far and prints what a ROM would get.
 """

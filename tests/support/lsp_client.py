@@ -22,7 +22,7 @@ class Client:
             [sys.executable, "-m", "retrovm", "lsp"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            cwd=Path(__file__).parent.parent,
+            cwd=Path(__file__).parents[2],
         )
         self.published = []  # the parameters of each `publishDiagnostics`
         self._messages = queue.Queue()

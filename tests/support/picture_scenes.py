@@ -1,7 +1,7 @@
 """Video memory filled at random, for comparing pictures.
 
-To print the digests that tests/formats/pictures.txt holds, run this file with the first release,
-commit fc31618, on the path.
+To print the digests that tests/stored/formats/pictures.txt holds, run this file with the first
+release, commit fc31618, on the path.
 """
 
 import zlib

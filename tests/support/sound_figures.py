@@ -1,7 +1,7 @@
-"""Measures every built-in sound, for tests/test_sound_as_released.py.
+"""Measures every built-in sound, for tests/sound/test_sound_as_released.py.
 
 Run as a script, it writes the expected figures. That must be done with release 6ba4038:
-`PYTHONPATH=RELEASE python -P tests/sound_figures.py`.
+`PYTHONPATH=RELEASE python -P tests/support/sound_figures.py`.
 """
 
 import json
@@ -14,7 +14,7 @@ from retrovm.devices.sound import Sound
 from retrovm.memory import RAM_START, Memory
 from retrovm.session.synth import Synth
 
-RELEASED = Path(__file__).parent / "formats" / "sound-6ba4038.json"
+RELEASED = Path(__file__).parents[1] / "stored" / "formats" / "sound-6ba4038.json"
 RATE = 44100
 FRAMES = 120
 PART_STARTS = [735 * frame for frame in (4, 15, 36)]

@@ -5,7 +5,6 @@ import shutil
 import subprocess
 import sys
 import time
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -33,22 +32,10 @@ def app_class():
     return App
 
 
-@pytest.fixture(scope="session")
-def compiled_modules(tmp_path_factory):
-    """A cache with the engine, the picture and the sound, which each window would else compile."""
-    home = tmp_path_factory.mktemp("compiled")
-    options = ["--frames", "1", "--engine", "native", "--screenshot", "f.png", "--wav", "f.wav"]
-    command = [sys.executable, "-m", "retrovm", "maze", "--json", *options]
-    subprocess.check_output(command, cwd=home, env=os.environ | {"RETROVM_HOME": str(home)})
-    return home / "cache"
-
-
 @pytest.fixture
-def launch(display, app_class, tmp_path, compiled_modules):
+def launch(display, app_class, tmp_path):
     """Starts Python with some arguments in `tmp_path`, and returns its `App`."""
     apps = []
-
-    shutil.copytree(compiled_modules, Path(os.environ["RETROVM_HOME"], "cache"), dirs_exist_ok=True)
 
     def start(*arguments, **environment):
         apps.append(app_class(display, tmp_path, arguments, environment))

@@ -15,8 +15,8 @@ from retrovm.formats import ptc
 from retrovm.host.program import open_program
 from retrovm.web import exporter
 
-from browser import wait_until_ready
 from support import ROOT, cli
+from support.browser import wait_until_ready
 
 
 @pytest.fixture(autouse=True)
@@ -93,7 +93,7 @@ def test_settings_reach_a_machine_that_has_no_source():
         (["game/quest.bas", "-o", "game/quest.bas"], "this is an input"),
         (["game/quest.bas", "-o", "game/MAP.PTC"], "this is the Petit Computer file MEM:MAP"),
         (["game/MAP.PTC"], "no program"),
-        ([ROOT / "tests/formats/upgrade/maze.state", "-o", "a.html"], "export its program"),
+        ([ROOT / "tests/stored/formats/upgrade/maze.state", "-o", "a.html"], "export its program"),
     ],
 )
 def test_a_refusal_changes_no_file(arguments, message):

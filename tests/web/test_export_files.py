@@ -142,7 +142,7 @@ def test_trouble_with_a_file_is_told():
 @pytest.fixture
 def on_page(chromium):
     """A function that gives the answers of files.js, and what it told the player."""
-    driver = (ROOT / "tests" / "page_host.js").read_text(encoding="utf-8")
+    driver = (ROOT / "tests" / "support" / "page_host.js").read_text(encoding="utf-8")
 
     def on_page(game, *calls):
         question = json.dumps({"files": game.packed.to_json(game.can_save), "calls": calls})

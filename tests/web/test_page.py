@@ -10,8 +10,8 @@ from retrovm import charset
 from retrovm.host.program import open_program
 from retrovm.web import document, exporter
 
-from browser import DESKTOP, PHONE, PHONE_SIDEWAYS, wait_until_ready
 from support import basic
+from support.browser import DESKTOP, PHONE, PHONE_SIDEWAYS, wait_until_ready
 
 PROGRAMS = {
     "echo": '@L\nCLS:?BUTTON();" ";TCHST;" ";TCHX;" ";TCHY:VSYNC 1:GOTO @L',

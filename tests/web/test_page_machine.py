@@ -41,7 +41,7 @@ def test_bundled_roms(chromium, name):
 
 
 def test_every_service(chromium):
-    assert differences(chromium, ROOT / "tests/formats/devices/every.asm") == []
+    assert differences(chromium, ROOT / "tests/stored/formats/devices/every.asm") == []
 
 
 def test_files_and_the_date(chromium, tmp_path):

@@ -43,7 +43,7 @@ def earlier(name, content):
 @pytest.fixture(scope="module")
 def ask(chromium):
     """A function that gives the answers of files.js, over a storage that starts empty."""
-    driver = (ROOT / "tests" / "page_host.js").read_text(encoding="utf-8")
+    driver = (ROOT / "tests" / "support" / "page_host.js").read_text(encoding="utf-8")
 
     def ask(*calls):
         question = json.dumps({"files": NO_FILES, "calls": calls})

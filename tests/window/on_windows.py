@@ -13,8 +13,8 @@ from pyglet.libs.x11 import xlib
 from retrovm import load
 
 from support import cli
-from test_window import BOTTOM, COUNTER, LEFT, MAZE, same_maze, shows
-from xvfb import App
+from support.screens import BOTTOM, COUNTER, LEFT, MAZE, same_maze, shows
+from support.xvfb import App
 
 CACHE = Path(os.environ["RETROVM_WINE_CACHE"])
 

@@ -5,14 +5,13 @@ import os
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
 from retrovm.input import BUTTON_BITS
 
-from support import cli
+from support import ROOT, cli
 
 # X11's codes for these keys of a US keyboard.
 Z, X, A, S, Q, W, Y, B, E = 52, 53, 38, 39, 24, 25, 29, 56, 26
@@ -44,7 +43,7 @@ done:
 
 
 class Typist:
-    """Works the keys of tests/key_probe.py."""
+    """Works the keys of tests/support/key_probe.py."""
 
     def __init__(self, display, probe):
         self._environment, self._probe = os.environ | {"DISPLAY": display}, probe
@@ -82,7 +81,7 @@ def typist(display):
     if not shutil.which("setxkbmap"):
         pytest.skip("setxkbmap is not installed")
     with subprocess.Popen(
-        [sys.executable, Path(__file__).with_name("key_probe.py")],
+        [sys.executable, ROOT / "tests/support/key_probe.py"],
         env=os.environ | {"DISPLAY": display, "LC_ALL": "C.UTF-8"},
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,

@@ -1,7 +1,8 @@
 """Every way out of the prompt's window asks before it drops text that no file holds."""
 
 import pytest
-from test_direct_command import enter, wait_for_row
+
+from support.screens import enter, wait_for_row
 
 # No window manager is at hand, so each line of input is posted as the event that it would send.
 # The question is printed too, and stays for as long as a slow computer needs.

@@ -4,18 +4,27 @@ import os
 import signal
 import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
 
-from retrovm import Machine, assemble, load
+from retrovm import load
 
 from support import cli
+from support.screens import (
+    BOTTOM,
+    COUNTER,
+    LEFT,
+    MAZE,
+    TOP,
+    ran,
+    same_maze,
+    screens,
+    shows,
+    wait_for,
+)
 
-MAZE = Path(__file__).parents[1] / "roms" / "maze.rom"
-LEFT, TOP, BOTTOM = 184, 32, 496  # where the screens start in the window
 A_BUTTON = (828, 640)
 LIT = (255, 201, 77)
 
@@ -33,31 +42,6 @@ main:
 drop_too_much:
     1 0 div drop ret
 """
-
-
-def screens(app, left=LEFT, top=TOP, bottom=BOTTOM, scale=2):
-    pixels = app.pixels()[:, left : left + 256 * scale]
-    return np.concatenate([pixels[y : y + 192 * scale] for y in (top, bottom)])
-
-
-def wait_for(app, machine, scale=2, **place):
-    """Until the window shows exactly what a machine without one does."""
-    expected = machine.pixels().repeat(scale, axis=0).repeat(scale, axis=1)
-    app.wait(lambda: np.array_equal(screens(app, scale=scale, **place), expected))
-
-
-def same_maze(app, twin):
-    """Finish the twin's maze, wait until the window shows it too, and give its text."""
-    twin.run(until="done")
-    twin.run(2)
-    wait_for(app, twin)
-    return twin.text()
-
-
-def ran(source):
-    machine = Machine(assemble(source))
-    machine.run(1)
-    return machine
 
 
 @pytest.fixture
@@ -167,19 +151,6 @@ def test_a_dead_display_is_explained():
     environment = os.environ | {"RETROVM_HEADLESS": "", "DISPLAY": "not a display"}
     done = subprocess.run(command, env=environment, capture_output=True, text=True)
     assert done.returncode == 2 and "--headless" in done.stderr and "Traceback" not in done.stderr
-
-
-COUNTER = """
-.var count
-main: pressed BUTTON_A and if  count 1 add set count  endif
-      count '0' add top_text storeb  wait  jump main
-"""
-
-
-def shows(app, digit):
-    """In the first cell; a notice may cover other parts of the screens."""
-    cell = ran(f"'{digit}' top_text storeb").pixels()[:8, :8]
-    app.wait(lambda: np.array_equal(screens(app)[:16:2, :16:2], cell))
 
 
 def test_states_rewinding_films_and_recording(launch, tmp_path):

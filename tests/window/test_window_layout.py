@@ -25,7 +25,7 @@ def summary(viewport):
 
 
 def test_common_desktops_open_as_the_manual_says():
-    manual = (Path(__file__).parents[1] / "docs" / "window.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs" / "window.md").read_text(encoding="utf-8")
     rows = re.findall(r"\| (\d+)x(\d+) \| `(\w+)` \| (\d+) \|", manual)
     assert ("1366", "768", "beside", "2") in rows
     for width, height, arrangement, scale in rows:

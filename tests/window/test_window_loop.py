@@ -23,7 +23,7 @@ from retrovm.window import cocoa
 from retrovm.window.runner import Runner
 
 from support import cli
-from test_window import COUNTER, shows
+from support.screens import COUNTER, shows
 
 MAIN = "from retrovm.cli.main import retrovm; raise SystemExit(retrovm())"
 FILES = ("--seed", 1, "--record", "run.rec", "--gif", "run.gif", "--wav", "run.wav")
