@@ -1,3 +1,4 @@
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -60,6 +61,16 @@ def private_session(tmp_path_factory, common_cache):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("RETROVM_HOME", new_home(tmp_path_factory, common_cache))
         patch.setenv("RETROVM_HEADLESS", "1")
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def common_bytecode(common_cache):
+    """Where Python is told to write no bytecode, each subprocess would compile the package anew."""
+    with pytest.MonkeyPatch.context() as patch:
+        if sys.dont_write_bytecode:
+            patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+            patch.setenv("PYTHONPYCACHEPREFIX", str(common_cache.with_name("bytecode")))
         yield
 
 

@@ -236,10 +236,10 @@ def test_language(source, expected):
     assert shows(source + "\nEND") == expected
 
 
-def test_reference_cases():
-    for case in stored_cases("basic"):
-        error = f"!{case['error']}" if case["error"] else ""
-        assert outcome(basic(case["source"])) == "\n".join(case["screen"]) + error, case["name"]
+@pytest.mark.parametrize("case", stored_cases("basic"), ids=lambda case: case["name"])
+def test_reference_cases(case):
+    error = f"!{case['error']}" if case["error"] else ""
+    assert outcome(basic(case["source"])) == "\n".join(case["screen"]) + error
 
 
 @settings(max_examples=10)

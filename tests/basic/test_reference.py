@@ -1,5 +1,7 @@
 """Programs written from the handheld's per-command pages, with what each must show."""
 
+import pytest
+
 from support import basic, stored_cases
 
 FRAMES = 600
@@ -23,8 +25,6 @@ def differences(case):
     return found
 
 
-def test_every_case():
-    cases = stored_cases("reference")
-    assert cases
-    wrong = [f"{case['name']}: {found}" for case in cases if (found := differences(case))]
-    assert not wrong, "\n".join(wrong)
+@pytest.mark.parametrize("case", stored_cases("reference"), ids=lambda case: case["name"])
+def test_every_case(case):
+    assert differences(case) == []

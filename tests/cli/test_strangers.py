@@ -214,7 +214,7 @@ def test_a_long_run_does_not_grow():
     play(100)
     tracemalloc.start()
     try:
-        before = play(200)
+        before = play(20)
         assert play(600) - before < 20_000
     finally:
         tracemalloc.stop()
