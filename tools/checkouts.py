@@ -64,8 +64,11 @@ def output_of(command: list[str], stdin: bytes = b"", env: dict[str, str] | None
 
 
 def _art() -> ModuleType:
-    is_first_release = not (Path(retrovm.__file__).parent / "media").is_dir()
-    return import_module("retrovm.art" if is_first_release else "retrovm.stock")
+    """Each release has had its stand-in art in another package."""
+    package = Path(retrovm.__file__).parent
+    names = ("stock", "media.art", "art")
+    found = (name for name in names if package.joinpath(*name.split("."), "__init__.py").exists())
+    return import_module(f"retrovm.{next(found)}")
 
 
 def _answer_call(checkout: Path) -> None:

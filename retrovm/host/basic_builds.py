@@ -13,7 +13,7 @@ MAX_WARNINGS_SHOWN = 100
 # The parts of the package that decide what a program compiles to.
 COMPILER_SOURCES = (
     "asm.py", "assembler", "basic", "charset.py", "devices", "errors.py", "formats", "input.py",
-    "isa.py", "library", "memory.py", "rom.py", "stock", "symbols.py",
+    "isa.py", "library", "memory.py", "rom.py", "stock", "symbols.py", "system",
 )  # fmt: skip
 
 

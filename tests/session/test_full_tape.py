@@ -43,9 +43,11 @@ def scribbling(machine):
     return machine
 
 
-def state_at(frames):
+def state_at(frames, cycles=0):
     machine = scribbling(Machine(ROM, seed=1))
     machine.run(frames)
+    if cycles > machine.cycles:  # On a busy computer, a slice can end in the middle of a frame.
+        machine.run(1, cycles=cycles - machine.cycles)
     return machine.snapshot()
 
 
@@ -69,7 +71,7 @@ def test_the_recording_keeps_what_fits(short_tape, has_history):
     )
     while not replay.advance():
         pass
-    assert replay.machine.snapshot() == state_at(recording.frames)
+    assert replay.machine.snapshot() == state_at(recording.frames, recording.cycles)
 
     session.reset()
     assert session.recording("frames").frames == 0
