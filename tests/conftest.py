@@ -57,10 +57,11 @@ def new_home(tmp_path_factory, cache):
 
 @pytest.fixture(scope="session", autouse=True)
 def private_session(tmp_path_factory, common_cache):
-    """Nothing sees the user's display, saves, cache or key map, not even a module's fixture."""
+    """No test or fixture gets the user's display, sound card, saves, cache or key map."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("RETROVM_HOME", new_home(tmp_path_factory, common_cache))
         patch.setenv("RETROVM_HEADLESS", "1")
+        patch.setenv("PYGLET_AUDIO", "silent")
         yield
 
 
