@@ -50,7 +50,7 @@ def _runtime_detail(routine: str, stack: Sequence[int], memory: Memory, notes: s
 
 
 def _subscript_detail(subscripts: list[int], array: int, memory: Memory) -> str:
-    """`array` is the address of the cells that library/basic/arrays.asm describes."""
+    """`array` is the address of the cells that basic/library/arrays.asm describes."""
     if not 0 <= array <= memory.size - 4 * ARRAY_CELLS:
         return ""
     length, rows, columns, elements = memory.get_cells(array, ARRAY_CELLS)

@@ -52,7 +52,7 @@ class FaultNote(NamedTuple):
     text: str
 
 
-class Place(NamedTuple):
+class SourcePlace(NamedTuple):
     source: int
     file: str
     line: int
@@ -117,18 +117,18 @@ class SourceMap:
         index = bisect_right(self._routines, address, key=lambda label: label.value)
         return self._routines[index - 1].name if index else "(start)"
 
-    def place(self, address: int) -> Place:
+    def place(self, address: int) -> SourcePlace:
         """Code without source gets a place that prints as `address:12`, in source -1."""
         index = bisect_right(self.spans, address, key=lambda span: span.address)
         if not index:
-            return Place(-1, "address", address, False)
+            return SourcePlace(-1, "address", address, False)
         _, source, line = self.spans[index - 1]
-        return Place(source, self.sources[source].name, line, self.sources[source].library)
+        return SourcePlace(source, self.sources[source].name, line, self.sources[source].library)
 
     def lines(self, source: int) -> list[str]:
         return self._lines[source] if source >= 0 else []
 
-    def text(self, place: Place) -> str:
+    def text(self, place: SourcePlace) -> str:
         """The line at that place, or nothing if the ROM does not have it."""
         lines = self.lines(place.source)
         return lines[place.line - 1] if 1 <= place.line <= len(lines) else ""
@@ -150,7 +150,7 @@ class SourceMap:
         # A routine that calls itself gives its note only once.
         return [texts[address] for address in dict.fromkeys(reversed(calls)) if address in texts]
 
-    def blame(self, calls: Sequence[int]) -> Place:
+    def blame(self, calls: Sequence[int]) -> SourcePlace:
         """Of an instruction and the calls that led there, the first line that is the user's."""
         for address in calls:
             place = self.place(address)

@@ -1,8 +1,10 @@
 """Imports point one way, as docs/architecture.md says."""
 
 import ast
+import re
 import subprocess
 import sys
+from collections import Counter
 from graphlib import CycleError, TopologicalSorter
 
 import pytest
@@ -104,3 +106,9 @@ def test_the_debugger_uses_no_thread_and_no_terminal():
         tree = ast.parse(path.read_text(encoding="utf-8"))
         names = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
         assert names & {"print", "input"} == set(), path
+
+
+def test_no_class_name_is_defined_twice():
+    texts = (path.read_text(encoding="utf-8") for path in (ROOT / "retrovm").rglob("*.py"))
+    counts = Counter(name for text in texts for name in re.findall(r"^class (\w+)", text, re.M))
+    assert [name for name, count in counts.items() if count > 1] == []

@@ -272,7 +272,7 @@ def key_map() -> Attempt:
 
 def _petit_files() -> list[ptc.File]:
     text = ptc.from_memory("MEM", b"HI")
-    program = ptc.Program([b"?1", b"'\x0a\xff"], {"COL0U": bytes(512), "MEM": text})
+    program = ptc.ProgramBody([b"?1", b"'\x0a\xff"], {"COL0U": bytes(512), "MEM": text})
     plain = ptc.program_file("B", program._replace(package={}))
     return [ptc.program_file("A", program), plain, ptc.File("M", "MEM", text)]
 

@@ -14,7 +14,7 @@ from retrovm.assembler.lexer import (
     console_text,
     host_text,
 )
-from retrovm.assembler.program import ParameterStatement, Patch, ParsedProgram, Value
+from retrovm.assembler.program import ParameterStatement, ParsedProgram, Patch, Value
 from retrovm.assembler.source_files import SourceFiles
 from retrovm.errors import RetroError, printable
 from retrovm.formats.rom_file import MAX_PARAMETERS, MAX_TEXT

@@ -59,7 +59,7 @@ def to_ptc(listing: Listing, request: ProgramSave) -> ptc.File:
     }
     # Whatever retrovm runs can be saved, even if its lines are too long for a handheld.
     lines = handheld_listing.from_text(listing.text, listing.file, force=True)
-    return ptc.program_file(request.name, ptc.Program(lines, payloads))
+    return ptc.program_file(request.name, ptc.ProgramBody(lines, payloads))
 
 
 def _resources_in(mask: int) -> list[str]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from retrovm import window
 from retrovm.cli.log_printer import LogPrinter
-from retrovm.cli.options import NOT_AT_THE_PROMPT, Parser, RunOptions, add_run_flags
+from retrovm.cli.options import NOT_AT_THE_PROMPT, OptionParser, RunOptions, add_run_flags
 from retrovm.cli.outputs import Outputs
 from retrovm.cli.run_settings import HEADLESS_FRAMES, plain_settings
 from retrovm.cli.terminal import ENDING_SIGNALS, Progress, catching_interrupts, say, say_each
@@ -43,7 +43,7 @@ def basic(arguments: list[str]) -> int:
 
 
 def _parse(arguments: list[str]) -> RunOptions:
-    parser = Parser("retrovm basic", "Type BASIC at the handheld's own prompt.", ADVICE)
+    parser = OptionParser("retrovm basic", "Type BASIC at the handheld's own prompt.", ADVICE)
     meaning = "a program to load, or a folder or zip of files; default: this folder"
     parser.add_argument("file", metavar="FILE or FOLDER", nargs="?", default=".", help=meaning)
     add_run_flags(parser)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from retrovm.assembler.listing import Disassembler
-from retrovm.cli.options import Parser, add_defines, add_overwrite, add_with
+from retrovm.cli.options import OptionParser, add_defines, add_overwrite, add_with
 from retrovm.cli.terminal import print_source, say, say_each
 from retrovm.errors import RetroError, some_of
 from retrovm.host import basic_builds, outputs, unpacked
@@ -14,7 +14,7 @@ from retrovm.system import files
 
 
 def assemble_file(arguments: list[str]) -> int:
-    parser = Parser("retrovm-asm", "Assemble a source into a ROM.")
+    parser = OptionParser("retrovm-asm", "Assemble a source into a ROM.")
     add = parser.add_argument
     add("source", metavar="SOURCE", type=Path)
     add("-l", "--listing", metavar="FILE", type=Path, help="also list addresses, bytes and cycles")
@@ -39,7 +39,7 @@ def assemble_file(arguments: list[str]) -> int:
 
 
 def compile_file(arguments: list[str]) -> int:
-    parser = Parser("retrovm-basic", "Compile Petit Computer BASIC into a ROM.")
+    parser = OptionParser("retrovm-basic", "Compile Petit Computer BASIC into a ROM.")
     add = parser.add_argument
     add("source", metavar="SOURCE", type=Path, nargs="+", help="text, a .PTC file, or QR images")
     add("-S", dest="assembly", action="store_true", help="print the assembly, or write it to -o")
@@ -74,7 +74,7 @@ def compile_file(arguments: list[str]) -> int:
     return 0
 
 
-def _add_rom_options(parser: Parser) -> None:
+def _add_rom_options(parser: OptionParser) -> None:
     add = parser.add_argument
     add("-o", "--output", metavar="ROM", type=Path, help="default: SOURCE with .rom")
     add("--no-source", action="store_true", help="leave the source out of the ROM")

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from retrovm.cli.options import Parser, add_overwrite
+from retrovm.cli.options import OptionParser, add_overwrite
 from retrovm.cli.terminal import say, say_each
 from retrovm.errors import RetroError, printable
 from retrovm.formats import listing, ptc, ptc_pictures, qr, tidy
 from retrovm.formats.file_types import MAX_IMAGE_BYTES, FileType
-from retrovm.formats.ptc import File, Program
+from retrovm.formats.ptc import File, ProgramBody
 from retrovm.formats.text import split_lines
 from retrovm.host import catalogue, input_files, outputs, qr_images, unpacked
 from retrovm.host.input_files import InputFile
@@ -115,7 +115,9 @@ def _kind_of(content: bytes, form: str) -> str:
 
 
 def _parse(arguments: list[str]) -> Options:
-    parser = Parser("retrovm convert", "Convert Petit Computer programs and resources.", EPILOG)
+    parser = OptionParser(
+        "retrovm convert", "Convert Petit Computer programs and resources.", EPILOG
+    )
     add = parser.add_argument
     add("inputs", metavar="INPUT", nargs="+")
     add("-o", "--output", metavar="OUTPUT", help="a new file needs no -o, if it comes last")
@@ -197,7 +199,7 @@ def _read(options: Options) -> Iterator[Found]:
             lines = _read_listing(source, options.force)
             parts = {name: p for name, p in _resource_paths(path).items() if os.path.lexists(p)}
             paths += parts.values()
-            program = Program(lines, _read_package(path, parts, options))
+            program = ProgramBody(lines, _read_package(path, parts, options))
             file = ptc.program_file(ptc.name_for(str(path)), program)
         is_named = options.name or (source.type is FileType.PTC and source.data != file.body)
         if not (is_named or VALID_NAME.fullmatch(file.name) or options.to == "text"):

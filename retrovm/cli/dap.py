@@ -8,7 +8,7 @@ from typing import TextIO, cast
 
 from retrovm import window
 from retrovm.cli.launch import Launch
-from retrovm.cli.options import Parser, RunOptions, add_run_options
+from retrovm.cli.options import OptionParser, RunOptions, add_run_options
 from retrovm.cli.outputs import Outputs
 from retrovm.cli.terminal import ENDING_SIGNALS, catching_interrupts, say
 from retrovm.dap.adapter import Adapter, Launched
@@ -21,7 +21,7 @@ Protocol to it on stdin and stdout. For a prompt, use 'retrovm debug FILE'."""
 
 
 def dap(arguments: list[str]) -> int:
-    Parser("retrovm dap", DESCRIPTION).parse_args(arguments)
+    OptionParser("retrovm dap", DESCRIPTION).parse_args(arguments)
     connection = _take_standard_streams()
     with ExitStack() as stack:
         terminated = stack.enter_context(catching_interrupts(*ENDING_SIGNALS))
@@ -73,7 +73,7 @@ def _launch(stack: ExitStack, arguments: Fields) -> Launched:
 
 
 def _options(program: str, arguments: list[str]) -> RunOptions:
-    parser = Parser("retrovm", "'args' takes the options of a run.")
+    parser = OptionParser("retrovm", "'args' takes the options of a run.")
     add_run_options(parser)
     try:
         return RunOptions.of(parser.parse_args([*arguments, "--", program]))

@@ -12,7 +12,7 @@ from pathlib import Path
 from retrovm import window
 from retrovm.cli import debug_prompt
 from retrovm.cli.launch import Launch
-from retrovm.cli.options import Parser, RunOptions, add_run_options
+from retrovm.cli.options import OptionParser, RunOptions, add_run_options
 from retrovm.cli.outputs import Outputs
 from retrovm.cli.run_settings import HEADLESS_FRAMES
 from retrovm.cli.terminal import ENDING_SIGNALS, catching_interrupts, drawable, say
@@ -30,7 +30,7 @@ KEYS_SECONDS = 0.001  # for the prompt, between two turns of the window
 
 
 def debug(arguments: list[str]) -> int:
-    parser = Parser("retrovm debug", "Debug a program. At the prompt, try 'help'.")
+    parser = OptionParser("retrovm debug", "Debug a program. At the prompt, try 'help'.")
     add_run_options(parser)
     parser.add_argument(
         "-x",

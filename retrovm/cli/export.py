@@ -5,7 +5,7 @@ import math
 import textwrap
 from pathlib import Path
 
-from retrovm.cli.options import Parser, add_program_options, open_options
+from retrovm.cli.options import OptionParser, add_program_options, open_options
 from retrovm.cli.terminal import say_each
 from retrovm.devices.host import FileName
 from retrovm.errors import printable, some_of
@@ -20,7 +20,7 @@ REPORT_WIDTH = 80
 
 
 def export(arguments: list[str]) -> int:
-    parser = Parser("retrovm export", "Write one web page that plays a program.")
+    parser = OptionParser("retrovm export", "Write one web page that plays a program.")
     add = parser.add_argument
     add("file", metavar="FILE", help="a .rom, .asm, BASIC program or bundled ROM")
     add("-o", "--output", metavar="F.html", type=Path, help="default: FILE with .html")

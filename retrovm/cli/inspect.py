@@ -3,7 +3,7 @@
 import textwrap
 
 from retrovm.assembler.decompile import decompile
-from retrovm.cli.options import Parser
+from retrovm.cli.options import OptionParser
 from retrovm.cli.terminal import print_source, say_each
 from retrovm.host.program import open_program
 from retrovm.memory import RAM_START
@@ -11,7 +11,7 @@ from retrovm.rom import Rom
 
 
 def _load(command: str, description: str, arguments: list[str]) -> Rom:
-    parser = Parser(f"retrovm {command}", description)
+    parser = OptionParser(f"retrovm {command}", description)
     parser.add_argument("file", metavar="FILE", help="anything that retrovm can run")
     program = open_program(parser.parse_args(arguments).file)
     say_each([] if program.start else program.warnings)  # Those of a state are about running it.

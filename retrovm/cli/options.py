@@ -98,7 +98,7 @@ class RunOptions:
                 )
 
 
-class Parser(argparse.ArgumentParser):
+class OptionParser(argparse.ArgumentParser):
     def __init__(self, prog: str, description: str, epilog: str | None = None) -> None:
         super().__init__(
             prog,
@@ -139,7 +139,7 @@ def _define(text: str) -> tuple[str, str]:
     return name.strip(), value if equals else "1"
 
 
-def add_defines(parser: Parser) -> None:
+def add_defines(parser: OptionParser) -> None:
     parser.add_argument(
         "-D",
         dest="defines",
@@ -150,7 +150,7 @@ def add_defines(parser: Parser) -> None:
     )
 
 
-def add_with(parser: Parser) -> None:
+def add_with(parser: OptionParser) -> None:
     parser.add_argument(
         "--with",
         dest="extra_files",
@@ -162,7 +162,7 @@ def add_with(parser: Parser) -> None:
     )
 
 
-def add_overwrite(parser: Parser) -> None:
+def add_overwrite(parser: OptionParser) -> None:
     meaning = "let an output replace any file but an input"
     parser.add_argument("--overwrite", action="store_true", help=meaning)
 
@@ -197,7 +197,7 @@ def _typing(text: str) -> Controls:
     return script.typing(script.unescape(text))
 
 
-def add_program_options(parser: Parser) -> None:
+def add_program_options(parser: OptionParser) -> None:
     """The options that a run and an exported page have in common."""
     add = parser.add_argument
     add("--seed", metavar="N", type=_integer(0, MAX_SEED), help="default: a fresh one")
@@ -219,13 +219,13 @@ def open_options(parsed: argparse.Namespace) -> OpenOptions:
     )
 
 
-def add_run_options(parser: Parser) -> None:
+def add_run_options(parser: OptionParser) -> None:
     kinds = "a .rom, .asm, BASIC program, state, recording or bundled ROM"
     parser.add_argument("file", metavar="FILE", help=kinds)
     add_run_flags(parser)
 
 
-def add_run_flags(parser: Parser) -> None:
+def add_run_flags(parser: OptionParser) -> None:
     add = parser.add_argument
     add("--headless", action="store_true", help="no window, full speed; print the screens")
     add("--json", action="store_true", help="headless, and print the result as one JSON object")

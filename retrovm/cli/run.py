@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from retrovm import __version__, window
 from retrovm.cli.launch import Launch
-from retrovm.cli.options import Parser, RunOptions, add_run_options
+from retrovm.cli.options import OptionParser, RunOptions, add_run_options
 from retrovm.cli.outputs import Outputs
 from retrovm.cli.terminal import (
     ENDING_SIGNALS,
@@ -41,7 +41,7 @@ OTHER_COMMANDS = """other commands, each with its own --help:
 
 
 def run(arguments: list[str]) -> int:
-    parser = Parser("retrovm", "Run a program on the retrovm handheld.", OTHER_COMMANDS)
+    parser = OptionParser("retrovm", "Run a program on the retrovm handheld.", OTHER_COMMANDS)
     add_run_options(parser)
     parser.add_argument("--watch", action="store_true", help="restart when the source is saved")
     parser.add_argument(

@@ -5,7 +5,7 @@ import re
 import shlex
 from pathlib import Path
 
-from retrovm.cli.options import Parser
+from retrovm.cli.options import OptionParser
 from retrovm.errors import RetroError, printable
 from retrovm.host.location import bundled_roms
 from retrovm.host.program import open_program
@@ -31,7 +31,7 @@ def welcome(arguments: list[str]) -> int:
 
 
 def new(arguments: list[str]) -> int:
-    parser = Parser("retrovm new", "Write a small program to start from.")
+    parser = OptionParser("retrovm new", "Write a small program to start from.")
     parser.add_argument("name", metavar="NAME", help="makes NAME.asm, unless it ends in .bas")
     name = parser.parse_args(arguments).name
     if not name.strip(" ./\\") or name.endswith(("/", os.sep)):

@@ -12,7 +12,7 @@ from retrovm.errors import RetroError, check_range
 from retrovm.formats.file_types import FileType
 from retrovm.formats.text import decode_unchecked
 from retrovm.host import input_files
-from retrovm.symbols import Place, Source, SourceMap
+from retrovm.symbols import Source, SourceMap, SourcePlace
 from retrovm.system import files
 
 
@@ -63,7 +63,7 @@ class Sources:
             described["presentationHint"] = "deemphasize"
         return described
 
-    def locate(self, place: Place) -> Json:
+    def locate(self, place: SourcePlace) -> Json:
         """The fields by which the protocol names a line. Code without source has none."""
         if place.source < 0:
             return {}

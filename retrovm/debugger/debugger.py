@@ -16,13 +16,13 @@ from retrovm.debugger.targets import find_target
 from retrovm.errors import RetroError, check_range, suggestion
 from retrovm.machine import Machine
 from retrovm.session.history import History
-from retrovm.symbols import Place
+from retrovm.symbols import SourcePlace
 
 
 class Call(NamedTuple):
     address: int
     routine: str
-    place: Place
+    place: SourcePlace
 
 
 class Debugger:
@@ -135,7 +135,7 @@ class Debugger:
             location = self._map.routine(self.machine.cpu.pc) + location
         return frozenset([self._map.label(location)])
 
-    def _code_at_or_after(self, place: Place) -> frozenset[int]:
+    def _code_at_or_after(self, place: SourcePlace) -> frozenset[int]:
         spans = [span for span in self._map.spans if span.source == place.source]
         later_lines = [span.line for span in spans if span.line >= place.line]
         if not later_lines:
@@ -143,7 +143,7 @@ class Debugger:
         line = min(later_lines)
         return frozenset(span.address for span in spans if span.line == line)
 
-    def place(self, location: str) -> Place | None:
+    def place(self, location: str) -> SourcePlace | None:
         """None unless it has the form LINE or FILE:LINE."""
         match = re.fullmatch(r"(?:(.+):)?([0-9]{1,9})", location.strip())
         if not match:
@@ -153,7 +153,7 @@ class Debugger:
         if source < 0:
             raise RetroError("this ROM has no source; give an address, as in *12")
         name, library, _ = self._map.sources[source]
-        return Place(source, name, max(1, int(line)), library)
+        return SourcePlace(source, name, max(1, int(line)), library)
 
     def _source_named(self, file: str) -> int:
         """Either path may have more folders in front than the other. An exact match wins."""

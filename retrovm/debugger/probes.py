@@ -8,7 +8,7 @@ from retrovm import isa
 from retrovm.assembler.listing import Disassembler
 from retrovm.errors import printable
 from retrovm.machine import Machine
-from retrovm.symbols import Place
+from retrovm.symbols import SourcePlace
 from retrovm.vm import Outcome
 
 TRACED_CELLS = 8
@@ -53,7 +53,7 @@ class CycleProfile(NamedTuple):
 
     own: Counter[str]
     total: Counter[str]
-    lines: Counter[Place]  # the library's work counts for the line that called it
+    lines: Counter[SourcePlace]  # the library's work counts for the line that called it
 
 
 class Profiler:
@@ -112,7 +112,7 @@ class Profiler:
         yield f"\n{'cycles':>14} {'':6}  line"
         yield from _table(line_rows, in_all, "more lines")
 
-    def _quote(self, place: Place) -> str:
+    def _quote(self, place: SourcePlace) -> str:
         text = self._machine.rom.map.text(place).strip()
         return printable(f"{place}  {text[:QUOTED_CHARACTERS]}")
 

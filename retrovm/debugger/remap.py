@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from retrovm.debugger.debugger import Debugger
 from retrovm.debugger.points import Breakpoint, Watchpoint
 from retrovm.errors import RetroError
-from retrovm.symbols import Place
+from retrovm.symbols import SourcePlace
 
 
 def remap_points(old: Debugger, new: Debugger, typed: Mapping[int, str]) -> dict[int, str]:
@@ -50,7 +50,7 @@ def _is_label(location: str, debugger: Debugger) -> bool:
     return True
 
 
-def _moved_line(place: Place, old: Debugger, new: Debugger) -> int:
+def _moved_line(place: SourcePlace, old: Debugger, new: Debugger) -> int:
     """Where a line is now that others have been added or taken away. It may have been edited."""
     same_file = new.place(str(place))
     assert same_file

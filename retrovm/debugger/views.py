@@ -11,7 +11,7 @@ from retrovm.debugger.points import Breakpoint, Stop, Watchpoint
 from retrovm.debugger.slots import whole
 from retrovm.debugger.targets import Single
 from retrovm.errors import check_range, printable
-from retrovm.symbols import Place
+from retrovm.symbols import SourcePlace
 
 CONTEXT_LINES = 2
 STACK_CELLS_SHOWN = 12
@@ -33,7 +33,7 @@ class Views:
     def paint(self, text: str, style: int) -> str:
         return f"\x1b[{style}m{text}\x1b[0m" if self._colour else text
 
-    def stop(self, stop: Stop, place: Place) -> Iterator[str]:
+    def stop(self, stop: Stop, place: SourcePlace) -> Iterator[str]:
         """Why the machine stopped, the source around `place`, and the machine's state."""
         for hit in (stop, *stop.also):
             for line in self._why(hit):
@@ -48,7 +48,7 @@ class Views:
         for name, text in self._state(place).items():
             yield self.paint(f"{name:<8}", CYAN) + text
 
-    def _state(self, shown: Place) -> dict[str, str]:
+    def _state(self, shown: SourcePlace) -> dict[str, str]:
         machine = self._machine
         address = machine.cpu.pc
         instruction = self._disassembler.instruction(address)
@@ -86,7 +86,9 @@ class Views:
         _, routine, place = self._debugger.call(address)
         return f"{routine} ({place})"
 
-    def source(self, place: Place, first: int, count: int, selected: int = 0) -> Iterator[str]:
+    def source(
+        self, place: SourcePlace, first: int, count: int, selected: int = 0
+    ) -> Iterator[str]:
         """Some lines of the file that `place` is in, with a mark on any that is running."""
         lines = self._map.lines(place.source)
         running = self._running_line(place.source, selected)

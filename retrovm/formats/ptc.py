@@ -74,7 +74,7 @@ class File(NamedTuple):
         return TAGS[self.kind] + self.payload
 
 
-class Program(NamedTuple):
+class ProgramBody(NamedTuple):
     """Lines of console codes, and the payloads of the resources saved with them."""
 
     lines: list[bytes]
@@ -168,7 +168,7 @@ def to_sd(file: File) -> bytes:
     return bytes(SD_FILE.build(header | {"digest": _digest(body), "body": body}))
 
 
-def read_program(file: File) -> Program:
+def read_program(file: File) -> ProgramBody:
     if file.kind != "PRG":
         raise RetroError(f"{file.name} is a {file.kind} resource, not a program")
     try:
@@ -177,7 +177,7 @@ def read_program(file: File) -> Program:
         raise _damaged(file.name, str(error)) from None
 
 
-def program_file(name: str, program: Program) -> File:
+def program_file(name: str, program: ProgramBody) -> File:
     text = b"".join(line + _LINE_END for line in program.lines)
     bodies = [
         TAGS[kind_of(resource)] + program.package[resource]
@@ -235,7 +235,7 @@ def _check_payload(kind: str, payload: bytes) -> None:
         raise ValueError(f"its MEM$ is longer than {MAX_MEM_CHARACTERS} characters")
 
 
-def _parse_program(payload: bytes) -> Program:
+def _parse_program(payload: bytes) -> ProgramBody:
     try:
         fields = PROGRAM.parse(payload)
     except c.ConstructError:
@@ -260,7 +260,7 @@ def _parse_program(payload: bytes) -> Program:
     *lines, unended = fields.text.split(_LINE_END)
     if unended.strip(b"\0"):
         lines.append(unended)
-    return Program(lines, package)
+    return ProgramBody(lines, package)
 
 
 @cache

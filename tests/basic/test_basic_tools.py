@@ -94,7 +94,7 @@ def test_what_is_refused(tmp_path, content, status, message):
 def test_a_packaged_program_as_a_file_and_as_qr_codes(tmp_path):
     package = {"GRP1": b"\7" * 49152, "MEM": ptc.from_memory("MEM", b"HI")}
     line = b'?GSPOIT(1,3,3);MEM$;PRGNAME$;" ";PACKAGE$;"\x0a'
-    file = ptc.program_file("GAME", ptc.Program([line], package))
+    file = ptc.program_file("GAME", ptc.ProgramBody([line], package))
     for name, content in [("a", ptc.to_sd(file)), ("b", file.body), ("c", qr.to_sheet(file))]:
         (tmp_path / name).write_bytes(content)
         shown = cli(tmp_path / name, "--headless").out

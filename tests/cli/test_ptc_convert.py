@@ -6,13 +6,13 @@ from pathlib import Path
 import pytest
 
 from retrovm.formats import ptc
-from retrovm.formats.ptc import File, Program
+from retrovm.formats.ptc import File, ProgramBody
 
 from support import cli
 
 EVERY_CODE = [bytes(range(13)), b"", b"  ", *(bytes(range(n, n + 22)) for n in range(14, 256, 22))]
 PACKAGE = {"SPU7U": random.Random(1).randbytes(1000).ljust(8192), "MEM": bytes(516)}
-GAME = ptc.to_sd(ptc.program_file("GAME", Program(EVERY_CODE, PACKAGE)))
+GAME = ptc.to_sd(ptc.program_file("GAME", ProgramBody(EVERY_CODE, PACKAGE)))
 COLOURS = ptc.to_sd(File("GAME", "COL", bytes(range(256)) * 2))
 
 

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from retrovm.devices.screens import BANKS
 from retrovm.errors import RetroError
 from retrovm.formats import ptc
-from retrovm.formats.ptc import File, Program
+from retrovm.formats.ptc import File, ProgramBody
 
 TILES, COLOURS = random.Random(1).randbytes(8192), random.Random(2).randbytes(512)
 
@@ -70,7 +70,7 @@ def test_a_package_has_its_high_mask_first_and_its_bodies_in_bit_order():
     assert program.lines == [b"END", b"?"]
     assert list(program.package.items()) == [("SPU7U", TILES), ("COL1L", COLOURS)]
     assert program.mask == 0x2_0000_0080
-    backwards = Program(program.lines, {"COL1L": COLOURS, "SPU7U": TILES})
+    backwards = ProgramBody(program.lines, {"COL1L": COLOURS, "SPU7U": TILES})
     assert ptc.program_file("X", backwards).body == PACKAGED
 
 

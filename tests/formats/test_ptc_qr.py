@@ -15,7 +15,7 @@ from PIL import Image, ImageOps
 
 from retrovm.errors import RetroError
 from retrovm.formats import ptc, qr
-from retrovm.formats.ptc import File, Program
+from retrovm.formats.ptc import File, ProgramBody
 from retrovm.host import qr_images
 
 TILES = File("TILES", "CHR", random.Random(1).randbytes(2000).ljust(8192, b"\0"))  # four codes
@@ -57,7 +57,7 @@ def sheet():
 def test_the_reference_vectors(shared, tmp_path):
     section = (shared / "ptc/formats.md").read_text(encoding="utf-8").split("## 6.")[1]
     sd, chunk = (bytes.fromhex(re.sub(r"\w\w:", "", d)) for d in section.split("```")[1:4:2])
-    file = ptc.program_file("TEST", Program([b"?1"], {}))
+    file = ptc.program_file("TEST", ProgramBody([b"?1"], {}))
     assert ptc.to_sd(file) == sd
     assert read_images(save_codes(tmp_path, [chunk])) == [file]
 
@@ -167,7 +167,7 @@ def test_unusable_paths(tmp_path):
 
 
 def test_too_many_codes():
-    noise = Program([random.Random(3).randbytes(170_000)], {})
+    noise = ProgramBody([random.Random(3).randbytes(170_000)], {})
     with pytest.raises(RetroError, match="the limit is 255"):
         qr.to_sheet(ptc.program_file("BIG", noise))
 

@@ -28,7 +28,7 @@ COUNT = 'LOAD "MEM:N",0:MEM$=STR$(VAL(MEM$)+1):WAIT 1:SAVE "MEM:N":?MEM$;RESULT'
 
 
 def program(name, text, **package):
-    return ptc.program_file(name, ptc.Program(text.encode().split(b"\n"), package))
+    return ptc.program_file(name, ptc.ProgramBody(text.encode().split(b"\n"), package))
 
 
 def first_row(*arguments):

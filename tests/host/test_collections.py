@@ -30,7 +30,7 @@ def in_scratch_folder(tmp_path, monkeypatch):
 
 def program(name, text=None):
     line = (text or f'PRINT "I AM {name}"').encode()
-    return ptc.program_file(name, ptc.Program([line], {}))
+    return ptc.program_file(name, ptc.ProgramBody([line], {}))
 
 
 def sd_file(name, text=None):

@@ -25,7 +25,7 @@ def mem(name, text):
 
 
 def program(name, text):
-    return ptc.program_file(name, ptc.Program([text.encode()], {}))
+    return ptc.program_file(name, ptc.ProgramBody([text.encode()], {}))
 
 
 def run(contents, *options):

@@ -45,7 +45,7 @@ def mem(name, text):
 
 
 def program(name, text):
-    return ptc.program_file(name, ptc.Program(text.encode().splitlines(), {}))
+    return ptc.program_file(name, ptc.ProgramBody(text.encode().splitlines(), {}))
 
 
 def picture(path):

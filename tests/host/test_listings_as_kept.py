@@ -116,7 +116,7 @@ def test_exec_finds_a_listing_named_in_the_same_way(suffix):
 
 
 def test_a_wrong_digest_alone_is_one_warning_for_each_file():
-    program = ptc.program_file("G", ptc.Program([b'LOAD "MEM:M",0:?MEM$'], {}))
+    program = ptc.program_file("G", ptc.ProgramBody([b'LOAD "MEM:M",0:?MEM$'], {}))
     for file in (program, ptc.File("M", "MEM", ptc.from_memory("MEM", b"HI"))):
         sound = ptc.to_sd(file)
         Path(f"{file.name}.PTC").write_bytes(sound[:20] + bytes(16) + sound[36:])

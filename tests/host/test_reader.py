@@ -17,7 +17,7 @@ from support import cli
 
 # It uses each thing that makes a run look at its own file again: EXEC, LOAD and SAVE.
 LINES = [b'LOAD "MEM:A":SAVE "MEM:A":PRINT "RAN"', b'IF 0 THEN EXEC "OTHER"']
-GAME = ptc.program_file("GAME", ptc.Program(LINES, {}))
+GAME = ptc.program_file("GAME", ptc.ProgramBody(LINES, {}))
 RUN = ("--headless", "--frames", 5)
 
 
@@ -128,6 +128,6 @@ def test_a_watched_folder_changes_with_its_images_and_not_with_its_saves(monkeyp
         path.name for path in Path("codes").iterdir()
     }
     assert [watcher.changed(), watcher.changed()] == [False, False]
-    edited = ptc.program_file("GAME", ptc.Program([b"END"], {}))
+    edited = ptc.program_file("GAME", ptc.ProgramBody([b"END"], {}))
     Path("codes/1.png").write_bytes(qr.to_sheet(edited))
     assert [watcher.changed(), watcher.changed()] == [False, True]

@@ -152,7 +152,7 @@ def test_a_neighbour_that_comes_later_takes_nothing_back():
 def test_the_old_saves_of_qr_codes_go_by_the_name_in_them():
     old_save("alpha", 41)
     Path("qr").mkdir()
-    program = ptc.program_file("ALPHA", ptc.Program([COUNT.encode()], {}))
+    program = ptc.program_file("ALPHA", ptc.ProgramBody([COUNT.encode()], {}))
     Path("qr/1.png").write_bytes(qr.to_sheet(program))
     assert (run("qr"), run("qr/1.png")) == ("42", "43")
 

@@ -101,7 +101,7 @@ def test_basic(tmp_path, source, name, detail):
 
 def test_a_basic_rom_of_version_1_names_no_argument():
     """Release 0.2.0 built it from `CLS:COLOR 16`."""
-    data = (ROOT / "tests/formats/colour-fault-1.rom").read_bytes()
+    data = (ROOT / "tests/stored/formats/colour-fault-1.rom").read_bytes()
     machine = Machine(Rom.from_bytes(data))
     machine.run(5)
     detail = "an argument is 16, but must be from 0 to 15"

@@ -19,7 +19,7 @@ TILES = b"\x21" * 8192
 
 
 def sd_file(name, *lines, **package):
-    program = ptc.Program([line.encode() for line in lines], package)
+    program = ptc.ProgramBody([line.encode() for line in lines], package)
     return ptc.to_sd(ptc.program_file(name, program))
 
 
@@ -124,7 +124,7 @@ def test_a_replay_gives_the_same_result_and_saves_nothing(folder):
 
 def test_a_program_loads_from_each_form(folder, program):
     (folder / "text.bas").write_text("?2\n")
-    codes = ptc.program_file("CODES", ptc.Program([b"?3"], {}))
+    codes = ptc.program_file("CODES", ptc.ProgramBody([b"?3"], {}))
     (folder / "c.PTC").write_bytes(ptc.to_sd(codes))
     cli("convert", folder / "c.PTC", "-o", folder / "codes.png")
     (folder / "c.PTC").unlink()
@@ -258,7 +258,7 @@ def test_files_load_append_list_and_save_when_typed(folder, answer):
     assert answer('SAVE "BOTH":?RESULT:LIST') == ["0", *refusal]
     assert answer('LOAD "BOTH":RUN') == ["1", "2"]
     saved = held_by(folder / "retrovm-saves" / "game" / "PRG_BOTH.PTC")
-    assert saved == ptc.Program([b"?1", b"@M", b"?2"], {"BGU0U": TILES})
+    assert saved == ptc.ProgramBody([b"?1", b"@M", b"?2"], {"BGU0U": TILES})
 
 
 def test_edit_and_run_when_typed_and_a_second_save_keeps_the_first(folder, answer, editor):

@@ -58,7 +58,7 @@ def test_titles():
     Path("Café Invaders 2.bas").write_text("PRINT 1")
     Path("plain.asm").write_text("main: halt")
     Path("named.asm").write_text('.title "Own Title"\nmain: halt')
-    file = ptc.program_file("INNER", ptc.Program([b"PRINT 1"], {}))
+    file = ptc.program_file("INNER", ptc.ProgramBody([b"PRINT 1"], {}))
     Path("download (1).PTC").write_bytes(ptc.to_sd(file))
     assert exporter.prepare(open_program("Café Invaders 2.bas")).title == "Café Invaders 2"
     assert exporter.prepare(open_program("plain.asm")).title == "plain"

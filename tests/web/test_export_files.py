@@ -24,7 +24,7 @@ def mem(name, text):
 
 
 def program(name, text, **package):
-    return ptc.program_file(name, ptc.Program([text.encode()], package))
+    return ptc.program_file(name, ptc.ProgramBody([text.encode()], package))
 
 
 def write(path, file):

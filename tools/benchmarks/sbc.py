@@ -36,7 +36,7 @@ def _copy_program(path: Path, folder: Path) -> Path:
         for neighbour in path.parent.glob("*.[Pp][Tt][Cc]"):
             shutil.copyfile(neighbour, folder / neighbour.name)
         return folder / path.name
-    program = ptc.Program(listing.from_text(input_files.read_text(path), str(path)), {})
+    program = ptc.ProgramBody(listing.from_text(input_files.read_text(path), str(path)), {})
     copy = folder / "PROGRAM.PTC"
     copy.write_bytes(ptc.to_sd(ptc.program_file(copy.stem, program)))
     return copy

@@ -12,7 +12,7 @@ from retrovm.debugger.debugger import Call, Debugger
 from retrovm.debugger.points import Stop
 from retrovm.debugger.slots import whole
 from retrovm.errors import RetroError, check_range, printable
-from retrovm.symbols import Place
+from retrovm.symbols import SourcePlace
 
 MAX_COUNT = 10**9
 LISTED_LINES = 10
@@ -65,7 +65,7 @@ class Context:
     def count(self, text: str, default: int = 1, limit: int = MAX_COUNT) -> int:
         return check_range("the count", self.number(text), 1, limit) if text else default
 
-    def centre_listing(self, place: Place) -> None:
+    def centre_listing(self, place: SourcePlace) -> None:
         self.listed = place._replace(line=max(1, place.line - LISTED_LINES // 2))
 
     def show(self, stop: Stop, exact: bool = False) -> Lines:

@@ -8,7 +8,7 @@ from pathlib import Path
 from retrovm.debugger import screen_targets, views
 from retrovm.debugger.commands.context import Context, Lines
 from retrovm.debugger.commands.info import TOPICS
-from retrovm.debugger.commands.scripts import SILENT, OpenBlock, ScriptLine
+from retrovm.debugger.commands.scripts import SILENT, CommandBlock, ScriptLine
 from retrovm.debugger.commands.table import COMMANDS, command, find, required
 from retrovm.debugger.debugger import Debugger
 from retrovm.debugger.points import Stop
@@ -117,7 +117,7 @@ class Commands:
             context.repeated = text
         return lines
 
-    def _add_to(self, block: OpenBlock, text: str) -> None:
+    def _add_to(self, block: CommandBlock, text: str) -> None:
         if text.lower() == "end":
             self._scripts.of_points |= dict.fromkeys(block.points, block.lines)
             self._scripts.block = None

@@ -3,7 +3,7 @@
 import re
 
 from retrovm.debugger.commands.context import Context, Lines
-from retrovm.debugger.commands.scripts import OpenBlock
+from retrovm.debugger.commands.scripts import CommandBlock
 from retrovm.debugger.commands.table import command, required
 from retrovm.debugger.points import Access
 from retrovm.errors import RetroError
@@ -78,7 +78,7 @@ def begin_block(context: Context, text: str) -> Lines:
     for number in numbers:
         if number not in existing:
             raise RetroError(f"there is no breakpoint or watchpoint {number}")
-    context.scripts.block = OpenBlock(numbers, [], context.scripts.running.origin)
+    context.scripts.block = CommandBlock(numbers, [], context.scripts.running.origin)
     return []
 
 

@@ -20,7 +20,7 @@ class ScriptLine(NamedTuple):
     is_of_point: bool = False
 
 
-class OpenBlock(NamedTuple):
+class CommandBlock(NamedTuple):
     """What has been read so far between `commands` and `end`."""
 
     points: list[int]
@@ -38,7 +38,7 @@ class Scripts:
         self.waiting: deque[ScriptLine] = deque()
         self.running = ScriptLine("")
         self.of_points: dict[int, list[str]] = {}
-        self.block: OpenBlock | None = None
+        self.block: CommandBlock | None = None
 
     def source(self, path: Path) -> None:
         depth = self.running.depth + 1
