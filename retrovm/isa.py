@@ -138,8 +138,6 @@ GROUPS = {
 BY_MNEMONIC = {row.mnemonic: row for group in GROUPS.values() for row in group}
 BY_OPCODE = {row.opcode: row for row in BY_MNEMONIC.values()}
 
-NO_FALL_THROUGH = frozenset(name for name, row in BY_MNEMONIC.items() if not row.falls_through)
-
 
 @cache
 def arity(effect: str) -> tuple[int, int]:

@@ -48,9 +48,6 @@ def next_random(state: int, n: int) -> tuple[int, int]:
     return state, ((z ^ (z >> 16)) * n) >> 32
 
 
-draw = next_random  # the first release's name
-
-
 class Cpu:
     def __init__(
         self, code: bytes, targets: Sequence[int], memory: Memory, ports: Sequence[Port]

@@ -64,8 +64,6 @@ def _checksum(path: Path, content: bytes) -> bytes:
 
 
 def _trim(folder: Path) -> None:
-    for path in folder.glob("*.compiled"):  # The first release's entries are never read again.
-        path.unlink()
     entries = [(path.stat(), path) for path in folder.glob("*" + SUFFIX)]
     total = 0
     for status, path in sorted(entries, key=lambda entry: -entry[0].st_mtime):

@@ -8,7 +8,7 @@ import pytest
 
 from retrovm import Machine, RetroError, assemble, load
 from retrovm.cli.launch import Launch
-from retrovm.cli.options import Parser, RunOptions, add_run_options
+from retrovm.cli.options import OptionParser, RunOptions, add_run_options
 from retrovm.formats import states
 from retrovm.formats.rom_file import FORMAT
 from retrovm.host import saved_runs
@@ -42,7 +42,7 @@ def shown(*arguments):
 
 
 def launched(*arguments):
-    parser = Parser("retrovm", "")
+    parser = OptionParser("retrovm", "")
     add_run_options(parser)
     return Launch(RunOptions.of(parser.parse_args(arguments)))
 

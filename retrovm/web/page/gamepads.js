@@ -12,6 +12,7 @@ const PAD_BUTTONS = [a, b, x, y, l, r, l, r, select, start, 0, 0, up, down, left
 /**
  * Browsers send no events for a gamepad's buttons, so this is called at each refresh.
  * @param {Latch} latch
+ * @returns {boolean} Whether anything is held.
  */
 export function pollGamepads(latch) {
   let bits = 0;
@@ -24,6 +25,7 @@ export function pollGamepads(latch) {
     if (Math.abs(leanY) > THRESHOLD) bits |= leanY < 0 ? up : down;
   }
   latch.hold("gamepads", bits);
+  return bits !== 0;
 }
 
 function connectedPads() {

@@ -29,7 +29,7 @@ export function watchKeyboard(player, hotkeys) {
       if (!event.repeat) hotkeys[event.code]();
     } else if (player.isHelpOpen || (character && event.target === element("text"))) {
       return;
-    } else if (player.isTyping && (character || event.key === "Shift")) {
+    } else if (player.typing.isOn && (character || event.key === "Shift")) {
       // A key that went down as a button must not repeat as text.
       const isButton = latch.holds.some((hold) => hold.source === source);
       if (!isButton) latch.typed.push(...keyCodes(player, character));

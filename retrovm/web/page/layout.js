@@ -76,7 +76,8 @@ function scaleOf(shape, forFingers) {
   return whole === 0 || wastesRoom ? most : whole;
 }
 
-export function fitHandheld() {
+/** @param {string} layout */
+export function fitHandheld(layout) {
   const forFingers = matchMedia("(pointer: coarse)").matches;
   const shapes = forFingers ? [UPRIGHT, SIDEWAYS, CLAMSHELL] : [CLAMSHELL, BOOK, UPRIGHT];
   const scales = shapes.map((shape) => scaleOf(shape, forFingers));

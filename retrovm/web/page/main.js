@@ -7,7 +7,7 @@ import { Machine } from "./machine.js";
 import { Player } from "./player.js";
 import { watchPointers } from "./pointers.js";
 import { inRange, scriptingInterface } from "./script.js";
-import { connectRestartButtons, connectTools } from "./tools.js";
+import { connectDialogs, connectTools } from "./tools.js";
 import { View, showMessage } from "./view.js";
 
 /**
@@ -15,24 +15,30 @@ import { View, showMessage } from "./view.js";
  * @property {string} title
  * @property {string} id Keeps this game's saves apart from those of others.
  * @property {string | null} earlierId The id that version 0.2 gave it, whose saves are taken over.
+ * @property {string} layout Which screens it shows, and how they lie.
  * @property {number | null} seed Null asks for a new one at each start.
  * @property {Parameters<typeof Machine.start>[0]} machine
  * @property {Parameters<typeof Host.open>[0]} files
  */
 
+/** Until there is a machine to restart, only a new load can help. @type {() => void} */
+let restart = () => location.reload();
+
 /** @param {Game} game */
 async function start(game) {
   const address = new URLSearchParams(location.hash.slice(1));
-  const view = new View(game.title);
-  const seed = chooseSeed(address.get("seed"), game.seed);
+  const view = new View(game.title, game.layout);
   const host = await Host.open(game.files, game.id, game.earlierId, (text) =>
     showMessage("notice", text),
   );
-  const player = new Player(await Machine.start(game.machine, seed, host), view);
+  const switchOn = () => Machine.start(game.machine, chooseSeed(address.get("seed"), game.seed), host);
+  const player = new Player(await switchOn(), switchOn, view);
   player.isPaused = address.has("paused");
 
-  watchKeyboard(player, connectTools(player));
-  watchPointers(player.latch);
+  restart = () => player.restart().catch(showFailure);
+  const tools = connectTools(player, restart);
+  watchKeyboard(player, tools.hotkeys);
+  watchPointers(player.latch, tools.buttons);
   // Browsers differ in which of these permits sound.
   for (const type of ["keydown", "pointerdown", "pointerup", "touchend"]) {
     addEventListener(type, () => player.speaker.wake());
@@ -43,6 +49,7 @@ async function start(game) {
     player.pacer.stop();
   });
 
+  window.focus(); // Inside another page, keys would otherwise go to that one, and scroll it.
   Object.assign(window, { retrovm: scriptingInterface(player) });
   await player.play();
 }
@@ -65,6 +72,6 @@ function showFailure(error) {
 
 if (["WebAssembly", "DecompressionStream", "HTMLDialogElement"].every((name) => name in window)) {
   element("tooOld").hidden = true;
-  connectRestartButtons();
+  connectDialogs(() => restart());
   start(readJson("game")).catch(showFailure);
 }

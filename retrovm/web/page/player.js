@@ -6,6 +6,7 @@ import { Latch } from "./latch.js";
 import { Pacer } from "./pacer.js";
 import { Script } from "./script.js";
 import { Speaker } from "./speaker.js";
+import { Typing } from "./typing.js";
 import { showMessage } from "./view.js";
 
 /** @import { Machine } from "./machine.js" */
@@ -17,20 +18,19 @@ export class Player {
   pacer = new Pacer();
   speaker = new Speaker();
   isPaused = false;
-  /** @type {boolean | null} The player can force typing on or off. */
-  typingOverride = null;
+  /** Another tab plays this game now. */
+  isElsewhere = false;
+  typing = new Typing(this);
 
   /**
    * @param {Machine} machine
+   * @param {() => Promise<Machine>} switchOn Gives a new machine with the same game.
    * @param {View} view
    */
-  constructor(machine, view) {
+  constructor(machine, switchOn, view) {
     this.machine = machine;
+    this.switchOn = switchOn;
     this.view = view;
-  }
-
-  get isTyping() {
-    return this.typingOverride ?? this.machine.isTyping;
   }
 
   get isHelpOpen() {
@@ -40,7 +40,21 @@ export class Player {
   get status() {
     if (this.machine.ending) return this.machine.ending === "fault" ? "FAULT" : "ENDED";
     if (this.isPaused) return "PAUSED";
-    return this.isTyping ? "TYPING" : "";
+    return this.typing.isOn ? "TYPING" : "";
+  }
+
+  /** Starts the game again in the same page, which so stays muted or fills the screen. */
+  async restart() {
+    this.machine = await this.switchOn();
+    this.script = new Script();
+    this.typing = new Typing(this);
+    this.resume();
+    dialog("fault").close();
+  }
+
+  resume() {
+    this.isPaused = false;
+    this.latch.forgetTaps();
   }
 
   /** Plays from now on. The promise is rejected if the page itself fails. */
@@ -54,13 +68,15 @@ export class Player {
    * @param {number} now
    */
   refresh(now) {
-    pollGamepads(this.latch);
-    if (this.isPaused || this.isHelpOpen || document.hidden) {
+    // A gamepad sends no event that could wake the speaker.
+    if (pollGamepads(this.latch)) this.speaker.wake();
+    if (this.isPaused || this.isHelpOpen || this.isElsewhere || document.hidden) {
       this.pacer.stop();
     } else {
       const frames = this.pacer.framesDue(now);
-      for (let done = 0; done < frames && !this.machine.ending; done++) {
-        this.speaker.play(this.step());
+      for (let done = 0; done < frames; done++) {
+        // The last sounds of a program play on after its end.
+        this.speaker.play(this.machine.ending ? this.machine.sound() : this.step());
       }
     }
     this.show();

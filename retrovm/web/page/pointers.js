@@ -11,8 +11,11 @@ const DPAD_DEAD_ZONE = 0.08; // As a share of the D-pad's width.
 const DIAGONAL_SLOPE = 0.5; // Below this, a lean counts as straight.
 const REACH = 0.2; // How far a finger may miss a button, as a share of the button's height.
 
-/** @param {Latch} latch */
-export function watchPointers(latch) {
+/**
+ * @param {Latch} latch
+ * @param {import("./tools.js").Actions} tools
+ */
+export function watchPointers(latch, tools) {
   /** @type {Map<number, Job>} */
   const jobs = new Map();
   const handheld = element("handheld");

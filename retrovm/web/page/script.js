@@ -35,12 +35,10 @@ export class Script {
  * @param {Player} player
  */
 export function scriptingInterface(player) {
-  const { machine, script } = player;
-
   /** @type {(frames: number, controls: Partial<Controls>) => void} */
   const hold = (frames, controls) => {
-    const end = machine.frames + inRange("the number of frames", frames, 1, MAX_FRAMES);
-    script.holds.push({ end, controls });
+    const end = player.machine.frames + inRange("the number of frames", frames, 1, MAX_FRAMES);
+    player.script.holds.push({ end, controls });
   };
 
   return {
@@ -62,7 +60,7 @@ export function scriptingInterface(player) {
     /** @param {string} text */
     type(text) {
       const typed = [...text].map((character) => {
-        const code = machine.keyCode(character);
+        const code = player.machine.keyCode(character);
         if (code === undefined) throw new RangeError(`the console has no character '${character}'`);
         return code;
       });
@@ -75,6 +73,7 @@ export function scriptingInterface(player) {
      */
     run(frames) {
       inRange("the number of frames", frames, 0, MAX_FRAMES);
+      const { machine } = player;
       for (let done = 0; done < frames && !machine.ending; done++) player.step();
       player.show();
       return machine.report();

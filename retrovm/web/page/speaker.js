@@ -14,6 +14,8 @@ export class Speaker {
 
   /** Browsers allow sound only once the player has touched the page or pressed a key. */
   wake() {
+    // An iPhone's silent switch mutes every other type of sound.
+    if ("audioSession" in navigator) Object.assign(Object(navigator.audioSession), { type: "playback" });
     try {
       this.context ??= new AudioContext({ sampleRate: RATE, latencyHint: "interactive" });
     } catch {

@@ -3,15 +3,18 @@
 import { dialog, element, elements } from "./dom.js";
 
 /** @import { Player } from "./player.js" */
+/** @typedef {Record<string, () => void>} Actions */
 
 /**
- * Makes the buttons work, and gives the same actions by the codes of their keys.
+ * Gives the actions by the ids of their buttons, and by the codes of their keys.
  * @param {Player} player
- * @returns {Record<string, () => void>}
+ * @param {() => void} restart
+ * @returns {{buttons: Actions, hotkeys: Actions}}
  */
-export function connectTools(player) {
+export function connectTools(player, restart) {
   const help = dialog("help");
   help.addEventListener("close", () => player.latch.forgetTaps());
+  element("playOn").addEventListener("click", () => player.resume());
 
   function showHelp() {
     if (help.open) help.close();
@@ -19,19 +22,12 @@ export function connectTools(player) {
   }
 
   function pause() {
-    player.isPaused = !player.isPaused;
-    player.latch.forgetTaps();
-  }
-
-  function overrideTyping() {
-    player.typingOverride = player.typingOverride === null ? !player.isTyping : null;
+    if (player.isPaused) player.resume();
+    else player.isPaused = true;
   }
 
   function type() {
-    const field = element("text");
-    if (!matchMedia("(pointer: coarse)").matches) overrideTyping();
-    else if (document.activeElement === field) field.blur();
-    else field.focus();
+    player.typing.toggle();
   }
 
   function mute() {
@@ -39,23 +35,30 @@ export function connectTools(player) {
     element("mute").setAttribute("aria-pressed", String(player.speaker.isMuted));
   }
 
-  for (const [id, action] of Object.entries({ showHelp, pause, type, mute, fullScreen })) {
+  const buttons = { showHelp, pause, type, mute, fullScreen, again: restart };
+  for (const [id, action] of Object.entries(buttons)) {
     element(id).addEventListener("click", action);
   }
-  /** @type {Record<string, () => void>} */
-  const hotkeys = { F1: showHelp, F2: pause, Pause: pause, F3: overrideTyping, F4: restart, F10: mute };
+  /** @type {Actions} */
+  const hotkeys = { F1: showHelp, F2: pause, Pause: pause, F3: type, F4: restart, F10: mute };
   if (document.fullscreenEnabled) hotkeys.F11 = fullScreen;
   else element("fullScreen").hidden = true;
-  return hotkeys;
+  return { buttons, hotkeys };
 }
 
-/** These work even if the game could not start. */
-export function connectRestartButtons() {
+/**
+ * Makes the dialogs' buttons work without forms, which a sandboxed frame forbids.
+ * @param {() => void} restart
+ */
+export function connectDialogs(restart) {
+  for (const button of elements("[data-close], [data-restart]")) {
+    button.addEventListener("click", () => button.closest("dialog")?.close());
+  }
   for (const button of elements("[data-restart]")) button.addEventListener("click", restart);
-}
-
-function restart() {
-  location.reload();
+  // A button that kept the focus would take Space and Enter from the game.
+  addEventListener("click", ({ target }) => {
+    if (target instanceof Element) target.closest("button")?.blur();
+  });
 }
 
 function fullScreen() {

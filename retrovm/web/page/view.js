@@ -16,9 +16,13 @@ export class View {
   held = 0;
   status = "";
 
-  /** @param {string} title */
-  constructor(title) {
+  /**
+   * @param {string} title
+   * @param {string} layout
+   */
+  constructor(title, layout) {
     this.title = title;
+    this.layout = layout;
     for (const part of elements("[data-label]")) part.prepend(lettering(part.dataset.label ?? ""));
     labelKeys(new Map());
     keyboardLayout().then(labelKeys, () => {});
@@ -28,7 +32,7 @@ export class View {
   }
 
   fit() {
-    fitHandheld();
+    fitHandheld(this.layout);
     const heading = element("title");
     const fits = this.title.length * GLYPH <= heading.clientWidth;
     heading.replaceChildren(fits ? lettering(this.title) : this.title);
