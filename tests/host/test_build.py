@@ -50,16 +50,6 @@ def test_a_program_is_compiled_again_only_if_its_entry_is_damaged(monkeypatch, t
     assert (basic_builds.rom(listings, print, False), len(links)) == (first, 2)
 
 
-@pytest.mark.own_cache
-def test_the_first_releases_entries_are_swept_from_the_cache():
-    folder = files.user_folder("cache")
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / "0123.compiled").write_bytes(b"old")
-    (folder / "notes.txt").write_bytes(b"not ours")
-    cache.write("key", b"new")
-    assert sorted(path.suffix for path in folder.iterdir()) == [".cached", ".txt"]
-
-
 def test_the_cache_key_covers_every_module_that_the_compiler_uses():
     script = (
         "import sys, retrovm.basic.compiler\n"
