@@ -18,6 +18,7 @@ PROGRAMS = {
     "ask": 'LINPUT A$:CLS:?"<";A$;">"',
     "count": 'LOAD "MEM:N",0:MEM$=MEM$+"*":SAVE "MEM:N":CLS:?MEM$',
     "tune": 'BGMPLAY "T120L1[O4A]"\n@L\nVSYNC 1:GOTO @L',
+    "jingle": 'BGMPLAY "T120L1O4A"',
     "fault": "A=0\nVSYNC 2\n?1/A",
 }
 UP, DOWN, LEFT, RIGHT, A, B, X, Y, L, R, START = (1 << bit for bit in range(11))
@@ -297,10 +298,53 @@ def test_a_fault_is_shown_and_the_game_can_start_again(open_page, page_of):
     assert page.evaluate("retrovm.run(30).status") == "fault"
     assert page.is_visible("#fault")
     assert "Division by zero at fault.bas:3" in page.inner_text("#fault")
-    with page.expect_navigation():
-        page.click("#fault [data-restart]")
-    wait_until_ready(page)
-    assert page.evaluate("retrovm.run(0).frames") == 0
+    page.evaluate("window.isSamePage = true")
+    page.click("#fault [data-restart]")
+    page.wait_for_function("retrovm.run(0).status === 'frames'")
+    assert page.evaluate("window.isSamePage")
+    assert not page.is_visible("#fault")
+
+
+def test_a_restart_keeps_the_page_muted_and_full(open_echo):
+    page = open_echo()
+    page.evaluate("retrovm.run(5000)")
+    page.keyboard.press("F10")
+    page.keyboard.press("F11")
+    page.wait_for_function("document.fullscreenElement")
+    page.keyboard.press("F4")
+    page.wait_for_function("retrovm.run(0).frames < 5000")
+    assert page.get_attribute("#mute", "aria-pressed") == "true"
+    assert page.evaluate("Boolean(document.fullscreenElement)")
+
+
+def test_play_on_ends_a_pause(open_echo):
+    page = open_echo()
+    page.keyboard.press("F1")
+    page.click("#playOn")
+    page.wait_for_function("retrovm.run(0).frames > 10")
+
+
+def test_the_last_tune_plays_on_after_the_end(open_page, page_of):
+    page = open_page(page_of("jingle"), before=LISTENER)
+    assert page.evaluate("retrovm.run(5).status") == "halted"
+    page.keyboard.press("F2")
+    page.wait_for_function("heard.length >= 30")
+
+
+def test_a_gamepad_alone_starts_the_sound_past_a_silent_switch(open_page, page_of):
+    pad = """
+        navigator.getGamepads = () => [{ mapping: "standard", axes: [1, 0], buttons: [] }];
+        navigator.audioSession = { type: "auto" };
+    """
+    page = open_page(page_of("tune"), "seed=1", before=LISTENER + pad)
+    page.wait_for_function("heard.length >= 5")
+    assert page.evaluate("navigator.audioSession.type") == "playback"
+
+
+def test_a_page_without_scripts_asks_for_a_link(open_page, page_of):
+    page = open_page(page_of("echo"), device={"java_script_enabled": False}, wait=False)
+    assert "ask for a link" in page.inner_text("#noScripts")
+    assert not page.is_visible("#tooOld")
 
 
 def test_a_bad_seed_in_the_address_is_explained(open_page, page_of):
@@ -357,16 +401,51 @@ def test_a_button_fills_the_screen(open_echo):
     assert buttons_in(page, 1) == [A]
 
 
-def test_a_page_inside_another_takes_the_keyboard_at_a_click(open_page, page_of):
-    outer = page_of("echo").with_name("outer.html")
-    outer.write_text('<input autofocus><iframe src="game.html#paused" width=600 height=400>')
-    page = open_page(outer, wait=False)
-    inner = page.frames[1]
-    wait_until_ready(inner)
-    inner.evaluate("retrovm.run(5)")
-    inner.click("#upper")
-    page.keyboard.press("x")
-    assert buttons_in(inner, 1) == [B]
+@pytest.fixture(params=["", 'sandbox="allow-scripts"'], ids=["other origin", "sandboxed"])
+def framed(request, chromium, page_of):
+    """A long page of one made-up site, and its frame with the game from another."""
+    frame = f'<iframe {request.param} src="https://game.test/#paused" width=700 height=500>'
+    bodies = {
+        "https://host.test/": f'<body style="height: 5000px">{frame}</iframe>',
+        "https://game.test/": page_of("echo").read_text(encoding="utf-8"),
+    }
+    with chromium.new_context(has_touch=True, **DESKTOP) as context:
+        context.route(
+            "**/*", lambda to: to.fulfill(body=bodies[to.request.url], content_type="text/html")
+        )
+        page = context.new_page()
+        page.goto("https://host.test/")
+        inner = page.frames[1]
+        wait_until_ready(inner)
+        inner.evaluate("retrovm.run(5)")
+        yield page, inner
+
+
+def scrolled(page):
+    page.wait_for_timeout(300)  # A browser scrolls smoothly, and a little later.
+    return page.evaluate("scrollY")
+
+
+def test_a_frame_takes_the_keys_without_a_click(framed):
+    page, inner = framed
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Space")
+    assert buttons_in(inner, 1) == [DOWN | A]
+    assert scrolled(page) == 0
+
+
+def test_a_frames_help_closes_and_never_scrolls_the_host(framed):
+    page, inner = framed
+    page.keyboard.press("F1")
+    middle = point(inner, "#help")
+    swipe = middle | {"yDistance": -150, "gestureSourceType": "touch", "speed": 3000}
+    page.context.new_cdp_session(page).send("Input.synthesizeScrollGesture", swipe)
+    page.mouse.move(**middle)
+    page.mouse.wheel(0, 900)
+    page.keyboard.press("PageDown")
+    assert scrolled(page) == 0
+    inner.click("#playOn")
+    assert not inner.is_visible("#help")
 
 
 def test_a_module_that_cannot_be_joined_is_refused(tmp_path, monkeypatch):
