@@ -1,6 +1,8 @@
 // Runs calls on the page's Host, over a localStorage of limited size. Bytes go in and out as hex.
 
-async function askHost(Host, { files, calls }) {
+async function askHost({ files, calls }) {
+  const { Host } = modules["files.js"];
+  const { SavedGames } = modules["saved-games.js"];
   let room = Infinity;
   const stored = Object.create({
     getItem(key) {
@@ -31,7 +33,8 @@ async function askHost(Host, { files, calls }) {
     if (method === "room") {
       room = values[0];
     } else if (method === "open") {
-      host = await Host.open(files, values[0], values[1] ?? null, (text) => troubles.push(text));
+      const saved = new SavedGames(values[0], values[1] ?? null, null, (text) => troubles.push(text));
+      host = await Host.open(files, saved);
     } else if (method === "store") {
       stored[values[0]] = values[1];
     } else if (method === "stored") {

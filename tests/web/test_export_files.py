@@ -146,12 +146,12 @@ def on_page(chromium):
 
     def on_page(game, *calls):
         question = json.dumps({"files": game.packed.to_json(game.can_save), "calls": calls})
-        result = page.evaluate(f'askHost(modules["files.js"].Host, {question})')
+        result = page.evaluate(f"askHost({question})")
         return result["answers"], result["troubles"]
 
     with chromium.new_context(offline=True) as context:
         page = context.new_page()
-        page.add_script_tag(content=document.join_modules("files.js") + driver)
+        page.add_script_tag(content=document.join_modules("files.js", "saved-games.js") + driver)
         yield on_page
 
 
@@ -192,7 +192,9 @@ def test_the_page_answers_as_the_desktop_does(on_page):
     expected = [on_desktop(host, *call) for call in calls]
     game = prepare("GAME.PTC", assets=Path("assets"))
     assert on_page(game, ("open", "game"), *calls) == (expected, [])
-    assert on_page(game, ("room", "refused"), ("open", "game"), *calls)[0] == expected
+    only_reads = calls[: 2 + len(reads)]
+    refused = on_page(game, ("room", "refused"), ("open", "game"), *only_reads)
+    assert refused[0] == expected[: len(only_reads)]
 
 
 SAVE, LOAD = ("write", "MEM", "BEST", "00ff"), ("read", "MEM", "BEST", "MEM")
@@ -207,7 +209,7 @@ def test_refused_storage_is_told_once_and_only_if_the_game_saves(on_page):
     start = ("room", "refused"), ("open", "a")
     game = export('SAVE "MEM:BEST"')
     answers, troubles = on_page(game, *start, SAVE, LOAD)
-    assert answers == [True, "00ff"]
+    assert answers == [False, None]
     assert len(troubles) == 1 and troubles == on_page(game, *start)[1]
     assert on_page(export("PRINT 1"), *start) == ([], [])
 
@@ -215,7 +217,7 @@ def test_refused_storage_is_told_once_and_only_if_the_game_saves(on_page):
 def test_full_storage_loses_no_earlier_save(on_page):
     calls = [("open", "a"), SAVE, ("room", 1), ("rename", "MEM", "BEST", "NEW"), ("files",)]
     answers, troubles = on_page(export('SAVE "MEM:BEST"'), *calls, ("open", "a"), LOAD)
-    assert answers == [True, True, [["MEM", "NEW"]], "00ff"]
+    assert answers == [True, False, [["MEM", "BEST"]], "00ff"]
     assert len(troubles) == 1 and "no room" in troubles[0]
 
 

@@ -18,7 +18,8 @@ BGMPLAY 1,2:WAIT 60
 """
 LISTEN = """async ([json, frames]) => {
     const game = JSON.parse(json);
-    const host = await modules["files.js"].Host.open(game.files, game.id, null, () => {});
+    const saved = new modules["saved-games.js"].SavedGames(game.id, null, null, () => {});
+    const host = await modules["files.js"].Host.open(game.files, saved);
     const machine = await modules["machine.js"].Machine.start(game.machine, 1, host);
     const samples = Array.from({ length: frames }, () => {
         machine.runFrame({ buttons: 0, touch: null, typed: [] });
@@ -40,7 +41,9 @@ def test_music_and_effects(chromium, tmp_path):
 
     with chromium.new_context(offline=True) as context:
         page = context.new_page()
-        page.add_script_tag(content=document.join_modules("machine.js", "files.js"))
+        page.add_script_tag(
+            content=document.join_modules("machine.js", "files.js", "saved-games.js")
+        )
         heard = page.evaluate(LISTEN, [json.dumps(prepare(open_program(path)).to_json()), FRAMES])
     assert np.max(expected) > 1000
     assert np.array_equal(json.loads(heard), expected)

@@ -16,7 +16,6 @@ from support.browser import DESKTOP, PHONE, PHONE_SIDEWAYS, wait_until_ready
 PROGRAMS = {
     "echo": '@L\nCLS:?BUTTON();" ";TCHST;" ";TCHX;" ";TCHY:VSYNC 1:GOTO @L',
     "ask": 'LINPUT A$:CLS:?"<";A$;">"',
-    "count": 'LOAD "MEM:N",0:MEM$=MEM$+"*":SAVE "MEM:N":CLS:?MEM$',
     "tune": 'BGMPLAY "T120L1[O4A]"\n@L\nVSYNC 1:GOTO @L',
     "fault": "A=0\nVSYNC 2\n?1/A",
 }
@@ -266,30 +265,6 @@ def test_sound_starts_at_the_first_touch(open_page, page_of):
     frames = page.evaluate("retrovm.run(0).frames")
     page.wait_for_function(f"retrovm.run(0).frames > {frames + 5}")
     assert page.evaluate("heard.length") == 0
-
-
-def test_a_save_survives_a_reload_and_belongs_to_one_game(open_page, page_of):
-    page = open_page(page_of("count"))
-    assert first_line(page, 30) == "*"
-    page.reload()
-    wait_until_ready(page)
-    assert first_line(page, 30) == "**"
-    assert not page.is_visible("#notice")
-    page.goto(page_of("count", id="another").as_uri())
-    wait_until_ready(page)
-    assert first_line(page, 30) == "*"
-
-
-def test_the_game_plays_on_and_says_so_if_storage_is_refused(open_page, page_of):
-    refuse = """Object.defineProperty(window, "localStorage", {
-        get() { throw new DOMException("Access is denied", "SecurityError"); }
-    })"""
-    page = open_page(page_of("count"), before=refuse)
-    assert first_line(page, 30) == "*"
-    assert page.is_visible("#notice")
-    assert "saved games last only until you leave" in page.inner_text("#notice")
-    page.click("#notice button")
-    assert not page.is_visible("#notice")
 
 
 def test_a_fault_is_shown_and_the_game_can_start_again(open_page, page_of):

@@ -2,6 +2,7 @@
 
 import { unpack } from "./unpack.js";
 
+/** @import { SavedGames } from "./saved-games.js" */
 /** @typedef {[start: number, end: number]} Place  Where something lies in the unpacked data. */
 /** @typedef {[kind: string, name: string]} FileName */
 /**
@@ -16,224 +17,6 @@ import { unpack } from "./unpack.js";
  * @property {number} maxSaves
  */
 
-const STORAGE_REFUSED =
-  "This browser does not let the page store anything, so saved games last only until you leave.";
-const STORAGE_FULL =
-  "The browser has no room for this saved game, so it lasts only until you leave.";
-
-/**
- * Null means that storage is refused, or has no such entry.
- * @param {string} entry
- */
-function storedText(entry) {
-  try {
-    return localStorage.getItem(entry);
-  } catch {
-    return null;
-  }
-}
-
-/**
- * What follows the prefix in each entry that has it.
- * @param {string} prefix
- */
-function storedKeys(prefix) {
-  try {
-    return Object.keys(localStorage)
-      .filter((entry) => entry.startsWith(prefix))
-      .map((entry) => entry.slice(prefix.length));
-  } catch {
-    return [];
-  }
-}
-
-/**
- * Null means that there is no text, or that it is damaged.
- * @param {string | null} text
- */
-function decode(text) {
-  try {
-    return text === null ? null : Uint8Array.from(atob(text), (byte) => byte.charCodeAt(0));
-  } catch {
-    return null;
-  }
-}
-
-/**
- * Stores a text if the browser allows it, and says whether it did.
- * @param {string} entry
- * @param {string} text
- */
-function tryToStore(entry, text) {
-  try {
-    localStorage.setItem(entry, text);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-/** One game's part of localStorage. A change that the browser refuses is kept in memory. */
-class SavedGames {
-  #id;
-  #prefix;
-  #onTrouble;
-  /** @type {Map<string, Uint8Array | null>} Null marks a file that was deleted. */
-  #unstored = new Map();
-  #hasWarned = false;
-  /** @type {Set<string>} These saves of the earlier id have found no room under this one yet. */
-  #uncopied = new Set();
-  /** This entry lists the uncopied saves, so that no other is taken over again. */
-  #uncopiedEntry = "";
-
-  /**
-   * @param {string} id
-   * @param {(text: string) => void} onTrouble
-   */
-  constructor(id, onTrouble) {
-    this.#id = id;
-    this.#prefix = `retrovm:${id}:`;
-    this.#onTrouble = onTrouble;
-  }
-
-  /** Tells the player now if a save would not last. */
-  checkStorage() {
-    this.#change((storage) => {
-      storage.setItem(this.#prefix, "");
-      storage.removeItem(this.#prefix);
-    });
-  }
-
-  /**
-   * Copies the saves of an earlier id once, where this one has none of that name.
-   * One that finds no room is read from its old place, and is tried again at the next start.
-   * @param {string} earlierId
-   */
-  takeOver(earlierId) {
-    const earlierPrefix = `retrovm:${earlierId}:`;
-    const earlierKeys = storedKeys(earlierPrefix);
-    if (earlierKeys.length === 0) {
-      return;
-    }
-    this.#uncopiedEntry = `retrovm-uncopied:${this.#id}:${earlierId}`;
-    const listed = storedText(this.#uncopiedEntry)?.split(" ");
-    const ownKeys = this.keys();
-    this.#uncopied = new Set((listed ?? earlierKeys).filter((key) => !ownKeys.has(key)));
-    // The list goes in before the copies fill the storage. From then on it only gets shorter.
-    tryToStore(this.#uncopiedEntry, this.#uncopiedList());
-    for (const key of this.#uncopied) {
-      const text = storedText(earlierPrefix + key);
-      const content = decode(text);
-      if (text === null || !content || tryToStore(this.#prefix + key, text)) {
-        this.#uncopied.delete(key);
-      } else {
-        this.#unstored.set(key, content);
-      }
-    }
-    tryToStore(this.#uncopiedEntry, this.#uncopiedList());
-  }
-
-  /** @returns {Set<string>} */
-  keys() {
-    const keys = new Set(storedKeys(this.#prefix));
-    for (const [key, content] of this.#unstored) {
-      if (content) {
-        keys.add(key);
-      } else {
-        keys.delete(key);
-      }
-    }
-    return keys;
-  }
-
-  /**
-   * @param {string} key
-   * @returns {Uint8Array | null}
-   */
-  get(key) {
-    const unstored = this.#unstored.get(key);
-    return unstored === undefined ? decode(storedText(this.#prefix + key)) : unstored;
-  }
-
-  /**
-   * @param {string} key
-   * @param {Uint8Array} content
-   * @returns {boolean} Whether it will outlast the page.
-   */
-  set(key, content) {
-    const text = btoa(Array.from(content, (byte) => String.fromCharCode(byte)).join(""));
-    this.#unstored.delete(key);
-    const isStored = this.#change((storage) => {
-      this.#setAsideIfDamaged(storage, key);
-      storage.setItem(this.#prefix + key, text);
-    });
-    if (!isStored) {
-      this.#unstored.set(key, content.slice()); // The caller's bytes may be the machine's memory.
-    }
-    return isStored;
-  }
-
-  /** @param {string} key */
-  delete(key) {
-    this.#unstored.delete(key);
-    const isRemoved = this.#change((storage) => {
-      this.#setAsideIfDamaged(storage, key);
-      storage.removeItem(this.#prefix + key);
-      if (this.#uncopied.delete(key)) {
-        storage.setItem(this.#uncopiedEntry, this.#uncopiedList());
-      }
-    });
-    if (!isRemoved) {
-      this.hide(key);
-    }
-  }
-
-  /**
-   * Deletes a file only until the page is left.
-   * @param {string} key
-   */
-  hide(key) {
-    this.#unstored.set(key, null);
-  }
-
-  #uncopiedList() {
-    return [...this.#uncopied].join(" ");
-  }
-
-  /**
-   * Throws if there is no room for the copy, so that the damaged save is not replaced.
-   * @param {Storage} storage
-   * @param {string} key
-   */
-  #setAsideIfDamaged(storage, key) {
-    const text = storage.getItem(this.#prefix + key);
-    if (text === null || decode(text)) {
-      return;
-    }
-    const start = `retrovm-damaged:${this.#id}:${key}.`;
-    let number = 1;
-    while (storage.getItem(start + number) !== null) {
-      number++;
-    }
-    storage.setItem(start + number, text);
-  }
-
-  /** @param {(storage: Storage) => void} action */
-  #change(action) {
-    try {
-      action(localStorage); // Even naming it throws where storage is refused.
-      return true;
-    } catch (error) {
-      if (!this.#hasWarned) {
-        this.#hasWarned = true;
-        const isFull = error instanceof DOMException && error.name === "QuotaExceededError";
-        this.#onTrouble(isFull ? STORAGE_FULL : STORAGE_REFUSED);
-      }
-      return false;
-    }
-  }
-}
-
 /** The twin of the Host in devices/host.py. */
 export class Host {
   #packed;
@@ -242,18 +25,10 @@ export class Host {
 
   /**
    * @param {PackedFiles} packed
-   * @param {string} id  Keeps this game's saves apart from those of others.
-   * @param {string | null} earlierId  The saves of this id are taken over.
-   * @param {(text: string) => void} onTrouble  Tells the player that saves will not last.
+   * @param {SavedGames} saved
    */
-  static async open(packed, id, earlierId, onTrouble) {
-    const saved = new SavedGames(id, onTrouble);
-    if (packed.canSave) {
-      saved.checkStorage();
-    }
-    if (earlierId) {
-      saved.takeOver(earlierId);
-    }
+  static async open(packed, saved) {
+    if (packed.canSave) saved.checkStorage();
     return new Host(packed, await unpack(packed.data), saved);
   }
 
@@ -305,11 +80,7 @@ export class Host {
    */
   write(kind, name, content) {
     const key = `${kind}:${name}`;
-    if (!this.#hasRoomFor(key)) {
-      return false;
-    }
-    this.#saved.set(key, content);
-    return true;
+    return this.#hasRoomFor(key) && this.#saved.set(key, content);
   }
 
   /**
@@ -319,11 +90,7 @@ export class Host {
    */
   delete(kind, name) {
     const key = `${kind}:${name}`;
-    if (!this.#saved.keys().has(key)) {
-      return false;
-    }
-    this.#saved.delete(key);
-    return true;
+    return this.#saved.keys().has(key) && this.#saved.delete(key);
   }
 
   /**
@@ -337,12 +104,7 @@ export class Host {
     if (!content || this.#keys().has(newKey) || !this.#hasRoomFor(newKey)) {
       return false;
     }
-    if (this.#saved.set(newKey, content)) {
-      this.#saved.delete(key);
-    } else {
-      this.#saved.hide(key); // The stored file is the only one that will last.
-    }
-    return true;
+    return this.#saved.set(newKey, content, [key]);
   }
 
   #keys() {

@@ -4,9 +4,13 @@ import { element, readJson } from "./dom.js";
 import { Host } from "./files.js";
 import { watchKeyboard } from "./keyboard.js";
 import { Machine } from "./machine.js";
+import { watchPersistence } from "./persistence.js";
 import { Player } from "./player.js";
 import { watchPointers } from "./pointers.js";
+import { connectSaveFile } from "./save-file.js";
+import { SavedGames } from "./saved-games.js";
 import { inRange, scriptingInterface } from "./script.js";
+import { Tab, watchTabs } from "./tabs.js";
 import { connectDialogs, connectTools } from "./tools.js";
 import { View, showMessage } from "./view.js";
 
@@ -28,14 +32,19 @@ let restart = () => location.reload();
 async function start(game) {
   const address = new URLSearchParams(location.hash.slice(1));
   const view = new View(game.title, game.layout);
-  const host = await Host.open(game.files, game.id, game.earlierId, (text) =>
-    showMessage("notice", text),
-  );
+  const tab = game.files.canSave ? new Tab(game.id) : null;
+  const saved = new SavedGames(game.id, game.earlierId, tab, (text) => showMessage("notice", text));
+  const host = await Host.open(game.files, saved);
   const switchOn = () => Machine.start(game.machine, chooseSeed(address.get("seed"), game.seed), host);
   const player = new Player(await switchOn(), switchOn, view);
   player.isPaused = address.has("paused");
 
   restart = () => player.restart().catch(showFailure);
+  if (tab) {
+    watchTabs(tab, saved, player, showFailure);
+    watchPersistence(saved);
+    connectSaveFile(game, saved, () => player.restart().catch(showFailure));
+  }
   const tools = connectTools(player, restart);
   watchKeyboard(player, tools.hotkeys);
   watchPointers(player.latch, tools.buttons);
