@@ -35,10 +35,17 @@ class BadAddress(Fault):
     """A block of bytes that is not all inside the memory."""
 
     def __init__(self, address: int, length: int, size: int) -> None:
-        block = "a byte" if length == 1 else f"{length} bytes"
-        detail = f"{block} from there must lie within memory, which is 0 to {size - 1:#x}"
-        super().__init__(f"Bad address {address & 0xFFFF_FFFF:#x}", detail)
+        super().__init__(bad_address_name(address), bad_address_detail(length, size))
         self.address = address
+
+
+def bad_address_name(address: int) -> str:
+    return f"Bad address {address & 0xFFFF_FFFF:#x}"
+
+
+def bad_address_detail(length: int, size: int) -> str:
+    block = "a byte" if length == 1 else f"{length} bytes"
+    return f"{block} from there must lie within memory, which is 0 to {size - 1:#x}"
 
 
 class Diagnostic(NamedTuple):

@@ -7,7 +7,6 @@ import argparse
 import base64
 import sys
 import tempfile
-from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -39,8 +38,6 @@ def differences(browser: Browser, file: Path, frames: int = GENERAL_FRAMES) -> l
         machine = Machine(program.rom.without_source(), seed=1, host=host)
         schedule(machine, events)
         status = machine.run(frames)
-        # A page gives a fault's name and place, but not its detail.
-        machine.restore(replace(machine.snapshot(), detail=""))
         expected = result_of(machine, status)
 
         path = Path(scratch, "game.html")

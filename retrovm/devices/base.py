@@ -159,6 +159,7 @@ class Device:
         self.memory = memory
         self.link = link
 
+    @on_host
     def text(self, address: int, length: int) -> str:
         return charset.decode(self.memory.read(address, within(length, 0, MAX_TEXT, name="length")))
 
@@ -208,7 +209,7 @@ def within(value: int, low: int, high: int = CELL_MAX, *, name: str = "an argume
 
 
 def must_be(name: str, value: object, allowed: str) -> str:
-    """The usual detail of a fault. Only CPython works it out, so it need not be in the subset."""
+    """The usual detail of a fault."""
     return f"{name} is {value}, but must be {allowed}"
 
 
@@ -218,6 +219,7 @@ def span(low: int, high: int) -> str:
     return f"{low} or {high}" if high == low + 1 else f"from {low} to {high}"
 
 
+@on_host
 def decimal(fixed: int) -> str:
     """A 20.12 number as the value that it stands for. Four places tell any two apart."""
     return f"{fixed / 4096:.4f}".rstrip("0").rstrip(".")

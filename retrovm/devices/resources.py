@@ -285,6 +285,6 @@ class Resources(Device):
         """The values of a text that must be just that many hexadecimal digits."""
         self._check_text(address, length)
         if length != count:
-            raise Fault(ILLEGAL, must_be("the number of digits", length, str(count)))
+            raise Fault(ILLEGAL, must_be("the number of digits", length, f"{count}"))
         for index in range(count):
             values[index] = self.hex_digit(address, index)

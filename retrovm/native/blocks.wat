@@ -1,5 +1,5 @@
 ;; The block instructions. Their arguments are checked already. Reading 16 bytes too far is safe,
-;; since the engine's own state follows the ROM's memory.
+;; since spare bytes follow the ROM's memory.
 
 ;; memory.copy calls out to the host, which is slow for a few bytes.
 (func $copy (param $from i32) (param $length i32) (param $to i32)

@@ -109,7 +109,7 @@ class Emitter:
     def fault(self, condition: str, cause: str | None) -> None:
         self.leave(condition)  # vm.py will name the cause.
 
-    def guard(self, condition: str) -> None:
+    def guard(self, condition: str, address: Cell, length: Cell) -> None:
         if condition not in self.state.passed:
             self.leave(condition)
             self.state.passed.add(condition)

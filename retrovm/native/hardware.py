@@ -30,7 +30,7 @@ def text() -> str:
     tester = Tester(memory)
     places[tester.stack] = Place(layout.STACK, tester.stack.size)
     places[tester.table] = Place(layout.CONDITIONS, tester.table.size)
-    translator = Translator(places | {memory: Place(0, None)}, data_start)
+    translator = Translator(places | {memory: Place(layout.MEMORY, None)}, data_start)
 
     return module_text(translator, devices, [_test_condition(translator, tester)])
 
@@ -44,7 +44,7 @@ def module_text(translator: Translator, devices: Sequence[Device], extras: list[
     parts += [
         _begin_frame(translator, sample, hooks(devices, "begin_frame")),
         _end_frame(translator, hooks(devices, "end_frame")),
-        interpreter.text(TRANSLATED_SERVICES, standalone.causes if standalone else None),
+        interpreter.text(TRANSLATED_SERVICES, standalone),
         Path(__file__).with_name("frames.wat").read_text(encoding="utf-8"),
         *operations.block_functions().values(),
         _NO_CONDITIONS if standalone else "",
@@ -52,10 +52,11 @@ def module_text(translator: Translator, devices: Sequence[Device], extras: list[
         translator.text(),
     ]
     pages = translator.data_end // layout.PAGE_BYTES + 1
+    most_pages = "" if standalone else pages  # A web page adds its ROM's memory.
     fields = _with_constants("\n".join(parts))
     return f"""(module
         {standalone.imports() if standalone else ""}
-        (memory (export "memory") {pages} {pages})
+        (memory (export "memory") {pages} {most_pages})
         (table (export "regions") {layout.MAX_REGIONS} funcref)
         {fields})"""
 

@@ -3,7 +3,7 @@
 It runs code that is not translated, and the last few instructions of a frame. It also counts where
 it spends its time, which decides what is translated next. It does what `Cpu.run` does, except that
 it gives up before an instruction that would fault. A web page has no vm.py to take over, so there
-it gives up for nothing else, and leaves the number of the cause in `$cause`.
+it gives up for nothing else, and tells the host the cause.
 """
 
 from collections.abc import Sequence
@@ -13,7 +13,8 @@ from retrovm.devices.base import Service
 from retrovm.native import layout, operations
 from retrovm.native.layout import AT
 from retrovm.native.operations import Cell, push
-from retrovm.native.subset import Causes
+from retrovm.native.subset import Standalone
+from retrovm.native.subset.values import INT, Number
 
 MAX_ARGUMENTS = 8
 
@@ -66,10 +67,11 @@ _BREAKPOINT = """
 """
 
 
-def text(services: Sequence[Service], causes: Causes | None) -> str:
-    """`layout.PORTS` counts into that list of services. `causes` is given for a web page."""
+def text(services: Sequence[Service], standalone: Standalone | None) -> str:
+    """`layout.PORTS` counts into that list of services. `standalone` is given for a web page."""
     arms = {
-        f"${row.mnemonic}": _instruction(row, services, causes) for row in isa.BY_MNEMONIC.values()
+        f"${row.mnemonic}": _instruction(row, services, standalone)
+        for row in isa.BY_MNEMONIC.values()
     }
     labels = {row.opcode: f"${row.mnemonic}" for row in isa.BY_MNEMONIC.values()}
     labels[layout.STOP_OPCODE] = "$breakpoint"
@@ -94,12 +96,14 @@ def _switch(number: str, table: list[str], arms: dict[str, str]) -> str:
     return f"{opening} {number} br_table {' '.join(table)} $give_up {closing}"
 
 
-def _instruction(row: isa.Instruction, services: Sequence[Service], causes: Causes | None) -> str:
+def _instruction(
+    row: isa.Instruction, services: Sequence[Service], standalone: Standalone | None
+) -> str:
     if row.operand == "service":
-        arms = {f"${service.name}.arm": _service(row, service, causes) for service in services}
+        arms = {f"${service.name}.arm": _service(row, service, standalone) for service in services}
         port = f"local.get $operand i32.load8_u offset={layout.PORTS}"
         return _switch(port, ["$give_up", *arms], arms)
-    out = _Arm(*isa.arity(row.effect), causes)
+    out = _Arm(*isa.arity(row.effect), standalone, explains_stack=row.mnemonic == "pick")
     if row.flow == "next":
         operations.write(out, row.mnemonic, "$operand", out.arguments)
         if row.operand == "cycles":
@@ -108,9 +112,9 @@ def _instruction(row: isa.Instruction, services: Sequence[Service], causes: Caus
     return _flow(out, row)
 
 
-def _service(row: isa.Instruction, service: Service, causes: Causes | None) -> str:
+def _service(row: isa.Instruction, service: Service, standalone: Standalone | None) -> str:
     takes, gives = isa.arity(service.effect)
-    out = _Arm(takes, gives, causes)
+    out = _Arm(takes, gives, standalone, explains_stack=True)
     operations.call_service(out, service.name, out.arguments, gives)
     return out.finish(row.cycles + service.cycles)
 
@@ -134,7 +138,7 @@ def _flow(out: "_Arm", row: isa.Instruction) -> str:
             target = "local.get $rp i32.const 4 i32.sub local.tee $rp i32.load"
         case "computed jump" | "computed call":
             for condition in operations.bad_target(out.arguments[0], "$code_length"):
-                out.fault(condition, "Bad jump")
+                out.fault_with(condition, ["Bad jump to ", _number(push(out.arguments[0]))])
             target = push(out.arguments[0])
     if row.flow in ("call", "computed call"):
         full = layout.RETURNS + 4 * isa.RETURN_CELLS
@@ -145,39 +149,68 @@ def _flow(out: "_Arm", row: isa.Instruction) -> str:
     return out.finish(row.cycles, jumps_if="i32.const 1")
 
 
+def _number(code: str) -> Number:
+    return Number(INT, f"(block (result i64) {code} i64.extend_i32_s)")
+
+
 class _Arm:
     """The code for one instruction: an `operations.Writer` whose stack is all in memory."""
 
     memory_size: Cell = "$size"
 
-    def __init__(self, takes: int, gives: int, causes: Causes | None) -> None:
-        self._causes = causes
+    def __init__(
+        self, takes: int, gives: int, standalone: Standalone | None, explains_stack: bool
+    ) -> None:
+        """`explains_stack` is set where vm.py gives a detail for too few cells or too many."""
+        self._standalone, self._explains_stack = standalone, explains_stack
         self._lines: list[str] = []
         self._depth = -takes  # the cells above $sp, which moves only when all is done
         self.arguments: list[Cell] = [f"$a{place}" for place in range(takes)]
         if takes:
             lowest = layout.STACK + 4 * takes
-            self.fault(f"local.get $sp i32.const {lowest} i32.lt_u", "Stack underflow")
+            self._underflow(f"local.get $sp i32.const {lowest} i32.lt_u", f"i32.const {takes}")
         if gives > takes:
             highest = layout.STACK + 4 * (isa.STACK_CELLS + takes - gives)
-            self.fault(f"local.get $sp i32.const {highest} i32.gt_u", "Stack overflow")
+            detail = [f"the stack holds only {isa.STACK_CELLS} cells"] if explains_stack else []
+            self.fault_with(
+                f"local.get $sp i32.const {highest} i32.gt_u", ["Stack overflow"], detail
+            )
         for place, name in enumerate(self.arguments):
             self.effect(f"{self._address(place - takes)} i32.load local.set {name}")
 
     def leave(self, condition: str) -> None:
-        if self._causes is None:
-            self.fault(condition, None)
+        if self._standalone is None:
+            self._give_up_if(condition)
 
     def fault(self, condition: str, cause: str | None) -> None:
-        if not condition:
-            return
-        if self._causes is None or cause is None:
-            self._lines.append(f"{condition} br_if $give_up")
+        if cause is None:
+            self._give_up_if(condition)
         else:
-            self._lines.append(f"{condition} if {self._causes.note(cause)} br $give_up end")
+            self.fault_with(condition, [cause])
 
-    def guard(self, condition: str) -> None:
-        self.fault(condition, None)  # A bad address is the cause until another is noted.
+    def fault_with(
+        self, condition: str, cause: Sequence[str | Number], detail: Sequence[str | Number] = ()
+    ) -> None:
+        """Like `fault`, with the parts of the words that vm.py would use."""
+        page = self._standalone
+        note = page.note_fault(page.join(*cause), page.join(*detail)) if page else ""
+        self._give_up_if(condition, note)
+
+    def guard(self, condition: str, address: Cell, length: Cell) -> None:
+        page = self._standalone
+        note = page.note_bad_block(_number(push(address)), _number(push(length))) if page else ""
+        self._give_up_if(condition, note)
+
+    def _underflow(self, condition: str, needed: str) -> None:
+        held = _number(f"local.get $sp i32.const {layout.STACK} i32.sub i32.const 2 i32.shr_u")
+        detail = ("it needs ", _number(needed), ", but the stack has ", held)
+        self.fault_with(condition, ["Stack underflow"], detail if self._explains_stack else ())
+
+    def _give_up_if(self, condition: str, note: str = "") -> None:
+        if condition:
+            self.effect(
+                f"{condition} if {note} br $give_up end" if note else f"{condition} br_if $give_up"
+            )
 
     def give(self, cell: Cell) -> None:
         self.result(push(cell))
@@ -194,7 +227,8 @@ class _Arm:
 
     def pick(self, depth: Cell) -> None:
         address = f"{self._address(-1)} {push(depth)} i32.const 2 i32.shl i32.sub"
-        self.fault(f"{address} i32.const {layout.STACK} i32.lt_u", "Stack underflow")
+        needed = f"{push(depth)} i32.const 1 i32.add"
+        self._underflow(f"{address} i32.const {layout.STACK} i32.lt_s", needed)
         self.result(f"{address} i32.load")
 
     def charge(self, cycles: str) -> None:

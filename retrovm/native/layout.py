@@ -1,4 +1,8 @@
-"""Where things are in the WebAssembly memory. The machine's own memory comes first."""
+"""Where things are in the WebAssembly memory.
+
+First comes what a web page needs too, then the machine's own memory, and then what only the desktop
+needs. So a page's memory can end where its ROM's does.
+"""
 
 import struct
 from collections.abc import Iterable
@@ -63,7 +67,11 @@ REGISTER_FORMAT = struct.Struct(f"<{len(Registers._fields)}q")
 CHANGE_FORMAT = struct.Struct("<6q")  # its frame, and then the arguments of `Input.sample`
 COUNTS_FORMAT = struct.Struct("<3i")  # a `profile.Counts`
 
-_next = MAX_MEMORY + 64  # The block instructions may read a little past the machine's memory.
+OVERREAD_BYTES = 64  # The block instructions may read a little past the machine's memory.
+WEB_WORKSPACE_BYTES = 5 << 20
+SPARSE = 1 << 31  # see sparse.wat
+
+_next = 0
 
 
 def _reserve(size: int) -> int:
@@ -81,13 +89,18 @@ CELLS = _reserve(4 * MAX_CELLS)  # those that a region had in locals when it lef
 EXIT = _reserve(MAX_EXIT_BYTES)  # all else that it knew; see `emitter.Exit`
 STACK = _reserve(4 * isa.STACK_CELLS)
 RETURNS = _reserve(4 * isa.RETURN_CELLS)
-PLAN = _reserve(CHANGE_FORMAT.size * (MAX_PLANNED_CHANGES + 1))
 PORTS = _reserve(MAX_INSTRUCTIONS)  # a byte each: 0, or one of these numbers
 PORT_NUMBERS = {service.name: number for number, service in enumerate(TRANSLATED_SERVICES, 1)}
 CODE = _reserve(isa.ENCODING.size * MAX_INSTRUCTIONS)
+TARGETS = _reserve(MAX_INSTRUCTIONS)  # a byte for each code address: may a computed jump go there?
+SPARSE_BLOCKS = _reserve(4 * SPARSE // PAGE_BYTES)  # where each really is, or 0
+WEB_WORKSPACES = _reserve(WEB_WORKSPACE_BYTES)  # a web page's further memories, and its tables
+
+MEMORY = _reserve(MAX_MEMORY + OVERREAD_BYTES)
+
+PLAN = _reserve(CHANGE_FORMAT.size * (MAX_PLANNED_CHANGES + 1))
 # These have an element for each code address.
 ENTRIES = _reserve(4 * MAX_INSTRUCTIONS)  # 0, or else its region × 65536 + its label there
-TARGETS = _reserve(MAX_INSTRUCTIONS)  # a byte: may a computed jump go there?
 MISSED = _reserve(MAX_INSTRUCTIONS)  # a byte: has a region gone there, and found no other?
 COUNTS = _reserve(COUNTS_FORMAT.size * MAX_INSTRUCTIONS)
 COUNTED = _reserve(4 * MAX_INSTRUCTIONS)  # a list of the addresses whose counts are not all 0
@@ -103,8 +116,11 @@ class Unit(Protocol):
 
 def workspaces(units: Iterable[Unit]) -> tuple[dict[Memory, int], int]:
     """An address for each further Memory that a unit keeps, and the first address after them."""
-    further = [m for unit in units for m in memories_of(unit) if m is not unit.memory]
-    return place_memories(further, _WORKSPACES)
+    return place_memories(further_memories(units), _WORKSPACES)
+
+
+def further_memories(units: Iterable[Unit]) -> list[Memory]:
+    return [m for unit in units for m in memories_of(unit) if m is not unit.memory]
 
 
 def memories_of(owner: object) -> list[Memory]:

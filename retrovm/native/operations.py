@@ -19,6 +19,7 @@ MAX_SOUGHT = 32  # The search in blocks.wat is quadratic at worst, so longer one
 BYTES_PER_WORK = 16  # of `compare` and `find`
 NO_WORK_LEFT = f"i32.const {layout.AT.work_left} i64.load i64.const 0 i64.lt_s"
 LOCALS = "(local $z i32) (local $wide i64)"  # that the templates use
+_IN_MEMORY = f"offset={layout.MEMORY}"  # follows a load or a store of the machine's memory
 
 # {0} and {1} push the operands.
 PURE = {
@@ -79,8 +80,8 @@ class Writer(Protocol):
         The cause is None where a service names its own.
         """
 
-    def guard(self, condition: str) -> None:
-        """Like `fault`, for a bad address. The condition depends only on the cells in it."""
+    def guard(self, condition: str, address: Cell, length: Cell) -> None:
+        """Like `fault`, for a block outside memory. The condition depends only on those cells."""
 
     def give(self, cell: Cell) -> None:
         """Push a cell on the machine's stack."""
@@ -133,17 +134,17 @@ def write(out: Writer, mnemonic: str, operand: Cell, arguments: list[Cell]) -> N
     elif mnemonic in CHECKED:
         _checked(out, mnemonic, arguments[0], arguments[1], operand)
     elif mnemonic == "get":
-        out.read(f"{push(operand)} i32.load")
+        out.read(f"{push(operand)} i32.load {_IN_MEMORY}")
     elif mnemonic == "set":
-        out.effect(f"{push(operand)} {pushes[0]} i32.store")
+        out.effect(f"{push(operand)} {pushes[0]} i32.store {_IN_MEMORY}")
     elif mnemonic in LOADS:
         load, length = LOADS[mnemonic]
-        out.guard(_outside(arguments[0], length, out.memory_size))
-        out.read(f"{pushes[0]} {load}")
+        _check_block(out, arguments[0], length)
+        out.read(f"{pushes[0]} {load} {_IN_MEMORY}")
     elif mnemonic in STORES:
         store, length = STORES[mnemonic]
-        out.guard(_outside(arguments[1], length, out.memory_size))
-        out.effect(f"{pushes[1]} {pushes[0]} {store}")
+        _check_block(out, arguments[1], length)
+        out.effect(f"{pushes[1]} {pushes[0]} {store} {_IN_MEMORY}")
     elif mnemonic in ("copy", "fill"):
         _write_block(out, mnemonic, *arguments)
     elif mnemonic in ("compare", "find"):
@@ -217,14 +218,15 @@ def _checked(out: Writer, mnemonic: str, a: Cell, b: Cell, bits: Cell) -> None:
 
 
 def _write_block(out: Writer, mnemonic: str, first: Cell, length: Cell, last: Cell) -> None:
-    out.guard(_outside(first, length, out.memory_size))
+    _check_block(out, first, length)
     if mnemonic == "copy":
-        out.guard(_outside(last, length, out.memory_size))
-        one_byte = f"{push(last)} {push(first)} i32.load8_u i32.store8"
+        _check_block(out, last, length)
+        one_byte = f"{push(last)} {push(first)} i32.load8_u {_IN_MEMORY} i32.store8 {_IN_MEMORY}"
     else:
-        one_byte = f"{push(first)} {push(last)} i32.store8"
+        one_byte = f"{push(first)} {push(last)} i32.store8 {_IN_MEMORY}"
     out.charge(f"{push(length)} i32.const {isa.BYTES_PER_CYCLE} i32.div_u")
-    call = out.around_call(f"{push(first)} {push(length)} {push(last)} call ${mnemonic}")
+    last_argument = _pointer(last) if mnemonic == "copy" else push(last)
+    call = out.around_call(f"{_pointer(first)} {push(length)} {last_argument} call ${mnemonic}")
     # One byte is the commonest length by far.
     out.effect(f"{push(length)} i32.const 1 i32.eq if {one_byte} else {call} end")
 
@@ -232,16 +234,24 @@ def _write_block(out: Writer, mnemonic: str, first: Cell, length: Cell, last: Ce
 def _read_blocks(
     out: Writer, mnemonic: str, a: Cell, a_length: Cell, b: Cell, b_length: Cell
 ) -> None:
-    out.guard(_outside(a, a_length, out.memory_size))
-    out.guard(_outside(b, b_length, out.memory_size))
+    _check_block(out, a, a_length)
+    _check_block(out, b, b_length)
     if mnemonic == "find":
         out.leave(f"{push(b_length)} i32.const {MAX_SOUGHT} i32.gt_u")
     total = f"{push(a_length)} {push(b_length)} i32.add"
     out.leave(NO_WORK_LEFT)
     out.charge(f"{total} i32.const {isa.BYTES_PER_CYCLE} i32.div_u")
     out.effect(charge_work(f"{total} i32.const {BYTES_PER_WORK} i32.div_u"))
-    pushes = " ".join(map(push, (a, a_length, b, b_length)))
+    pushes = f"{_pointer(a)} {push(a_length)} {_pointer(b)} {push(b_length)}"
     out.result(out.around_call(f"{pushes} call ${mnemonic}"))
+
+
+def _pointer(address: Cell) -> str:
+    return f"{push(address)} i32.const {layout.MEMORY} i32.add"
+
+
+def _check_block(out: Writer, address: Cell, length: Cell) -> None:
+    out.guard(_outside(address, length, out.memory_size), address, length)
 
 
 def _outside(address: Cell, length: Cell, size: Cell) -> str:

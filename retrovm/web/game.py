@@ -2,9 +2,9 @@
 
 import json
 
-from retrovm import charset, isa
+from retrovm import charset, faults, isa
 from retrovm.devices import screens, storage
-from retrovm.errors import RetroError
+from retrovm.errors import RetroError, printable
 from retrovm.input import BACKSPACE, ENTER, TYPING_UNTIL
 from retrovm.machine import NEVER, Machine
 from retrovm.memory import Memory
@@ -21,21 +21,41 @@ def describe(machine: Machine) -> dict[str, object]:
     """The page sets the seed. All else about the run is in here."""
     facts = {
         "registers": layout.AT._asdict(),
+        "memory": layout.MEMORY,
+        "memoryEnd": layout.MEMORY + machine.memory.size + layout.OVERREAD_BYTES,
+        "code": layout.CODE,
+        "stack": layout.STACK,
         "returnStack": layout.RETURNS,
         "text": screens.TEXT,
         "typingUntil": TYPING_UNTIL,
         "haltCycles": isa.BY_MNEMONIC["halt"].cycles,
-        "maxCause": MAX_CAUSE,
-        "maxCallsShown": MAX_CALLS_SHOWN,
         "characters": charset.CHARACTERS,
         "keys": charset.CODES | {"\n": ENTER, "\b": BACKSPACE},
         "resources": [resource._asdict() for resource in storage.BY_ADDRESS.values()],
-        "places": _places(machine.rom.map),
+        "faults": _fault_facts(machine),
     }
     return {
         "module": module()._asdict(),
         "image": image_of(_blocks(machine)),
         "facts": blobs.pack(json.dumps(facts, separators=(",", ":")).encode()),
+    }
+
+
+def _fault_facts(machine: Machine) -> dict[str, object]:
+    rom = machine.rom
+    checks = faults.RuntimeChecks(machine.memory).by_routine()
+    return {
+        "maxCause": MAX_CAUSE,
+        "maxCallsShown": MAX_CALLS_SHOWN,
+        "instructionBytes": isa.ENCODING.size,
+        "opcodes": {name: isa.BY_MNEMONIC[name].opcode for name in ("fail", "sys")},
+        "characters": [printable(character) for character in charset.CHARACTERS],
+        "services": [(name, faults.address_arguments(name)) for name in rom.services],
+        "isBasic": rom.map.is_basic,
+        "runtimeChecks": [(name, faults.cells_taken(check)) for name, check in checks.items()],
+        "unnamedArgument": faults.UNNAMED_ARGUMENT,
+        "notes": [(address, printable(text)) for address, text in rom.map.notes],
+        "places": _places(rom.map),
     }
 
 
@@ -67,7 +87,7 @@ def _blocks(machine: Machine) -> dict[int, bytes]:
         work_left=NEVER,
     )
     return {
-        0: _without_stock(machine.memory),
+        layout.MEMORY: _without_stock(machine.memory),
         layout.REGISTERS: REGISTER_FORMAT.pack(*registers),
         layout.PORTS: bytes(layout.PORT_NUMBERS[name] for name in rom.services),
         layout.CODE: rom.code,
@@ -91,7 +111,8 @@ def _places(source_map: SourceMap) -> list[tuple[int, str, str, bool, bool]]:
     for address in sorted(starts):
         place = source_map.place(address)
         is_hidden = place.library and source_map.is_basic
-        row = (address, str(place), source_map.routine(address), place.library, is_hidden)
+        routine = printable(source_map.routine(address))
+        row = (address, printable(str(place)), routine, place.library, is_hidden)
         if not rows or rows[-1][1:] != row[1:]:
             rows.append(row)
     return rows

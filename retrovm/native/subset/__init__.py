@@ -11,7 +11,8 @@ built-in functions. Strings, dicts, sets, slices, comprehensions, closures, recu
 
 The translator cannot check these three rules:
 1. Change nothing before a `Fault` or a call of an `@on_host` method. WebAssembly gives up there,
-   and CPython runs the whole service again. A fault's detail is not translated.
+   and CPython runs the whole service again. Only a web page translates a fault's detail,
+   which may use f-strings and functions that return them; see `texts`.
 2. Keep every int within 64 bits, whatever a ROM passes or has stored. Beyond that, it wraps.
 3. Keep all state in a `Memory`. Globals, tables and attributes are read once, during translation.
 
@@ -22,7 +23,7 @@ from a float or from -2**63 // -1, and `math.ldexp` with an exponent outside -10
 
 from retrovm.native.subset.memories import Place
 from retrovm.native.subset.source import Refusal
-from retrovm.native.subset.standalone import Causes, Standalone
+from retrovm.native.subset.standalone import Standalone
 from retrovm.native.subset.translator import Function, Translator
 
-__all__ = ["Causes", "Function", "Place", "Refusal", "Standalone", "Translator"]
+__all__ = ["Function", "Place", "Refusal", "Standalone", "Translator"]

@@ -101,9 +101,13 @@ class Code:
         self.emit(f"(br {GIVE_UP})")
         raise DeadEnd
 
-    def give_up_if(self, condition: str) -> None:
+    def give_up_if(self, condition: str, first: str = "") -> None:
+        """`first` is code to run on the way out."""
         self.can_give_up = True
-        self.emit(f"(br_if {GIVE_UP} {condition})")
+        if first:
+            self.emit(f"(if {condition} (then {first} (br {GIVE_UP})))")
+        else:
+            self.emit(f"(br_if {GIVE_UP} {condition})")
 
     def trap(self) -> NoReturn:
         """CPython would raise an exception other than Fault here."""

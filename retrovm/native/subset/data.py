@@ -4,6 +4,7 @@ import struct
 from collections.abc import Sequence
 from itertools import count
 
+from retrovm.native.subset.texts import Texts
 from retrovm.native.subset.values import (
     FLOAT,
     INT,
@@ -40,7 +41,8 @@ def is_named_tuple(kind: object) -> bool:
 
 
 class Data:
-    def __init__(self, start: int) -> None:
+    def __init__(self, start: int, texts: Texts | None) -> None:
+        self._texts = texts
         self.end = start
         self.segments: list[str] = []
         self._tables: dict[Static, Table] = {}
@@ -74,7 +76,7 @@ class Data:
             value = Tuple(kind, tuple(Static(item) for item in value.value))
         if isinstance(value, Tuple):
             return Tuple(value.kind, tuple(self.lower(item) for item in value.items))
-        return value
+        return self._texts.lower(value) if self._texts else value
 
     def _encode(self, sequence: Sequence[object]) -> tuple[Value, bytes]:
         """The shape that all the items have, and their bytes."""

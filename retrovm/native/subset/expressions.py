@@ -79,6 +79,14 @@ class Expressions:
                 value = code.keep(self.value(assigned))
                 code.variables[name] = value
                 return value
+            case ast.JoinedStr(parts) if standalone := self.module.standalone:
+                return code.keep(standalone.join(*(self.value(part) for part in parts)))
+            case ast.FormattedValue(shown, -1, None):
+                return self.value(shown)
+            case ast.FormattedValue(shown, -1, ast.JoinedStr([ast.Constant("#x")])) if (
+                standalone := self.module.standalone
+            ):
+                return code.keep(standalone.hexadecimal(self.value(shown)))
         raise Unsupported(f"{type(node).__name__} expressions are not in the subset")
 
     def _name(self, name: str) -> Value:

@@ -1,7 +1,6 @@
 ;; The few operations that are too long to write out wherever they are used.
 
 (global $gave_up (mut i32) (i32.const 0))
-(global $cause (mut i32) (i32.const 0))  ;; see standalone.py
 (global $memory_size (mut i32) (i32.const 0))
 
 ;; A float with the sign of n - x, even where n is too large for a float to hold.

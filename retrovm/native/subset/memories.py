@@ -10,6 +10,7 @@ from retrovm.devices.base import Record
 from retrovm.memory import RAM_START, Memory
 from retrovm.native.subset.code import Code
 from retrovm.native.subset.operators import binary
+from retrovm.native.subset.standalone import Standalone
 from retrovm.native.subset.values import (
     BOOL,
     FLOAT,
@@ -35,6 +36,7 @@ class Place(NamedTuple):
 
     base: int
     size: int | None  # None stands for the global $memory_size, which is at least RAM_START.
+    is_sparse: bool = False  # If so, the module must have the functions of native/sparse.wat.
 
 
 class Access(NamedTuple):
@@ -53,7 +55,8 @@ FIELD_ACCESS = {
 
 
 class Memories:
-    def __init__(self, places: Mapping[Memory, Place]) -> None:
+    def __init__(self, places: Mapping[Memory, Place], standalone: Standalone | None) -> None:
+        self._standalone = standalone
         self._places = places
         self.methods: dict[object, Callable[..., Value]] = {
             Memory.check: self._check,
@@ -113,7 +116,15 @@ class Memories:
 
     def _operands(self, memory: Value, address: Value, offset: int = 0) -> str:
         """The operands by which a load or a store finds an address."""
+        if self._place(memory).is_sparse:
+            pointer = f"(i32.add {self._pointer(memory, address)} (i32.const {offset}))"
+            return f"(call $sparse.locate {pointer})"
         return f"offset={self._place(memory).base + offset} {as_address(address)}"
+
+    def _helper(self, name: str, *memories: Value) -> str:
+        """The function that does that to blocks of those memories."""
+        is_sparse = any(self._place(memory).is_sparse for memory in memories)
+        return f"$sparse.{name}" if is_sparse else f"$subset.{name}"
 
     def _pointer(self, memory: Value, address: Value) -> str:
         return f"(i32.add (i32.const {self._place(memory).base}) {as_address(address)})"
@@ -123,12 +134,13 @@ class Memories:
         place, size = self._place(memory), self.size(memory)
         least_size = RAM_START if place.size is None else place.size
         start, count = constant_int(address), constant_int(length)
+        note = self._standalone.note_bad_block(address, length) if self._standalone else ""
         if count is None or not 0 <= count <= least_size:
-            code.give_up_if(f"(i64.gt_u {as_int(length)} {as_int(size)})")
+            code.give_up_if(f"(i64.gt_u {as_int(length)} {as_int(size)})", note)
         elif start is not None and 0 <= start <= least_size - count:
             return NONE
         last_start = binary(code, ast.Sub, size, length)
-        code.give_up_if(f"(i64.gt_u {as_int(address)} {as_int(last_start)})")
+        code.give_up_if(f"(i64.gt_u {as_int(address)} {as_int(last_start)})", note)
         return NONE
 
     def _load(self, load: str, width: int, code: Code, memory: Value, address: Value) -> Value:
@@ -160,7 +172,8 @@ class Memories:
     def _fill(self, code: Code, memory: Value, address: Value, length: Value, byte: Value) -> Value:
         self._check(code, memory, address, length)
         start = self._pointer(memory, address)
-        code.emit(f"(call $subset.fill {start} {as_address(byte)} {as_address(length)})")
+        helper = self._helper("fill", memory)
+        code.emit(f"(call {helper} {start} {as_address(byte)} {as_address(length)})")
         return NONE
 
     def _copy_to(
@@ -169,7 +182,8 @@ class Memories:
         self._check(code, memory, address, length)
         self._check(code, other, to, length)
         source, target = self._pointer(memory, address), self._pointer(other, to)
-        code.emit(f"(call $subset.copy {target} {source} {as_address(length)})")
+        helper = self._helper("copy", memory, other)
+        code.emit(f"(call {helper} {target} {source} {as_address(length)})")
         return NONE
 
     def _equals(
@@ -178,4 +192,5 @@ class Memories:
         self._check(code, memory, address, length)
         self._check(code, other, at, length)
         first, second = self._pointer(memory, address), self._pointer(other, at)
-        return code.compute(BOOL, f"(call $subset.equals {first} {second} {as_address(length)})")
+        helper = self._helper("equals", memory, other)
+        return code.compute(BOOL, f"(call {helper} {first} {second} {as_address(length)})")

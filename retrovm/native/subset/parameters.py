@@ -33,7 +33,9 @@ def bind(
     return values
 
 
-def from_annotations(function: Callable[..., object], given: list[Value]) -> dict[str, Value]:
+def from_annotations(
+    function: Callable[..., object], given: list[Value], has_texts: bool
+) -> dict[str, Value]:
     """The parameters of a function that is called from outside: those given, then blank ones."""
     parameters = _signature(function).parameters
     values = dict(zip(parameters, given, strict=False))
@@ -42,7 +44,9 @@ def from_annotations(function: Callable[..., object], given: list[Value]) -> dic
         if parameter.kind is parameter.VAR_POSITIONAL:
             raise Unsupported("a function that is called from outside cannot have a * parameter")
         if annotations.get(name) is str and parameter.default is not parameter.empty:
-            values[name] = known(parameter.default)  # No text can be passed from outside.
+            values[name] = known(parameter.default)  # It is a label, which no caller gives.
+        elif annotations.get(name) is str and has_texts:
+            values[name] = Number(INT, "")
         else:
             values[name] = _shape(name, annotations.get(name))
     return values

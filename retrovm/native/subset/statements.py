@@ -93,10 +93,7 @@ class Statements(Expressions):
     def _raise(self, exception: Value, arguments: list[ast.expr]) -> None:
         if exception == Static(Fault):
             if standalone := self.module.standalone:
-                message = self.value(arguments[0]) if arguments else NONE
-                if not (isinstance(message, Static) and isinstance(message.value, str)):
-                    raise Unsupported("a web page needs the fault's message to be a constant")
-                self.code.emit(standalone.causes.note(message.value))
+                self.code.emit(standalone.note_fault(*self.spread(arguments)))
             self.code.give_up()
         if exception == Static(AssertionError):
             self.code.trap()

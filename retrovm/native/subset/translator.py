@@ -59,8 +59,8 @@ class Translator:
         self, places: Mapping[Memory, Place], data_start: int, standalone: Standalone | None = None
     ) -> None:
         self.standalone = standalone
-        self.memories = Memories(places)
-        self._data = Data(data_start)
+        self.memories = Memories(places, standalone)
+        self._data = Data(data_start, standalone.texts if standalone else None)
         self._versions: dict[tuple[object, ...], Version] = {}
         self._texts: dict[str, str] = {}
         self._under_way: list[FunctionType] = []
@@ -75,7 +75,9 @@ class Translator:
         if not isinstance(callee, FunctionType):
             raise Refusal(f"{function!r} is not a Python function")
         try:
-            version = self._version(callee, from_annotations(callee, given))
+            version = self._version(
+                callee, from_annotations(callee, given, has_texts=bool(self.standalone))
+            )
             _check_outward_result(version.result or NONE)
             return version.function
         except Unsupported as reason:
@@ -104,7 +106,8 @@ class Translator:
         if is_on_host(callee) and isinstance(function, FunctionType):
             if not self.standalone:
                 code.give_up()
-            return self.standalone.call_host(code, function, arguments[1:])
+            without_self = arguments[1:] if isinstance(callee, Method) else arguments
+            return self.standalone.call_host(code, function, without_self)
         if isinstance(function, type) and is_named_tuple(function):
             fields = bind(function.__new__, [NONE, *arguments], keywords)
             return Tuple(function, tuple(fields.values())[1:])

@@ -10,7 +10,7 @@ const LISTED_NAME_BYTES = 12;
 /**
  * @param {Host} host
  * @param {Resource[]} resources
- * @param {() => Uint8Array} memory the module's, which does not exist until it has its imports
+ * @param {() => Uint8Array} memory the ROM's, which does not exist until the module has its imports
  * @param {(address: number, length: number) => void} restoreStock
  * @param {(codes: Uint8Array) => void} printLine
  * @returns {WebAssembly.ModuleImports}

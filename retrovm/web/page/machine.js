@@ -1,6 +1,6 @@
 // The console, as the rest of the page sees it. All of the emulation is in the WebAssembly module.
 
-import { describeFault } from "./faults.js";
+import { Faults } from "./faults.js";
 import { importsOf } from "./imports.js";
 import { LogPrinter } from "./log.js";
 import { unpack } from "./unpack.js";
@@ -9,22 +9,24 @@ import { unpack } from "./unpack.js";
 
 /**
  * @typedef {object} Description what `game.describe` gives
- * @property {{code: string, image: string, causes: string[], pixels: number, samples: number}} module
+ * @property {{code: string, image: string, texts: string, pixels: number, samples: number}} module
  * @property {string} image
  * @property {string} facts
  *
  * @typedef {object} Facts addresses and tables, which Python writes so that they stand only once
  * @property {Record<string, number>} registers
+ * @property {number} memory where the ROM's own memory starts
+ * @property {number} memoryEnd
+ * @property {number} code
+ * @property {number} stack
  * @property {number} returnStack
  * @property {number[]} text
  * @property {number} typingUntil
  * @property {number} haltCycles
- * @property {number} maxCause
- * @property {number} maxCallsShown
  * @property {string} characters
  * @property {Record<string, number | undefined>} keys
  * @property {import("./imports.js").Resource[]} resources
- * @property {import("./faults.js").PlaceRow[]} places
+ * @property {import("./faults.js").FaultFacts} faults
  *
  * @typedef {object} Exports
  * @property {WebAssembly.Memory} memory
@@ -48,7 +50,8 @@ const TEXT_COLUMNS = 32;
 const TEXT_ROWS = 24;
 const PICTURE_BYTES = 256 * 384 * 4;
 const SAMPLES_A_FRAME = 735;
-const STILL_RUNNING = -1;
+const WASM_PAGE_BYTES = 65536;
+const CELL_BYTES = 4;
 
 export class Machine {
   /** @type {null | "halted" | "fault"} */
@@ -60,42 +63,53 @@ export class Machine {
   #module;
   #facts;
   #seed;
-  #view;
+  #faults;
 
   /** @param {Description} description @param {number} seed @param {Host} host */
   static async start(description, seed, host) {
     const { module } = description;
-    const packed = [module.code, description.facts, module.image, description.image];
-    const [code, json, ...images] = await Promise.all(packed.map(unpack));
+    const packed = [module.code, description.facts, module.texts, module.image, description.image];
+    const [code, json, texts, ...images] = await Promise.all(packed.map(unpack));
     /** @type {Facts} */
     const facts = JSON.parse(new TextDecoder().decode(json));
+    const memory = () => new Uint8Array(wasm.memory.buffer).subarray(facts.memory, facts.memoryEnd);
+    const faults = new Faults(facts.faults, JSON.parse(new TextDecoder().decode(texts)), memory);
     const log = new LogPrinter();
     const imports = importsOf(
       host,
       facts.resources,
-      () => new Uint8Array(wasm.memory.buffer),
+      memory,
       (address, length) => wasm.restore_stock(BigInt(address), BigInt(length)),
       (codes) => {
         const line = Array.from(codes, (code) => facts.characters[code]).join("");
         log.print(`[${machine.frames}] ${line}`);
       },
     );
-    const { instance } = await WebAssembly.instantiate(code, { host: imports });
+    const { instance } = await WebAssembly.instantiate(code, { host: { ...imports, ...faults.imports } });
     const wasm = /** @type {Exports} */ (instance.exports);
+    wasm.memory.grow(Math.ceil((facts.memoryEnd - wasm.memory.buffer.byteLength) / WASM_PAGE_BYTES));
     for (const image of images) loadImage(image, new Uint8Array(wasm.memory.buffer));
-    const machine = new Machine(wasm, module, facts, seed);
+    const machine = new Machine(wasm, module, facts, faults, seed);
     return machine;
   }
 
-  /** @param {Exports} wasm @param {Description["module"]} module @param {Facts} facts @param {number} seed */
-  constructor(wasm, module, facts, seed) {
+  /**
+   * @param {Exports} wasm @param {Description["module"]} module @param {Facts} facts
+   * @param {Faults} faults @param {number} seed
+   */
+  constructor(wasm, module, facts, faults, seed) {
     this.#wasm = wasm;
     this.#module = module;
     this.#facts = facts;
     this.#seed = seed;
-    this.#view = new DataView(wasm.memory.buffer);
+    this.#faults = faults;
     wasm.power_on(seed);
     wasm.restore_stock(0n, BigInt(this.#register("memory_size")));
+  }
+
+  /** The module's memory grows as songs and sounds need it, which empties every earlier view. */
+  get #view() {
+    return new DataView(this.#wasm.memory.buffer);
   }
 
   get frames() {
@@ -104,7 +118,8 @@ export class Machine {
 
   /** Whether the ROM wants text now, so that letter keys are not buttons. */
   get isTyping() {
-    return this.frames - 1 < this.#view.getInt32(this.#facts.typingUntil, true) && this.frames > 0;
+    const until = this.#view.getInt32(this.#facts.memory + this.#facts.typingUntil, true);
+    return this.frames - 1 < until && this.frames > 0;
   }
 
   /** The console's code for a typed character, if it has one. @param {string} character */
@@ -119,56 +134,49 @@ export class Machine {
     const firstKey = typed.length > 0 ? 1 + typed[0] : 0;
     this.#wasm.sample(...[this.frames, buttons, touch ? 1 : 0, x, y, firstKey].map(BigInt));
     for (const key of typed) this.#wasm.enqueue(BigInt(key));
-    const outcome = this.#wasm.run_frame();
-    if (outcome !== STILL_RUNNING) this.#end(this.#module.causes[outcome]);
+    if (this.#wasm.run_frame()) this.#end();
   }
 
   /** Both screens as RGBA, or null if they have not changed since the last call. */
   draw() {
     if (!this.#wasm.draw()) return null;
-    return new Uint8ClampedArray(this.#view.buffer, this.#module.pixels, PICTURE_BYTES);
+    return new Uint8ClampedArray(this.#view.buffer, this.#module.pixels, PICTURE_BYTES).slice();
   }
 
   /** The sound of the frame that has just run, as pairs of left and right. */
   sound() {
     this.#wasm.mix(0n);
-    return new Int16Array(this.#view.buffer, this.#module.samples, 2 * SAMPLES_A_FRAME);
+    return new Int16Array(this.#view.buffer, this.#module.samples, 2 * SAMPLES_A_FRAME).slice();
   }
 
   /** What `--json` prints on the desktop. */
   report() {
-    const [top, bottom] = this.#facts.text.map((address) => this.#codes(address));
+    const [top, bottom] = this.#facts.text.map((address) => this.#codes(this.#facts.memory + address));
     const { error, frames } = this;
     const cycles = this.#register("cycles") + (this.ending === "halted" ? this.#facts.haltCycles : 0);
     return { status: this.ending ?? "frames", error, seed: this.#seed, frames, cycles, top, bottom };
   }
 
-  /** The interpreter stops before `halt` and `fail`, and gives their names as the cause. @param {string} cause */
-  #end(cause) {
-    if (cause === "halt") {
+  #end() {
+    const { code, stack, returnStack } = this.#facts;
+    if (this.#faults.isHalt) {
       this.ending = "halted";
       return;
     }
-    const { returnStack, places, maxCallsShown } = this.#facts;
-    const calls = [this.#register("pc")];
-    for (let at = this.#register("rp") - 4; at >= returnStack; at -= 4) {
-      calls.push(this.#view.getInt32(at, true) - 1);
-    }
+    const returns = this.#cells(returnStack, this.#register("rp"));
     this.ending = "fault";
-    const words = cause === "fail" ? this.#failedWith() : cause;
-    this.error = describeFault(words, calls, places, maxCallsShown);
+    this.error = this.#faults.describe({
+      wording: /** @type {import("./faults.js").Wording} */ (/** @type {unknown} */ (this.#wasm)),
+      code: new DataView(this.#view.buffer, code),
+      memorySize: this.#register("memory_size"),
+      stack: this.#cells(stack, this.#register("sp")),
+      calls: [this.#register("pc"), ...returns.reverse().map((address) => address - 1)],
+    });
   }
 
-  /** The text that a ROM has put on its stack for `fail`. */
-  #failedWith() {
-    const top = this.#register("sp");
-    const address = this.#view.getInt32(top - 8, true);
-    const length = Math.min(this.#view.getInt32(top - 4, true), this.#facts.maxCause);
-    if (address < 0 || length < 0 || address + length > this.#register("memory_size")) {
-      return "Bad address";
-    }
-    const codes = new Uint8Array(this.#view.buffer, address, length);
-    return Array.from(codes, (code) => this.#facts.characters[code]).join("");
+  /** @param {number} start @param {number} end */
+  #cells(start, end) {
+    return [...new Int32Array(this.#view.buffer, start, (end - start) / CELL_BYTES)];
   }
 
   /** @param {string} name */
