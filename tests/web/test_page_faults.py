@@ -43,7 +43,7 @@ ASSEMBLY = {
     '"XYZ:A" sys load_file': '"XYZ"',
 }
 BASIC = {
-    "COLOR 16": "COLOR: the colour is 16, but must be from 0 to 15",
+    "COLOR 16": "COLOR: ink is 16, but must be from 0 to 15",
     "DIM A(2):A(5)=1": "the subscript is 5, but must be from 0 to 1",
     "GOSUB @A\n@A\nDIM A(2,3):?A(1,7)": "from 0,0 to 1,2",
     "A(11)=1": "without a DIM",

@@ -51,7 +51,8 @@ export class Faults {
     /** @param {bigint} fixed */
     decimal: (fixed) => {
       // Like Python, this rounds a half to the even digit.
-      const style = /** @type {const} */ ({ maximumFractionDigits: 4, roundingMode: "halfEven", useGrouping: false });
+      /** @type {Intl.NumberFormatOptions} */
+      const style = { maximumFractionDigits: 4, roundingMode: "halfEven", useGrouping: false };
       return this.#keep((Number(fixed) / FIXED_ONE).toLocaleString("en-US", style));
     },
     /** @param {bigint} address @param {bigint} length */
@@ -91,9 +92,11 @@ export class Faults {
       parts = [this.#runtimeDetail(stopped, notes)];
     } else if (opcode === opcodes.sys) {
       const [service, addressArguments] = services[code.getInt32(instructionBytes * calls[0] + 1, true)];
-      const [name] = addressArguments.find(([, depth]) => address !== null && stack.at(-depth) === address) ?? [];
-      const blamed = name && this.#word(stopped.wording.bad_argument_detail, name, address ?? 0, detail);
-      parts = [notes || service, blamed || detail];
+      const [name] = addressArguments.find(([, depth]) => stack.at(-depth) === address) ?? [];
+      parts = [notes || service, detail];
+      if (name && address !== null) {
+        parts[1] = this.#word(stopped.wording.bad_argument_detail, name, address, detail);
+      }
     }
     return report(cause, parts.filter(Boolean).join(": "), calls, this.#facts);
   }
@@ -111,7 +114,9 @@ export class Faults {
     }
     if (!block) return { cause: this.#cause, detail: this.#detail, address: null };
     const { address, length } = block;
-    if (length < 0) return { cause: `Bad length ${length}`, detail: "a size in bytes must be 0 or more", address: null };
+    if (length < 0) {
+      return { cause: `Bad length ${length}`, detail: "a size in bytes must be 0 or more", address: null };
+    }
     const detail = this.#word(wording.bad_address_detail, length, memorySize);
     return { cause: this.#word(wording.bad_address_name, address), detail, address };
   }
@@ -126,9 +131,13 @@ export class Faults {
     return this.#word(wording[routine], notes || unnamedArgument, ...cells.slice(-count));
   }
 
-  /** Calls one of the module's functions that give a text. @param {Wording[string]} wording @param {(string | number)[]} values */
+  /**
+   * Calls one of the module's functions that give a text.
+   * @param {Wording[string]} wording @param {(string | number)[]} values
+   */
   #word(wording, ...values) {
-    return this.#show(wording(...values.map((value) => (typeof value === "string" ? this.#keep(value) : BigInt(value)))));
+    const ints = values.map((value) => (typeof value === "string" ? this.#keep(value) : BigInt(value)));
+    return this.#show(wording(...ints));
   }
 
   /** The int by which the module can refer to it. @param {string} text */
