@@ -67,6 +67,7 @@ class Emitter:
 
     def __init__(self, memory_size: int) -> None:
         self.memory_size: Cell = memory_size
+        self.placement = layout.DESKTOP
         self.lines: list[str] = []
         self.locals: set[str] = set()
         self.exits = bytearray()

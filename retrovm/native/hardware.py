@@ -11,7 +11,7 @@ from retrovm.input import Input
 from retrovm.memory import RAM_START, Memory
 from retrovm.native import interpreter, layout, operations
 from retrovm.native.conditions import Tester
-from retrovm.native.layout import AT, Reason
+from retrovm.native.layout import DESKTOP, Placement, Reason
 from retrovm.native.subset import Place, Translator
 
 # A costly service counts as much work as it has cycles, and any other counts a little.
@@ -30,7 +30,7 @@ def text() -> str:
     tester = Tester(memory)
     places[tester.stack] = Place(layout.STACK, tester.stack.size)
     places[tester.table] = Place(layout.CONDITIONS, tester.table.size)
-    translator = Translator(places | {memory: Place(layout.MEMORY, None)}, data_start)
+    translator = Translator(places | {memory: Place(DESKTOP.memory, None)}, data_start)
 
     return module_text(translator, devices, [_test_condition(translator, tester)])
 
@@ -38,6 +38,7 @@ def text() -> str:
 def module_text(translator: Translator, devices: Sequence[Device], extras: list[str]) -> str:
     """`extras` are further fields, which may read layout.py's constants as frames.wat does."""
     standalone = translator.standalone
+    placement = interpreter.placement_for(standalone)
     methods = {s.name: getattr(d, s.name) for d in devices for s in d.services()}
     sample = Input(devices[0].memory).sample
     parts = [_service(translator, s, methods[s.name]) for s in TRANSLATED_SERVICES]
@@ -53,7 +54,7 @@ def module_text(translator: Translator, devices: Sequence[Device], extras: list[
     ]
     pages = translator.data_end // layout.PAGE_BYTES + 1
     most_pages = "" if standalone else pages  # A web page adds its ROM's memory.
-    fields = _with_constants("\n".join(parts))
+    fields = _with_constants("\n".join(parts), placement)
     return f"""(module
         {standalone.imports() if standalone else ""}
         (memory (export "memory") {pages} {most_pages})
@@ -65,19 +66,21 @@ def _service(translator: Translator, service: Service, method: Callable[..., obj
     """A service as `operations.call_service` calls it: from cells to cells."""
     function = translator.add(method)
     takes, _ = isa.arity(service.effect)
+    placement = interpreter.placement_for(translator.standalone)
     name = f"{service.name}.service"
     lines = [f'(func ${name} (export "{name}") (param {"i32 " * takes}) (result i32)']
     lines += [f"(local $result{place} i64)" for place in range(len(function.gives))]
     work = service.cycles if service.cycles >= COSTLY_CYCLES else LIGHT_WORK
     work = WORK_BY_SERVICE.get(service.name, work)
-    lines.append(f"{operations.NO_WORK_LEFT} if i32.const 1 return end")
-    lines.append(operations.charge_work(f"i32.const {work}"))
+    lines.append(f"{operations.no_work_left(placement)} if i32.const 1 return end")
+    lines.append(operations.charge_work(placement, f"i32.const {work}"))
     lines += [f"local.get {place} i64.extend_i32_s" for place in range(takes)]
     lines.append(f"call {function.name}")
     # A service that always needs the host has no results here.
     for place in reversed(range(len(function.gives))):
         lines.append(f"local.set $result{place}")
-        lines.append(f"i32.const {layout.CELLS + 4 * place} local.get $result{place} i64.store32")
+        cell = placement.of(layout.CELLS) + 4 * place
+        lines.append(f"i32.const {cell} local.get $result{place} i64.store32")
     lines.append("global.get $gave_up (global.set $gave_up (i32.const 0)))")
     return "\n".join(lines)
 
@@ -87,7 +90,7 @@ def _test_condition(translator: Translator, tester: Tester) -> str:
     return f"""
         (func $test_condition (param $pc i32) (param $sp i32) (param $cycles i64) (result i32)
           (local $work i32) (local $opcode i32)
-          {operations.NO_WORK_LEFT} if (return (global.get $STOP_OPCODE)) end
+          {operations.no_work_left(DESKTOP)} if (return (global.get $STOP_OPCODE)) end
           (call {translator.add(tester.test).name}
             (i64.extend_i32_u (local.get $pc))
             (local.get $cycles)
@@ -99,7 +102,7 @@ def _test_condition(translator: Translator, tester: Tester) -> str:
           (if (global.get $gave_up) (then
             (global.set $gave_up (i32.const 0))
             (return (global.get $STOP_OPCODE))))
-          {operations.charge_work("local.get $work")}
+          {operations.charge_work(DESKTOP, "local.get $work")}
           (local.get $opcode))"""
 
 
@@ -123,17 +126,17 @@ def _end_frame(translator: Translator, endings: list[Callable[[], None]]) -> str
             (call {translator.add(hook).name})
             (if (global.get $gave_up) (then
               (global.set $gave_up (i32.const 0))
-              (i32.store (i32.const {AT.hooks_done}) (i32.const {done}))
+              (i32.store (global.get $at.hooks_done) (i32.const {done}))
               (return (global.get $HOOK_GAVE_UP))))""")
     lines.append("(global.get $PAUSED))")
     return "\n".join(lines)
 
 
-def _with_constants(code: str) -> str:
+def _with_constants(code: str, placement: Placement) -> str:
     """The hand-written text reads Python's constants as if they were globals."""
     constants = {name: value for name, value in vars(layout).items() if isinstance(value, int)}
     constants |= {reason.name: reason.value for reason in Reason}
-    constants |= {f"at.{name}": address for name, address in AT._asdict().items()}
+    constants |= {f"at.{name}": address for name, address in layout.AT._asdict().items()}
     constants |= {
         "INSTRUCTION_BYTES": isa.ENCODING.size,
         "CHANGE_BYTES": layout.CHANGE_FORMAT.size,
@@ -143,6 +146,7 @@ def _with_constants(code: str) -> str:
     }
 
     def replace(match: re.Match[str]) -> str:
-        return f"(i32.const {constants[match[1]]})" if match[1] in constants else match[0]
+        name = match[1]
+        return f"(i32.const {placement.of(constants[name])})" if name in constants else match[0]
 
     return re.sub(r"\(global\.get \$([\w.]+)\)", replace, code)

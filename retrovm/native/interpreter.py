@@ -11,7 +11,6 @@ from collections.abc import Sequence
 from retrovm import isa
 from retrovm.devices.base import Service
 from retrovm.native import layout, operations
-from retrovm.native.layout import AT
 from retrovm.native.operations import Cell, push
 from retrovm.native.subset import Standalone
 from retrovm.native.subset.values import INT, Number
@@ -67,6 +66,10 @@ _BREAKPOINT = """
 """
 
 
+def placement_for(standalone: Standalone | None) -> layout.Placement:
+    return layout.WEB if standalone else layout.DESKTOP
+
+
 def text(services: Sequence[Service], standalone: Standalone | None) -> str:
     """`layout.PORTS` counts into that list of services. `standalone` is given for a web page."""
     arms = {
@@ -78,12 +81,13 @@ def text(services: Sequence[Service], standalone: Standalone | None) -> str:
     arms["$breakpoint"] = _BREAKPOINT
     table = [labels.get(opcode, "$give_up") for opcode in range(max(labels) + 1)]
     arguments = " ".join(f"(local $a{place} i32)" for place in range(MAX_ARGUMENTS))
+    placement = placement_for(standalone)
     return _FUNCTION.format(
-        at=AT,
+        at=placement.at,
         locals=f"{operations.LOCALS} {arguments}",
         instruction_bytes=isa.ENCODING.size,
-        opcodes=layout.CODE,
-        operands=layout.CODE + 1,
+        opcodes=placement.of(layout.CODE),
+        operands=placement.of(layout.CODE) + 1,
         entries=layout.ENTRIES,
         instructions=_switch("local.get $opcode", table, arms),
     )
@@ -101,7 +105,7 @@ def _instruction(
 ) -> str:
     if row.operand == "service":
         arms = {f"${service.name}.arm": _service(row, service, standalone) for service in services}
-        port = f"local.get $operand i32.load8_u offset={layout.PORTS}"
+        port = f"local.get $operand i32.load8_u offset={placement_for(standalone).of(layout.PORTS)}"
         return _switch(port, ["$give_up", *arms], arms)
     out = _Arm(*isa.arity(row.effect), standalone, explains_stack=row.mnemonic == "pick")
     if row.flow == "next":
@@ -134,14 +138,17 @@ def _flow(out: "_Arm", row: isa.Instruction) -> str:
             out.effect(f"{target} local.set $target")
             return out.finish(row.cycles, jumps_if=condition)
         case "return":
-            out.fault(f"local.get $rp i32.const {layout.RETURNS} i32.eq", "Return without a call")
+            out.fault(
+                f"local.get $rp i32.const {out.placement.of(layout.RETURNS)} i32.eq",
+                "Return without a call",
+            )
             target = "local.get $rp i32.const 4 i32.sub local.tee $rp i32.load"
         case "computed jump" | "computed call":
-            for condition in operations.bad_target(out.arguments[0], "$code_length"):
+            for condition in operations.bad_target(out.placement, out.arguments[0], "$code_length"):
                 out.fault_with(condition, ["Bad jump to ", _number(push(out.arguments[0]))])
             target = push(out.arguments[0])
     if row.flow in ("call", "computed call"):
-        full = layout.RETURNS + 4 * isa.RETURN_CELLS
+        full = out.placement.of(layout.RETURNS) + 4 * isa.RETURN_CELLS
         out.fault(f"local.get $rp i32.const {full} i32.eq", "Return stack overflow")
         out.effect("local.get $rp local.get $pc i32.const 1 i32.add i32.store")
         out.effect("local.get $rp i32.const 4 i32.add local.set $rp")
@@ -163,14 +170,16 @@ class _Arm:
     ) -> None:
         """`explains_stack` is set where vm.py gives a detail for too few cells or too many."""
         self._standalone, self._explains_stack = standalone, explains_stack
+        self.placement = placement_for(standalone)
+        self._stack = self.placement.of(layout.STACK)
         self._lines: list[str] = []
         self._depth = -takes  # the cells above $sp, which moves only when all is done
         self.arguments: list[Cell] = [f"$a{place}" for place in range(takes)]
         if takes:
-            lowest = layout.STACK + 4 * takes
+            lowest = self._stack + 4 * takes
             self._underflow(f"local.get $sp i32.const {lowest} i32.lt_u", f"i32.const {takes}")
         if gives > takes:
-            highest = layout.STACK + 4 * (isa.STACK_CELLS + takes - gives)
+            highest = self._stack + 4 * (isa.STACK_CELLS + takes - gives)
             detail = [f"the stack holds only {isa.STACK_CELLS} cells"] if explains_stack else []
             self.fault_with(
                 f"local.get $sp i32.const {highest} i32.gt_u", ["Stack overflow"], detail
@@ -202,7 +211,7 @@ class _Arm:
         self._give_up_if(condition, note)
 
     def _underflow(self, condition: str, needed: str) -> None:
-        held = _number(f"local.get $sp i32.const {layout.STACK} i32.sub i32.const 2 i32.shr_u")
+        held = _number(f"local.get $sp i32.const {self._stack} i32.sub i32.const 2 i32.shr_u")
         detail = ("it needs ", _number(needed), ", but the stack has ", held)
         self.fault_with(condition, ["Stack underflow"], detail if self._explains_stack else ())
 
@@ -228,7 +237,7 @@ class _Arm:
     def pick(self, depth: Cell) -> None:
         address = f"{self._address(-1)} {push(depth)} i32.const 2 i32.shl i32.sub"
         needed = f"{push(depth)} i32.const 1 i32.add"
-        self._underflow(f"{address} i32.const {layout.STACK} i32.lt_s", needed)
+        self._underflow(f"{address} i32.const {self._stack} i32.lt_s", needed)
         self.result(f"{address} i32.load")
 
     def charge(self, cycles: str) -> None:

@@ -1,7 +1,7 @@
 """Where things are in the WebAssembly memory.
 
-First comes what a web page needs too, then the machine's own memory, and then what only the desktop
-needs. So a page's memory can end where its ROM's does.
+On the desktop the machine's own memory comes first, where it is fastest to reach. A web page has
+it last, so that the page's memory can end where its ROM's does. See `Placement`.
 """
 
 import struct
@@ -68,10 +68,8 @@ CHANGE_FORMAT = struct.Struct("<6q")  # its frame, and then the arguments of `In
 COUNTS_FORMAT = struct.Struct("<3i")  # a `profile.Counts`
 
 OVERREAD_BYTES = 64  # The block instructions may read a little past the machine's memory.
-WEB_WORKSPACE_BYTES = 5 << 20
-SPARSE = 1 << 31  # see sparse.wat
 
-_next = 0
+_next = MAX_MEMORY + OVERREAD_BYTES
 
 
 def _reserve(size: int) -> int:
@@ -93,11 +91,7 @@ PORTS = _reserve(MAX_INSTRUCTIONS)  # a byte each: 0, or one of these numbers
 PORT_NUMBERS = {service.name: number for number, service in enumerate(TRANSLATED_SERVICES, 1)}
 CODE = _reserve(isa.ENCODING.size * MAX_INSTRUCTIONS)
 TARGETS = _reserve(MAX_INSTRUCTIONS)  # a byte for each code address: may a computed jump go there?
-SPARSE_BLOCKS = _reserve(4 * SPARSE // PAGE_BYTES)  # where each really is, or 0
-WEB_WORKSPACES = _reserve(WEB_WORKSPACE_BYTES)  # a web page's further memories, and its tables
-
-MEMORY = _reserve(MAX_MEMORY + OVERREAD_BYTES)
-
+_SHARED_END = _next  # A web page has none of the tables that follow.
 PLAN = _reserve(CHANGE_FORMAT.size * (MAX_PLANNED_CHANGES + 1))
 # These have an element for each code address.
 ENTRIES = _reserve(4 * MAX_INSTRUCTIONS)  # 0, or else its region × 65536 + its label there
@@ -106,6 +100,31 @@ COUNTS = _reserve(COUNTS_FORMAT.size * MAX_INSTRUCTIONS)
 COUNTED = _reserve(4 * MAX_INSTRUCTIONS)  # a list of the addresses whose counts are not all 0
 CONDITIONS = _reserve(CONDITION_BYTES)  # see conditions.py
 _WORKSPACES = _next
+
+# What a web page has instead, between its tables and the machine's memory.
+SPARSE = 1 << 31  # see sparse.wat
+SPARSE_BLOCKS = _SHARED_END - REGISTERS  # where each really is, or 0
+WEB_WORKSPACES = SPARSE_BLOCKS + 4 * SPARSE // PAGE_BYTES  # and then the translator's data
+WEB_WORKSPACE_BYTES = 5 << 20
+
+
+class Placement(NamedTuple):
+    """Where a module has the machine's memory, and the tables from REGISTERS to TARGETS."""
+
+    memory: int
+    tables: int
+
+    def of(self, address: int) -> int:
+        """Where it has what the desktop has at that address. Any other number stays as it is."""
+        return address - REGISTERS + self.tables if REGISTERS <= address < _SHARED_END else address
+
+    @property
+    def at(self) -> Registers:
+        return Registers(*map(self.of, AT))
+
+
+DESKTOP = Placement(memory=0, tables=REGISTERS)
+WEB = Placement(memory=WEB_WORKSPACES + WEB_WORKSPACE_BYTES, tables=0)
 
 
 class Unit(Protocol):

@@ -11,15 +11,14 @@ from typing import Protocol
 from retrovm import isa
 from retrovm.isa import CELL_MAX, CELL_MIN
 from retrovm.native import layout
+from retrovm.native.layout import Placement
 from retrovm.vm import BINARY
 
 Cell = int | str  # a constant, or the name of a local
 
 MAX_SOUGHT = 32  # The search in blocks.wat is quadratic at worst, so longer ones are left to vm.py.
 BYTES_PER_WORK = 16  # of `compare` and `find`
-NO_WORK_LEFT = f"i32.const {layout.AT.work_left} i64.load i64.const 0 i64.lt_s"
 LOCALS = "(local $z i32) (local $wide i64)"  # that the templates use
-_IN_MEMORY = f"offset={layout.MEMORY}"  # follows a load or a store of the machine's memory
 
 # {0} and {1} push the operands.
 PURE = {
@@ -70,6 +69,7 @@ RANDOM = """
 
 class Writer(Protocol):
     memory_size: Cell
+    placement: Placement
 
     def leave(self, condition: str) -> None:
         """Leave the instruction to vm.py if that holds, though it could be run here."""
@@ -122,6 +122,7 @@ def block_functions() -> dict[str, str]:
 def write(out: Writer, mnemonic: str, operand: Cell, arguments: list[Cell]) -> None:
     """An instruction that neither jumps nor calls a service. Its arguments are popped already."""
     pushes = [push(argument) for argument in arguments]
+    offset = f"offset={out.placement.memory}"
     if mnemonic == "push":
         out.give(operand)
     elif mnemonic in SHUFFLES:
@@ -134,23 +135,23 @@ def write(out: Writer, mnemonic: str, operand: Cell, arguments: list[Cell]) -> N
     elif mnemonic in CHECKED:
         _checked(out, mnemonic, arguments[0], arguments[1], operand)
     elif mnemonic == "get":
-        out.read(f"{push(operand)} i32.load {_IN_MEMORY}")
+        out.read(f"{push(operand)} i32.load {offset}")
     elif mnemonic == "set":
-        out.effect(f"{push(operand)} {pushes[0]} i32.store {_IN_MEMORY}")
+        out.effect(f"{push(operand)} {pushes[0]} i32.store {offset}")
     elif mnemonic in LOADS:
         load, length = LOADS[mnemonic]
         _check_block(out, arguments[0], length)
-        out.read(f"{pushes[0]} {load} {_IN_MEMORY}")
+        out.read(f"{pushes[0]} {load} {offset}")
     elif mnemonic in STORES:
         store, length = STORES[mnemonic]
         _check_block(out, arguments[1], length)
-        out.effect(f"{pushes[1]} {pushes[0]} {store} {_IN_MEMORY}")
+        out.effect(f"{pushes[1]} {pushes[0]} {store} {offset}")
     elif mnemonic in ("copy", "fill"):
         _write_block(out, mnemonic, *arguments)
     elif mnemonic in ("compare", "find"):
         _read_blocks(out, mnemonic, *arguments)
     elif mnemonic == "rnd":
-        out.result(RANDOM.format(pushes[0], push(layout.AT.random)))
+        out.result(RANDOM.format(pushes[0], push(out.placement.at.random)))
         out.effect("")
     elif mnemonic != "spend":
         raise NotImplementedError(mnemonic)
@@ -160,21 +161,25 @@ def call_service(out: Writer, name: str, arguments: list[Cell], gives: int) -> N
     """It leaves its results in `layout.CELLS`, and says whether it gave up."""
     out.fault(out.around_call(f"{' '.join(map(push, arguments))} call ${name}.service"), None)
     for index in range(gives):
-        out.result(f"i32.const {layout.CELLS + 4 * index} i32.load")
+        out.result(f"i32.const {out.placement.of(layout.CELLS) + 4 * index} i32.load")
     out.effect("")
 
 
-def charge_work(amount: str) -> str:
+def no_work_left(placement: Placement) -> str:
+    return f"i32.const {placement.at.work_left} i64.load i64.const 0 i64.lt_s"
+
+
+def charge_work(placement: Placement, amount: str) -> str:
     """Counts work that can take the host far longer than its cycles say."""
-    at = f"i32.const {layout.AT.work_left}"
+    at = f"i32.const {placement.at.work_left}"
     return f"{at} {at} i64.load {amount} i64.extend_i32_u i64.sub i64.store"
 
 
-def bad_target(target: Cell, code_length: Cell) -> list[str]:
+def bad_target(placement: Placement, target: Cell, code_length: Cell) -> list[str]:
     """The conditions on which a computed jump faults, to be tested in this order."""
     return [
         f"{push(target)} {push(code_length)} i32.ge_u",
-        f"{push(target)} i32.load8_u offset={layout.TARGETS} i32.eqz",
+        f"{push(target)} i32.load8_u offset={placement.of(layout.TARGETS)} i32.eqz",
     ]
 
 
@@ -219,14 +224,17 @@ def _checked(out: Writer, mnemonic: str, a: Cell, b: Cell, bits: Cell) -> None:
 
 def _write_block(out: Writer, mnemonic: str, first: Cell, length: Cell, last: Cell) -> None:
     _check_block(out, first, length)
+    offset = f"offset={out.placement.memory}"
     if mnemonic == "copy":
         _check_block(out, last, length)
-        one_byte = f"{push(last)} {push(first)} i32.load8_u {_IN_MEMORY} i32.store8 {_IN_MEMORY}"
+        one_byte = f"{push(last)} {push(first)} i32.load8_u {offset} i32.store8 {offset}"
     else:
-        one_byte = f"{push(first)} {push(last)} i32.store8 {_IN_MEMORY}"
+        one_byte = f"{push(first)} {push(last)} i32.store8 {offset}"
     out.charge(f"{push(length)} i32.const {isa.BYTES_PER_CYCLE} i32.div_u")
-    last_argument = _pointer(last) if mnemonic == "copy" else push(last)
-    call = out.around_call(f"{_pointer(first)} {push(length)} {last_argument} call ${mnemonic}")
+    last_argument = _pointer(out, last) if mnemonic == "copy" else push(last)
+    call = out.around_call(
+        f"{_pointer(out, first)} {push(length)} {last_argument} call ${mnemonic}"
+    )
     # One byte is the commonest length by far.
     out.effect(f"{push(length)} i32.const 1 i32.eq if {one_byte} else {call} end")
 
@@ -239,15 +247,15 @@ def _read_blocks(
     if mnemonic == "find":
         out.leave(f"{push(b_length)} i32.const {MAX_SOUGHT} i32.gt_u")
     total = f"{push(a_length)} {push(b_length)} i32.add"
-    out.leave(NO_WORK_LEFT)
+    out.leave(no_work_left(out.placement))
     out.charge(f"{total} i32.const {isa.BYTES_PER_CYCLE} i32.div_u")
-    out.effect(charge_work(f"{total} i32.const {BYTES_PER_WORK} i32.div_u"))
-    pushes = f"{_pointer(a)} {push(a_length)} {_pointer(b)} {push(b_length)}"
+    out.effect(charge_work(out.placement, f"{total} i32.const {BYTES_PER_WORK} i32.div_u"))
+    pushes = f"{_pointer(out, a)} {push(a_length)} {_pointer(out, b)} {push(b_length)}"
     out.result(out.around_call(f"{pushes} call ${mnemonic}"))
 
 
-def _pointer(address: Cell) -> str:
-    return f"{push(address)} i32.const {layout.MEMORY} i32.add"
+def _pointer(out: Writer, address: Cell) -> str:
+    return f"{push(address)} i32.const {out.placement.memory} i32.add"
 
 
 def _check_block(out: Writer, address: Cell, length: Cell) -> None:

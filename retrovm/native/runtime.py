@@ -140,7 +140,7 @@ class Runtime(Instance):
         for address in cpu.targets:
             self._view[layout.TARGETS + address] = 1
         self.translated_ports = self._connect(devices)
-        self.take_in({cpu.memory: layout.MEMORY} | layout.workspaces(devices)[0])
+        self.take_in({cpu.memory: 0} | layout.workspaces(devices)[0])
 
     def _connect(self, devices: Sequence[Device]) -> frozenset[int]:
         """Tell the interpreter which of the ROM's services it has. Gives their numbers."""

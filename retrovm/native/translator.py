@@ -234,7 +234,9 @@ class _Translator:
             out.leave(f"local.get $rp i32.const {layout.RETURNS} i32.eq")
             last_step = "local.get $rp i32.const 4 i32.sub local.tee $rp i32.load local.set $pc"
         else:
-            for condition in operations.bad_target(arguments[0], len(self._cpu.program)):
+            for condition in operations.bad_target(
+                layout.DESKTOP, arguments[0], len(self._cpu.program)
+            ):
                 out.leave(condition)
             out.write(f"{push(arguments[0])} local.set $pc")
             last_step = self._note_return(node) if row.flow == "computed call" else ""

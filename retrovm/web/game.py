@@ -9,7 +9,7 @@ from retrovm.input import BACKSPACE, ENTER, TYPING_UNTIL
 from retrovm.machine import NEVER, Machine
 from retrovm.memory import Memory
 from retrovm.native import layout
-from retrovm.native.layout import REGISTER_FORMAT, Registers
+from retrovm.native.layout import REGISTER_FORMAT, WEB, Registers
 from retrovm.symbols import MAX_CALLS_SHOWN, SourceMap
 from retrovm.vm import MAX_CAUSE
 from retrovm.web import blobs
@@ -20,12 +20,12 @@ from retrovm.web.module import module
 def describe(machine: Machine) -> dict[str, object]:
     """The page sets the seed. All else about the run is in here."""
     facts = {
-        "registers": layout.AT._asdict(),
-        "memory": layout.MEMORY,
-        "memoryEnd": layout.MEMORY + machine.memory.size + layout.OVERREAD_BYTES,
-        "code": layout.CODE,
-        "stack": layout.STACK,
-        "returnStack": layout.RETURNS,
+        "registers": WEB.at._asdict(),
+        "memory": WEB.memory,
+        "memoryEnd": WEB.memory + machine.memory.size + layout.OVERREAD_BYTES,
+        "code": WEB.of(layout.CODE),
+        "stack": WEB.of(layout.STACK),
+        "returnStack": WEB.of(layout.RETURNS),
         "text": screens.TEXT,
         "typingUntil": TYPING_UNTIL,
         "haltCycles": isa.BY_MNEMONIC["halt"].cycles,
@@ -78,8 +78,8 @@ def _blocks(machine: Machine) -> dict[int, bytes]:
         is_latched=False,
         was_busy=False,
         pc=rom.entry,
-        sp=layout.STACK,
-        rp=layout.RETURNS,
+        sp=WEB.of(layout.STACK),
+        rp=WEB.of(layout.RETURNS),
         random=0,
         memory_size=machine.memory.size,
         code_length=len(machine.cpu.program),
@@ -87,11 +87,11 @@ def _blocks(machine: Machine) -> dict[int, bytes]:
         work_left=NEVER,
     )
     return {
-        layout.MEMORY: _without_stock(machine.memory),
-        layout.REGISTERS: REGISTER_FORMAT.pack(*registers),
-        layout.PORTS: bytes(layout.PORT_NUMBERS[name] for name in rom.services),
-        layout.CODE: rom.code,
-        layout.TARGETS: bytes(targets),
+        WEB.memory: _without_stock(machine.memory),
+        WEB.of(layout.REGISTERS): REGISTER_FORMAT.pack(*registers),
+        WEB.of(layout.PORTS): bytes(layout.PORT_NUMBERS[name] for name in rom.services),
+        WEB.of(layout.CODE): rom.code,
+        WEB.of(layout.TARGETS): bytes(targets),
     }
 
 

@@ -59,7 +59,9 @@ def _build() -> PageModule:
     places = {workspace: Place(base, workspace.size) for workspace, base in bases.items()}
     places |= {w: Place(base, w.size, is_sparse=True) for w, base in sparse_bases.items()}
     standalone = Standalone()
-    translator = Translator(places | {memory: Place(layout.MEMORY, None)}, data_start, standalone)
+    translator = Translator(
+        places | {memory: Place(layout.WEB.memory, None)}, data_start, standalone
+    )
 
     (resources,) = (device for device in devices if isinstance(device, Resources))
     exported: dict[str, Callable[..., object]] = {
@@ -79,7 +81,7 @@ def _build() -> PageModule:
     extras.append(Path(__file__).with_name("page.wat").read_text(encoding="utf-8"))
     extras.append(Path(layout.__file__).with_name("sparse.wat").read_text(encoding="utf-8"))
     code = runtime.assemble(hardware.module_text(translator, devices, extras))
-    assert translator.data_end <= layout.MEMORY, "layout.WEB_WORKSPACE_BYTES is too small"
+    assert translator.data_end <= layout.WEB.memory, "layout.WEB_WORKSPACE_BYTES is too small"
     return PageModule(
         code=blobs.pack(code),
         image=image_of({base: workspace.view for workspace, base in bases.items()}),

@@ -137,16 +137,16 @@ export class Machine {
     if (this.#wasm.run_frame()) this.#end();
   }
 
-  /** Both screens as RGBA, or null if they have not changed since the last call. */
+  /** Both screens as RGBA, or null if they have not changed. It is a view, to be used at once. */
   draw() {
     if (!this.#wasm.draw()) return null;
-    return new Uint8ClampedArray(this.#view.buffer, this.#module.pixels, PICTURE_BYTES).slice();
+    return new Uint8ClampedArray(this.#view.buffer, this.#module.pixels, PICTURE_BYTES);
   }
 
-  /** The sound of the frame that has just run, as pairs of left and right. */
+  /** The sound of the frame that has just run, as pairs of left and right. Use it at once too. */
   sound() {
     this.#wasm.mix(0n);
-    return new Int16Array(this.#view.buffer, this.#module.samples, 2 * SAMPLES_A_FRAME).slice();
+    return new Int16Array(this.#view.buffer, this.#module.samples, 2 * SAMPLES_A_FRAME);
   }
 
   /** What `--json` prints on the desktop. */
