@@ -67,6 +67,7 @@ class Emitter:
 
     def __init__(self, memory_size: int) -> None:
         self.memory_size: Cell = memory_size
+        self.placement = layout.DESKTOP
         self.lines: list[str] = []
         self.locals: set[str] = set()
         self.exits = bytearray()
@@ -109,7 +110,7 @@ class Emitter:
     def fault(self, condition: str, cause: str | None) -> None:
         self.leave(condition)  # vm.py will name the cause.
 
-    def guard(self, condition: str) -> None:
+    def guard(self, condition: str, address: Cell, length: Cell) -> None:
         if condition not in self.state.passed:
             self.leave(condition)
             self.state.passed.add(condition)

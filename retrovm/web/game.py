@@ -2,14 +2,14 @@
 
 import json
 
-from retrovm import charset, isa
+from retrovm import charset, faults, isa
 from retrovm.devices import screens, storage
-from retrovm.errors import RetroError
+from retrovm.errors import RetroError, printable
 from retrovm.input import BACKSPACE, ENTER, TYPING_UNTIL
 from retrovm.machine import NEVER, Machine
 from retrovm.memory import Memory
 from retrovm.native import layout
-from retrovm.native.layout import REGISTER_FORMAT, Registers
+from retrovm.native.layout import REGISTER_FORMAT, WEB, Registers
 from retrovm.symbols import MAX_CALLS_SHOWN, SourceMap
 from retrovm.vm import MAX_CAUSE
 from retrovm.web import blobs
@@ -20,22 +20,42 @@ from retrovm.web.module import module
 def describe(machine: Machine) -> dict[str, object]:
     """The page sets the seed. All else about the run is in here."""
     facts = {
-        "registers": layout.AT._asdict(),
-        "returnStack": layout.RETURNS,
+        "registers": WEB.at._asdict(),
+        "memory": WEB.memory,
+        "memoryEnd": WEB.memory + machine.memory.size + layout.OVERREAD_BYTES,
+        "code": WEB.of(layout.CODE),
+        "stack": WEB.of(layout.STACK),
+        "returnStack": WEB.of(layout.RETURNS),
         "text": screens.TEXT,
         "typingUntil": TYPING_UNTIL,
         "haltCycles": isa.BY_MNEMONIC["halt"].cycles,
-        "maxCause": MAX_CAUSE,
-        "maxCallsShown": MAX_CALLS_SHOWN,
         "characters": charset.CHARACTERS,
         "keys": charset.CODES | {"\n": ENTER, "\b": BACKSPACE},
         "resources": [resource._asdict() for resource in storage.BY_ADDRESS.values()],
-        "places": _places(machine.rom.map),
+        "faults": _fault_facts(machine),
     }
     return {
         "module": module()._asdict(),
         "image": image_of(_blocks(machine)),
         "facts": blobs.pack(json.dumps(facts, separators=(",", ":")).encode()),
+    }
+
+
+def _fault_facts(machine: Machine) -> dict[str, object]:
+    rom = machine.rom
+    checks = faults.RuntimeChecks(machine.memory).by_routine()
+    return {
+        "maxCause": MAX_CAUSE,
+        "maxCallsShown": MAX_CALLS_SHOWN,
+        "instructionBytes": isa.ENCODING.size,
+        "opcodes": {name: isa.BY_MNEMONIC[name].opcode for name in ("fail", "sys")},
+        "characters": [printable(character) for character in charset.CHARACTERS],
+        "services": [(name, faults.address_arguments(name)) for name in rom.services],
+        "isBasic": rom.map.is_basic,
+        "runtimeChecks": [(name, faults.cells_taken(check)) for name, check in checks.items()],
+        "unnamedArgument": faults.UNNAMED_ARGUMENT,
+        "notes": [(address, printable(text)) for address, text in rom.map.notes],
+        "places": _places(rom.map),
     }
 
 
@@ -58,8 +78,8 @@ def _blocks(machine: Machine) -> dict[int, bytes]:
         is_latched=False,
         was_busy=False,
         pc=rom.entry,
-        sp=layout.STACK,
-        rp=layout.RETURNS,
+        sp=WEB.of(layout.STACK),
+        rp=WEB.of(layout.RETURNS),
         random=0,
         memory_size=machine.memory.size,
         code_length=len(machine.cpu.program),
@@ -67,11 +87,11 @@ def _blocks(machine: Machine) -> dict[int, bytes]:
         work_left=NEVER,
     )
     return {
-        0: _without_stock(machine.memory),
-        layout.REGISTERS: REGISTER_FORMAT.pack(*registers),
-        layout.PORTS: bytes(layout.PORT_NUMBERS[name] for name in rom.services),
-        layout.CODE: rom.code,
-        layout.TARGETS: bytes(targets),
+        WEB.memory: _without_stock(machine.memory),
+        WEB.of(layout.REGISTERS): REGISTER_FORMAT.pack(*registers),
+        WEB.of(layout.PORTS): bytes(layout.PORT_NUMBERS[name] for name in rom.services),
+        WEB.of(layout.CODE): rom.code,
+        WEB.of(layout.TARGETS): bytes(targets),
     }
 
 
@@ -91,7 +111,8 @@ def _places(source_map: SourceMap) -> list[tuple[int, str, str, bool, bool]]:
     for address in sorted(starts):
         place = source_map.place(address)
         is_hidden = place.library and source_map.is_basic
-        row = (address, str(place), source_map.routine(address), place.library, is_hidden)
+        routine = printable(source_map.routine(address))
+        row = (address, printable(str(place)), routine, place.library, is_hidden)
         if not rows or rows[-1][1:] != row[1:]:
             rows.append(row)
     return rows
