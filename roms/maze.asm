@@ -64,9 +64,9 @@ maze: ( -- never )
 done:
     wait
 
-; Any button makes a new maze.
+; Any button makes a new maze, but a finished one is not lost to a single press.
 end: ( -- never )
-    buttons  controls or  jnz init
+    controls if  pressed_again jnz init  endif
     wait  jump end
 
 
@@ -211,6 +211,15 @@ controls: ( -- flag )
     LESS_X ROOM_ROW 17 3 stylus_in  dup if  room not set room  endif  or
     NEW_X NEW_ROW 16 3 stylus_in  or
     draw_settings  ret
+
+; Give the player two seconds to ask once more.
+pressed_again: ( -- flag )
+    "again for a new one" YELLOW show_hint
+    120 begin  wait  controls not while  1 sub  dup while  repeat
+    "or press any button" GREY  jump show_hint
+
+show_hint: ( text length ink -- )
+    use_bottom  set pen  6 [NEW_ROW + 4] print_at  jump use_top
 
 ; The values that the controls step through. They leave out 1 to 6.
 link_stops: .byte 0, 7, 8, 10, 12, 16, 24, 32, 48, 64, 88, 128, 192, 255

@@ -6,6 +6,7 @@
 .var frame_seen, buttons_seen   ; at the last look
 .var requests                   ; buttons that have gone down, and wait to be obeyed
 .var interrupted                ; the player has asked for another maze
+.var must_warn                  ; the maze is finished, and no warning is on the screen
 
 ; The test for a long loop: poll, and go on unless another maze is wanted.
 carry_on: ( -- flag )
@@ -29,8 +30,14 @@ look: ( -- )
     ret
 
 request: ( buttons -- )
-    dup BUTTON_X and if  1 set interrupted  endif
+    dup BUTTON_X and if  ask_for_new_maze  endif
     requests or  set requests  ret
+
+; A finished maze is not lost to a single press.
+ask_for_new_maze: ( -- )
+    must_warn not if  1 set interrupted  ret  endif
+    0 set must_warn
+    "Once more loses this maze"  jump show_status
 
 ; True once for each request.
 take_request: ( button -- flag )

@@ -66,6 +66,7 @@ show_status: ( text length -- )
     jump use_top
 
 show_steps: ( -- )
+    1 set must_warn
     walker goal eq if  "You made it! Steps: "
     else  searching if  "Searching... Steps: "
     else  "✜ Walk to the goal. Steps: "  endif endif

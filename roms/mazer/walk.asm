@@ -27,7 +27,7 @@ walk: ( -- )
         endif
         way_wanted if  show_way  else  hide_way  endif
     repeat
-    ret
+    0 set must_warn  ret
 
 obey: ( button direction -- )
     walker swap neighbour

@@ -230,7 +230,24 @@ def test_touch_changes_a_setting_and_starts_again_even_while_drawing():
     assert machine.run(300, until="done") == "until"
     assert machine.run(300, until="done") == "frames"
     machine.touch(40, 180)
+    machine.touch(40, 180, after=5)
     assert machine.run(300, until="done") == "until"
+
+
+def test_a_finished_maze_takes_two_presses_in_a_row_to_lose():
+    machine = finished()
+    machine.run(2)
+    for _ in range(2):
+        machine.press("x", 20)
+        assert machine.run(30, until="new_maze") == "frames"
+        assert "Once more loses this maze" in machine.text("bottom")
+        tap(machine, "a", 10)
+    tap(machine, "x", 3)
+    machine.press("x")
+    assert machine.run(3, until="new_maze") == "until"
+    machine.run(10)
+    machine.press("x")  # An unfinished maze goes at once.
+    assert machine.run(3, until="new_maze") == "until"
 
 
 def test_an_arrow_at_its_limit_keeps_the_maze():
@@ -287,6 +304,8 @@ def test_x_is_obeyed_at_once_and_only_once(busy):
     else:
         machine.press("a", after=3)
     assert machine.run(200, until=busy) == "until"
+    if busy != "start_in_field":
+        machine["must_warn"] = 0  # The player has been warned.
     machine.press("x", 10)
     assert machine.run(3, until="new_maze") == "until"
     machine.step()
