@@ -9,6 +9,7 @@ from pathlib import Path
 
 from retrovm import charset, stock
 from retrovm.devices.screens import TILE_BYTES
+from retrovm.host.typed_text import typed_codes
 
 PAGE = Path(__file__).parent / "page"
 
@@ -27,7 +28,7 @@ def html(game: Mapping[str, object]) -> str:
     slots = {
         "title": escape(title),
         "style": _read("style.css"),
-        "font": _json(_font()),
+        "font": _json({"glyphs": _font(), "typed": typed_codes()}),
         "game": _json(game),
         "script": join_modules("main.js"),
     }

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 
+from retrovm.devices.screens import CARET
 from retrovm.errors import RetroError
 from retrovm.input import BUTTON_BITS, FRAME, TYPING_UNTIL
 from retrovm.machine import Machine
@@ -168,7 +169,7 @@ class Console:
         if ticks and playback.is_rewinding:
             session.rewind(ticks * REWIND_SPEED)
         self._audio.play(ticks, paused=runner.speed == 0 or session.machine.ending == "fault")
-        keyboard.rom_wants_text = self._wants_text()
+        keyboard.follow_rom(self._wants_text(), bool(session.machine.memory.get(CARET)))
 
     def _may_rewind(self) -> bool:
         """If not, this tells the user why."""

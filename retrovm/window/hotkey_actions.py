@@ -34,11 +34,10 @@ class HotkeyActions:
 
     def typing(self) -> str:
         keyboard = self._playback.keyboard
-        if keyboard.override is not None:
-            keyboard.override = None
-            return "The ROM decides what keys do"
-        keyboard.override = not keyboard.typing
-        return "Keys type text" if keyboard.typing else "Keys are buttons"
+        if not keyboard.rom_wants_text:
+            return "The program takes no text now"
+        keyboard.prefers_buttons = not keyboard.prefers_buttons
+        return "Keys type text" if keyboard.typing else "Keys are buttons, except at an INPUT"
 
     def reset(self) -> None:
         self._playback.check_no_debugger()

@@ -5,6 +5,7 @@ pyglet tells only what a key is called, so each system has a reader that finds o
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from pyglet.window import key
@@ -53,6 +54,11 @@ class KeySource(ABC):
         if hotkey and (not with_alt or pressed.name in ("lalt", "ralt")):
             self._on_hotkey(hotkey)
 
+    def _paste(self) -> None:
+        if self._keyboard.typing:
+            with suppress(UnicodeError):  # The clipboard holds something that is not text.
+                self._keyboard.paste(self._window.get_clipboard_text())
+
 
 class PygletKeySource(KeySource):
     """For a system on which pyglet's own events serve, once each is matched with its key."""
@@ -69,10 +75,14 @@ class PygletKeySource(KeySource):
         """The key that caused the event being handled."""
 
     def on_key_press(self, symbol: int | None, modifiers: int) -> bool:
+        self._keyboard.caps_lock = bool(modifiers & key.MOD_CAPSLOCK)
         self._press(self._identify(symbol), bool(modifiers & key.MOD_ALT))
+        if symbol == key.V and modifiers & (key.MOD_CTRL | key.MOD_ALT) == key.MOD_CTRL:
+            self._paste()
         return True  # Otherwise pyglet would close the window on Escape.
 
     def on_key_release(self, symbol: int | None, modifiers: int) -> None:
+        self._keyboard.caps_lock = bool(modifiers & key.MOD_CAPSLOCK)
         self._keyboard.release(self._identify(symbol).code)
 
     def on_text(self, text: str) -> None:

@@ -1,15 +1,14 @@
 """Sorts key presses into buttons, typed text and hotkeys."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
-from retrovm import charset
-from retrovm.input import BACKSPACE, BUTTON_BITS, ENTER
+from retrovm.host.typed_text import typed_codes
+from retrovm.input import BUTTON_BITS
 from retrovm.window.hotkeys import HOTKEYS, Hotkey
 from retrovm.window.keymap import SHIFTS, Keymap, types_text
 from retrovm.window.latch import Latch
 from retrovm.window.places import HostKey
-
-_EDITING = {"\r": ENTER, "\n": ENTER, "\b": BACKSPACE}
 
 
 class Press(NamedTuple):
@@ -23,7 +22,8 @@ class Keyboard:
     def __init__(self, keymap: Keymap, latch: Latch) -> None:
         self.keymap = keymap
         self.rom_wants_text = False
-        self.override: bool | None = None  # The user can force typing on or off.
+        self.prefers_buttons = False  # The user has taken the keys back from a ROM that wants text.
+        self.caps_lock = False
         self.last_key = ""
         self.lone_select_counts = False  # Select's key is a Shift, so in typing it must be alone.
         self._lone_key: HostKey | None = None  # No other key has gone down since this one.
@@ -32,7 +32,13 @@ class Keyboard:
 
     @property
     def typing(self) -> bool:
-        return self.rom_wants_text if self.override is None else self.override
+        return self.rom_wants_text and not self.prefers_buttons
+
+    def follow_rom(self, wants_text: bool, shows_caret: bool) -> None:
+        """The user's choice of buttons ends when the ROM stops asking, or shows INPUT's caret."""
+        self.rom_wants_text = wants_text
+        if shows_caret or not wants_text:
+            self.prefers_buttons = False
 
     def holds(self, action: str) -> bool:
         return any(press.action == action for press in self._down.values())
@@ -71,9 +77,13 @@ class Keyboard:
         if not self.typing or is_button:
             return
         shifted = any(press.name in SHIFTS for press in self._down.values())
+        self._type(text, str.lower if self.caps_lock and not shifted else str.upper)
+
+    def paste(self, text: str) -> None:
+        self._type(text.replace("\r\n", "\n"), str if self.caps_lock else str.upper)
+
+    def _type(self, text: str, change_case: Callable[[str], str]) -> None:
         for character in text:
-            if character.isascii():
-                character = character.lower() if shifted else character.upper()
-            code = _EDITING.get(character) or charset.CODES.get(character)
-            if code:
-                self._latch.type(code)
+            for code in typed_codes().get(character, ()):
+                is_ascii = chr(code).isascii()
+                self._latch.type(ord(change_case(chr(code))) if is_ascii else code)

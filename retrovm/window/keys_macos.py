@@ -34,6 +34,8 @@ class MacKeys(PygletKeySource):
         # Cocoa never reports a key that comes up while Command is down.
         if modifiers & key.MOD_COMMAND:
             self._keyboard.release_all()
+            if symbol == key.V:
+                self._paste()
             return True
         return super().on_key_press(symbol, modifiers)
 

@@ -54,11 +54,14 @@ class X11Keys(KeySource):
         is_kept = xlib.XFilterEvent(event, self._root)
         text = "" if is_kept else self._text(event)
         if code:
+            self._keyboard.caps_lock = bool(state & xlib.LockMask)
             name = self._name(code, state & ~xlib.ShiftMask)
             pressed = HostKey(
                 code, name, PC_PLACES.get(code - CODE_OFFSET), self._name(code, state)
             )
             self._press(pressed, bool(state & xlib.Mod1Mask))
+            if name == "v" and state & xlib.ControlMask:
+                self._paste()
         if not state & (xlib.ControlMask | xlib.Mod1Mask):
             self._keyboard.text(text, code)
 

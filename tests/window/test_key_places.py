@@ -16,7 +16,7 @@ from support import ROOT, cli
 # X11's codes for these keys of a US keyboard.
 Z, X, A, S, Q, W, Y, B, E = 52, 53, 38, 39, 24, 25, 29, 56, 26
 ONE, COMMA, APOSTROPHE, SPACE, TAB, ENTER = 10, 59, 48, 65, 23, 36
-LSHIFT, RSHIFT, LALT, F3, F4, LEFT, RIGHT = 50, 62, 64, 69, 70, 113, 114
+LSHIFT, RSHIFT, LALT, CAPS_LOCK, F4, LEFT, RIGHT = 50, 62, 64, 66, 70, 113, 114
 
 BUTTONS = {Z: "a", X: "b", A: "x", S: "y", Q: "l", W: "r"}
 # What is printed on those six keys. The console's font has no Cyrillic.
@@ -34,6 +34,7 @@ ECHO = """
 main:
     wait
     [top_text + 2] loadb  pressed or  [top_text + 2] storeb
+    pressed BUTTON_X and if  1000000 set typing_until  endif
     keys_typed 2 lt if  jump main  endif
     key_queue loadb  top_text storeb
     [key_queue + 2] loadb  [top_text + 1] storeb
@@ -168,7 +169,8 @@ def test_alt_keeps_a_hotkey_for_the_desktop(typist):
 @pytest.mark.parametrize(
     ("layout", "codes", "text"),
     [
-        ("us", [Z, f"{LSHIFT}+{S}", SPACE, ENTER, TAB], "Zs \r"),
+        ("us", [Z, f"{LSHIFT}+{S}", SPACE, ENTER, TAB], "ZS \r"),
+        ("us", [CAPS_LOCK, Z, f"{LSHIFT}+{S}", CAPS_LOCK, Z], "zSZ"),
         ("fr", [Z, Q, ONE, f"{LSHIFT}+{ONE}"], "WA&1"),
         ("de", [Z, Y], "YZ"),
         ("us(dvorak)", [Z, S], ";O"),
@@ -202,11 +204,29 @@ def test_a_rom_gets_buttons_and_text(typist, launch, tmp_path, layout, locale, c
     options = ("--seed", 1, "--until", "done", "--save-state", "end.state")
     app = launch("-m", "retrovm", "echo.asm", *options, LC_ALL=locale).opened()
     # With the pointer over the window, keys go to an inner window of pyglet's.
-    app.xdotool("mousemove", 200, 200, "key", Z, A, F3, *codes)
+    app.xdotool("mousemove", 200, 200, "key", Z)
+    before = app.pixels()[790:820, :170]
+    app.xdotool("key", A)
+    app.wait(lambda: (app.pixels()[790:820, :170] != before).any())  # It shows TYPING.
+    app.xdotool("key", *codes)
     assert app.finish() == (0, "", "")
     state = ("--load-state", tmp_path / "end.state", "--frames", 1)
     shown = cli(tmp_path / "echo.asm", "--json", *state).json["top"][0][:3]
     assert shown == [*text.encode(), BUTTON_BITS["a"] | BUTTON_BITS["x"]]
+
+
+def test_ctrl_v_pastes_what_another_program_has_copied(typist, launch):
+    script = """if True:
+        import pyglet
+        window = pyglet.window.Window(visible=False)
+        window.set_clipboard_text("it's")
+        window.dispatch_events()
+        print("copied", flush=True)
+        pyglet.app.run()
+    """
+    assert launch("-c", script).process.stdout.readline() == "copied\n"
+    typist.setup("us", typing=True)
+    assert typist.tap("ctrl+v").typed == "IT'S"
 
 
 def test_every_key_name_is_one_that_pyglet_reports(launch):

@@ -6,6 +6,7 @@ from unittest.mock import Mock
 import pytest
 from pyglet.math import Vec2
 
+from retrovm import charset
 from retrovm.input import Controls
 from retrovm.window.gamepads import Gamepads
 from retrovm.window.keyboard import Keyboard
@@ -108,16 +109,15 @@ def tap(keyboard, key, text=""):
 
 
 @pytest.mark.parametrize(
-    ("wanted", "override", "expected"),
+    ("wanted", "chosen", "expected"),
     [
-        (False, None, Controls(UP | A)),
-        (True, None, Controls(UP, typed=(90,))),
-        (True, False, Controls(UP | A)),
-        (False, True, Controls(UP, typed=(90,))),
+        (False, False, Controls(UP | A)),
+        (True, False, Controls(UP, typed=(90,))),
+        (True, True, Controls(UP | A)),
     ],
 )
-def test_a_letter_is_a_button_or_text_never_both(keyboard, latch, wanted, override, expected):
-    keyboard.rom_wants_text, keyboard.override = wanted, override
+def test_a_letter_is_a_button_or_text_never_both(keyboard, latch, wanted, chosen, expected):
+    keyboard.rom_wants_text, keyboard.prefers_buttons = wanted, chosen
     tap(keyboard, Z, "z")
     tap(keyboard, ARROW)
     assert latch.sample() == expected
@@ -130,7 +130,35 @@ def test_what_is_typed(keyboard, latch):
     keyboard.press(RSHIFT)
     tap(keyboard, Z, "Z")
     tap(keyboard, HostKey(22, "backspace"), "\b")
-    assert latch.sample() == Controls(typed=(49, 13, 122, 256))
+    assert latch.sample() == Controls(typed=(49, 13, 90, 256))
+
+
+def test_caps_lock_lets_small_letters_through(keyboard, latch):
+    keyboard.rom_wants_text = keyboard.caps_lock = True
+    tap(keyboard, Z, "Z")
+    keyboard.paste("Hi")
+    keyboard.press(RSHIFT)
+    tap(keyboard, Z, "z")
+    assert bytes(latch.sample().typed) == b"zHiZ"
+
+
+def test_pasted_text_becomes_the_consoles(keyboard, latch):
+    keyboard.rom_wants_text = True
+    keyboard.paste("it\u2019s \u201c\uff41\u201d\r\nがパー漢か\u3099")
+    assert charset.decode(latch.sample().typed) == 'IT\'S "A"↵ｶﾞﾊﾟｰｶﾞ'
+
+
+@pytest.mark.parametrize(
+    ("wants_text", "shows_caret", "types_later"),
+    [(True, False, False), (False, False, True), (True, True, True)],
+)
+def test_a_choice_of_buttons_ends_with_the_asking_or_at_an_input(
+    keyboard, wants_text, shows_caret, types_later
+):
+    keyboard.prefers_buttons = True
+    keyboard.follow_rom(wants_text, shows_caret)
+    keyboard.follow_rom(True, False)
+    assert keyboard.typing == types_later
 
 
 def test_the_key_that_opened_a_prompt_does_not_type_into_it(keyboard, latch):

@@ -100,7 +100,7 @@ def test_typing_help_screenshot_and_ctrl_c(echo, tmp_path):
     echo.xdotool("key", "a")
     echo.wait(lambda: not np.array_equal(echo.pixels()[790:820, :170], before))
     echo.xdotool("key", "z", "shift+s", "1", "Return")
-    typed = ran('main: "Zs1↵" top_text copy halt')
+    typed = ran('main: "ZS1↵" top_text copy halt')
     wait_for(echo, typed)
 
     echo.xdotool("key", "F1")

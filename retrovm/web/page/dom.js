@@ -24,15 +24,21 @@ export function readJson(id) {
 
 export const GLYPH = 8;
 
-/** @type {Record<string, string>} A byte for each row, in hexadecimal, with bit 0 on the left. */
-const FONT = readJson("font");
+/**
+ * @typedef {object} Charset
+ * @property {Record<string, string>} glyphs A byte a row, in hexadecimal, with bit 0 on the left.
+ * @property {Record<string, number[]>} typed The console's keys for each character that types.
+ */
+
+/** @type {Charset} */
+export const CHARSET = readJson("font");
 
 /**
  * A picture of the text in the console's font, or the text itself if the font lacks some of it.
  * @param {string} text
  */
 export function lettering(text) {
-  const glyphs = [...text].map((character) => FONT[character]);
+  const glyphs = [...text].map((character) => CHARSET.glyphs[character]);
   if (!text || !glyphs.every(Boolean)) return new Text(text);
   let outline = "";
   glyphs.forEach((glyph, column) => {

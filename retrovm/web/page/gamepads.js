@@ -8,6 +8,8 @@ const THRESHOLD = 0.5;
 const { up, down, left, right, a, b, x, y, l, r, start, select } = BUTTONS;
 // In the order of the web's standard gamepad. Pressing a stick does nothing.
 const PAD_BUTTONS = [a, b, x, y, l, r, l, r, select, start, 0, 0, up, down, left, right];
+// Any other pad numbers its buttons as it likes, but the first four usually lie under the thumb.
+const UNKNOWN_PAD_BUTTONS = [a, b, x, y];
 
 /**
  * Browsers send no events for a gamepad's buttons, so this is called at each refresh.
@@ -17,7 +19,8 @@ const PAD_BUTTONS = [a, b, x, y, l, r, l, r, select, start, 0, 0, up, down, left
 export function pollGamepads(latch) {
   let bits = 0;
   for (const pad of connectedPads()) {
-    PAD_BUTTONS.forEach((bit, index) => {
+    const buttons = pad.mapping === "standard" ? PAD_BUTTONS : UNKNOWN_PAD_BUTTONS;
+    buttons.forEach((bit, index) => {
       if (pad.buttons[index]?.pressed) bits |= bit;
     });
     const [leanX, leanY] = pad.axes;
