@@ -146,9 +146,13 @@ def test_keys_do_not_scroll_a_page_around_the_game(open_page, page_of, first_key
     inner = page.frames[1]
     wait_until_ready(inner)
     inner.click("#upper")
-    press(page, *first_keys, "ArrowDown", "Space", "PageDown", "End", "End")
-    for _ in range(10):
-        page.evaluate("new Promise(requestAnimationFrame)")
+    # Browsers differ in whether they pass scrolling on, so they must be left no key to act on.
+    inner.evaluate("""() => {
+        window.left = [];
+        addEventListener("keydown", (event) => event.defaultPrevented || left.push(event.code));
+    }""")
+    press(page, *first_keys, "ArrowDown", "Space", "PageDown", "Home", "End", "F9")
+    assert inner.evaluate("left") == ["F9"]
     assert page.evaluate("scrollY") == 0
 
 
