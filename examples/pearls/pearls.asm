@@ -16,7 +16,7 @@ main: ( -- never )
     draw_sea  draw_cabin  load_best
     begin
         draw_scores
-        "  Press A to dive   " announce
+        "  Press Ⓐ to dive   " announce
         begin  wait  pressed BUTTON_A and  until
         "Mind the jellyfish! " announce
         0 tune sizeof(tune) sys play_text

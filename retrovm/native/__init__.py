@@ -3,7 +3,7 @@
 The *hardware* module is the same for every ROM. It has the devices, translated by `subset`, an
 `interpreter`, and `frames.wat`, which runs frame after frame. A ROM's hot code becomes further
 modules: `translated` decides when, `regions` what, and `translator` how. The machine talks only to
-`engine`, and only `runtime` imports wasmtime.
+`engine`, and only `modules` and `runtime` import wasmtime.
 
 Python hands the module a *plan* of the input to come. The module never calls Python. It returns at
 a limit or a breakpoint, or it *gives up*, having changed nothing, at an instruction that would

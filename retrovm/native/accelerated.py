@@ -9,7 +9,7 @@ from retrovm.native import layout
 from retrovm.system import cache
 
 if TYPE_CHECKING:
-    from retrovm.native.runtime import Module
+    from retrovm.native.modules import Module
 
 _modules: "dict[str, Module]" = {}  # All units of one class share their compiled code.
 
@@ -21,17 +21,17 @@ def accelerate(unit: object, *names: str) -> list[Callable[..., Any]]:
     """
     methods = [getattr(unit, name) for name in names]
     try:
-        from retrovm.native import runtime
+        from retrovm.native import modules, runtime
     except (ImportError, OSError, RuntimeError):
         return methods
     places, data_start = layout.place_memories(layout.memories_of(unit), start=0)
     digest = cache.source_digest("picture", "sound")
-    key = f"{type(unit).__qualname__} {names} {digest} {runtime.version()}"
+    key = f"{type(unit).__qualname__} {names} {digest} {modules.version()}"
     try:
         if key not in _modules:
-            _modules[key] = runtime.cached_module(key, partial(_text, methods, places, data_start))
+            _modules[key] = modules.cached_module(key, partial(_text, methods, places, data_start))
         instance = runtime.Instance(_modules[key])
-    except runtime.Error:  # wasmtime reserves gigabytes of addresses, which a host may refuse.
+    except modules.Error:  # wasmtime reserves gigabytes of addresses, which a host may refuse.
         return methods
     instance.take_in(places)
     return [instance.function(name) for name in names]

@@ -71,12 +71,12 @@ class NativeEngine:
             self._parts[1].update(self.in_background)
 
     def _start(self) -> "tuple[Runtime, RegionSet] | None":
-        from retrovm.native import runtime
+        from retrovm.native import modules, runtime
         from retrovm.native.translated import RegionSet
 
         try:
             native = runtime.Runtime(self._cpu, self._rom.code, self._devices)
-        except runtime.Error:  # wasmtime reserves gigabytes of addresses, which a host may refuse.
+        except modules.Error:  # wasmtime reserves gigabytes of addresses, which a host may refuse.
             return None
         threshold = EAGER_JIT_THRESHOLD if self._is_eager else JIT_THRESHOLD
         regions = RegionSet(self._cpu, self._rom.identity, native, threshold)
@@ -128,8 +128,8 @@ class NativeEngine:
 
 def _load_hardware() -> bool:
     try:
-        from retrovm.native import runtime
+        from retrovm.native import modules
     except (ImportError, OSError, RuntimeError):
         return False
-    runtime.hardware()
+    modules.hardware()
     return True

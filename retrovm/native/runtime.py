@@ -1,23 +1,17 @@
-"""One machine's instance of the hardware module in wasmtime. Only this file imports wasmtime."""
+"""One machine's instance of the hardware module in wasmtime."""
 
-import atexit
-import io
 import mmap
-import platform
 import struct
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from functools import cache, partial
 from typing import Any, cast
 
 import wasmtime
-from construct import VarInt
 
 from retrovm import isa
 from retrovm.devices.base import Device
-from retrovm.devices.registry import TRANSLATED_SERVICES
 from retrovm.memory import CELL, Memory
-from retrovm.native import conditions, layout
+from retrovm.native import conditions, layout, modules
 from retrovm.native.layout import (
     CHANGE_FORMAT,
     COUNTS_FORMAT,
@@ -25,89 +19,19 @@ from retrovm.native.layout import (
     REGISTER_FORMAT,
     Registers,
 )
+from retrovm.native.modules import Module
 from retrovm.native.profile import Counts, Profile
 from retrovm.replay.tape import Plan
-from retrovm.system import cache as disk_cache
 from retrovm.vm import Cpu
 
-Module = wasmtime.Module
-Error = wasmtime.WasmtimeError
 NEVER = 2**62
-SOURCES = (
-    "native", "devices", "replay", "stock", "charset.py", "input.py", "isa.py",
-    "memory.py", "rom.py", "vm.py",
-)  # fmt: skip
-
-
-@atexit.register
-def _free_nothing_more() -> None:
-    """An object that outlived wasmtime's own module would print a traceback as Python exits."""
-    for kind in (wasmtime.Engine, wasmtime.Module, wasmtime.Store):
-        kind.__del__ = lambda _: None  # type: ignore[method-assign]
-
-
-@cache
-def _engine() -> wasmtime.Engine:
-    config = wasmtime.Config()
-    config.parallel_compilation = False  # Its threads would upset a process that forks.
-    return wasmtime.Engine(config)
-
-
-def version() -> str:
-    """What compiled code depends on. wasmtime itself refuses code of its other versions."""
-    names = [service.name for service in TRANSLATED_SERVICES]
-    return f"{disk_cache.source_digest(*SOURCES)} {platform.machine()} {names}"
-
-
-def compile_text(text: str) -> Module:
-    """Safe on another thread."""
-    return Module(_engine(), text)
-
-
-def assemble(text: str) -> bytes:
-    """The binary form of a module, as a browser takes it, without the names of its parts."""
-    binary = bytes(wasmtime.wat2wasm(text))
-    start = len(b"\0asm\1\0\0\0")
-    # The names are in a section of kind 0, which comes after all the others.
-    while start < len(binary) and binary[start] != 0:
-        length = io.BytesIO(binary[start + 1 : start + 6])
-        start += 1 + VarInt.parse_stream(length) + length.tell()
-    return binary[:start]
-
-
-def deserialize(data: bytes) -> Module | None:
-    with suppress(Error):
-        return Module.deserialize(_engine(), data)
-    return None
-
-
-def cached_module(key: str, text: Callable[[], str]) -> Module:
-    """Safe on another thread."""
-    data = disk_cache.read(key)
-    module = deserialize(data) if data else None
-    if not module:
-        module = compile_text(text())
-        disk_cache.write(key, bytes(module.serialize()))
-    return module
-
-
-@cache
-def hardware() -> Module:
-    """Safe on another thread."""
-    return cached_module(f"hardware {version()}", _hardware_text)
-
-
-def _hardware_text() -> str:
-    from retrovm.native.hardware import text
-
-    return text()
 
 
 class Instance:
     """A module that imports nothing, running in a store of its own."""
 
     def __init__(self, module: Module) -> None:
-        self._store = store = wasmtime.Store(_engine())
+        self._store = store = wasmtime.Store(modules.engine())
         self._exports = wasmtime.Instance(store, module, []).exports(store)
         buffer = cast(wasmtime.Memory, self._exports["memory"]).get_buffer_ptr(store)
         vars(buffer)["owner"] = store  # so that no view can outlive what it shows
@@ -128,7 +52,7 @@ class Instance:
 class Runtime(Instance):
     def __init__(self, cpu: Cpu, code: bytes, devices: Sequence[Device]) -> None:
         """`devices` are the machine's translated ones. Its memory moves into the module's."""
-        super().__init__(hardware())
+        super().__init__(modules.hardware())
         self._cpu, self._code = cpu, code
         self._run = self.function("run")
         self._plan: Plan | None = None

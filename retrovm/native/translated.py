@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
-from retrovm.native import runtime
+from retrovm.native import modules
 from retrovm.native.background import Job
 from retrovm.native.layout import MAX_REGIONS
+from retrovm.native.modules import Module
 from retrovm.native.profile import Profile
-from retrovm.native.runtime import Module, Runtime
+from retrovm.native.runtime import Runtime
 from retrovm.system import cache
 from retrovm.vm import Cpu
 
@@ -36,7 +37,7 @@ class CompiledRegion(NamedTuple):
         """None if another version of wasmtime compiled it."""
         tables, _, code = data.partition(b"\n")
         labels, guesses = json.loads(tables)
-        module = runtime.deserialize(code) if code else None
+        module = modules.deserialize(code) if code else None
         return None if code and not module else cls(dict(labels), dict(guesses), module)
 
 
@@ -58,7 +59,7 @@ class RegionSet:
         self.jit_countdown = jit_threshold  # instructions to interpret before the next region
         self._jit_threshold = jit_threshold
         self._cpu, self._runtime = cpu, native
-        self._name = f"{runtime.version()} {identity.hex()} {sorted(native.translated_ports)}"
+        self._name = f"{modules.version()} {identity.hex()} {sorted(native.translated_ports)}"
         self.is_cached = True  # Whether new translations are written to the disk.
         self._used_slots = 0
         self._variants: dict[frozenset[int], Variant] = {}
@@ -159,8 +160,8 @@ class RegionSet:
             return None
         text, labels = translate(region, cpu, self._runtime.translated_ports)
         try:
-            compiled = CompiledRegion(labels, region.guesses(), runtime.compile_text(text))
-        except runtime.Error:  # It is past a limit of wasmtime's, so the interpreter keeps it.
+            compiled = CompiledRegion(labels, region.guesses(), modules.compile_text(text))
+        except modules.Error:  # It is past a limit of wasmtime's, so the interpreter keeps it.
             compiled = CompiledRegion({}, {}, None)
         self._keep(self._key(variant, len(variant.regions)), compiled.to_bytes())
         return compiled

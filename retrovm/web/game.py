@@ -27,6 +27,7 @@ def describe(machine: Machine) -> dict[str, object]:
         "stack": WEB.of(layout.STACK),
         "returnStack": WEB.of(layout.RETURNS),
         "text": screens.TEXT,
+        "caret": screens.CARET,
         "typingUntil": TYPING_UNTIL,
         "haltCycles": isa.BY_MNEMONIC["halt"].cycles,
         "characters": charset.CHARACTERS,

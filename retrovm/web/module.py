@@ -13,7 +13,7 @@ from retrovm.errors import bad_address_detail, bad_address_name
 from retrovm.faults import RuntimeChecks, bad_argument_detail
 from retrovm.input import Input
 from retrovm.memory import RAM_START, Memory
-from retrovm.native import hardware, layout, runtime
+from retrovm.native import hardware, layout, modules
 from retrovm.native.subset import Place, Standalone, Translator
 from retrovm.picture.composer import Composer
 from retrovm.sound.mixer import Mixer
@@ -38,7 +38,7 @@ class PageModule(NamedTuple):
 @cache
 def module() -> PageModule:
     digest = disk_cache.source_digest("web", "picture", "sound", "errors.py", "faults.py")
-    key = f"page module {digest} {runtime.version()}"
+    key = f"page module {digest} {modules.version()}"
     if cached := disk_cache.read(key):
         return PageModule(*json.loads(cached))
     built = _build()
@@ -80,7 +80,7 @@ def _build() -> PageModule:
     extras.append(f"(func $start_devices {' '.join(starts)})")
     extras.append(Path(__file__).with_name("page.wat").read_text(encoding="utf-8"))
     extras.append(Path(layout.__file__).with_name("sparse.wat").read_text(encoding="utf-8"))
-    code = runtime.assemble(hardware.module_text(translator, devices, extras))
+    code = modules.assemble(hardware.module_text(translator, devices, extras))
     assert translator.data_end <= layout.WEB.memory, "layout.WEB_WORKSPACE_BYTES is too small"
     return PageModule(
         code=blobs.pack(code),

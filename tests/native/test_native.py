@@ -21,7 +21,7 @@ from retrovm import machine as machine_module
 from retrovm.devices.base import Device, Layout, service
 from retrovm.devices.registry import DEVICES, SERVICES
 from retrovm.host.location import bundled_roms
-from retrovm.native import engine, regions, runtime, translator
+from retrovm.native import engine, modules, regions, runtime, translator
 from retrovm.replay.tape import Tape
 from retrovm.system import cache
 
@@ -309,9 +309,9 @@ def cached_files():
 
 def dig(monkeypatch):
     """A maze, with nothing remembered from earlier in this process but what is on disk."""
-    compiled, compile_text = [], runtime.compile_text
+    compiled, compile_text = [], modules.compile_text
     with monkeypatch.context() as patch:
-        patch.setattr(runtime, "compile_text", lambda t: compiled.append(t) or compile_text(t))
+        patch.setattr(modules, "compile_text", lambda t: compiled.append(t) or compile_text(t))
         machine = load("maze", seed=1, engine="native")
         machine.run(until="done")
     assert machine.cycles == 4699097 and machine.native.region_cycles > machine.cycles / 2

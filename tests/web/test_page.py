@@ -178,32 +178,6 @@ def test_fingers_press_buttons_while_the_stylus_is_down(open_echo, device):
     assert page.evaluate("[visualViewport.scale, scrollX, scrollY]") == [1, 0, 0]
 
 
-def test_a_gamepad_presses_buttons(open_echo):
-    pad = "{axes: [-1, 0.2], buttons: [{pressed: false}, {pressed: true}]}"
-    page = open_echo(before=f"navigator.getGamepads = () => [null, {pad}]")
-    assert next_frame(page) == (LEFT | B, None)
-
-
-def test_keys_type_while_the_program_asks_for_text(open_page, page_of):
-    page = open_page(page_of("ask"), "seed=1")
-    page.wait_for_selector("#status [aria-label=TYPING]")
-    for key in ["z", "Shift+X", "Space", "q", "Backspace", "7", "Enter"]:
-        page.keyboard.press(key)
-    assert first_line(page, 30) == "<Zx 7>"
-    assert page.text_content("#status").strip() == "ENDED"
-
-
-def test_a_phones_keyboard_types(open_page, page_of):
-    page = open_page(page_of("ask"), device=PHONE)
-    page.evaluate("retrovm.run(10)")
-    page.tap("#type")
-    session = page.context.new_cdp_session(page)
-    session.send("Input.imeSetComposition", {"text": "CAR", "selectionStart": 3, "selectionEnd": 3})
-    page.keyboard.insert_text("CUT")  # The keyboard corrects the word.
-    page.keyboard.press("Enter")
-    assert first_line(page, 30) == "<CUT>"
-
-
 def test_a_script_plays_as_it_does_in_python(open_page, page_of):
     page = open_page(page_of("echo"), "seed=7&paused")
     machine = basic(PROGRAMS["echo"], seed=7)

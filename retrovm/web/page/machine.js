@@ -21,6 +21,7 @@ import { unpack } from "./unpack.js";
  * @property {number} stack
  * @property {number} returnStack
  * @property {number[]} text
+ * @property {number} caret
  * @property {number} typingUntil
  * @property {number} haltCycles
  * @property {string} characters
@@ -120,6 +121,11 @@ export class Machine {
   get isTyping() {
     const until = this.#view.getInt32(this.#facts.memory + this.#facts.typingUntil, true);
     return this.frames - 1 < until && this.frames > 0;
+  }
+
+  /** Whether an INPUT shows its blinking cursor now. */
+  get hasCaret() {
+    return this.#view.getInt32(this.#facts.memory + this.#facts.caret, true) !== 0;
   }
 
   /** The console's code for a typed character, if it has one. @param {string} character */
