@@ -5,7 +5,7 @@ import math
 import textwrap
 from pathlib import Path
 
-from retrovm.cli.options import OptionParser, add_program_options, open_options
+from retrovm.cli.options import LAYOUTS, OptionParser, add_program_options, open_options
 from retrovm.cli.terminal import say_each
 from retrovm.devices.host import FileName
 from retrovm.errors import printable, some_of
@@ -23,21 +23,35 @@ def export(arguments: list[str]) -> int:
     parser = OptionParser("retrovm export", "Write one web page that plays a program.")
     add = parser.add_argument
     add("file", metavar="FILE", help="a .rom, .asm, BASIC program or bundled ROM")
-    add("-o", "--output", metavar="F.html", type=Path, help="default: FILE with .html")
+    add(
+        "-o",
+        "--output",
+        metavar="F",
+        type=Path,
+        help="F.html, or F.zip for itch.io; default: FILE with .html",
+    )
     add_program_options(parser)
     add("--id", type=_id, help="pages with one id share saved games; default: a random one")
+    add("--layout", choices=LAYOUTS, help="of the screens on the page; default: what fits best")
     options = parser.parse_args(arguments)
 
     program = open_program(options.file, open_options(options))
     say_each(program.warnings)
     output = options.output or _default_output(options.file, program.path)
-    outputs.check([Output(output, OutputKind.PAGE)], program.inputs, options.overwrite)
+    is_zip = output.suffix.lower() == ".zip"
+    kind = OutputKind.ZIPPED_PAGE if is_zip else OutputKind.PAGE
+    outputs.check([Output(output, kind)], program.inputs, options.overwrite)
     parameters = dict(options.set or [])
     game = prepare(
-        program, seed=options.seed, parameters=parameters, clock=options.clock, id=options.id
+        program,
+        seed=options.seed,
+        parameters=parameters,
+        clock=options.clock,
+        id=options.id,
+        layout=options.layout,
     )
     say_each(f"retrovm: {printable(warning)}" for warning in game.packed.warnings)
-    page = game.html().encode()
+    page = game.zip() if is_zip else game.html().encode()
     game.page_id.keep()
     files.write_whole(output, page)
 

@@ -6,6 +6,8 @@ program can load. `--overwrite` lifts that, except for an input.
 
 import os
 import re
+import zipfile
+import zlib
 from collections.abc import Collection, Sequence
 from enum import StrEnum
 from pathlib import Path
@@ -18,6 +20,7 @@ from retrovm.host.loadable import LoadableFiles
 from retrovm.host.program import Program
 from retrovm.system import files
 
+PAGE_IN_ZIP = "index.html"
 _HEAD_BYTES = 1024
 
 
@@ -30,6 +33,7 @@ class OutputKind(StrEnum):
     GIF = "a GIF"
     WAV = "a WAV file"
     PAGE = "an exported page"
+    ZIPPED_PAGE = "an exported zip"
     CODE_LISTING = "a listing of a ROM's code"
     SOURCE = "a source"
 
@@ -108,7 +112,23 @@ def _kind_of(path: Path) -> str | None:
                 files.read_head(path, MAX_IMAGE_BYTES)
             )
             return OutputKind.QR_CODES if has_codes else kind
+    if head.startswith(b"PK") and _holds_only_a_page(path):
+        return OutputKind.ZIPPED_PAGE
     return _TYPES.get(type_of(head))
+
+
+def _holds_only_a_page(path: Path) -> bool:
+    """A zip to which the author has added files is theirs, and no longer an output."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            members = [(each.filename, each.compress_type) for each in archive.infolist()]
+            if members != [(PAGE_IN_ZIP, zipfile.ZIP_DEFLATED)]:
+                return False
+            with archive.open(PAGE_IN_ZIP) as page:
+                head = page.read(_HEAD_BYTES)
+    except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OSError):
+        return False
+    return re.match(_SIGNATURES[OutputKind.PAGE], head, re.DOTALL) is not None
 
 
 def _loadable(program: Program) -> list[Path]:

@@ -6,6 +6,7 @@ import os
 import re
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import build_site
@@ -87,6 +88,7 @@ def test_settings_reach_a_machine_that_has_no_source():
         (["maze", "--set", "size=1"], "no parameter 'size'"),
         (["maze", "--seed", "-1"], "not a whole number from 0"),
         (["maze", "--id", "a:b"], "'a:b' is not made of"),
+        (["maze", "--layout", "left"], "stacked"),
         (["maze", "--assets", "none"], "none: there is no such folder"),
         (["maze", "-o", "none/a.html"], "there is no folder none"),
         (["maze", "-o", "game"], "it is a folder"),
@@ -104,6 +106,35 @@ def test_a_refusal_changes_no_file(arguments, message):
     result = cli("export", *arguments)
     assert result.status == 2 and message in result.err
     assert contents() == before
+
+
+def test_a_zip_holds_the_page_at_its_top_and_replaces_an_earlier_one():
+    cli("export", "maze", "-o", "maze.page")
+    assert cli("export", "game/quest.bas", "-o", "a.ZIP").status == 0
+    assert cli("export", "maze", "-o", "a.ZIP").status == 0
+    with zipfile.ZipFile("a.ZIP") as archive:
+        assert archive.namelist() == ["index.html"]
+        assert archive.read("index.html") == Path("maze.page").read_bytes()
+        assert archive.getinfo("index.html").date_time == (1980, 1, 1, 0, 0, 0)
+    cli("export", "maze", "-o", "b.zip")
+    assert Path("b.zip").read_bytes() == Path("a.ZIP").read_bytes()
+
+
+@pytest.mark.parametrize("holds", ["programs", "another page", "more files", "half a page"])
+def test_a_zip_of_anything_else_is_kept(holds):
+    if holds in ("more files", "half a page"):
+        cli("export", "maze", "-o", "a.zip")
+    if holds == "half a page":
+        os.truncate("a.zip", 5000)
+    else:
+        with zipfile.ZipFile("a.zip", "a", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr("index.html" if holds == "another page" else "quest.bas", "PRINT 1")
+    before = Path("a.zip").read_bytes()
+    result = cli("export", "maze", "-o", "a.zip")
+    assert result.status == 2 and "not an exported zip" in result.err
+    assert Path("a.zip").read_bytes() == before
+    assert cli("export", "maze", "-o", "a.zip", "--overwrite").status == 0
+    assert Path("a.zip").read_bytes() != before
 
 
 def test_a_failed_build_leaves_the_old_page():

@@ -1,6 +1,7 @@
 // The page's own buttons and hotkeys: help, pause, typing, mute, full screen and restart.
 
 import { dialog, element, elements } from "./dom.js";
+import { containScrolling } from "./pointers.js";
 
 /** @import { Player } from "./player.js" */
 /** @typedef {Record<string, () => void>} Actions */
@@ -37,7 +38,10 @@ export function connectTools(player, restart) {
 
   const buttons = { showHelp, pause, type, mute, fullScreen, again: restart };
   for (const [id, action] of Object.entries(buttons)) {
-    element(id).addEventListener("click", action);
+    // This is for the keyboard, whose clicks have no count. pointers.js sees to the others.
+    element(id).addEventListener("click", ({ detail }) => {
+      if (detail === 0) action();
+    });
   }
   /** @type {Actions} */
   const hotkeys = { F1: showHelp, F2: pause, Pause: pause, F3: type, F4: restart, F10: mute };
@@ -51,6 +55,7 @@ export function connectTools(player, restart) {
  * @param {() => void} restart
  */
 export function connectDialogs(restart) {
+  containScrolling();
   for (const button of elements("[data-close], [data-restart]")) {
     button.addEventListener("click", () => button.closest("dialog")?.close());
   }

@@ -67,6 +67,7 @@ export class View {
     if (status === this.status) return;
     this.status = status;
     element("handheld").dataset.status = status;
+    element("handheld").classList.toggle("over", status === "ENDED" || status === "FAULT");
     element("status").replaceChildren(lettering(status));
     element("pause").setAttribute("aria-pressed", String(status === "PAUSED"));
     element("type").setAttribute("aria-pressed", String(status === "TYPING"));
