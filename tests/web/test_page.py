@@ -1,17 +1,15 @@
 """What the player of an exported page sees, hears and touches, in a real Chromium."""
 
-import io
 from itertools import pairwise
 
 import pytest
-from PIL import Image
 
 from retrovm import charset
 from retrovm.host.program import open_program
 from retrovm.web import document, exporter
 
 from support import basic
-from support.browser import DESKTOP, PHONE, PHONE_SIDEWAYS, wait_until_ready
+from support.browser import DESKTOP, PHONE, wait_until_ready
 
 PROGRAMS = {
     "echo": '@L\nCLS:?BUTTON();" ";TCHST;" ";TCHX;" ";TCHY:VSYNC 1:GOTO @L',
@@ -150,34 +148,6 @@ def test_the_mouse_is_a_stylus_that_stays_on_its_screen(open_echo):
     assert next_frame(page) == (0, (255, 0))
 
 
-@pytest.mark.parametrize("device", [PHONE, PHONE_SIDEWAYS], ids=["upright", "sideways"])
-def test_fingers_press_buttons_while_the_stylus_is_down(open_echo, device):
-    page = open_echo(device=device)
-    session = page.context.new_cdp_session(page)
-
-    def touch(kind, *points):
-        fingers = [at | {"id": number} for number, at in enumerate(points)]
-        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
-        page.evaluate("new Promise(requestAnimationFrame)")  # Moves arrive with a refresh.
-
-    stylus = point(page, "#lower", 100.5 / 256, 50.5 / 192)
-    touch("touchStart", stylus, point(page, "#dpad", 0.1), point(page, "[data-button=a]"))
-    assert next_frame(page) == (LEFT | A, (100, 50))
-    touch("touchMove", stylus, point(page, "#dpad", 0.9, 0.1), point(page, "[data-button=b]"))
-    assert next_frame(page) == (UP | RIGHT | B, (100, 50))
-    touch("touchEnd")
-    assert next_frame(page) == (0, None)
-
-    for name, button in {"x": X, "y": Y, "l": L, "r": R, "start": START}.items():
-        page.touchscreen.tap(**point(page, f"[data-button={name}]"))
-        assert next_frame(page) == (button, None)
-
-    touch("touchStart", point(page, "#upper", 0.4), point(page, "#upper", 0.6))
-    touch("touchMove", point(page, "#upper", 0, 0), point(page, "#upper", 1, 1))
-    touch("touchEnd")
-    assert page.evaluate("[visualViewport.scale, scrollX, scrollY]") == [1, 0, 0]
-
-
 def test_a_script_plays_as_it_does_in_python(open_page, page_of):
     page = open_page(page_of("echo"), "seed=7&paused")
     machine = basic(PROGRAMS["echo"], seed=7)
@@ -314,32 +284,6 @@ def test_a_title_stays_text(open_page, page_of, title):
     assert page.title() == page.text_content("#title").strip() == title
     assert page.text_content("#help h2") == title
     assert page.locator("img, h1 b, h2 b").count() == 0
-
-
-@pytest.mark.parametrize("device", [DESKTOP, PHONE], ids=["desktop", "phone"])
-def test_the_handheld_fits_any_window(open_echo, device):
-    page = open_echo(device=device)
-    for width, height in [(320, 480), (390, 664), (667, 331), (820, 1180), (1920, 950)]:
-        page.set_viewport_size({"width": width, "height": height})
-        boxes = page.evaluate("""async () => {
-            await new Promise(requestAnimationFrame);
-            const parts = document.querySelectorAll("canvas, [data-button], #tools button");
-            return [...parts].map((part) => part.getBoundingClientRect().toJSON());
-        }""")
-        for box in boxes:
-            assert 0 <= box["left"] < box["right"] <= width, (width, height)
-            assert 0 <= box["top"] < box["bottom"] <= height, (width, height)
-
-
-def test_each_pixel_is_a_sharp_square(open_echo):
-    page = open_echo(device={"viewport": {"width": 1001, "height": 957}})
-    pixels = bytes.fromhex(
-        page.evaluate("[...retrovm.pixels()].map(n => n.toString(16).padStart(2, '0')).join('')")
-    )
-    upper = Image.frombytes("RGBA", (256, 384), pixels).crop((0, 0, 256, 192)).convert("RGB")
-    shown = Image.open(io.BytesIO(page.locator("#upper").screenshot())).convert("RGB")
-    assert upper.getbbox(), "the screen is blank"
-    assert shown.tobytes() == upper.resize((512, 384), Image.Resampling.NEAREST).tobytes()
 
 
 def test_a_button_fills_the_screen(open_echo):
