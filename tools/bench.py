@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import checkouts
-from benchmarks import conditions, in_window, interpreted, picture, races, start_up
+from benchmarks import conditions, in_window, interpreted, picture, races, waits
 from benchmarks.jobs import Job, build
 from scripted_input import Game, read_games
 
@@ -21,9 +21,9 @@ RACED = (
     "The first run has empty caches. The column `retrovm` has what earlier runs left on disk."
 )
 SECTIONS = {
+    "waits": "Seconds of processor time, for a whole process but in the last row.",
     "programs": RACED,
     "games": RACED,
-    "start-up": "Seconds by the clock for a whole process that runs one headless frame.",
     "python": "Milliseconds with and without wasmtime, and the interpreter beside py65.",
     "picture": "Composing both screens, in WebAssembly and in plain Python.",
     "window": "The window's main thread after the first second. Times are milliseconds a turn.",
@@ -39,6 +39,7 @@ def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     add("sections", metavar="SECTION", nargs="*", help=f"default: {' '.join(USUAL_SECTIONS)}")
     add("--programs", metavar="DIR", type=Path, action="append", help="time each .bas in it too")
     add("--games", metavar=("JSON", "DIR"), type=Path, nargs=2, help="time these games too")
+    add("--edit", metavar="F.bas", type=Path, action="append", help="time a run after an edit")
     add("--sbc", metavar="COMMAND", help="a rival that runs a .PTC; see docs/reference/formats.md")
     add("--release", metavar="DIR|COMMIT", help="an earlier retrovm, as a rival")
     add("--only", metavar="PATTERN", default="*", help="only jobs so named, as in 'life'")
@@ -52,14 +53,14 @@ def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
 class Bench:
     def __init__(self, options: argparse.Namespace, scratch: Path) -> None:
         self._only, self._scratch = options.only.lower(), scratch
-        self._is_whole = options.whole
+        self._is_whole, self._edited = options.whole, options.edit or []
         release = checkouts.find(options.release, scratch / "release") if options.release else None
         self._rivals = races.Rivals(options.sbc, release)
         self._own_programs = _programs_in(OWN_PROGRAMS)
         self._own_games = read_games(OWN_GAMES / "games.json", OWN_GAMES)
         self._other_programs = [_programs_in(folder) for folder in options.programs or []]
         self._other_games = read_games(*options.games) if options.games else []
-        start_up.cache_bytecode(scratch, release)
+        waits.cache_bytecode(scratch, release)
 
     def print_section(self, name: str) -> None:
         print(f"\n## {name}\n\n{SECTIONS[name]}", flush=True)
@@ -70,9 +71,9 @@ class Bench:
             case "games":
                 for games in self._own_games, self._other_games:
                     self._race(self._game_jobs(games))
-            case "start-up":
+            case "waits":
                 print()
-                start_up.start_up(self._programs_to_start(), self._rivals.release)
+                waits.waits(self._edited, self._rivals.release, self._only)
             case "python":
                 print()
                 own = self._program_jobs(self._own_programs) + self._game_jobs(self._own_games)
@@ -109,12 +110,6 @@ class Bench:
         if not self._rivals.release:
             return build(program)
         return checkouts.call(self._rivals.release, self._scratch, build, program)
-
-    def _programs_to_start(self) -> list[Path]:
-        paths = [start_up.BUILT_ROM, start_up.write_large_program(self._scratch)]
-        if games := [game.path for game in self._other_games]:
-            paths.append(max(games, key=lambda path: path.stat().st_size))
-        return [path for path in paths if self._is_chosen(path)]
 
     def _is_chosen(self, path: Path) -> bool:
         return fnmatch(path.stem.lower(), self._only) or fnmatch(path.name.lower(), self._only)
