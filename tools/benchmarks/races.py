@@ -16,7 +16,7 @@ from benchmarks.measuring import OURS, Rival, Run, figure, print_heading, print_
 from retrovm import RetroError
 
 MAX_WARM_UPS = 8
-RELEASE = "First release"
+RELEASE = "Release"
 
 
 class Rivals(NamedTuple):
