@@ -62,5 +62,5 @@ def test_a_worse_dive_starts_afresh_and_leaves_the_best_score():
         game["score"] = score
         assert game.run(3600, until="sink") == "until"
         game.run(100)
-        assert "Press A" in game.text("bottom")
+        assert "Press Ⓐ" in game.text("bottom")
     assert game["best"] == 30

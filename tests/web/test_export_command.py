@@ -175,14 +175,14 @@ def test_a_new_build_keeps_its_saves_and_a_namesake_does_not_see_them(open_page,
         assert top_row(page) == shown
 
 
-def test_a_game_plays_on_when_the_browsers_storage_is_full(open_page, tmp_path):
+def test_a_save_fails_and_the_game_plays_on_when_the_browsers_storage_is_full(open_page, tmp_path):
     Path("full.bas").write_text(
         'FOR I=1 TO 150:GPSET 0,0,I:SAVE "GRP0:P"+STR$(I):NEXT\n'
-        'GCLS:LOAD "GRP0:P150",0:PRINT GSPOIT(0,0)'
+        'R=RESULT:GCLS:LOAD "GRP0:P50",0:PRINT R;",";GSPOIT(0,0)'
     )
     cli("export", "full.bas")
     page = open_page(tmp_path / "full.html")
-    assert top_row(page) == "150"
+    assert top_row(page) == "0,50"
     assert "no room" in page.inner_text("#notice")
 
 

@@ -14,7 +14,8 @@ from retrovm.web.exporter import prepare
 FRAMES = 5
 ERROR = """async ([json, frames]) => {
     const game = JSON.parse(json);
-    const host = await modules["files.js"].Host.open(game.files, game.id, null, () => {});
+    const saved = new modules["saved-games.js"].SavedGames(game.id, null, null, () => {});
+    const host = await modules["files.js"].Host.open(game.files, saved);
     const machine = await modules["machine.js"].Machine.start(game.machine, 1, host);
     while (frames--) machine.runFrame({ buttons: 0, touch: null, typed: [] });
     machine.draw();
