@@ -213,13 +213,13 @@ def test_sound_starts_at_the_first_touch(open_page, page_of):
 
 
 def test_a_fault_is_shown_and_the_game_can_start_again(open_page, page_of):
-    page = open_page(page_of("fault"))
+    page = open_page(page_of("fault"), before=FAKE_DISPLAY)
     assert page.evaluate("retrovm.run(30).status") == "fault"
     assert page.is_visible("#fault")
     assert "Division by zero at fault.bas:3" in page.inner_text("#fault")
     page.evaluate("window.isSamePage = true")
     page.click("#fault [data-restart]")
-    page.wait_for_function("retrovm.run(0).status === 'frames'")
+    page.wait_for_function("retrovm.run(0).status === 'frames'", polling=20)
     assert page.evaluate("window.isSamePage")
     assert not page.is_visible("#fault")
 
@@ -234,6 +234,47 @@ def test_a_restart_keeps_the_page_muted_and_full(open_echo):
     page.wait_for_function("retrovm.run(0).frames < 5000")
     assert page.get_attribute("#mute", "aria-pressed") == "true"
     assert page.evaluate("Boolean(document.fullscreenElement)")
+
+
+def test_a_page_that_has_itself_failed_starts_again_by_a_new_load(open_echo):
+    page = open_echo("seed=1")
+    page.evaluate("void (CanvasRenderingContext2D.prototype.putImageData = null)")
+    page.keyboard.down("x")
+    with page.expect_navigation():
+        page.click("#fault [data-restart]")
+    page.wait_for_function("window.retrovm?.run(0).frames > 10")
+
+
+def test_only_a_new_press_of_start_plays_an_ended_game_again(open_page, page_of):
+    page = open_page(page_of("jingle"), "paused")
+    page.keyboard.down("Enter")
+    assert page.evaluate("retrovm.run(5).status") == "halted"
+    # Each start draws a seed.
+    page.evaluate("void (window.starts = 0, crypto.getRandomValues = (a) => (starts++, a))")
+    for _ in range(3):
+        page.evaluate("new Promise(requestAnimationFrame)")
+    assert page.evaluate("starts") == 0
+    page.keyboard.up("Enter")
+    page.keyboard.press("Enter")
+    page.wait_for_function("starts === 1")
+
+
+def test_help_that_was_opened_from_the_keyboard_gives_space_back(open_echo):
+    page = open_echo()
+    for key in "Tab", "Enter", "Escape":
+        page.keyboard.press(key)
+    page.wait_for_timeout(100)  # The closing forgets earlier taps, a little later.
+    page.keyboard.press("Space")
+    assert buttons_in(page, 1) == [A]
+
+
+def test_undo_answers_no_input(open_page, page_of):
+    page = open_page(page_of("ask"))
+    page.evaluate("retrovm.run(5)")
+    page.wait_for_function("document.activeElement.id === 'text'")
+    for key in "Control+a", "Delete", "Control+z":
+        page.keyboard.press(key)
+    assert page.evaluate("retrovm.run(300).status") == "frames"
 
 
 def test_play_on_ends_a_pause(open_echo):

@@ -67,7 +67,9 @@ def errors_of(chromium):
     """A function that gives the page's report and the desktop's. One page runs every machine."""
     with chromium.new_context(offline=True) as context:
         page = context.new_page()
-        page.add_script_tag(content=document.join_modules("machine.js", "files.js"))
+        page.add_script_tag(
+            content=document.join_modules("machine.js", "files.js", "saved-games.js")
+        )
 
         def errors_of(path, text):
             path.write_text(text)

@@ -342,7 +342,7 @@ def test_saves_go_out_to_a_file_and_come_back(open_tab):
         tab.click("#takeSaves")
     text = download.value.path().read_text()
     assert (download.value.suggested_filename, json.loads(text)) == ("stars-saves.json", FILE)
-    tab.keyboard.press("F1")
+    assert "stars-saves.json" in tab.inner_text("#noticeText")
     assert press(tab) == "**1"
     tab.evaluate("localStorage['retrovm:stars:MEM:LATER'] = 'AQ=='")
     assert "were loaded" in put(tab, text)

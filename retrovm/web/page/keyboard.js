@@ -141,6 +141,10 @@ function watchTextField(player) {
   field.addEventListener("focus", () => {
     before = field.value = "\n".repeat(64); // Backspace does nothing in an empty field.
   });
+  field.addEventListener("beforeinput", (event) => {
+    // Undo would bring back the field's padding, and each piece of that would count as Enter.
+    if (event.inputType.startsWith("history")) event.preventDefault();
+  });
   field.addEventListener("input", (event) => {
     // A phone composes even plain words, which show as they grow. Kana wait until they are chosen.
     const { isComposing, data } = /** @type {InputEvent} */ (event);

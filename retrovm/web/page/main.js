@@ -25,8 +25,13 @@ import { View, showMessage } from "./view.js";
  * @property {Parameters<typeof Host.open>[0]} files
  */
 
-/** Until there is a machine to restart, only a new load can help. @type {() => void} */
-let restart = () => location.reload();
+/** @type {Player | null} It is null before the page plays, and once the page itself has failed. */
+let playing = null;
+
+function restart() {
+  if (playing) playing.restart().catch(showFailure);
+  else location.reload();
+}
 
 /** @param {Game} game */
 async function start(game) {
@@ -39,7 +44,7 @@ async function start(game) {
   const player = new Player(await switchOn(), switchOn, view);
   player.isPaused = address.has("paused");
 
-  restart = () => player.restart().catch(showFailure);
+  playing = player;
   if (tab) {
     watchTabs(tab, saved, player, showFailure);
     watchPersistence(saved);
@@ -74,6 +79,7 @@ function chooseSeed(inAddress, inGame) {
 
 /** @param {unknown} error */
 function showFailure(error) {
+  playing = null;
   let text = error instanceof Error ? error.message : String(error);
   if (error instanceof WebAssembly.CompileError) text = `${element("tooOld").textContent}\n\n${text}`;
   showMessage("fault", text);
@@ -81,6 +87,6 @@ function showFailure(error) {
 
 if (["WebAssembly", "DecompressionStream", "HTMLDialogElement"].every((name) => name in window)) {
   element("tooOld").hidden = true;
-  connectDialogs(() => restart());
+  connectDialogs(restart);
   start(readJson("game")).catch(showFailure);
 }

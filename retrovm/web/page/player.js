@@ -3,6 +3,7 @@
 import { dialog } from "./dom.js";
 import { pollGamepads } from "./gamepads.js";
 import { Latch } from "./latch.js";
+import { BUTTONS } from "./machine.js";
 import { Pacer } from "./pacer.js";
 import { Script } from "./script.js";
 import { Speaker } from "./speaker.js";
@@ -21,6 +22,7 @@ export class Player {
   /** Another tab plays this game now. */
   isElsewhere = false;
   typing = new Typing(this);
+  #buttons = 0;
 
   /**
    * @param {Machine} machine
@@ -60,7 +62,23 @@ export class Player {
   /** Plays from now on. The promise is rejected if the page itself fails. */
   async play() {
     this.refresh(performance.now());
-    for (;;) this.refresh(await new Promise(requestAnimationFrame));
+    for (;;) {
+      this.refresh(await new Promise(requestAnimationFrame));
+      if (this.#isAskedToPlayAgain()) await this.restart();
+    }
+  }
+
+  /** PLAY AGAIN takes the place of START, so a new press of its key or a gamepad's counts too. */
+  #isAskedToPlayAgain() {
+    if (!this.machine.ending || this.isHelpOpen || this.isElsewhere) return false;
+    const before = this.#buttons;
+    return (this.#sample().buttons & ~before & BUTTONS.start) !== 0;
+  }
+
+  #sample() {
+    const controls = this.latch.sample();
+    this.#buttons = controls.buttons;
+    return controls;
   }
 
   /**
@@ -85,7 +103,7 @@ export class Player {
   /** Runs one frame, and gives its sound. */
   step() {
     const { machine } = this;
-    machine.runFrame(this.script.merge(machine.frames, this.latch.sample()));
+    machine.runFrame(this.script.merge(machine.frames, this.#sample()));
     if (machine.ending === "fault") showMessage("fault", machine.error ?? "");
     return machine.sound();
   }

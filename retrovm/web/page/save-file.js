@@ -57,6 +57,8 @@ function download({ id, title }, saved) {
     new Blob([JSON.stringify(content, null, 2)], { type: "application/json" }),
   );
   link.click();
+  // A page is not told whether its download was refused.
+  tell(`Look for ${link.download} in your downloads. If it is not there, this site forbids them.`);
 }
 
 /**

@@ -40,6 +40,7 @@ export function connectTools(player, restart) {
   for (const [id, action] of Object.entries(buttons)) {
     // This is for the keyboard, whose clicks have no count. pointers.js sees to the others.
     element(id).addEventListener("click", ({ detail }) => {
+      element(id).blur(); // The help would give the focus back to it, and with that Space.
       if (detail === 0) action();
     });
   }

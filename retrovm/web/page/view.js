@@ -6,6 +6,9 @@ import { fitHandheld } from "./layout.js";
 
 const WIDTH = 256;
 const HEIGHT = 192;
+const NOTICE_MS = 8000;
+
+let noticeTimer = 0;
 
 export class View {
   screens = ["upper", "lower"].map((id) => {
@@ -83,6 +86,11 @@ export class View {
 export function showMessage(kind, text) {
   element(`${kind}Text`).textContent = text;
   dialog(kind).open = true;
+  if (kind === "notice") {
+    // The game plays on beneath it, and a gamepad cannot close it.
+    clearTimeout(noticeTimer);
+    noticeTimer = setTimeout(() => dialog(kind).close(), NOTICE_MS);
+  }
 }
 
 /**
