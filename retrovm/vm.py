@@ -1,6 +1,8 @@
 """The interpreter. What it does is the definition of the machine's CPU."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
+from itertools import starmap
 from typing import Literal, NamedTuple
 
 from retrovm import charset, isa
@@ -38,6 +40,7 @@ class Decoded(NamedTuple):
 
 
 _STOP = ("stop", 0, 0, 0)
+_FETCH = ("fetch", 0, 0, 0)
 
 
 def next_random(state: int, n: int) -> tuple[int, int]:
@@ -62,12 +65,10 @@ class Cpu:
         self.random = 0
         self.stops: frozenset[int] = frozenset()
 
-        encoded = list(isa.ENCODING.iter_unpack(code))
-        distinct = {pair: self._decode(*pair) for pair in set(encoded)}
-        self.program = [distinct[pair] for pair in encoded]
+        self.program = list(starmap(cache(self._decode), isa.ENCODING.iter_unpack(code)))
         # The copy that runs holds plain tuples, which unpack faster, and has the stops put in.
-        plain = {pair: row[:] for pair, row in distinct.items()}
-        self._patched = [plain[pair] for pair in encoded]
+        # An instruction is fetched into it when it is first reached.
+        self._patched = [_FETCH] * len(self.program)
 
     def _decode(self, opcode: int, operand: int) -> Decoded:
         row = isa.BY_OPCODE[opcode]
@@ -81,8 +82,7 @@ class Cpu:
         if addresses is self.stops:
             return
         for address in self.stops - addresses:
-            mnemonic, operand, takes, cycles = self.program[address]
-            self._patched[address] = (mnemonic, operand, takes, cycles)
+            self._patched[address] = _FETCH
         for address in addresses - self.stops:
             self._patched[address] = _STOP
         self.stops = addresses
@@ -154,6 +154,9 @@ class Cpu:
                     elif op == "halt":
                         left -= cost
                         return "halted"
+                    elif op == "fetch":
+                        program[pc] = self.program[pc][:]
+                        continue
                     elif op == "stop":
                         return "until"
                     else:

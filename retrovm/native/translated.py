@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from retrovm.native import modules
 from retrovm.native.background import Job
+from retrovm.native.engine import JIT_THRESHOLD
 from retrovm.native.layout import MAX_REGIONS
 from retrovm.native.modules import Module
 from retrovm.native.profile import Profile
@@ -14,8 +15,9 @@ from retrovm.native.runtime import Runtime
 from retrovm.system import cache
 from retrovm.vm import Cpu
 
-# A region takes as long to translate as some ten million instructions take to interpret. The first
-# few are translated long before that, since they are kept on disk for every later run.
+# A region takes as long to translate as some ten million instructions take to interpret. A ROM's
+# first run waits that long for each, since it may be the only run before the next edit. A ROM that
+# is run again gets its first few much sooner, since they are kept on disk for every later run.
 JIT_THRESHOLD_GROWTH = 1.15
 MAX_JIT_THRESHOLD = 10_000_000
 MAX_VARIANTS = 8
@@ -58,6 +60,7 @@ class RegionSet:
     def __init__(self, cpu: Cpu, identity: bytes, native: Runtime, jit_threshold: int) -> None:
         self.jit_countdown = jit_threshold  # instructions to interpret before the next region
         self._jit_threshold = jit_threshold
+        self._is_eager = jit_threshold < JIT_THRESHOLD
         self._cpu, self._runtime = cpu, native
         self._name = f"{modules.version()} {identity.hex()} {sorted(native.translated_ports)}"
         self.is_cached = True  # Whether new translations are written to the disk.
@@ -69,6 +72,8 @@ class RegionSet:
     def update(self, in_background: bool) -> None:
         """Get ready to run: follow the CPU's stops, and translate whatever has become hot."""
         variant = self._variant
+        if not variant:
+            self._note_run(in_background)
         if not variant or variant.stops != self._cpu.stops:
             variant = self._switch_to(self._cpu.stops)
         if self.jit_countdown < 0:
@@ -84,6 +89,13 @@ class RegionSet:
             if (region := job.result()) and self._has_room:
                 self._add(owner, region)
             self._restart_countdown(variant)
+
+    def _note_run(self, in_background: bool) -> None:
+        """Leave a mark on disk, by which the ROM's next run knows that it is not the first."""
+        key = f"has run {self._name}"
+        if not self._is_eager and cache.read(key) is None:
+            self._jit_threshold = MAX_JIT_THRESHOLD
+            Job(partial(self._keep, key, b""), in_background)
 
     def _restart_countdown(self, variant: Variant) -> None:
         growth = JIT_THRESHOLD_GROWTH ** len(variant.regions)
