@@ -323,6 +323,29 @@ def test_translations_are_kept_on_disk(monkeypatch):
     assert counts[0] > 0 and counts[-1] == 0
 
 
+def share_in_regions(frames, step=1, engine="auto"):
+    """Of a loop that runs some 75,000 instructions in a frame."""
+    rom = assemble(f".clock 100000\n0\nagain: {step} add jump again")
+    machine = Machine(rom, engine=engine)
+    machine.start_engine()
+    machine.run(frames)
+    return machine.native.region_cycles / machine.cycles
+
+
+def test_a_short_run_is_translated_only_when_its_rom_is_run_again():
+    assert share_in_regions(20) == 0
+    assert share_in_regions(20) > 0.9
+    assert share_in_regions(20, step=2) == 0
+
+
+def test_a_long_first_run_is_translated():
+    assert share_in_regions(1000) > 0.8
+
+
+def test_the_native_engine_translates_a_short_first_run():
+    assert share_in_regions(20, engine="native") > 0.9
+
+
 @pytest.mark.parametrize(
     "spoil",
     [lambda data: data[:-1], lambda data: b"", lambda data: data[:-99] + bytes([~data[-99] & 255])],
