@@ -11,5 +11,5 @@ fault or that needs the host. `vm.py` then runs that one instruction.
 
 A *region* of translated code never faults, and never ends a frame by its budget. Where it might, it
 hands its state to the module's interpreter. The module and the regions are cached on disk as
-machine code, under a hash of the source that made them.
+machine code, under a hash of the source that made them. The module's portable form is `prebuilt`.
 """

@@ -4,9 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from retrovm.memory import Memory
-from retrovm.native import layout
-from retrovm.system import cache
+from retrovm.native import layout, prebuilt
 
 if TYPE_CHECKING:
     from retrovm.native.modules import Module
@@ -24,27 +22,37 @@ def accelerate(unit: object, *names: str) -> list[Callable[..., Any]]:
         from retrovm.native import modules, runtime
     except (ImportError, OSError, RuntimeError):
         return methods
-    places, data_start = layout.place_memories(layout.memories_of(unit), start=0)
-    digest = cache.source_digest("picture", "sound")
-    key = f"{type(unit).__qualname__} {names} {digest} {modules.version()}"
     try:
-        if key not in _modules:
-            _modules[key] = modules.cached_module(key, partial(_text, methods, places, data_start))
-        instance = runtime.Instance(_modules[key])
-    except modules.Error:  # wasmtime reserves gigabytes of addresses, which a host may refuse.
+        instance = runtime.Instance(_module(unit, names))
+    except modules.Error:  # A host may refuse executable memory, or gigabytes of addresses.
         return methods
-    instance.take_in(places)
+    instance.take_in(layout.place_memories(layout.memories_of(unit), start=0)[0])
     return [instance.function(name) for name in names]
 
 
-def _text(
-    methods: Sequence[Callable[..., object]], places: dict[Memory, int], data_start: int
-) -> str:
+def _module(unit: object, names: Sequence[str]) -> "Module":
+    from retrovm.native import modules
+
+    if not type(unit).__module__.startswith("retrovm."):  # No digest covers its source.
+        return modules.compile_text(text(unit, names))
+    name = module_name(unit, names)
+    if name not in _modules:
+        _modules[name] = modules.cached_module(name, partial(text, unit, names))
+    return _modules[name]
+
+
+def module_name(unit: object, names: Sequence[str]) -> str:
+    sizes = [memory.size for memory in layout.memories_of(unit)]
+    return f"{type(unit).__name__}-{prebuilt.digest(*names, *sizes)}.wasm"
+
+
+def text(unit: object, names: Sequence[str]) -> str:
     from retrovm.native.subset import Place, Translator
 
+    places, data_start = layout.place_memories(layout.memories_of(unit), start=0)
     sized = {memory: Place(base, memory.size) for memory, base in places.items()}
     translator = Translator(sized, data_start)
-    exports = [translator.export(method.__name__, method) for method in methods]
+    exports = [translator.export(name, getattr(unit, name)) for name in names]
     pages = translator.data_end // layout.PAGE_BYTES + 1
     return f"""(module (memory (export "memory") {pages} {pages})
         {translator.text()} {" ".join(exports)})"""

@@ -131,5 +131,8 @@ def _load_hardware() -> bool:
         from retrovm.native import modules
     except (ImportError, OSError, RuntimeError):
         return False
-    modules.hardware()
+    try:
+        modules.hardware()
+    except modules.Error:  # A host may forbid executable memory.
+        return False
     return True

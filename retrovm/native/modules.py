@@ -10,15 +10,11 @@ from functools import cache
 import wasmtime
 from construct import VarInt
 
-from retrovm.devices.registry import TRANSLATED_SERVICES
+from retrovm.native import prebuilt
 from retrovm.system import cache as disk_cache
 
 Module = wasmtime.Module
 Error = wasmtime.WasmtimeError
-SOURCES = (
-    "native", "devices", "replay", "stock", "charset.py", "input.py", "isa.py",
-    "memory.py", "rom.py", "vm.py",
-)  # fmt: skip
 
 
 @atexit.register
@@ -37,8 +33,7 @@ def engine() -> wasmtime.Engine:
 
 def version() -> str:
     """What compiled code depends on. wasmtime itself refuses code of its other versions."""
-    names = [service.name for service in TRANSLATED_SERVICES]
-    return f"{disk_cache.source_digest(*SOURCES)} {platform.machine()} {names}"
+    return f"{prebuilt.digest()} {platform.machine()}"
 
 
 def compile_text(text: str) -> Module:
@@ -63,12 +58,13 @@ def deserialize(data: bytes) -> Module | None:
     return None
 
 
-def cached_module(key: str, text: Callable[[], str]) -> Module:
-    """Safe on another thread."""
+def cached_module(name: str, text: Callable[[], str]) -> Module:
+    """`text` is called only if no module of that name is cached or prebuilt. Safe on any thread."""
+    key = f"{name} {platform.machine()}"
     data = disk_cache.read(key)
     module = deserialize(data) if data else None
     if not module:
-        module = compile_text(text())
+        module = Module(engine(), prebuilt.read(name) or text())
         disk_cache.write(key, bytes(module.serialize()))
     return module
 
@@ -76,7 +72,7 @@ def cached_module(key: str, text: Callable[[], str]) -> Module:
 @cache
 def hardware() -> Module:
     """Safe on another thread."""
-    return cached_module(f"hardware {version()}", _hardware_text)
+    return cached_module(prebuilt.hardware_name(), _hardware_text)
 
 
 def _hardware_text() -> str:

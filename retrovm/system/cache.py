@@ -3,6 +3,7 @@
 import hashlib
 import os
 import zlib
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -22,12 +23,23 @@ CHECKSUM_BYTES = 4
 def source_digest(*parts: str) -> str:
     """A hash of those files and folders of the package, to put in the key of what they make."""
     digest = hashlib.sha256()
-    for part in parts:
-        path = PACKAGE / part
-        for source in sorted(path.rglob("*")) if path.is_dir() else [path]:
-            if source.suffix in SOURCE_SUFFIXES:
-                digest.update(source.read_bytes())
+    for name in sorted(name for part in parts for name in _source_names(part)):
+        with open(f"{PACKAGE}/{name}", "rb", buffering=0) as file:  # noqa: PTH123
+            content = file.read()
+        digest.update(f"{name} {len(content)}\n".encode(errors="backslashreplace") + content)
     return digest.hexdigest()
+
+
+def _source_names(part: str) -> Iterator[str]:
+    """They are the same on every system. Every start pays for this, so it avoids pathlib."""
+    if part.endswith(SOURCE_SUFFIXES):
+        yield part
+        return
+    with os.scandir(f"{PACKAGE}/{part}") as entries:
+        for entry in entries:
+            is_source = entry.is_dir() or entry.name.endswith(SOURCE_SUFFIXES)
+            if is_source and not entry.name.startswith((".", "__pycache__")):
+                yield from _source_names(f"{part}/{entry.name}")
 
 
 def read(key: str) -> bytes | None:

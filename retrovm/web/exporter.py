@@ -14,7 +14,7 @@ from retrovm.host.outputs import PAGE_IN_ZIP
 from retrovm.host.page_id import PageId
 from retrovm.host.program import Program
 from retrovm.machine import MAX_SEED, Machine
-from retrovm.web import document
+from retrovm.web import document, game
 from retrovm.web.packing import Packed, pack
 
 _UNIX = 3  # This is the zip format's number for the system whose file modes it holds.
@@ -33,14 +33,6 @@ class Export:
     layout: str | None  # With None, the page chooses how its two screens lie.
 
     def to_json(self) -> dict[str, Any]:
-        try:
-            from retrovm.web import game  # This loads wasmtime.
-        except (ImportError, OSError, RuntimeError) as error:
-            raise RetroError(
-                f"a page is built with wasmtime, which cannot be loaded: {error}\n"
-                "Try 'pip install wasmtime'."
-            ) from None
-
         return {
             "title": self.title,
             "id": self.page_id.id,

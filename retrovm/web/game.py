@@ -8,13 +8,13 @@ from retrovm.errors import RetroError, printable
 from retrovm.input import BACKSPACE, ENTER, TYPING_UNTIL
 from retrovm.machine import NEVER, Machine
 from retrovm.memory import Memory
-from retrovm.native import layout
+from retrovm.native import layout, prebuilt
 from retrovm.native.layout import REGISTER_FORMAT, WEB, Registers
 from retrovm.symbols import MAX_CALLS_SHOWN, SourceMap
+from retrovm.system import cache
 from retrovm.vm import MAX_CAUSE
 from retrovm.web import blobs
 from retrovm.web.image import image_of
-from retrovm.web.module import module
 
 
 def describe(machine: Machine) -> dict[str, object]:
@@ -36,10 +36,26 @@ def describe(machine: Machine) -> dict[str, object]:
         "faults": _fault_facts(machine),
     }
     return {
-        "module": module()._asdict(),
+        "module": json.loads(_module()),
         "image": image_of(_blocks(machine)),
         "facts": blobs.pack(json.dumps(facts, separators=(",", ":")).encode()),
     }
+
+
+def _module() -> bytes:
+    name = prebuilt.page_name()
+    if content := prebuilt.read(name) or cache.read(name):
+        return content
+    try:
+        from retrovm.web import module  # This loads wasmtime.
+    except (ImportError, OSError, RuntimeError) as error:
+        raise RetroError(
+            f"a page is built with wasmtime, which cannot be loaded: {error}\n"
+            "Try 'pip install wasmtime'."
+        ) from None
+    content = module.build()
+    cache.write(name, content)
+    return content
 
 
 def _fault_facts(machine: Machine) -> dict[str, object]:

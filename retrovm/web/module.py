@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,7 +16,6 @@ from retrovm.native import hardware, layout, modules
 from retrovm.native.subset import Place, Standalone, Translator
 from retrovm.picture.composer import Composer
 from retrovm.sound.mixer import Mixer
-from retrovm.system import cache as disk_cache
 from retrovm.web import blobs
 from retrovm.web.image import image_of
 
@@ -35,18 +33,8 @@ class PageModule(NamedTuple):
     samples: int  # the address of a frame of sound
 
 
-@cache
-def module() -> PageModule:
-    digest = disk_cache.source_digest("web", "picture", "sound", "errors.py", "faults.py")
-    key = f"page module {digest} {modules.version()}"
-    if cached := disk_cache.read(key):
-        return PageModule(*json.loads(cached))
-    built = _build()
-    disk_cache.write(key, json.dumps(built).encode())
-    return built
-
-
-def _build() -> PageModule:
+def build() -> bytes:
+    """A `PageModule`, as JSON."""
     memory = Memory(RAM_START)
     devices = [device(memory) for device in TRANSLATED]
     composer, mixer = Composer(memory), Mixer(memory)
@@ -82,10 +70,11 @@ def _build() -> PageModule:
     extras.append(Path(layout.__file__).with_name("sparse.wat").read_text(encoding="utf-8"))
     code = modules.assemble(hardware.module_text(translator, devices, extras))
     assert translator.data_end <= layout.WEB.memory, "layout.WEB_WORKSPACE_BYTES is too small"
-    return PageModule(
+    module = PageModule(
         code=blobs.pack(code),
         image=image_of({base: workspace.view for workspace, base in bases.items()}),
         texts=blobs.pack(json.dumps(list(standalone.texts.templates)).encode()),
         pixels=bases[composer.pixels],
         samples=bases[mixer.samples],
     )
+    return json.dumps(module._asdict()).encode()

@@ -144,10 +144,13 @@ def test_a_failed_build_leaves_the_old_page():
     assert Path("bad.html").read_text() == "old"
 
 
+@pytest.mark.own_cache
 @pytest.mark.parametrize("error", ["ModuleNotFoundError", "OSError"])
-def test_without_a_working_wasmtime(error):
+def test_without_a_prebuilt_module_or_a_working_wasmtime(error):
     Path("wasmtime.py").write_text(f"raise {error}('not here')")
-    command = [sys.executable, "-m", "retrovm", "export", "maze"]
+    script = "from retrovm.native import prebuilt; prebuilt.FOLDER /= 'absent'"
+    script += "; from retrovm.cli.main import retrovm; raise SystemExit(retrovm())"
+    command = [sys.executable, "-c", script, "export", "maze"]
     environment = os.environ | {"PYTHONPATH": str(ROOT)}
     result = subprocess.run(command, env=environment, capture_output=True, text=True)
     assert result.returncode == 2 and "pip install wasmtime" in result.stderr
