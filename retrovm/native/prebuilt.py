@@ -12,7 +12,8 @@ from retrovm.system import cache
 FOLDER = cache.PACKAGE / "native" / "built"
 SOURCES = (
     "native", "devices", "picture", "replay", "sound", "stock", "charset.py", "errors.py",
-    "faults.py", "input.py", "isa.py", "memory.py", "vm.py",
+    "faults.py", "input.py", "isa.py", "memory.py", "rom.py", "symbols.py", "vm.py",
+    "formats/container.py", "formats/rom_file.py",
     "web/blobs.py", "web/image.py", "web/module.py", "web/page.wat",
 )  # fmt: skip
 
