@@ -69,9 +69,9 @@ def pixels(memory: Memory) -> Bytes:
     """Both screens, top above bottom, as red, green and blue, indexed [y, x, channel]."""
     import numpy as np
 
-    array = as_array(rgba(memory))
-    # Copying a channel at a time is several times as fast as copying a slice of three.
-    return np.stack([array[:, :, channel] for channel in range(3)], axis=-1)
+    from retrovm.native.pictures import compose_rgb
+
+    return np.ndarray((2 * HEIGHT, WIDTH, 3), np.uint8, compose_rgb(memory))
 
 
 def rgba(memory: Memory) -> bytes:

@@ -1,5 +1,6 @@
 """One machine's instance of the hardware module in wasmtime."""
 
+import ctypes
 import mmap
 import struct
 from collections.abc import Callable, Mapping, Sequence
@@ -7,6 +8,7 @@ from functools import cache, partial
 from typing import Any, cast
 
 import wasmtime
+from wasmtime import _ffi
 
 from retrovm import isa
 from retrovm.devices.base import Device
@@ -38,7 +40,11 @@ class Instance:
         self._view = memoryview(buffer).cast("B")
 
     def function(self, name: str) -> Callable[..., Any]:
-        return partial(cast(wasmtime.Func, self._exports[name]), self._store)
+        function = cast(wasmtime.Func, self._exports[name])
+        kind = function.type(self._store)
+        if kind.params or list(map(str, kind.results)) not in ([], ["i64"]):
+            return partial(function, self._store)
+        return _direct_call(self._store, function, len(kind.results))
 
     def take_in(self, places: Mapping[Memory, int]) -> None:
         """Move each Memory to that address of the module's own."""
@@ -157,6 +163,29 @@ class Runtime(Instance):
             COUNTS_FORMAT.pack_into(view, place, 0, 0, 0)
         CELL.pack_into(view, layout.COUNTED_LENGTH, 0)
         return Profile(counts)
+
+
+def _direct_call(
+    store: wasmtime.Store, function: wasmtime.Func, result_count: int
+) -> Callable[[], int | None]:
+    """For a function that takes nothing, and gives an int or nothing.
+
+    `Func.__call__` looks up the types anew each time, which takes longer than most frames do.
+    """
+    reference, result = ctypes.byref(function._func), _ffi.wasmtime_val_t()
+
+    def call() -> int | None:
+        trap = ctypes.POINTER(_ffi.wasm_trap_t)()
+        error = _ffi.wasmtime_func_call(
+            store._context(), reference, None, 0, result, result_count, trap
+        )
+        if error:
+            raise wasmtime.WasmtimeError._from_ptr(error)
+        if trap:
+            raise wasmtime.Trap._from_ptr(trap)
+        return result.of.i64 if result_count else None
+
+    return call
 
 
 @cache

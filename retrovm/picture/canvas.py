@@ -5,9 +5,9 @@ from typing import NamedTuple
 from retrovm.devices import screens
 from retrovm.devices.screens import HEIGHT, WIDTH
 from retrovm.memory import Memory
+from retrovm.picture import runs
 
-PIXEL_BYTES = 4  # red, green, blue and alpha
-ROW_BYTES = WIDTH * PIXEL_BYTES
+PIXEL_BYTES, ROW_BYTES = runs.PIXEL_BYTES, runs.ROW_BYTES
 PALETTE_COLOURS = 256
 SCREEN_COLOURS = 3 * PALETTE_COLOURS
 OPAQUE = 255
@@ -77,6 +77,18 @@ class Canvas:
 
     def plot(self, row_address: int, x: int, colour: int) -> None:
         self._pixels.set(row_address + PIXEL_BYTES * x, colour)
+
+    def paint_tile(self, box: Box, tile: int, first_colour: int, across: bool, down: bool) -> None:
+        """The box is the size of the tile. It may be flipped either way."""
+        to, palette = box.row_address(box.top) + PIXEL_BYTES * box.left, PIXEL_BYTES * first_colour
+        runs.paint_tile(self.memory, tile, across, down, self._colours, palette, self._pixels, to)
+
+    def paint_row(self, row_address: int, values: int, first_colour: int) -> None:
+        """A whole row, from the bytes at the address `values`. Value 0 is transparent."""
+        groups, palette = WIDTH // runs.GROUP, PIXEL_BYTES * first_colour
+        runs.paint_bytes(
+            self.memory, values, groups, self._colours, palette, self._pixels, row_address
+        )
 
     def fill(self, box: Box, colour: int) -> None:
         if box.is_empty:

@@ -23,7 +23,6 @@ def _settings(screen: int) -> list[tuple[int, int]]:
     return [
         (screens.VISIBLE, 4),
         (screens.PETIT_RULES, 4),
-        (screens.palette_address(screen, 0), 3 * screens.PALETTE_BYTES),
         (layers.FONTS[screen], BANK_BYTES),
         (graphics.SHOWN + 4 * screen, 4),
         (graphics.PRIORITY + 4 * screen, 4),
@@ -52,11 +51,15 @@ class Changes:
         self._drawn = drawn
 
     def forget(self) -> None:
-        """The picture is up to date now."""
+        """Take memory as it is now for what is drawn."""
         start = screens.VIDEO.start
         self._memory.copy_to(start, len(screens.VIDEO), self._drawn, start)
 
+    def has_new_palettes(self, screen: int) -> bool:
+        return self._differs(screens.palette_address(screen, 0), 3 * screens.PALETTE_BYTES)
+
     def rows(self, screen: int) -> int:
+        """The rows that may differ, given that the palettes do not."""
         for address, length in SETTINGS[screen]:
             if self._differs(address, length):
                 return ALL_ROWS

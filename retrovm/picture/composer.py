@@ -26,14 +26,18 @@ class Composer:
     def draw(self) -> int:
         """Bring the pixels up to date. Gives how many rows of cells were drawn, so 0 for none."""
         is_first = self.pixels.get(0) == 0  # A pixel that has been drawn is opaque.
-        count = 0
-        for screen in (screens.TOP, screens.BOTTOM):
-            rows = ALL_ROWS if is_first else self._changes.rows(screen)
-            if rows == ALL_ROWS:  # as it is whenever a palette has changed
-                self._canvas.load_palettes(screen)
-            count += self._draw_rows(screen, rows)
+        top = self._prepare(screens.TOP, is_first)
+        bottom = self._prepare(screens.BOTTOM, is_first)
+        # This large copy comes first, so that it does not push the pixels out of the CPU's cache.
         self._changes.forget()
-        return count
+        return self._draw_rows(screens.TOP, top) + self._draw_rows(screens.BOTTOM, bottom)
+
+    def _prepare(self, screen: int, is_first: bool) -> int:
+        """Bring a screen's colours up to date, and give its rows that need drawing."""
+        if is_first or self._changes.has_new_palettes(screen):
+            self._canvas.load_palettes(screen)
+            return ALL_ROWS
+        return self._changes.rows(screen)
 
     def _draw_rows(self, screen: int, rows: int) -> int:
         """Draw each run of neighbouring rows as one band, and count the rows."""

@@ -74,12 +74,8 @@ def draw_page(canvas: Canvas, band: Box) -> None:
     colours = first_colour(band.screen, GRAPHICS_PALETTE)
     for y in range(band.top, band.bottom):
         values = page + WIDTH * y
-        if canvas.is_clear(values, WIDTH):
-            continue
-        row_address = band.row_address(y)
-        for x in range(WIDTH):
-            if value := canvas.memory.get_byte(values + x):
-                canvas.plot(row_address, x, canvas.colour(colours + value))
+        if not canvas.is_clear(values, WIDTH):
+            canvas.paint_row(band.row_address(y), values, colours)
 
 
 def draw_text(canvas: Canvas, band: Box) -> None:

@@ -1,9 +1,10 @@
 """Draws a tile. Maps, text, upright sprites and icons are all made of them."""
 
 from retrovm.devices.screens import TILE_BYTES
+from retrovm.picture import runs
 from retrovm.picture.canvas import Box, Canvas
 
-TILE = 8  # pixels a side
+TILE = runs.TILE
 STRIPE_BYTES = 4  # A stripe is one row of a tile, with the left pixel in the lowest four bits.
 
 
@@ -18,9 +19,25 @@ def draw_tile(
     flip_down: bool = False,
 ) -> None:
     """Draw the tile at that address, as far as it is inside `clip`. Value 0 is transparent."""
-    if canvas.is_clear(tile, TILE_BYTES):
-        return
+    if not canvas.is_clear(tile, TILE_BYTES):
+        _draw_inked(canvas, clip, tile, x, y, first_colour, flip_across, flip_down)
+
+
+def _draw_inked(
+    canvas: Canvas,
+    clip: Box,
+    tile: int,
+    x: int,
+    y: int,
+    first_colour: int,
+    flip_across: bool,
+    flip_down: bool,
+) -> None:
+    """Most tiles are clear. With this apart, the test for that is small enough to be inlined."""
     box = clip.part(x, y, TILE, TILE)
+    if box.right - box.left == TILE and box.bottom - box.top == TILE:
+        canvas.paint_tile(box, tile, first_colour, flip_across, flip_down)
+        return
     for screen_y in range(box.top, box.bottom):
         stripe = canvas.memory.get(tile + STRIPE_BYTES * flipped(screen_y - y, TILE, flip_down))
         if stripe == 0:

@@ -23,8 +23,19 @@
         (br $lower))))
   (local.get $root))
 
-;; Whether two blocks hold the same bytes. It compares eight at a time while it can.
+;; Whether two blocks hold the same bytes. It compares 32 at a time while it can, then eight.
 (func $subset.equals (param $a i32) (param $b i32) (param $left i32) (result i32)
+  (loop $vectors
+    (if (i32.ge_u (local.get $left) (i32.const 32))
+      (then
+        (if (v128.any_true (v128.or
+              (v128.xor (v128.load (local.get $a)) (v128.load (local.get $b)))
+              (v128.xor (v128.load offset=16 (local.get $a)) (v128.load offset=16 (local.get $b)))))
+          (then (return (i32.const 0))))
+        (local.set $a (i32.add (local.get $a) (i32.const 32)))
+        (local.set $b (i32.add (local.get $b) (i32.const 32)))
+        (br_if $vectors (local.tee $left (i32.sub (local.get $left) (i32.const 32))))
+        (return (i32.const 1)))))
   (loop $words
     (if (i32.ge_u (local.get $left) (i32.const 8))
       (then

@@ -7,6 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from retrovm.devices.base import Record
+from retrovm.devices.screens import TILE_BYTES
 from retrovm.memory import RAM_START, Memory
 from retrovm.native.subset.code import Code
 from retrovm.native.subset.operators import binary
@@ -16,6 +17,7 @@ from retrovm.native.subset.values import (
     FLOAT,
     INT,
     NONE,
+    ONE,
     Number,
     Static,
     Tuple,
@@ -23,10 +25,12 @@ from retrovm.native.subset.values import (
     Value,
     View,
     as_address,
+    as_bool,
     as_float,
     as_int,
     constant_int,
 )
+from retrovm.picture import runs
 
 CELL_BYTES = 4
 
@@ -71,6 +75,9 @@ class Memories:
             Memory.fill: self._fill,
             Memory.copy_to: self._copy_to,
             Memory.equals: self._equals,
+            runs.paint_tile: self._paint_tile,
+            runs.paint_bytes: self._paint_bytes,
+            runs.drop_alpha: self._drop_alpha,
             vars(Record)["size"].__func__: self._record_size,
             vars(Record)["at"].__func__: self._record_at,
         }
@@ -193,4 +200,44 @@ class Memories:
         self._check(code, other, at, length)
         first, second = self._pointer(memory, address), self._pointer(other, at)
         helper = self._helper("equals", memory, other)
+        if helper == "$subset.equals" and constant_int(length) == TILE_BYTES:
+            # A picture asks this of thousands of tiles, and a call would cost more than the answer.
+            halves = [
+                f"(v128.xor (v128.load offset={n} {first}) (v128.load offset={n} {second}))"
+                for n in (0, 16)
+            ]
+            return code.compute(BOOL, f"(i32.eqz (v128.any_true (v128.or {' '.join(halves)})))")
         return code.compute(BOOL, f"(call {helper} {first} {second} {as_address(length)})")
+
+    # The functions of picture/runs.py
+
+    def _block(self, code: Code, memory: Value, address: Value, count: Value, size: int) -> str:
+        """A checked pointer to `count` items of that size."""
+        if self._place(memory).is_sparse:
+            raise Unsupported("a run of pixels cannot lie in a sparse memory")
+        self._check(code, memory, address, code.keep(binary(code, ast.Mult, count, Static(size))))
+        return self._pointer(memory, address)
+
+    def _paint_tile(self, code: Code, *arguments: Value) -> Value:
+        memory, tile, across, down, colours, palette, pixels, to = arguments
+        source = self._block(code, memory, tile, ONE, TILE_BYTES)
+        table = self._block(code, colours, palette, Static(16), runs.PIXEL_BYTES)
+        reach = (runs.TILE - 1) * runs.ROW_BYTES + runs.TILE * runs.PIXEL_BYTES
+        target = self._block(code, pixels, to, ONE, reach)
+        flips = f"{as_bool(across)} {as_bool(down)}"
+        code.emit(f"(call $runs.paint_tile {source} {flips} {table} {target})")
+        return NONE
+
+    def _paint_bytes(self, code: Code, *arguments: Value) -> Value:
+        memory, values, groups, colours, palette, pixels, to = arguments
+        source = self._block(code, memory, values, groups, runs.GROUP)
+        table = self._block(code, colours, palette, Static(256), runs.PIXEL_BYTES)
+        target = self._block(code, pixels, to, groups, runs.GROUP * runs.PIXEL_BYTES)
+        code.emit(f"(call $runs.paint_bytes {source} {as_address(groups)} {table} {target})")
+        return NONE
+
+    def _drop_alpha(self, code: Code, pixels: Value, groups: Value, rgb: Value) -> Value:
+        source = self._block(code, pixels, Static(0), groups, runs.GROUP * runs.PIXEL_BYTES)
+        target = self._block(code, rgb, Static(0), groups, runs.GROUP * 3)
+        code.emit(f"(call $runs.drop_alpha {source} {as_address(groups)} {target})")
+        return NONE

@@ -95,8 +95,9 @@ class Translator:
 
     def text(self) -> str:
         """The fields of a module, except for its memory."""
-        helpers = files(__package__).joinpath("helpers.wat").read_text(encoding="utf-8")
-        return "\n".join([helpers, *self._texts.values(), *self._data.segments])
+        folder = files(__package__)
+        helpers = [(folder / name).read_text("utf-8") for name in ("helpers.wat", "runs.wat")]
+        return "\n".join([*helpers, *self._texts.values(), *self._data.segments])
 
     def call(
         self, code: Code, callee: Value, arguments: list[Value], keywords: dict[str, Value]
