@@ -6,7 +6,7 @@ from pathlib import Path
 
 from retrovm.memory import RAM_START, Memory
 from retrovm.native import accelerated, hardware, prebuilt
-from retrovm.picture.composer import Composer
+from retrovm.native.pictures import RgbComposer
 from retrovm.sound.mixer import Mixer
 from retrovm.system import files
 
@@ -25,7 +25,7 @@ def build() -> dict[str, bytes]:
         prebuilt.page_name(): page_module.build(),
     }
     for unit, names in [
-        (Composer(Memory(RAM_START)), ["draw"]),
+        (RgbComposer(Memory(RAM_START)), ["draw", "fill_rgb"]),
         (Mixer(Memory(RAM_START)), ["frame", "is_silent"]),
     ]:
         contents[accelerated.module_name(unit, names)] = assemble(accelerated.text(unit, names))

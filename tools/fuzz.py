@@ -33,7 +33,7 @@ from retrovm.formats.rom_file import FORMAT
 from retrovm.formats.text import decode
 from retrovm.host import saved_runs
 from retrovm.host.program import Program, open_saved_run
-from retrovm.native import engine
+from retrovm.native import translated
 from retrovm.replay.state import Snapshot
 from retrovm.session.session import Session, Settings
 from retrovm.window import keymap
@@ -366,14 +366,14 @@ def debugger() -> Attempt:
 
 def engines() -> Attempt:
     def attempt(random: Random) -> None:
-        threshold, engine.EAGER_JIT_THRESHOLD = (
-            engine.EAGER_JIT_THRESHOLD,
+        threshold, translated.EAGER_JIT_THRESHOLD = (
+            translated.EAGER_JIT_THRESHOLD,
             random.choice([0, 10**9]),
         )
         try:
             compare_engines(random_rom(random), random, random.choice([300, 5000]), 8)
         finally:
-            engine.EAGER_JIT_THRESHOLD = threshold
+            translated.EAGER_JIT_THRESHOLD = threshold
 
     return attempt
 

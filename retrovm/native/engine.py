@@ -19,8 +19,6 @@ if TYPE_CHECKING:
     from retrovm.native.translated import RegionSet
 
 WARM_UP_SECONDS = 0.02  # A run that is over by then does not pay for importing wasmtime.
-# Instructions that are interpreted before the first region is translated.
-JIT_THRESHOLD, EAGER_JIT_THRESHOLD = 50_000, 2000
 # One visit to the module is kept short, so that the host can answer the user.
 MAX_CYCLES = 1 << 29
 MAX_FRAMES = 2000
@@ -78,8 +76,7 @@ class NativeEngine:
             native = runtime.Runtime(self._cpu, self._rom.code, self._devices)
         except modules.Error:  # wasmtime reserves gigabytes of addresses, which a host may refuse.
             return None
-        threshold = EAGER_JIT_THRESHOLD if self._is_eager else JIT_THRESHOLD
-        regions = RegionSet(self._cpu, self._rom.identity, native, threshold)
+        regions = RegionSet(self._cpu, self._rom.identity, native, self._is_eager)
         regions.is_cached = not self.is_brief
         return native, regions
 

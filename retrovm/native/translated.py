@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from retrovm.native import modules
 from retrovm.native.background import Job
-from retrovm.native.engine import JIT_THRESHOLD
 from retrovm.native.layout import MAX_REGIONS
 from retrovm.native.modules import Module
 from retrovm.native.profile import Profile
@@ -15,6 +14,8 @@ from retrovm.native.runtime import Runtime
 from retrovm.system import cache
 from retrovm.vm import Cpu
 
+# Instructions that are interpreted before the first region is translated.
+JIT_THRESHOLD, EAGER_JIT_THRESHOLD = 50_000, 2000
 # A region takes as long to translate as some ten million instructions take to interpret. A ROM's
 # first run waits that long for each, since it may be the only run before the next edit. A ROM that
 # is run again gets its first few much sooner, since they are kept on disk for every later run.
@@ -57,10 +58,11 @@ class Variant:
 
 
 class RegionSet:
-    def __init__(self, cpu: Cpu, identity: bytes, native: Runtime, jit_threshold: int) -> None:
+    def __init__(self, cpu: Cpu, identity: bytes, native: Runtime, is_eager: bool) -> None:
+        jit_threshold = EAGER_JIT_THRESHOLD if is_eager else JIT_THRESHOLD
         self.jit_countdown = jit_threshold  # instructions to interpret before the next region
         self._jit_threshold = jit_threshold
-        self._is_eager = jit_threshold < JIT_THRESHOLD
+        self._is_eager = is_eager
         self._cpu, self._runtime = cpu, native
         self._name = f"{modules.version()} {identity.hex()} {sorted(native.translated_ports)}"
         self.is_cached = True  # Whether new translations are written to the disk.

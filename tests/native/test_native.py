@@ -21,7 +21,7 @@ from retrovm import machine as machine_module
 from retrovm.devices.base import Device, Layout, service
 from retrovm.devices.registry import DEVICES, SERVICES
 from retrovm.host.location import bundled_roms
-from retrovm.native import engine, modules, regions, runtime, translator
+from retrovm.native import engine, modules, regions, runtime, translated, translator
 from retrovm.replay.tape import Tape
 from retrovm.system import cache
 
@@ -34,14 +34,14 @@ NEVER = 2**60
 
 @pytest.fixture
 def at_once(monkeypatch):
-    monkeypatch.setattr(engine, "EAGER_JIT_THRESHOLD", 0)
+    monkeypatch.setattr(translated, "EAGER_JIT_THRESHOLD", 0)
 
 
 @pytest.fixture(params=["interpreted", "translated"])
 def share(request, monkeypatch):
     """Runs a test in both of the module's ways. Gives the share of some machines' cycles so run."""
     is_translated = request.param == "translated"
-    monkeypatch.setattr(engine, "EAGER_JIT_THRESHOLD", 0 if is_translated else NEVER)
+    monkeypatch.setattr(translated, "EAGER_JIT_THRESHOLD", 0 if is_translated else NEVER)
 
     def measure(*machines):
         in_regions = sum(machine.native.region_cycles for machine in machines)
@@ -232,7 +232,7 @@ def play_firefly(machine):
 
 
 def test_a_game_runs_many_frames_for_each_visit(monkeypatch):
-    monkeypatch.setattr(engine, "EAGER_JIT_THRESHOLD", NEVER)
+    monkeypatch.setattr(translated, "EAGER_JIT_THRESHOLD", NEVER)
     visits = count_visits(monkeypatch)
     machines = [load("firefly", seed=1, engine=name) for name in ("python", "native")]
     for machine in machines:

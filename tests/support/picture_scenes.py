@@ -1,9 +1,11 @@
 """Video memory filled at random, for comparing pictures.
 
-To print the digests that tests/stored/formats/pictures.txt holds, run this file with the first
-release, commit fc31618, on the path.
+To print the digests that tests/stored/formats/pictures.txt holds, run this file and name a
+checkout of the first release, commit fc31618. Give that today's font.txt, which letters the keyboard.
 """
 
+import subprocess
+import sys
 import zlib
 from random import Random
 
@@ -74,8 +76,18 @@ def digest(pixels):
     return f"{zlib.crc32(pixels.tobytes()):08x}"
 
 
-if __name__ == "__main__":
-    from retrovm import picture  # Only the first release has it by this name.
+DRAW_IN_FIRST_RELEASE = """
+import sys, zlib
+from retrovm import picture
+from retrovm.memory import RAM_START, Memory
 
-    for seed in SEEDS:
-        print(digest(picture.compose(scene(seed))))
+memory = Memory(RAM_START)
+while content := sys.stdin.buffer.read(RAM_START):
+    memory.write(0, content)
+    print(f"{zlib.crc32(picture.compose(memory).tobytes()):08x}")
+"""
+
+if __name__ == "__main__":
+    scenes = b"".join(scene(seed).read(0, RAM_START) for seed in SEEDS)
+    command = [sys.executable, "-c", DRAW_IN_FIRST_RELEASE]
+    subprocess.run(command, input=scenes, cwd=sys.argv[1], check=True)
