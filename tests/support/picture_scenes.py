@@ -1,7 +1,8 @@
 """Video memory filled at random, for comparing pictures.
 
 To print the digests that tests/stored/formats/pictures.txt holds, run this file and name a
-checkout of the first release, commit fc31618. Give that today's font.txt, which letters the keyboard.
+checkout of the first release, commit fc31618. Give that today's font.txt, which letters
+the keyboard.
 """
 
 import subprocess
