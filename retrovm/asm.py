@@ -7,7 +7,7 @@ from retrovm.assembler.lexer import Report
 from retrovm.assembler.linker import Linker
 from retrovm.assembler.parser import SourceParser
 from retrovm.assembler.source_files import SourceFiles
-from retrovm.errors import SourceError, Warn
+from retrovm.errors import Warn
 from retrovm.rom import Rom
 from retrovm.system import collector, progress
 
@@ -34,18 +34,7 @@ def assemble(
     report = Report()
     try:
         with collector.paused(), progress.task():
-            parser = SourceParser(report, files, shares_statements=True)
-            program = parser.parse(source, path, defines)
-            try:
-                return Linker(program, report).link()
-            except SourceError:
-                if not program.has_shared_statements:
-                    raise
-            # A shared statement knows only where it was first written. To show each mistake at
-            # its own place, build again with a statement for every instruction.
-            report = Report()
-            parser = SourceParser(report, files, shares_statements=False)
-            program = parser.parse(source, path, defines)
+            program = SourceParser(report, files).parse(source, path, defines)
             return Linker(program, report).link()
     finally:
         for warning in report.warnings:

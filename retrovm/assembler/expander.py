@@ -22,7 +22,6 @@ from retrovm.assembler.lexer import (
 )
 from retrovm.assembler.libraries import ROM_PREFIX, library_files, library_name
 from retrovm.assembler.notes import Notes
-from retrovm.assembler.phrases import PlainLine, plain_line
 from retrovm.assembler.source_files import SourceFiles
 from retrovm.errors import RetroError, suggestion
 from retrovm.formats.text import split_lines
@@ -39,7 +38,7 @@ _WORD = re.compile(r'(?:"(?:[^"\\\r\n]++|\\.)*+"?|;[^\r\n]*|[\w@$.]+:?|\S)\s*+')
 # What the expander reads: a file's lines as they are, and the tokens of a macro's or a repeat's.
 Input = Iterator[Line | list[Token]]
 # What it gives the parser.
-Lines = Iterator[PlainLine | list[Token]]
+Lines = Iterator[list[Token]]
 _CLOSERS = {".macro": ".endmacro", ".repeat": ".endrepeat"}
 DIRECTIVES = (".include", *_CLOSERS, *_CLOSERS.values())
 
@@ -111,17 +110,9 @@ class SourceExpander:
         numbers = progress.counted(f"assembling {file.name}", range(1, len(file.lines) + 1))
         return self._expand((Line(file, number, cause) for number in numbers), depth)
 
-    def _may_use_macro(self, line: Line) -> bool:
-        return bool(self._macros) and not self._macros.keys().isdisjoint(line.text.lower().split())
-
     def _expand(self, lines: Input, depth: int) -> Lines:
         conditions = Conditions(self._test)
         for line in lines:
-            if isinstance(line, Line) and not conditions.is_skipping:
-                plain = plain_line(line)
-                if plain and not self._may_use_macro(line):
-                    yield plain
-                    continue
             tokens = _tokens_of(line)
             if not tokens:
                 continue

@@ -37,6 +37,10 @@ class Definition:
     broken: bool = False
 
     @property
+    def is_public(self) -> bool:
+        return not self.name.startswith("_") and "#" not in self.name
+
+    @property
     def never_returns(self) -> bool:
         return self.effect is not None and self.effect.word[1:-1].split()[-1] == "never"
 

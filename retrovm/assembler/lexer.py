@@ -1,7 +1,6 @@
 """Turns a line of source into tokens that remember where they came from."""
 
 import re
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -131,10 +130,9 @@ def _trail(line: Line) -> tuple[str, ...]:
     return tuple(steps)
 
 
-def tokenize(line: Line, start: int = 0, end: int = sys.maxsize) -> list[Token]:
-    """The tokens of a line, or of the part of it between two offsets."""
+def tokenize(line: Line) -> list[Token]:
     tokens: list[Token] = []
-    for match in _TOKEN.finditer(line.text, start, end):
+    for match in _TOKEN.finditer(line.text):
         kind = match.lastgroup or ""
         if kind != "comment":
             text = match[kind]
@@ -171,13 +169,16 @@ def number(token: Token) -> int:
 
 def host_text(token: Token) -> str:
     """A string meant for people, such as a title or a path."""
-    return _unescape(token, _LATIN_1)
+    try:
+        return unquoted(token.text)
+    except ValueError as error:
+        raise Mistake(token, str(error)) from None
 
 
 def console_text(token: Token) -> bytes:
     """A string in the console's character set."""
     try:
-        return charset.encode(_unescape(token, charset.CHARACTERS))
+        return unquoted_bytes(token.text)
     except ValueError as error:
         raise Mistake(token, str(error)) from None
 
@@ -191,15 +192,19 @@ def quoted_bytes(codes: bytes) -> str:
     return '"' + "".join(map(_SPELLINGS.__getitem__, codes)) + '"'
 
 
-def _unescape(token: Token, alphabet: str) -> str:
+def unquoted_bytes(written: str) -> bytes:
+    return charset.encode(unquoted(written, charset.CHARACTERS))
+
+
+def unquoted(written: str, alphabet: str = _LATIN_1) -> str:
     def replace(match: re.Match[str]) -> str:
         if len(match[1]) == 3:
             return alphabet[int(match[1][1:], 16)]
         if match[1] not in "\\\"'":
-            raise Mistake(token, f'unknown escape {match[0]}; there are \\\\, \\" and \\xNN')
+            raise ValueError(f'unknown escape {match[0]}; there are \\\\, \\" and \\xNN')
         return match[1]
 
-    return _ESCAPE.sub(replace, token.text[1:-1])
+    return _ESCAPE.sub(replace, written[1:-1])
 
 
 class Cursor:

@@ -8,7 +8,7 @@ from retrovm.assembler.expressions import Broken, Reference
 from retrovm.assembler.lexer import Line, Mistake, Report, SourceFile
 from retrovm.assembler.naming import RESERVED
 from retrovm.assembler.notes import Notes
-from retrovm.assembler.program import ParsedProgram, Statement, Value
+from retrovm.assembler.program import BARE_MNEMONICS, ParsedProgram, Statement, Value
 from retrovm.assembler.recursion import check_loops
 from retrovm.formats.rom_file import MAX_CLOCK, MAX_SOURCES, MAX_SYMBOLS
 from retrovm.input import FRAME
@@ -17,8 +17,6 @@ from retrovm.rom import DEFAULT_CLOCK, Parameter, Rom
 from retrovm.symbols import FaultNote, LineSpan, Source, SourceMap, Symbol
 from retrovm.system import progress
 
-# A bare name does the obvious thing.
-_BARE = {"label": "call", "variable": "get", "data": "push", "constant": "push"}
 _WORDS = (*RESERVED, *DIRECTIVES, *expander.DIRECTIVES)
 _UNSIGNED_MAX = 2**32 - 1
 
@@ -40,8 +38,7 @@ class Linker:
         self._lay_out_code()
         self._lay_out_data()
         symbols = self._symbols()
-        different_statements = list(dict.fromkeys(self._statements))
-        for statement in progress.counted("linking", different_statements):
+        for statement in progress.counted("linking", self._statements):
             try:
                 self._resolve(statement)
             except Mistake as mistake:
@@ -69,12 +66,8 @@ class Linker:
         check_loops(self._statements, program.counted_loops, labels, self._report)
         self._report.finish()
 
-        encoded = {s: isa.encode([(s.mnemonic, s.value)]) for s in different_statements}
-        code = bytearray()  # `join` would take 80 bytes an instruction while it works
-        for statement in self._statements:
-            code += encoded[statement]
         return Rom(
-            code=bytes(code),
+            code=isa.encode((each.mnemonic, each.value) for each in self._statements),
             data=bytes(program.data),
             title=program.title,
             clock=clock,
@@ -150,7 +143,7 @@ class Linker:
         named = None
         if len(statement.operand) == 1 and isinstance(first, Reference) and not first.size:
             named = self._names.find(first, () if statement.mnemonic else _WORDS)
-            statement.mnemonic = statement.mnemonic or _BARE[named.kind]
+            statement.mnemonic = statement.mnemonic or BARE_MNEMONICS[named.kind]
         kind = isa.BY_MNEMONIC[statement.mnemonic].operand
         if not kind:
             return
@@ -202,7 +195,7 @@ class Linker:
                     self._report.add(mistake)
                 except Broken:
                     pass
-            if not name.startswith("_") and "#" not in name:
+            if definition.is_public:
                 symbols.append(Symbol(name, definition.kind, isa.wrap(value)))
         for name, kind, address in self._program.symbols:
             last = len(self._statements) - 1 if kind == "label" else isa.CELL_MAX

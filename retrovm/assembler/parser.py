@@ -23,19 +23,15 @@ from retrovm.assembler.lexer import (
     SourceFile,
     Token,
     console_text,
-    tokenize,
 )
 from retrovm.assembler.naming import KEYWORDS, Naming
 from retrovm.assembler.notes import Notes
-from retrovm.assembler.phrases import PlainLine
-from retrovm.assembler.program import ParsedProgram, Segment, Statement
+from retrovm.assembler.program import PAIRS, ParsedProgram, Segment, Statement
 from retrovm.assembler.source_files import SourceFiles
 from retrovm.devices.registry import SERVICES
 from retrovm.errors import printable, suggestion
 from retrovm.formats.rom_file import MAX_INSTRUCTIONS
 
-# Each of these is its instruction twice. No name begins with a digit, so they hide none.
-_PAIRS = {"2dup": "over", "2drop": "drop"}
 # The instruction to suggest to someone who writes a sign.
 _SIGNS = {
     "+": "add", "-": "sub", "*": "mul", "/": "div", "%": "mod",
@@ -45,13 +41,7 @@ _SIGNS = {
 
 
 class SourceParser:
-    def __init__(
-        self,
-        report: Report,
-        files: SourceFiles,
-        shares_statements: bool,
-        notes: Notes | None = None,
-    ) -> None:
+    def __init__(self, report: Report, files: SourceFiles, notes: Notes | None = None) -> None:
         self.program = ParsedProgram()
         self._report = report
         self._macros = Macros()
@@ -72,8 +62,6 @@ class SourceParser:
             self.program, naming.refer, naming.define, self._directives.string, files
         )
         self._unplaced: list[Definition] = []  # labels: of code or of data, as what follows shows
-        self._shares_statements = shares_statements
-        self._phrases: dict[str, list[Statement]] = {}
 
     def parse(self, source: str, path: Path | None, defines: Defines) -> ParsedProgram:
         """`path` is None for a text that is in no file."""
@@ -85,10 +73,7 @@ class SourceParser:
         file = SourceFile(str(path), printable(path.name), path.parent, lines)
         for line in self._expander.file(file, path):
             try:
-                if isinstance(line, PlainLine):
-                    self._plain_line(line)
-                else:
-                    self._line(Cursor(line))
+                self._line(Cursor(line))
             except Mistake as mistake:
                 self._report.add(mistake)
             except Broken:
@@ -122,56 +107,6 @@ class SourceParser:
         return self.program.names.evaluate(
             ExpressionParser(cursor, self._naming.refer).expression()
         )
-
-    def _plain_line(self, plain: PlainLine) -> None:
-        """Does what `_line` would, but a phrase that was read before reuses its statements."""
-        line, phrases = plain
-        statements, lines = self.program.user.statements, self.program.user.lines
-        # A phrase makes at most two instructions. Only `_emit` knows how to refuse one too many.
-        has_room = len(statements) + 2 * len(phrases) <= MAX_INSTRUCTIONS
-        if not self._shares_statements or not has_room:
-            self._line(Cursor(tokenize(line)))
-            return
-        self._place_labels()
-        first = len(statements)
-        try:
-            for phrase in phrases:
-                if phrase[0] == ".":  # Only a fault note starts so.
-                    self.program.user.fault_notes[len(statements)] = phrase.split('"')[1]
-                else:
-                    statements += self._phrases[phrase]
-        except KeyError:
-            del statements[first:]
-            self._line_with_new_phrases(plain)
-        else:
-            lines += [self._directives.origin or line] * (len(statements) - first)
-            self.program.has_shared_statements = True
-
-    def _line_with_new_phrases(self, plain: PlainLine) -> None:
-        line, phrases = plain
-        statements, lines = self.program.user.statements, self.program.user.lines
-        text, origin, end = line.text, self._directives.origin or line, 0
-        for phrase in phrases:
-            start = text.index(phrase, end)
-            end = start + len(phrase)
-            if known := self._phrases.get(phrase):
-                statements += known
-                lines += [origin] * len(known)
-                self.program.has_shared_statements = True
-                continue
-            try:
-                self._new_phrase(phrase, tokenize(line, start, end))
-            except Mistake:
-                # It may make sense with what follows it. If not, this reports it.
-                self._words(Cursor(tokenize(line, start)))
-                return
-
-    def _new_phrase(self, phrase: str, tokens: list[Token]) -> None:
-        statements, cursor = self.program.user.statements, Cursor(tokens)
-        first = len(statements)
-        self._word(tokens[0], cursor, ExpressionParser(cursor, self._naming.refer))
-        if phrase.lower() not in CONTROL_WORDS:  # each of those jumps to a label of its own
-            self._phrases[phrase] = statements[first:]
 
     def _line(self, cursor: Cursor) -> None:
         while (token := cursor.peek()) and token.kind == "label":
@@ -219,10 +154,10 @@ class SourceParser:
                 self._control.word(token)
         elif token.word == FAULT_NOTE:
             self._directives.parse(cursor, self._unplaced)
-        elif token.word in _PAIRS:
+        elif token.word in PAIRS:
             cursor.position += 1
-            self._emit(_PAIRS[token.word], [0], token)
-            self._emit(_PAIRS[token.word], [0], token)
+            self._emit(PAIRS[token.word], [0], token)
+            self._emit(PAIRS[token.word], [0], token)
         elif token.word in _SIGNS and not _is_prefix(token, cursor):
             raise Mistake(token, f"write '{_SIGNS[token.word]}', or put a constant sum in [ ]")
         else:
@@ -260,7 +195,6 @@ class SourceParser:
 
     def _for(self, token: Token, cursor: Cursor) -> None:
         """After a mistake in its name the loop still opens, so that its `endfor` is no other."""
-        self._shares_statements = False  # A phrase can mean something else in each loop.
         name = token
         try:
             following = cursor.peek()

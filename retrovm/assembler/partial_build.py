@@ -48,7 +48,7 @@ def partial_build(path: Path, files: SourceFiles) -> PartialBuild:
     """Raises RetroError only for a source that cannot be read, or is too large to begin on."""
     source = files.read_text(path).text
     report, notes = _TokenReport(), Notes()
-    parser = SourceParser(report, files, shares_statements=False, notes=notes)
+    parser = SourceParser(report, files, notes=notes)
     with suppress(SourceError):
         parser.parse(source, path, {})
     program = parser.program

@@ -6,13 +6,15 @@ from typing import NamedTuple
 from retrovm.assembler.expressions import Definition, Expression, Names
 from retrovm.assembler.lexer import Line, Token
 
+# A bare name does the obvious thing.
+BARE_MNEMONICS = {"label": "call", "variable": "get", "data": "push", "constant": "push"}
+# Each of these is its instruction twice. No name begins with a digit, so they hide none.
+PAIRS = {"2dup": "over", "2drop": "drop"}
+
 
 @dataclass(slots=True, eq=False)
 class Statement:
-    """One instruction, or several that are written alike (see phrases.py).
-
-    For a bare name the mnemonic is "", until the linker knows what it names.
-    """
+    """One instruction. A bare name's mnemonic is "", until the linker knows what it names."""
 
     mnemonic: str
     operand: Expression
@@ -71,7 +73,6 @@ class ParsedProgram:
     targets: list[Value] = field(default_factory=list)
     symbols: list[tuple[str, str, Value]] = field(default_factory=list)
     counted_loops: list[CountedLoop] = field(default_factory=list)
-    has_shared_statements: bool = False
     has_unclosed_blocks: bool = False
     title: str = ""
     clock: Value | None = None

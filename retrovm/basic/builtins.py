@@ -12,11 +12,13 @@ from retrovm.basic.forms import (
     optional,
     or_empty,
 )
+from retrovm.devices.registry import FIELDS
 
 INT, NUM, STR = ValueKind.INTEGER, ValueKind.NUMBER, ValueKind.STRING
 STRINGS, LABEL = ValueKind.STRINGS, ValueKind.LABEL
 
 STOP_MARK = 1  # A `spend` of this much follows the `halt` of a STOP, and tells it from an END.
+_ICON_BYTES = next(field.size for field in FIELDS if field.name == "icons")
 _PLAIN_ENVELOPE = [implied("127")] * 4  # attack, decay, sustain and release
 
 # fmt: off
@@ -105,7 +107,7 @@ STATEMENTS = by_name(
 
     Form("KEY", [INT, STR], "sys set_function_key"),
     Form("ICONSET", [INT, INT], "64 below<icon> 1 add swap icon_slot store"),
-    Form("ICONCLR", [], "icons sizeof(icons) 0 fill"),
+    Form("ICONCLR", [], f"icons {_ICON_BYTES} 0 fill"),
     Form("ICONCLR", [implied("0"), INT], "icon_slot store"),
 
     Form("LOAD", [STR, optional(INT, "1")], "drop sys load_file set file_result"),

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from retrovm.asm import assemble
 from retrovm.assembler.expander import MAX_WORDS
-from retrovm.assembler.lexer import quoted, quoted_bytes
+from retrovm.assembler.item_linker import ItemLinker, TooLarge
+from retrovm.assembler.items import Assembly, Bytes, FromFile, FromLine, Item, Table
+from retrovm.assembler.lexer import quoted
 from retrovm.basic.forms import fault_note
 from retrovm.basic.lexer import BadStatement, BasicToken, Reader, label_of, label_token
-from retrovm.basic.runtime_parts import includes_for
 from retrovm.basic.sources import Listing
 from retrovm.basic.statements import FILE_COMMANDS, STATEMENT_CYCLES, LineCompiler
 from retrovm.basic.storage import ProgramStorage
@@ -20,26 +20,25 @@ from retrovm.system import collector, progress
 
 STATEMENTS_A_FRAME = 800
 CLOCK = STATEMENTS_A_FRAME * (STATEMENT_CYCLES + 30)  # with a typical statement's own cycles
-ROW_BYTES = 32
+RUNTIME = ("basic/runtime.asm",)
+TYPED_RUNTIME = (*RUNTIME, "basic/commands.asm")
 WORDS_A_LINE = 4  # of its `.line` directive
 
 
-def link(assembly: str, file: str) -> Rom:
+@collector.paused()
+@progress.task()
+def link(assembly: Assembly, file: str) -> Rom:
     try:
-        # Its includes must find the bundled library, whatever lies beside the program.
-        return assemble(assembly, path=Path(__file__).with_name("program.asm"))
-    except RetroError as error:
-        cause = "its assembly is too long"
-        if isinstance(error, SourceError):
-            cause = error.diagnostics[0].message
-        raise RetroError(f"{file}: too large for one ROM: {cause}") from error
+        return ItemLinker(assembly).link()
+    except TooLarge as error:
+        raise RetroError(f"{file}: too large for one ROM: {error}") from error
 
 
 @collector.paused()
 @progress.task()
 def translate(
     listings: Sequence[Listing], typed: Typed | None = None
-) -> tuple[str, list[Diagnostic]]:
+) -> tuple[Assembly, list[Diagnostic]]:
     """The assembly, and the warnings. The first listing is the one that runs.
 
     With `typed`, it is a line from the prompt, which may also give the commands of direct mode.
@@ -48,37 +47,36 @@ def translate(
     units = [
         CompilationUnit(listing, f"P{i}" if i else "", typed) for i, listing in enumerate(listings)
     ]
-    lines = [
-        f"; Compiled from {printable(Path(listings[0].file).name)}. "
-        "Numbers in hexadecimal are 20.12 fixed point.",
-        f".title {quoted(listings[0].name)}",
-        f".clock {CLOCK}",
-    ]
-    if not typed:
-        lines.append('.include "basic/runtime.asm"')
-    heading = len(lines)
+    items: list[Item] = []
     words = 0
     for unit in units:
-        for line in _code(unit, storage):
-            lines.append(line)
+        for item in _code(unit, storage):
+            items.append(item)
             # Counting here spares a huge program the rest of the work.
-            words += WORDS_A_LINE if line.startswith(".line") else len(line.split())
+            words += len(item.split()) if isinstance(item, str) else WORDS_A_LINE
             if words > MAX_WORDS:
                 limit = f"{MAX_WORDS:,} words of assembly"
                 raise RetroError(f"{listings[0].file}: too large; it makes over {limit}")
     if not units[0].good_statements and not typed:
         raise SourceError([no_statement(listings[0]), *units[0].warnings[:5]])
     for unit in units:
-        lines += ["", *unit.tables(), *_package(unit)]
-    lines.append("_programs.table:")
-    for unit in units:
-        for name in unit.listing.exec_names:
-            lines.append(f"    .word _start.{unit.prefix}, {quoted(name)}")
-    lines.append("    .word 0")
-    if typed:
-        lines[heading:heading] = includes_for("\n".join(lines[heading:]))
-    lines += storage.declarations()
-    return "\n".join(lines) + "\n", [w for unit in units for w in unit.warnings]
+        items += unit.tables()
+        for name, content in unit.listing.package.items():
+            items.append(Bytes(f"_package.{unit.prefix}{name}", content))
+    programs = [
+        [f"_start.{unit.prefix}", quoted(name)]
+        for unit in units
+        for name in unit.listing.exec_names
+    ]
+    items += [Table("_programs.table", [*programs, ["0"]]), *storage.declarations()]
+    comment = (
+        f"Compiled from {printable(Path(listings[0].file).name)}. "
+        "Numbers in hexadecimal are 20.12 fixed point."
+    )
+    assembly = Assembly(
+        comment, listings[0].name, CLOCK, TYPED_RUNTIME if typed else RUNTIME, items
+    )
+    return assembly, [warning for unit in units for warning in unit.warnings]
 
 
 def check(listing: Listing) -> CompilationUnit:
@@ -104,13 +102,13 @@ def no_statement(listing: Listing) -> Diagnostic:
     return Diagnostic(listing.file, 1, 1, "".join(listing.lines[:1]), message)
 
 
-def _code(unit: CompilationUnit, storage: ProgramStorage) -> Iterator[str]:
+def _code(unit: CompilationUnit, storage: ProgramStorage) -> Iterator[Item]:
     listing, prefix = unit.listing, unit.prefix
-    yield f"\n.file {quoted(printable(Path(listing.file).name))}"
+    yield FromFile(printable(Path(listing.file).name))
     for number, text in enumerate(
         progress.counted(f"compiling {listing.name}", listing.lines or [""]), 1
     ):
-        yield f".line {number}, {quoted(printable(text))}"
+        yield FromLine(number, printable(text))
         if number == 1:
             yield from _entry(unit)
         label = label_of(text)
@@ -130,7 +128,8 @@ def _code(unit: CompilationUnit, storage: ProgramStorage) -> Iterator[str]:
             yield f'    "Duplicate label" {fault_note(detail)} fail'
     yield "    halt"
     for loop in unit.loops.without_end():
-        yield f'.line {loop.line}\n{loop.label}.skip: "FOR without NEXT" fail'
+        yield FromLine(loop.line)
+        yield f'{loop.label}.skip: "FOR without NEXT" fail'
 
 
 def _advise_on_dropped_statement(unit: CompilationUnit, number: int) -> None:
@@ -160,10 +159,3 @@ def _entry(unit: CompilationUnit) -> Iterator[str]:
             yield f"    {source} dup set mem_length mem_text copy"
         else:
             yield f"    {source} {RESOURCES[name].address:#x} copy"
-
-
-def _package(unit: CompilationUnit) -> Iterator[str]:
-    for name, content in unit.listing.package.items():
-        yield f'_package.{unit.prefix}{name}: .byte ""'
-        for start in range(0, len(content), ROW_BYTES):
-            yield f"    .byte {quoted_bytes(content[start : start + ROW_BYTES])}"

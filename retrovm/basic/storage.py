@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import count
 
+from retrovm.assembler.items import Buffer, Comment, Constant, DebugName, Item, Table
 from retrovm.basic.values import (
     ARRAY_BYTES,
     ARRAY_SUFFIX,
@@ -20,7 +21,7 @@ class ProgramStorage:
     """Names in the assembly start with _, which keeps them apart from the runtime's."""
 
     def __init__(self) -> None:
-        self.tables: list[str] = []
+        self.tables: list[Table] = []
         self.sorts = self.joins = False
         self._variables: dict[str, tuple[str, bool]] = {}  # by label: its name, and if an array
         self._numbers = count(1)
@@ -43,36 +44,36 @@ class ProgramStorage:
     def end_statement(self) -> None:
         self._scratch_used = 0
 
-    def declarations(self) -> Iterator[str]:
+    def declarations(self) -> Iterator[Item]:
         yield from self.tables
-        yield "\n; CLEAR zeroes all from here to _variables.end."
-        yield ".buffer _variables.start, 0"
+        yield Comment("CLEAR zeroes all from here to _variables.end.")
+        yield Buffer("_variables.start", 0)
         for label, (name, is_array) in self._variables.items():
             yield from _declare(label, name, is_array)
-        yield ".buffer _variables.end, 0"
+        yield Buffer("_variables.end", 0)
         for number in range(self._scratch_needed):
-            yield f".buffer _scratch.{number + 1}, {MAX_STRING}"
+            yield Buffer(f"_scratch.{number + 1}", MAX_STRING)
 
         arrays = [name for name, is_array in self._variables.values() if is_array]
         has_string_array = any(name.endswith("$") for name in arrays)
-        yield "\n; The runtime takes room only for what the program uses."
-        yield f".const _heap.elements = {MAX_ELEMENTS if arrays else 0}"
-        yield f".const _pool.slots = {MAX_STRINGS if has_string_array else 0}"
-        yield f".const _sort.elements = {MAX_ELEMENTS if self.sorts else 0}"
-        yield f".const _joined.bytes = {MAX_JOINED_BYTES if self.joins else 0}"
-        yield f".const _names.free = {max(0, MAX_NAMES - len(self._variables))}"
+        yield Comment("The runtime takes room only for what the program uses.")
+        yield Constant("_heap.elements", MAX_ELEMENTS if arrays else 0)
+        yield Constant("_pool.slots", MAX_STRINGS if has_string_array else 0)
+        yield Constant("_sort.elements", MAX_ELEMENTS if self.sorts else 0)
+        yield Constant("_joined.bytes", MAX_JOINED_BYTES if self.joins else 0)
+        yield Constant("_names.free", max(0, MAX_NAMES - len(self._variables)))
 
 
-def _declare(label: str, name: str, is_array: bool) -> Iterator[str]:
+def _declare(label: str, name: str, is_array: bool) -> Iterator[Item]:
     """A variable's room, and its name and kind for the debugger."""
     holds_text = name.endswith("$")
     if is_array:
-        yield f".buffer {label}, {ARRAY_BYTES}"
-        yield f'.symbol "{name}{ARRAY_SUFFIX}", {"strings" if holds_text else "numbers"}, {label}'
+        yield Buffer(label, ARRAY_BYTES)
+        yield DebugName(name + ARRAY_SUFFIX, "strings" if holds_text else "numbers", label)
     elif holds_text:
-        yield f".buffer {label}, {CELL_BYTES}"
-        yield f".buffer {label}.text, {MAX_STRING}"
-        yield f'.symbol "{name}", string, {label}'
+        yield Buffer(label, CELL_BYTES)
+        yield Buffer(f"{label}.text", MAX_STRING)
+        yield DebugName(name, "string", label)
     else:
-        yield f".buffer {label}, {CELL_BYTES}"
-        yield f'.symbol "{name}", fixed, {label}'
+        yield Buffer(label, CELL_BYTES)
+        yield DebugName(name, "fixed", label)

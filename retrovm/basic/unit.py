@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from retrovm.assembler.lexer import quoted_bytes
+from retrovm.assembler.items import Bytes, Constant, Item, Table
 from retrovm.basic.lexer import BadStatement, BasicToken, label_of
 from retrovm.basic.loops import Loops
 from retrovm.basic.sources import Listing
@@ -57,8 +57,7 @@ class CompilationUnit:
         for number, line in enumerate(listing.lines, 1):
             if label := label_of(line):
                 self.label_lines.setdefault(label, number)
-        self._data: list[bytes] = []
-        self._data_size = 0
+        self._data = bytearray()
         self._data_offsets: dict[str, int] = {}
 
     def warn(self, number: int, bad: BadStatement) -> None:
@@ -90,27 +89,22 @@ class CompilationUnit:
         return f"{name_code} find_label {field} add load"
 
     def pass_label(self, label: str) -> None:
-        self._data_offsets[label] = self._data_size
+        self._data_offsets[label] = len(self._data)
 
     def add_data(self, items: list[bytes | None]) -> None:
-        packed = bytearray()
         for item in items:
-            packed += BAD_ITEM if item is None else bytes([len(item)]) + item
-        self._data.append(bytes(packed))
-        self._data_size += len(self._data[-1])
+            self._data += BAD_ITEM if item is None else bytes([len(item)]) + item
 
     def data_place(self, label: str) -> str:
         return f"_data.{self.prefix}{label}"
 
-    def tables(self) -> Iterator[str]:
+    def tables(self) -> Iterator[Item]:
         """DATA is each item's length and then its text. Labels are in order, to be searched."""
         data = self.data_place("start")
-        yield f'{data}: .byte ""'
-        yield from (f"    .byte {quoted_bytes(items)}" for items in self._data)
-        yield f".const {self.data_place('end')} = {data} + {self._data_size}"
+        yield Bytes(data, bytes(self._data))
+        yield Constant(self.data_place("end"), len(self._data), data)
         for label, offset in self._data_offsets.items():
-            yield f".const {self.data_place(label)} = {data} + {offset}"
+            yield Constant(self.data_place(label), offset, data)
         labels = sorted(self.label_lines) if self.computes_labels else []
-        yield f"_labels.{self.prefix}: .word {len(labels)}"
-        for label in labels:
-            yield f'    .word "{label}", {self.prefix}{label}, {self.data_place(label)}'
+        rows = [[f'"{label}"', self.prefix + label, self.data_place(label)] for label in labels]
+        yield Table(f"_labels.{self.prefix}", [[str(len(labels))], *rows])

@@ -3,11 +3,15 @@
 import json
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from retrovm.basic.sources import Listing
 from retrovm.errors import Diagnostic, RetroError, SourceError, Warn, printable
 from retrovm.rom import Rom
 from retrovm.system import cache, progress
+
+if TYPE_CHECKING:
+    from retrovm.assembler.items import Assembly
 
 MAX_WARNINGS_SHOWN = 100
 # The parts of the package that decide what a program compiles to.
@@ -18,7 +22,7 @@ COMPILER_SOURCES = (
 
 
 def assembly(listings: Sequence[Listing]) -> str:
-    return _translate(listings, lambda _: None, strict=False)
+    return str(_translate(listings, lambda _: None, strict=False))
 
 
 def _show_notes(listings: Sequence[Listing], warn: Warn) -> None:
@@ -27,7 +31,7 @@ def _show_notes(listings: Sequence[Listing], warn: Warn) -> None:
         warn("\n".join(f"retrovm: {printable(note)}" for note in notes))
 
 
-def _translate(listings: Sequence[Listing], warn: Warn, strict: bool) -> str:
+def _translate(listings: Sequence[Listing], warn: Warn, strict: bool) -> "Assembly":
     from retrovm.basic.compiler import translate
     from retrovm.basic.unit import Advice
 

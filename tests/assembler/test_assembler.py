@@ -1,6 +1,5 @@
 import codecs
 import shutil
-from random import Random
 
 import pytest
 
@@ -124,27 +123,6 @@ def test_every_mistake_is_reported_in_one_run():
 def test_a_repeated_mistake_is_reported_at_each_of_its_places():
     found = mistakes("1 nope\n  1 1 nope nope\n1 drop\nf: ( -- )\n1 drop drop ret")
     assert [(d.line, d.column) for d in found] == [(1, 3), (2, 7), (2, 12), (5, 8)]
-
-
-def test_repeated_phrases_mean_what_they_would_mean_alone():
-    """A comment keeps a line from being cut into phrases, and changes nothing else."""
-    words = ["1", "-1", "x", "get x", "SET x", "push  7", "dup", "f", "jump f", '"a b"', '""', "m"]
-    words += ["1 if 2 else 3 endif", "begin 0 until", "sys sin", "jz .end", "print", "K"]
-    slips = ["nope", "get", "endif", "1x", "sizeof", "set f", "sys x", '"\\q"', "push push", "+"]
-    head = '.include "console.asm"\n.var x\n.const K = 3\n.macro m\n4\n.endmacro\nf:\n'
-
-    def outcome(lines, ending):
-        try:
-            rom = assemble(head + "".join(line + ending for line in lines) + ".end: ret")
-        except SourceError as error:
-            return [(d.line, d.column, d.message) for d in error.diagnostics]
-        return rom.identity, rom.map.symbols, rom.map.spans
-
-    random = Random(1)
-    for attempt in range(40):
-        choices = words + slips if attempt % 2 else words
-        lines = [" ".join(random.choices(choices, k=4)) for _ in range(10)]
-        assert outcome(lines, "\n") == outcome(lines, " ; comment\n"), lines
 
 
 def test_a_message_shows_the_line_a_caret_and_the_trail(tmp_path, monkeypatch):

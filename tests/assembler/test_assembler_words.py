@@ -121,7 +121,7 @@ def test_a_stored_rom_with_a_reserved_name_still_disassembles():
 
 def test_a_rom_names_the_files_of_both_libraries_under_one_folder():
     assembly, _ = translate([from_text("PRINT 1")])
-    names = {source.name for source in assemble(assembly).map.sources}
+    names = {source.name for source in assemble(str(assembly)).map.sources}
     assert {"library/console.asm", "library/basic/text.asm"} <= names
 
 
@@ -241,7 +241,7 @@ def test_only_assembly_takes_defines(program):
 
 def test_compiled_basic_gets_no_warning():
     assembly, _ = translate([from_text('@RED\nRED=1:BUTTONS$="A":DIM FRAME(2):PRINT RED')])
-    assert warnings(assembly) == []
+    assert warnings(str(assembly)) == []
 
 
 def test_the_debugger_knows_an_index(game):

@@ -19,7 +19,7 @@ from support import ROOT
 
 def statements(text):
     assembly, _ = compiler.translate([from_text(text)])
-    lines = [line.strip() for line in assembly.split("\n")]
+    lines = [line.strip() for line in str(assembly).split("\n")]
     return [line.removeprefix("spend 500  ") for line in lines if line.startswith("spend")]
 
 
@@ -45,8 +45,8 @@ def test_a_program_is_compiled_again_only_if_its_entry_is_damaged(monkeypatch, t
     listings = [from_text("PRINT 1")]
     first = basic_builds.rom(listings, print, False)
     assert (basic_builds.rom(listings, print, False), len(links)) == (first, 1)
-    (entry,) = files.user_folder("cache").iterdir()
-    entry.write_bytes(entry.read_bytes()[:-1])
+    for entry in files.user_folder("cache").iterdir():
+        entry.write_bytes(entry.read_bytes()[:-1])
     assert (basic_builds.rom(listings, print, False), len(links)) == (first, 2)
 
 

@@ -2,8 +2,6 @@
 
 import pytest
 
-from retrovm.basic import builtins, compiler, sources
-from retrovm.basic.runtime_parts import includes_for
 from retrovm.errors import RetroError
 from retrovm.host.program import open_program
 from retrovm.session.direct.session import DirectSession
@@ -143,18 +141,6 @@ def test_the_hotkeys_for_states_say_that_there_are_none(tmp_path, monkeypatch, h
         getattr(files, hotkey)()
     assert files.slot == 1
     assert not list(tmp_path.glob("*.state"))
-
-
-def test_a_typed_line_gets_the_part_of_the_runtime_that_defines_each_name():
-    whole = compiler.link(compiler.translate([sources.from_text("END")])[0], "whole")
-    forms = [form for forms in builtins.STATEMENTS.values() for form in forms]
-    forms += [form for forms in builtins.FUNCTIONS.values() for form in forms]
-    used = {word for form in forms for word in form.code.split()}
-    routines = [label for label in whole.map.labels if label.name in used]
-    assert len(routines) > 50
-    for label in routines:
-        file = whole.map.place(label.value).file.removeprefix("library/")
-        assert f'.include "{file}"' in includes_for(label.name)
 
 
 def test_a_long_typed_loop_leaves_no_translation_on_the_disk(tmp_path, monkeypatch):

@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import cache
 
 from retrovm import charset
+from retrovm.assembler.items import Assembly, FromFile, FromLine, Item, Table
 from retrovm.basic import compiler
 from retrovm.basic.storage import ProgramStorage
 from retrovm.devices.screens import COLUMNS, ROWS
@@ -19,14 +20,16 @@ EARLIER_BYTES, MAX_EARLIER = 256, 32
 
 @cache
 def rom() -> Rom:
-    lines = [
-        f".clock {compiler.CLOCK}",
-        '.include "basic/prompt.asm"',
+    items: list[Item] = [
+        FromFile("prompt"),
+        FromLine(1, ""),
         "main: power_on  read_command",
-        "_programs.table: .word 0",
+        Table("_programs.table", [["0"]]),
         *ProgramStorage().declarations(),
     ]
-    return compiler.link("\n".join(lines), "the prompt")
+    return compiler.link(
+        Assembly("", "", compiler.CLOCK, ("basic/prompt.asm",), items), "the prompt"
+    )
 
 
 def offer_earlier_lines(memory: Memory, layout: BasicLayout, lines: Sequence[bytes]) -> None:
