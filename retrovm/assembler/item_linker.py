@@ -71,8 +71,6 @@ class ItemLinker:
                 self._add_code(item)
             else:
                 self._declare(item)
-        if self._code[-1:] != ["halt"]:  # Running off the end halts.
-            self._add_code("halt")
         library, start = self._library, len(self._code)
         _check(start + len(library.code), MAX_INSTRUCTIONS, "instructions")
         _check(len(self._data), MAX_DATA, "bytes of data")

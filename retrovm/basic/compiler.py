@@ -1,6 +1,7 @@
 """BASIC in, assembly out, and from that a ROM."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from retrovm.assembler.expander import MAX_WORDS
@@ -89,8 +90,13 @@ def check(listing: Listing) -> CompilationUnit:
 
 def survey_files(listing: Listing) -> CompilationUnit:
     """Like `check`, for just the lines that can add to `file_uses` and `strings`."""
-    unit, storage = CompilationUnit(listing, ""), ProgramStorage()
-    for number, line in enumerate(listing.lines, 1):
+    return _survey(tuple(listing.lines))
+
+
+@lru_cache(maxsize=32)  # A chain of programs is asked again each time that it grows.
+def _survey(lines: tuple[str, ...]) -> CompilationUnit:
+    unit, storage = CompilationUnit(Listing("", "", list(lines), {}), ""), ProgramStorage()
+    for number, line in enumerate(lines, 1):
         capitals = line.upper()
         if any(sign in capitals for sign in ('"', "DATA", *FILE_COMMANDS)) and not label_of(line):
             list(LineCompiler(unit, storage, number).compile())

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from retrovm import charset
 from retrovm.basic import sources
+from retrovm.basic.lexer import Reader
 from retrovm.basic.sources import Listing
 from retrovm.errors import RetroError
 from retrovm.formats import ptc
@@ -71,9 +72,15 @@ def with_chained(first: Listing, location: Location) -> tuple[list[Listing], lis
     if not any("EXEC" in line.upper() for line in first.lines):
         return [first], []
     chain = _Chain(first, location)
-    while chain.add_named_programs():
+    may_exec = any(map(_has_exec, first.lines))
+    while may_exec and chain.add_named_programs():
         pass
     return chain.finish(), chain.paths
+
+
+def _has_exec(line: str) -> bool:
+    """A name such as MENUEXEC is no reason to survey a whole program."""
+    return "EXEC" in line.upper() and any(token.text == "EXEC" for token in Reader(line).rest())
 
 
 class _Chain:

@@ -72,7 +72,7 @@ def test_progress_is_shown_only_on_a_terminal_and_then_cleared(is_terminal, monk
     shown = capsys.readouterr().err
     if is_terminal:
         assert "compiling LONG:  50%" in shown
-        assert "assembling" in shown
+        assert "linking" in shown
         assert shown.endswith(" \r")
     else:
         assert shown == ""

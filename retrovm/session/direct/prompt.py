@@ -23,7 +23,7 @@ def rom() -> Rom:
     items: list[Item] = [
         FromFile("prompt"),
         FromLine(1, ""),
-        "main: power_on  read_command",
+        "main: power_on  read_command  halt",
         Table("_programs.table", [["0"]]),
         *ProgramStorage().declarations(),
     ]
