@@ -11,6 +11,7 @@ from retrovm.assembler import fixed
 from retrovm.assembler.conditions import CONDITIONALS, Conditions
 from retrovm.assembler.expressions import Broken
 from retrovm.assembler.lexer import (
+    MAX_WORDS,
     Cursor,
     Line,
     Mistake,
@@ -30,7 +31,6 @@ from retrovm.system import files, progress
 MAX_DEPTH = 32
 MAX_EXPANDED_TOKENS = 200_000
 MAX_FILES = 500
-MAX_WORDS = 1_400_000  # room for the densest BASIC program that a handheld could hold
 MAX_LINES = 300_000
 # Each match takes the space after its word, which makes counting them quicker.
 _WORD = re.compile(r'(?:"(?:[^"\\\r\n]++|\\.)*+"?|;[^\r\n]*|[\w@$.]+:?|\S)\s*+')

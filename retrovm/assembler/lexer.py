@@ -11,6 +11,7 @@ from retrovm.errors import Diagnostic, SourceError
 MAX_ERRORS = 100
 MAX_WARNINGS = 100
 MAX_TRAIL = 8
+MAX_WORDS = 1_400_000  # room for the densest BASIC program that a handheld could hold
 
 _NAME = r"\.?[A-Za-z_@][A-Za-z0-9_@$.]{0,127}+(?![A-Za-z0-9_@$.])"
 _TOKEN = re.compile(

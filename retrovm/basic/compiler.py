@@ -4,10 +4,9 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from retrovm.assembler.expander import MAX_WORDS
 from retrovm.assembler.item_linker import ItemLinker, TooLarge
 from retrovm.assembler.items import Assembly, Bytes, FromFile, FromLine, Item, Table
-from retrovm.assembler.lexer import quoted
+from retrovm.assembler.lexer import MAX_WORDS, quoted
 from retrovm.basic.forms import fault_note
 from retrovm.basic.lexer import BadStatement, BasicToken, Reader, label_of, label_token
 from retrovm.basic.sources import Listing

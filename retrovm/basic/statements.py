@@ -87,8 +87,7 @@ class LineCompiler:
         if token.text in builtins.RESERVED and token.text != "IF":
             reader.accept(";")  # Published programs end commands so, from the habit of PRINT.
         self._unit.good_statements += 1
-        if not self._is_comment:
-            strings = self._expressions.strings
+        if (strings := self._expressions.strings) and not self._is_comment:
             self._unit.strings.update(WrittenString(token.text, *each) for each in strings)
         return code
 
