@@ -1,6 +1,7 @@
 """Turns a line of source into tokens that remember where they came from."""
 
 import re
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -131,9 +132,10 @@ def _trail(line: Line) -> tuple[str, ...]:
     return tuple(steps)
 
 
-def tokenize(line: Line) -> list[Token]:
+def tokenize(line: Line, start: int = 0, end: int = sys.maxsize) -> list[Token]:
+    """The tokens of a line, or of the part of it between two offsets."""
     tokens: list[Token] = []
-    for match in _TOKEN.finditer(line.text):
+    for match in _TOKEN.finditer(line.text, start, end):
         kind = match.lastgroup or ""
         if kind != "comment":
             text = match[kind]
