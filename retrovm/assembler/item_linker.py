@@ -12,13 +12,13 @@ from retrovm.assembler.grammar import OPERATIONS
 from retrovm.assembler.items import (
     Assembly,
     Buffer,
-    Bytes,
     Constant,
+    DataBytes,
+    DataWords,
     DebugName,
     FromFile,
     FromLine,
     Item,
-    Table,
 )
 from retrovm.assembler.lexer import unquoted, unquoted_bytes
 from retrovm.assembler.parsed_library import Formula, parsed_library
@@ -168,10 +168,10 @@ class ItemLinker:
             case FromFile(name):
                 self._file = name
                 self._files.setdefault(name, [])
-            case Bytes(label, content):
+            case DataBytes(label, content):
                 self._define(label, "data", RAM_START + len(self._data))
                 self._data += content
-            case Table(label, rows):
+            case DataWords(label, rows):
                 self._define(label, "data", RAM_START + len(self._data))
                 for word in (word for row in rows for word in row):
                     for term in self._string(word) if word[0] == '"' else [_term(word)]:

@@ -39,7 +39,7 @@ class FromLine(NamedTuple):
         return f".line {self.number}" + ("" if self.text is None else f", {quoted(self.text)}")
 
 
-class Bytes(NamedTuple):
+class DataBytes(NamedTuple):
     label: str
     content: bytes
 
@@ -49,7 +49,7 @@ class Bytes(NamedTuple):
         return f"{self.label}: " + "\n    ".join(rows)
 
 
-class Table(NamedTuple):
+class DataWords(NamedTuple):
     """Cells that hold numbers and names. A string in quotes is two: its address and length."""
 
     label: str
@@ -87,7 +87,7 @@ class DebugName(NamedTuple):
         return f".symbol {quoted(self.name)}, {self.kind}, {self.label}"
 
 
-Item = str | Comment | FromFile | FromLine | Bytes | Table | Buffer | Constant | DebugName
+Item = str | Comment | FromFile | FromLine | DataBytes | DataWords | Buffer | Constant | DebugName
 
 
 class Assembly(NamedTuple):

@@ -5,7 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from retrovm.assembler.item_linker import ItemLinker, TooLarge
-from retrovm.assembler.items import Assembly, Bytes, FromFile, FromLine, Item, Table
+from retrovm.assembler.items import Assembly, DataBytes, DataWords, FromFile, FromLine, Item
 from retrovm.assembler.lexer import MAX_WORDS, quoted
 from retrovm.basic.forms import fault_note
 from retrovm.basic.lexer import BadStatement, BasicToken, Reader, label_of, label_token
@@ -62,13 +62,13 @@ def translate(
     for unit in units:
         items += unit.tables()
         for name, content in unit.listing.package.items():
-            items.append(Bytes(f"_package.{unit.prefix}{name}", content))
+            items.append(DataBytes(f"_package.{unit.prefix}{name}", content))
     programs = [
         [f"_start.{unit.prefix}", quoted(name)]
         for unit in units
         for name in unit.listing.exec_names
     ]
-    items += [Table("_programs.table", [*programs, ["0"]]), *storage.declarations()]
+    items += [DataWords("_programs.table", [*programs, ["0"]]), *storage.declarations()]
     comment = (
         f"Compiled from {printable(Path(listings[0].file).name)}. "
         "Numbers in hexadecimal are 20.12 fixed point."

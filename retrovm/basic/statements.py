@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from retrovm import charset
-from retrovm.assembler.items import Table
+from retrovm.assembler.items import DataWords
 from retrovm.basic import builtins
 from retrovm.basic.builtins import INT, NUM, STR
 from retrovm.basic.expressions import (
@@ -283,7 +283,7 @@ class LineCompiler:
             slot = reader.take() if reader.next.kind in ("label", "string") else None
             targets.append(self._on_target(slot, missing) if slot else "NO_LABEL")
         table = self._storage.fresh_label("on")
-        self._storage.tables.append(Table(table, [targets]))
+        self._storage.tables.append(DataWords(table, [targets]))
         action = "enter_gosub calli" if is_call else "jumpi"
         choose = f"{fault_note('; '.join(missing))} choose" if missing else "choose"
         return f"{index} {table} {len(targets)} {choose}  dup if {action} else drop endif"
@@ -317,7 +317,7 @@ class LineCompiler:
         label = self._storage.fresh_label("for")
         self._unit.loops.open(ForLoop(label, variable.label, advance, self._number))
         self._storage.tables.append(
-            Table(label, [[variable.label, f"{label}.step", f"{label}.body"]])
+            DataWords(label, [[variable.label, f"{label}.step", f"{label}.body"]])
         )
         return (
             f"{start}  {test} jz {label}.skip  {label} push_frame  jump {label}.body\n"
@@ -428,7 +428,7 @@ class LineCompiler:
         arrays = [self._storage.variable(name, is_array=True) for name in dict.fromkeys(names)]
         table = self._storage.fresh_label("sort")
         self._storage.sorts = True
-        self._storage.tables.append(Table(table, [[*arrays, "0"]]))
+        self._storage.tables.append(DataWords(table, [[*arrays, "0"]]))
         order = "&order_strings" if names[0].endswith("$") else "&order_numbers"
         direction = 1 if token.text == "SORT" else -1
         return f"{start} {count} {table} {order} {direction} {fault_note(token.text)} sort"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import count
 
-from retrovm.assembler.items import Buffer, Comment, Constant, DebugName, Item, Table
+from retrovm.assembler.items import Buffer, Comment, Constant, DataWords, DebugName, Item
 from retrovm.basic.values import (
     ARRAY_BYTES,
     ARRAY_SUFFIX,
@@ -21,7 +21,7 @@ class ProgramStorage:
     """Names in the assembly start with _, which keeps them apart from the runtime's."""
 
     def __init__(self) -> None:
-        self.tables: list[Table] = []
+        self.tables: list[DataWords] = []
         self.sorts = self.joins = False
         self._variables: dict[str, tuple[str, bool]] = {}  # by label: its name, and if an array
         self._numbers = count(1)

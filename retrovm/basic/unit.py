@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from retrovm.assembler.items import Bytes, Constant, Item, Table
+from retrovm.assembler.items import Constant, DataBytes, DataWords, Item
 from retrovm.basic.lexer import BadStatement, BasicToken, label_of
 from retrovm.basic.loops import Loops
 from retrovm.basic.sources import Listing
@@ -101,10 +101,10 @@ class CompilationUnit:
     def tables(self) -> Iterator[Item]:
         """DATA is each item's length and then its text. Labels are in order, to be searched."""
         data = self.data_place("start")
-        yield Bytes(data, bytes(self._data))
+        yield DataBytes(data, bytes(self._data))
         yield Constant(self.data_place("end"), len(self._data), data)
         for label, offset in self._data_offsets.items():
             yield Constant(self.data_place(label), offset, data)
         labels = sorted(self.label_lines) if self.computes_labels else []
         rows = [[f'"{label}"', self.prefix + label, self.data_place(label)] for label in labels]
-        yield Table(f"_labels.{self.prefix}", [[str(len(labels))], *rows])
+        yield DataWords(f"_labels.{self.prefix}", [[str(len(labels))], *rows])

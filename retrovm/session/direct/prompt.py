@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import cache
 
 from retrovm import charset
-from retrovm.assembler.items import Assembly, FromFile, FromLine, Item, Table
+from retrovm.assembler.items import Assembly, DataWords, FromFile, FromLine, Item
 from retrovm.basic import compiler
 from retrovm.basic.storage import ProgramStorage
 from retrovm.devices.screens import COLUMNS, ROWS
@@ -24,7 +24,7 @@ def rom() -> Rom:
         FromFile("prompt"),
         FromLine(1, ""),
         "main: power_on  read_command  halt",
-        Table("_programs.table", [["0"]]),
+        DataWords("_programs.table", [["0"]]),
         *ProgramStorage().declarations(),
     ]
     return compiler.link(
