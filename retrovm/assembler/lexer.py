@@ -12,6 +12,7 @@ from retrovm.errors import Diagnostic, SourceError
 MAX_ERRORS = 100
 MAX_WARNINGS = 100
 MAX_TRAIL = 8
+MAX_WORDS = 1_400_000  # room for the densest BASIC program that a handheld could hold
 
 _NAME = r"\.?[A-Za-z_@][A-Za-z0-9_@$.]{0,127}+(?![A-Za-z0-9_@$.])"
 _TOKEN = re.compile(
@@ -171,13 +172,16 @@ def number(token: Token) -> int:
 
 def host_text(token: Token) -> str:
     """A string meant for people, such as a title or a path."""
-    return _unescape(token, _LATIN_1)
+    try:
+        return unquoted(token.text)
+    except ValueError as error:
+        raise Mistake(token, str(error)) from None
 
 
 def console_text(token: Token) -> bytes:
     """A string in the console's character set."""
     try:
-        return charset.encode(_unescape(token, charset.CHARACTERS))
+        return unquoted_bytes(token.text)
     except ValueError as error:
         raise Mistake(token, str(error)) from None
 
@@ -191,15 +195,19 @@ def quoted_bytes(codes: bytes) -> str:
     return '"' + "".join(map(_SPELLINGS.__getitem__, codes)) + '"'
 
 
-def _unescape(token: Token, alphabet: str) -> str:
+def unquoted_bytes(written: str) -> bytes:
+    return charset.encode(unquoted(written, charset.CHARACTERS))
+
+
+def unquoted(written: str, alphabet: str = _LATIN_1) -> str:
     def replace(match: re.Match[str]) -> str:
         if len(match[1]) == 3:
             return alphabet[int(match[1][1:], 16)]
         if match[1] not in "\\\"'":
-            raise Mistake(token, f'unknown escape {match[0]}; there are \\\\, \\" and \\xNN')
+            raise ValueError(f'unknown escape {match[0]}; there are \\\\, \\" and \\xNN')
         return match[1]
 
-    return _ESCAPE.sub(replace, token.text[1:-1])
+    return _ESCAPE.sub(replace, written[1:-1])
 
 
 class Cursor:
