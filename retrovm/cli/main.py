@@ -1,17 +1,20 @@
 """The entry points. Whatever goes wrong ends here, as a message and an exit status."""
 
+import atexit
 import errno
+import gc
 import io
 import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 
 from retrovm.cli.terminal import BROKEN_PIPE, INTERRUPTED, say, say_each
 from retrovm.errors import RetroError, SourceError, suggestion, warnings_before
-from retrovm.system import files
+from retrovm.system import collector, files
 
 # Each command's module and function. They are imported only when used.
 COMMANDS = {
@@ -74,9 +77,7 @@ def _run_command(module: str, function: str, arguments: list[str]) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     try:
-        command: Callable[[list[str]], int] = getattr(
-            import_module(f"retrovm.cli.{module}"), function
-        )
+        command = _load_command(module, function)
         try:
             return command(arguments)
         finally:
@@ -95,6 +96,16 @@ def _run_command(module: str, function: str, arguments: list[str]) -> int:
             return BROKEN_PIPE
         say(f"retrovm: {error.filename or 'cannot write the output'}: {error.strerror}")
         return 2
+
+
+@cache
+def _load_command(module: str, function: str) -> Callable[[list[str]], int]:
+    atexit.register(gc.freeze)  # A process that is ending has no use for a search for garbage.
+    with collector.loading():
+        command: Callable[[list[str]], int] = getattr(
+            import_module(f"retrovm.cli.{module}"), function
+        )
+    return command
 
 
 def _is_closed_pipe(error: OSError) -> bool:

@@ -15,3 +15,11 @@ def paused() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
+
+
+@contextmanager
+def loading() -> Iterator[None]:
+    """For imports and the like. What exists at the end stays, so no later collection searches it."""
+    with paused():
+        yield
+        gc.freeze()

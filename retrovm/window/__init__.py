@@ -14,7 +14,7 @@ Picture painter.py draws what has changed. overlay.py says what goes with the sc
         (body.py, buttons.py, theme.py, meter.py) and any text (help.py, lettering.py) into one
         image. surface.py shows it.
 Viewers viewers/ draws the sprites, tiles, maps, palettes and pages beside the screens.
-Sound   audio.py mixes it, and speaker.py streams it to the sound card.
+Sound   audio.py opens it after the first picture and mixes it, and speaker.py streams it to the sound card.
 Files   hotkey_files.py writes the states, screenshots and GIFs that hotkeys ask for.
 Hosts   cocoa.py keeps macOS from ending the process. device_errors.py lets a run outlive a
         gamepad or a sound server.
@@ -22,7 +22,6 @@ Hosts   cocoa.py keeps macOS from ending the process. device_errors.py lets a ru
 No module here imports a name from this file, and none imports console.py.
 """
 
-import gc
 import os
 import sys
 from collections.abc import Callable
@@ -32,6 +31,7 @@ from threading import Event
 from typing import TYPE_CHECKING
 
 from retrovm.errors import RetroError
+from retrovm.system import collector
 
 if TYPE_CHECKING:
     from retrovm.replay.state import Status
@@ -93,10 +93,14 @@ def play_direct(
         return console.run(lambda: not interrupted.is_set())
 
 
+# A garbage collection that went through all the loaded modules would make a frame late.
+@collector.loading()
 def open_console(
     session: "BaseSession", scale: int | None, keys: Path | None, layout: str | None = None
 ) -> "Console":
     """An open window that does nothing until it is run."""
+    # numpy would start a thread for each core, for linear algebra that is never done here.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     import pyglet
 
     from retrovm.machine import Machine
@@ -129,8 +133,6 @@ def open_console(
     # Every call into OpenGL releases the GIL, and a busy thread would then keep it for 5 ms.
     sys.setswitchinterval(0.0002)
     console = Console(session, surface, bindings)
-    # A garbage collection that went through all the loaded modules would make a frame late.
-    gc.freeze()
     if sys.platform == "darwin":
         cocoa.redirect_quit(surface.ask_to_close)
     return console

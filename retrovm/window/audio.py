@@ -1,34 +1,89 @@
-"""The window's sound, which follows the session from one machine to the next."""
+"""The window's sound, which follows the session from one machine to the next.
 
+Loading the mixer and the sound driver takes a while, so it happens after the first picture, on
+another thread. Only a program that makes a sound before then waits for it, and so loses none.
+"""
+
+import sys
+from importlib import import_module
+from threading import Thread
+from typing import TYPE_CHECKING
+
+from retrovm.devices import music
+from retrovm.devices.sequencer import STOPPED, TRACKS
+from retrovm.devices.sound import BEEP_COUNT
 from retrovm.machine import Machine
+from retrovm.memory import RAM_START, Memory
 from retrovm.session.session import BaseSession
-from retrovm.session.synth import Synth
-from retrovm.window.speaker import Speaker
+
+if TYPE_CHECKING:
+    from retrovm.session.synth import Synth
+    from retrovm.window.speaker import Speaker
 
 
 class Audio:
     def __init__(self, session: BaseSession) -> None:
         self.is_muted = False
-        self._speaker = Speaker()
+        self._loader = Thread(target=_load)
+        self._speaker: Speaker | None = None
+        self._synth: Synth | None = None
         self._machine = session.machine
+        self._at_start = Memory(RAM_START)  # The sound begins from this state of the devices.
         session.attach(self.follow)
 
     @property
     def is_available(self) -> bool:
-        return self._synth.keeps_up
+        return self._synth is not None and self._synth.keeps_up
 
     def follow(self, machine: Machine) -> None:
         if not machine.carries_on_from(self._machine):
-            self._synth = Synth(machine.memory)
-        self._synth.move_to(machine.memory)
+            machine.memory.copy_to(0, RAM_START, self._at_start, 0)
+            self._synth = self._synth and _make_synth(self._at_start)
+        if self._synth:
+            self._synth.move_to(machine.memory)
         self._machine = machine
+
+    def open_if_due(self) -> bool:
+        """Call it after each picture. Says whether the sound has opened in this call."""
+        if self._speaker:
+            return False
+        if self._loader.ident is None:
+            self._loader.start()
+        if self._loader.is_alive() and not self._has_sounded():
+            return False
+        self._loader.join()
+        from retrovm.window.speaker import Speaker
+
+        self._speaker, self._synth = Speaker(), _make_synth(self._at_start)
+        self._synth.move_to(self._machine.memory)
+        return True
 
     def play(self, ticks: int, paused: bool) -> None:
         """Sound keeps to real time, so it rings out after a halt and flows past a slow frame."""
-        if self.is_available:
+        if self._speaker and self._synth and self._synth.keeps_up:
             for _ in range(ticks):
                 samples = self._synth.frame(paused)
                 self._speaker.play(samples * 0 if self.is_muted else samples)
 
     def close(self) -> None:
-        self._speaker.close()
+        if self._speaker:
+            self._speaker.close()
+
+    def _has_sounded(self) -> bool:
+        memory = self._machine.memory
+        return memory.get(BEEP_COUNT) != self._at_start.get(BEEP_COUNT) or any(
+            music.track_at(memory, number).state != STOPPED for number in range(TRACKS)
+        )
+
+
+def _load() -> None:
+    """Do the slow work that only the first `Synth` and the first `Speaker` need."""
+    _make_synth(Memory(RAM_START))
+    if sys.platform != "win32":  # Its drivers use COM, which is set up only on the main thread.
+        import_module("retrovm.window.speaker")
+
+
+def _make_synth(memory: Memory) -> "Synth":
+    from retrovm.session.synth import Synth
+
+    return Synth(memory)

@@ -42,8 +42,6 @@ class Console:
         session.attach(lambda _: surface.set_title(playback.session.title))
         session.attach(self._measure)
         self._audio = Audio(session)
-        if not self._audio.is_available:
-            self.messages.notify("No sound, because wasmtime cannot run here")
 
         # pyglet refers to handlers weakly, so they are kept here.
         self._events = Events(surface, playback.keyboard, playback.latch, self._on_hotkey)
@@ -59,7 +57,7 @@ class Console:
         surface.window.push_handlers(self._events)
         surface.window.push_handlers(on_expose=painter.invalidate, on_resize=painter.invalidate)
         surface.window.push_handlers(on_file_drop=self._note_drop)
-        playback.use(session)  # Real time begins now, since making the parts may have been slow.
+        playback.runner.start_now()  # The first picture then shows the first frame.
 
     def run(self, goes_on: Callable[[], bool]) -> Status:
         """Until the run is over or the window is closed. `goes_on` is asked after every turn."""
@@ -74,6 +72,7 @@ class Console:
             self._advance()
             self._report_fault()
             self._draw()
+            self._open_sound()
             if playback.runner.finished or playback.wants_debugger or not goes_on():
                 return None
             return playback.runner.spare_seconds
@@ -204,6 +203,12 @@ class Console:
         if error and error != self._reported_fault and self.on_fault:
             self.on_fault(error)
         self._reported_fault = error
+
+    def _open_sound(self) -> None:
+        if self._audio.open_if_due():
+            self.playback.runner.forget_delay()
+            if not self._audio.is_available:
+                self.messages.notify("No sound, because wasmtime cannot run here")
 
     def _draw(self) -> None:
         viewport, memory = self._surface.viewport, self.playback.session.machine.memory

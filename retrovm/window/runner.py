@@ -44,6 +44,14 @@ class FrameRunner:
             return 0
         return 0 if self.frames_due else max(0, self._last_tick + TICK_SECONDS - self._clock())
 
+    def start_now(self) -> None:
+        """Real time begins, with one tick due at once."""
+        self._last_tick = self._clock() - TICK_SECONDS
+
+    def forget_delay(self) -> None:
+        """Time that has been lost since the last run is not to be made up."""
+        self._last_tick = max(self._last_tick, self._clock() - TICK_SECONDS)
+
     def run(self) -> int:
         """Run the frames that are due, for about a tick at most. Returns the ticks that passed."""
         if isinstance(self._session, Session) and self._session.is_catching_up:

@@ -6,8 +6,6 @@ import numpy as np
 import pyglet
 from PIL import Image, ImageColor
 from pyglet import gl
-from pyglet.image import Texture
-from pyglet.image.buffer import Framebuffer
 
 from retrovm.errors import RetroError, printable
 from retrovm.window.body import DESK
@@ -43,9 +41,7 @@ class Surface:
             raise RetroError("the graphics driver is too old")
         self.window.set_minimum_size(*SMALLEST)
         self._centre(width, height)
-        self._texture = Texture.create(*LARGEST)
-        self._framebuffer = Framebuffer()
-        self._framebuffer.attach_texture(self._texture)
+        self._texture, self._framebuffer = _make_texture(*LARGEST)
 
     @property
     def viewport(self) -> Viewport:
@@ -116,7 +112,7 @@ class Surface:
     def update(self, patches: Iterable[ImagePatch], viewport: Viewport) -> None:
         """Paint patches of RGBA over the picture that was last shown, and show the result."""
         self.window.switch_to()
-        gl.glBindTexture(gl.GL_TEXTURE_2D, self._texture.id)
+        gl.glBindTexture(gl.GL_TEXTURE_2D, self._texture)
         for patch in patches:
             _upload(patch)
         width, height = viewport.layout.width, viewport.layout.height
@@ -127,10 +123,27 @@ class Surface:
         # OpenGL's rows count upward, so the copy turns the picture over as it scales.
         left, top = viewport.left, viewport.window_height - viewport.top
         target = (left, top, left + width * viewport.scale, top - height * viewport.scale)
-        gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, self._framebuffer.id)
+        gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, self._framebuffer)
         gl.glBlitFramebuffer(0, 0, width, height, *target, gl.GL_COLOR_BUFFER_BIT, gl.GL_NEAREST)
         gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, 0)
         self.window.flip()
+
+
+def _make_texture(width: int, height: int) -> tuple[int, int]:
+    """A texture, and a framebuffer that reads it. `pyglet.image` would load all of its codecs."""
+    texture, framebuffer = gl.GLuint(), gl.GLuint()
+    gl.glGenTextures(1, texture)
+    gl.glBindTexture(gl.GL_TEXTURE_2D, texture)
+    gl.glTexImage2D(
+        gl.GL_TEXTURE_2D, 0, gl.GL_RGBA8, width, height, 0, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, None
+    )
+    gl.glGenFramebuffers(1, framebuffer)
+    gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, framebuffer)
+    gl.glFramebufferTexture2D(
+        gl.GL_READ_FRAMEBUFFER, gl.GL_COLOR_ATTACHMENT0, gl.GL_TEXTURE_2D, texture, 0
+    )
+    gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, 0)
+    return texture.value, framebuffer.value
 
 
 def _upload(patch: ImagePatch) -> None:
