@@ -86,7 +86,7 @@ def test_one_headless_frame_of_a_built_rom_loads_no_compiler_debugger_or_window(
     assert "machine" in loaded
     unwanted = {"assembler", "basic.sources", "debugger", "sound", "window.console"}
     assert loaded & (unwanted | {"numpy", "PIL", "bs4", "pyglet", "zxingcpp"}) == set()
-    assert loaded & {"prompt_toolkit", "tqdm"} == set()
+    assert loaded & {"prompt_toolkit", "tqdm", "zipfile"} == set()
 
 
 def test_each_large_library_has_one_home():

@@ -6,7 +6,6 @@ program can load. `--overwrite` lifts that, except for an input.
 
 import os
 import re
-import zipfile
 import zlib
 from collections.abc import Collection, Sequence
 from enum import StrEnum
@@ -119,6 +118,8 @@ def _kind_of(path: Path) -> str | None:
 
 def _holds_only_a_page(path: Path) -> bool:
     """A zip to which the author has added files is theirs, and no longer an output."""
+    import zipfile  # Most runs have no use for it.
+
     try:
         with zipfile.ZipFile(path) as archive:
             members = [(each.filename, each.compress_type) for each in archive.infolist()]

@@ -19,7 +19,7 @@ def paused() -> Iterator[None]:
 
 @contextmanager
 def loading() -> Iterator[None]:
-    """For imports and the like. What exists at the end stays, so no later collection searches it."""
+    """For imports and the like. No later collection searches what exists at the end."""
     with paused():
         yield
         gc.freeze()

@@ -1,11 +1,9 @@
 """The window's sound, which follows the session from one machine to the next.
 
-Loading the mixer and the sound driver takes a while, so it happens after the first picture, on
-another thread. Only a program that makes a sound before then waits for it, and so loses none.
+It is slow to open, so that comes after the first picture. The mixer loads on another thread while
+the program runs. Only a program that makes a sound before then waits for it, and so loses none.
 """
 
-import sys
-from importlib import import_module
 from threading import Thread
 from typing import TYPE_CHECKING
 
@@ -24,12 +22,17 @@ if TYPE_CHECKING:
 class Audio:
     def __init__(self, session: BaseSession) -> None:
         self.is_muted = False
-        self._loader = Thread(target=_load)
+        # Only the first synthesizer is slow to make, so this one is made ahead and dropped.
+        self._loader = Thread(target=_make_synth, args=[Memory(RAM_START)])
         self._speaker: Speaker | None = None
         self._synth: Synth | None = None
         self._machine = session.machine
         self._at_start = Memory(RAM_START)  # The sound begins from this state of the devices.
         session.attach(self.follow)
+
+    @property
+    def is_open(self) -> bool:
+        return self._synth is not None
 
     @property
     def is_available(self) -> bool:
@@ -43,20 +46,18 @@ class Audio:
             self._synth.move_to(machine.memory)
         self._machine = machine
 
-    def open_if_due(self) -> bool:
-        """Call it after each picture. Says whether the sound has opened in this call."""
-        if self._speaker:
-            return False
-        if self._loader.ident is None:
-            self._loader.start()
-        if self._loader.is_alive() and not self._has_sounded():
-            return False
-        self._loader.join()
-        from retrovm.window.speaker import Speaker
+    def go_on_opening(self) -> None:
+        """Call it after each picture, until the sound is open."""
+        if not self._speaker:
+            # On the other thread, loading the driver's libraries would hold this one up in play.
+            from retrovm.window.speaker import Speaker
 
-        self._speaker, self._synth = Speaker(), _make_synth(self._at_start)
-        self._synth.move_to(self._machine.memory)
-        return True
+            self._speaker = Speaker()
+            self._loader.start()
+        if self._has_sounded() or not self._loader.is_alive():
+            self._loader.join()
+            self._synth = _make_synth(self._at_start)
+            self._synth.move_to(self._machine.memory)
 
     def play(self, ticks: int, paused: bool) -> None:
         """Sound keeps to real time, so it rings out after a halt and flows past a slow frame."""
@@ -74,13 +75,6 @@ class Audio:
         return memory.get(BEEP_COUNT) != self._at_start.get(BEEP_COUNT) or any(
             music.track_at(memory, number).state != STOPPED for number in range(TRACKS)
         )
-
-
-def _load() -> None:
-    """Do the slow work that only the first `Synth` and the first `Speaker` need."""
-    _make_synth(Memory(RAM_START))
-    if sys.platform != "win32":  # Its drivers use COM, which is set up only on the main thread.
-        import_module("retrovm.window.speaker")
 
 
 def _make_synth(memory: Memory) -> "Synth":

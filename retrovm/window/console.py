@@ -205,10 +205,12 @@ class Console:
         self._reported_fault = error
 
     def _open_sound(self) -> None:
-        if self._audio.open_if_due():
-            self.playback.runner.forget_delay()
-            if not self._audio.is_available:
-                self.messages.notify("No sound, because wasmtime cannot run here")
+        if self._audio.is_open:
+            return
+        self._audio.go_on_opening()
+        self.playback.runner.forget_delay()
+        if self._audio.is_open and not self._audio.is_available:
+            self.messages.notify("No sound, because wasmtime cannot run here")
 
     def _draw(self) -> None:
         viewport, memory = self._surface.viewport, self.playback.session.machine.memory
