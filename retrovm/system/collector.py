@@ -15,3 +15,11 @@ def paused() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
+
+
+@contextmanager
+def loading() -> Iterator[None]:
+    """For imports and the like. No later collection searches what exists at the end."""
+    with paused():
+        yield
+        gc.freeze()
