@@ -64,9 +64,11 @@ maze: ( -- never )
 done:
     wait
 
-; Any button makes a new maze, but a finished one is not lost to a single press.
+; In the listing any button makes a new maze. Here only A does, so that a wrong key loses none.
 end: ( -- never )
-    controls if  pressed_again jnz init  endif
+    controls
+    buttons if  drop  buttons BUTTON_A and  endif
+    jnz init
     wait  jump end
 
 
@@ -176,7 +178,7 @@ draw_panel: ( -- )
     GREY set pen
     "Lower makes more loops" 3 [LINK_ROW + 3] print_at
     "Rooms show best at link 8" 3 [ROOM_ROW + 3] print_at
-    "or press any button" 6 [NEW_ROW + 4] print_at
+    "or press Ⓐ" 11 [NEW_ROW + 4] print_at
     CYAN set pen
     " - " LESS_X LINK_ROW draw_button
     " + " MORE_X LINK_ROW draw_button
@@ -211,15 +213,6 @@ controls: ( -- flag )
     LESS_X ROOM_ROW 17 3 stylus_in  dup if  room not set room  endif  or
     NEW_X NEW_ROW 16 3 stylus_in  or
     draw_settings  ret
-
-; Give the player two seconds to ask once more.
-pressed_again: ( -- flag )
-    "again for a new one" YELLOW show_hint
-    120 begin  wait  controls not while  1 sub  dup while  repeat
-    "or press any button" GREY  jump show_hint
-
-show_hint: ( text length ink -- )
-    use_bottom  set pen  6 [NEW_ROW + 4] print_at  jump use_top
 
 ; The values that the controls step through. They leave out 1 to 6.
 link_stops: .byte 0, 7, 8, 10, 12, 16, 24, 32, 48, 64, 88, 128, 192, 255

@@ -64,18 +64,14 @@ def test_pinned_totals_and_pace(seed, cycles):
     assert machine["beep_count"] == 1
 
 
-def test_done_is_passed_once_and_two_presses_make_another_maze():
+def test_done_is_passed_once_and_only_button_a_makes_another_maze():
     machine = finished(xmax=9, ymax=9)
     first = machine.text()
-    assert machine.run(200, until="done") == "frames"
-    for _ in range(2):  # The first of these is forgotten before the second comes.
-        machine.press("y")
-        machine.run(5)
-        assert "again for a new one" in machine.text("bottom")
-        assert machine.run(130, until="init") == "frames"
-        assert machine.text() == first and "press any button" in machine.text("bottom")
-    machine.press("y")
-    machine.press("y", after=30)
+    for button in "b", "x", "y", "start", "left":
+        machine.press(button, 3)
+        assert machine.run(40, until="init") == "frames"
+    assert machine.text() == first and "press Ⓐ" in machine.text("bottom")
+    machine.press("a")
     assert machine.run(200, until="done") == "until"
     assert machine.text() != first
 
