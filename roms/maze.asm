@@ -178,7 +178,7 @@ draw_panel: ( -- )
     GREY set pen
     "Lower makes more loops" 3 [LINK_ROW + 3] print_at
     "Rooms show best at link 8" 3 [ROOM_ROW + 3] print_at
-    "or press Ⓐ" 11 [NEW_ROW + 4] print_at
+    " or press button Ⓐ " 6 [NEW_ROW + 4] print_at
     CYAN set pen
     " - " LESS_X LINK_ROW draw_button
     " + " MORE_X LINK_ROW draw_button

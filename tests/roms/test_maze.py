@@ -70,7 +70,7 @@ def test_done_is_passed_once_and_only_button_a_makes_another_maze():
     for button in "b", "x", "y", "start", "left":
         machine.press(button, 3)
         assert machine.run(40, until="init") == "frames"
-    assert machine.text() == first and "press Ⓐ" in machine.text("bottom")
+    assert machine.text() == first and "press button Ⓐ" in machine.text("bottom")
     machine.press("a")
     assert machine.run(200, until="done") == "until"
     assert machine.text() != first
