@@ -87,8 +87,9 @@ def read(path: Path) -> InputFile:
         return InputFile(path, FileType.FOLDER, b"")
     with files.opened(path) as file:
         head = file.read(HEAD_BYTES)
-        foreign.refuse(head, str(path))
         file_type = type_of(head)
+        if file_type is FileType.OTHER:
+            foreign.refuse(head, str(path))
         limit = _SIZE_LIMITS.get(file_type, files.MAX_FILE_BYTES)
         file.seek(0)
         return InputFile(path, file_type, files.read_at_most(file, limit))

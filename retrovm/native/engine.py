@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from retrovm.native.runtime import Runtime
     from retrovm.native.translated import RegionSet
 
-WARM_UP_SECONDS = 0.02  # A run that is over by then does not pay for importing wasmtime.
+WARM_UP_SECONDS = 0.005  # A run that is over by then does not pay for importing wasmtime.
 # One visit to the module is kept short, so that the host can answer the user.
 MAX_CYCLES = 1 << 29
 MAX_FRAMES = 2000
