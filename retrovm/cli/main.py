@@ -11,6 +11,7 @@ from contextlib import suppress
 from functools import cache
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 
 from retrovm.cli.terminal import BROKEN_PIPE, INTERRUPTED, say, say_each
 from retrovm.errors import RetroError, SourceError, suggestion, warnings_before
@@ -77,7 +78,7 @@ def _run_command(module: str, function: str, arguments: list[str]) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     try:
-        command = _load_command(module, function)
+        command: Callable[[list[str]], int] = getattr(_load_module(module), function)
         try:
             return command(arguments)
         finally:
@@ -99,13 +100,10 @@ def _run_command(module: str, function: str, arguments: list[str]) -> int:
 
 
 @cache
-def _load_command(module: str, function: str) -> Callable[[list[str]], int]:
+def _load_module(name: str) -> ModuleType:
     atexit.register(gc.freeze)  # A process that is ending has no use for a search for garbage.
     with collector.loading():
-        command: Callable[[list[str]], int] = getattr(
-            import_module(f"retrovm.cli.{module}"), function
-        )
-    return command
+        return import_module(f"retrovm.cli.{name}")
 
 
 def _is_closed_pipe(error: OSError) -> bool:

@@ -72,9 +72,9 @@ class Console:
             self._advance()
             self._report_fault()
             self._draw()
-            self._open_sound()
             if playback.runner.finished or playback.wants_debugger or not goes_on():
                 return None
+            self._open_sound()
             return playback.runner.spare_seconds
 
         with quiet_device_threads():

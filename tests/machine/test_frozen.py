@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from retrovm import Machine, Rom
+from retrovm import Machine, Rom, charset
 from retrovm.devices import screens
 from retrovm.devices.registry import FIELDS
 from retrovm.formats.states import STATE
@@ -96,6 +96,10 @@ def with_art_of(released, state):
             end = screens.bank_address(bank) + screens.BANK_BYTES
             assert memory[first:end] == stock[first - start : end - start]
             memory[first:end] = released.memory[first:end]
+        elif bank[3] == "0":  # Of the font, only the four buttons have been redrawn.
+            for button in "ⒶⒷⓍⓎ":
+                first = screens.bank_address(bank) + 32 * charset.CODES[button]
+                memory[first : first + 32] = released.memory[first : first + 32]
     return replace(state, memory=bytes(memory))
 
 

@@ -24,7 +24,9 @@ def pictures(bank, count, tiles):
 
 
 def test_the_packed_art_is_fresh():
-    assert zlib.decompress(stock.PACKED.read_bytes()) == paint(), "run python -m retrovm.stock"
+    assert zlib.decompress(stock.PACKED.read_bytes()) == paint(), (
+        "run python -m stock_art in tools/"
+    )
 
 
 @pytest.fixture(scope="module")
