@@ -7,9 +7,7 @@ import subprocess
 import sys
 import zipfile
 from collections.abc import Callable
-from importlib import import_module
 from pathlib import Path
-from types import ModuleType
 from typing import TypeVar
 
 import retrovm
@@ -17,7 +15,6 @@ from retrovm import RetroError
 
 TOOLS = Path(__file__).resolve().parent
 THIS_CHECKOUT = TOOLS.parent
-FIRST_RELEASE = "fc31618"
 
 Result = TypeVar("Result")
 
@@ -42,11 +39,8 @@ def python(checkout: Path, home: Path, *arguments: str, stdin: bytes = b"") -> b
 
 
 def call(checkout: Path, home: Path, function: Callable[..., Result], *arguments: object) -> Result:
-    """Call a function in a new process. Its module may import only what that checkout has.
-
-    That checkout is lent this one's stand-in art, so that their memories can be compared.
-    """
-    request = pickle.dumps((function, arguments, _art().stand_ins()))
+    """Call a function in a new process. Its module may import only what that checkout has."""
+    request = pickle.dumps((function, arguments))
     answer = python(checkout, home, "-m", "checkouts", str(checkout), stdin=request)
     result: Result = pickle.loads(answer)
     return result
@@ -63,19 +57,10 @@ def output_of(command: list[str], stdin: bytes = b"", env: dict[str, str] | None
     return done.stdout
 
 
-def _art() -> ModuleType:
-    """Each release has had its stand-in art in another package."""
-    package = Path(retrovm.__file__).parent
-    names = ("stock", "media.art", "art")
-    found = (name for name in names if package.joinpath(*name.split("."), "__init__.py").exists())
-    return import_module(f"retrovm.{next(found)}")
-
-
 def _answer_call(checkout: Path) -> None:
     if Path(retrovm.__file__).parents[1] != checkout:
         raise RetroError(f"Python imported {retrovm.__file__} in place of {checkout}")
-    function, arguments, stand_ins = pickle.load(sys.stdin.buffer)
-    vars(_art())["stand_ins"] = lambda: stand_ins
+    function, arguments = pickle.load(sys.stdin.buffer)
     pickle.dump(function(*arguments), sys.stdout.buffer)
 
 

@@ -39,8 +39,10 @@ def beside_rivals(chosen: Sequence[Job], rivals: Rivals) -> None:
                 except RetroError as error:
                     notes.append(f"sbc does not run {job.path.name}: {error}")
             if rivals.release:
+                theirs = Path(scratch, "theirs")
+                _warm_up(job, theirs, rivals.release)
                 runners[RELEASE] = partial(
-                    checkouts.call, rivals.release, Path(scratch), jobs.run_rehearsed, job, "auto"
+                    checkouts.call, rivals.release, theirs, jobs.run, job, "auto"
                 )
             times = race(job.path.name, runners, first)
         ratios = {name: seconds / times[OURS] for name, seconds in times.items()}
@@ -72,9 +74,9 @@ def _ours(job: Job, home: Path, engine: str = "auto") -> Rival:
     return partial(checkouts.call, THIS_CHECKOUT, home, jobs.run, job, engine)
 
 
-def _warm_up(job: Job, home: Path) -> Run:
+def _warm_up(job: Job, home: Path, checkout: Path = THIS_CHECKOUT) -> Run:
     """Run the job until a run adds nothing to the caches. Gives the first, cold run."""
-    run = _ours(job, home)
+    run = partial(checkouts.call, checkout, home, jobs.run, job, "auto")
     first = run()
     for _ in range(MAX_WARM_UPS):
         before = _bytes_under(home)
