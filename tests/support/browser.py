@@ -2,6 +2,10 @@
 
 import pytest
 
+from retrovm import charset
+from retrovm.host.program import open_program
+from retrovm.web import document, exporter
+
 DESKTOP = {"viewport": {"width": 1280, "height": 720}}
 PHONE = {
     "viewport": {"width": 390, "height": 844},
@@ -53,6 +57,39 @@ def open_page(chromium):
     assert not problems
 
 
+@pytest.fixture(scope="module")
+def page_of(request, tmp_path_factory):
+    """A function that exports one of the test module's PROGRAMS, with any changes to its JSON."""
+    folder = tmp_path_factory.mktemp("pages")
+    games = {}
+
+    def page_of(name, **changes):
+        if name not in games:
+            (folder / f"{name}.bas").write_text(request.module.PROGRAMS[name])
+            games[name] = exporter.prepare(open_program(folder / f"{name}.bas")).to_json()
+        path = tmp_path_factory.mktemp("page") / "game.html"
+        path.write_text(document.html(games[name] | changes), encoding="utf-8")
+        return path
+
+    return page_of
+
+
 def wait_until_ready(page):
     page.wait_for_function("window.retrovm || document.querySelector('#fault[open]')", polling=20)
     assert page.evaluate("'retrovm' in window"), page.inner_text("#fault")
+
+
+def first_line(page, frames):
+    codes = page.evaluate("frames => retrovm.run(frames).top[0]", frames)
+    return "".join(charset.CHARACTERS[code] for code in codes if code)
+
+
+def next_frame(page):
+    """The buttons and the stylus, as the echo program sees them in one more frame."""
+    buttons, is_touching, x, y = map(int, first_line(page, 1).split())
+    return buttons, (x, y) if is_touching else None
+
+
+def point(page, selector, across=0.5, down=0.5):
+    box = page.locator(selector).bounding_box()
+    return {"x": box["x"] + across * box["width"], "y": box["y"] + down * box["height"]}

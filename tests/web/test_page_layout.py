@@ -6,12 +6,15 @@ from itertools import combinations
 import pytest
 from PIL import Image
 
-from retrovm import charset
-from retrovm.host.program import open_program
-from retrovm.web import document, exporter
-
 from support import cli
-from support.browser import DESKTOP, PHONE, PHONE_SIDEWAYS, wait_until_ready
+from support.browser import (
+    DESKTOP,
+    PHONE,
+    PHONE_SIDEWAYS,
+    next_frame,
+    point,
+    wait_until_ready,
+)
 
 PROGRAMS = {
     "echo": '@L\nCLS:?BUTTON();" ";TCHST;" ";TCHX;" ";TCHY:VSYNC 1:GOTO @L',
@@ -23,39 +26,6 @@ SMALL_PHONE = PHONE | {"viewport": {"width": 320, "height": 454}, "device_scale_
 WINDOWS = [(320, 454), (390, 664), (390, 844), (568, 260), (820, 1180), (1180, 820), (1366, 641)]
 TOOLS = ["showHelp", "pause", "type", "mute", "fullScreen"]
 SCREENS = {"top": {"upper"}, "bottom": {"lower"}}
-
-
-@pytest.fixture(scope="module")
-def page_of(tmp_path_factory):
-    """A function that exports one of PROGRAMS, with any changes to the game's JSON."""
-    folder = tmp_path_factory.mktemp("pages")
-    games = {}
-
-    def page_of(name, **changes):
-        if name not in games:
-            (folder / f"{name}.bas").write_text(PROGRAMS[name])
-            games[name] = exporter.prepare(open_program(folder / f"{name}.bas")).to_json()
-        path = tmp_path_factory.mktemp("page") / "game.html"
-        path.write_text(document.html(games[name] | changes), encoding="utf-8")
-        return path
-
-    return page_of
-
-
-def first_line(page, frames):
-    codes = page.evaluate("frames => retrovm.run(frames).top[0]", frames)
-    return "".join(charset.CHARACTERS[code] for code in codes if code)
-
-
-def next_frame(page):
-    """The buttons and the stylus, as the echo program sees them in one more frame."""
-    buttons, is_touching, x, y = map(int, first_line(page, 1).split())
-    return buttons, (x, y) if is_touching else None
-
-
-def point(page, selector, across=0.5, down=0.5):
-    box = page.locator(selector).bounding_box()
-    return {"x": box["x"] + across * box["width"], "y": box["y"] + down * box["height"]}
 
 
 @pytest.fixture
