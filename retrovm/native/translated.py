@@ -44,7 +44,7 @@ class CompiledRegion(NamedTuple):
         return None if code and not module else cls(dict(labels), dict(guesses), module)
 
 
-@dataclass
+@dataclass(eq=False)
 class Variant:
     """Breakpoints are translated into the code, so each set of them has regions of its own."""
 

@@ -11,6 +11,8 @@ Status = Literal["halted", "fault", "until", "frames", "cycles"]  # This is why 
 
 @dataclass(frozen=True)
 class Snapshot:
+    """All that a machine needs to go on from where it was."""
+
     rom: bytes  # its identity
     seed: int
     clock: int

@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 
 
-@dataclass
+@dataclass(eq=False)
 class Timing:
+    """Where a machine is in its frame."""
+
     clock: int  # cycles for each frame
     deadline: int  # the cycle count at which this frame's are spent
     frames: int = 0  # that have ended
