@@ -7,9 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 # Control codes, surrogates, and the marks that reorder text on a terminal.
-_UNSAFE = re.compile(
-    "[\x00-\x1f\x7f-\x9f\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]",
-)
+_UNSAFE = "[\x00-\x1f\x7f-\x9f\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 _EXCERPT_WIDTH = 120
 
 
@@ -87,7 +85,9 @@ def warnings_before(error: RetroError) -> list[str]:
 
 def printable(text: str) -> str:
     """One line of a stranger's text, made harmless to a terminal."""
-    return _UNSAFE.sub("\ufffd", text.expandtabs(4))
+    if text.isprintable():  # Nearly all text is, and the pattern is slow to compile.
+        return text
+    return re.sub(_UNSAFE, "\ufffd", text.expandtabs(4))
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

@@ -64,6 +64,8 @@ class SourcePlace(NamedTuple):
 
 @dataclass(frozen=True)
 class SourceMap:
+    """What ties a ROM's addresses to names and to lines of source."""
+
     symbols: tuple[Symbol, ...] = ()
     sources: tuple[Source, ...] = ()
     spans: tuple[LineSpan, ...] = ()

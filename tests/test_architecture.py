@@ -89,6 +89,24 @@ def test_one_headless_frame_of_a_built_rom_loads_no_compiler_debugger_or_window(
     assert loaded & {"prompt_toolkit", "tqdm", "zipfile"} == set()
 
 
+def test_a_plain_headless_run_on_the_native_engine_imports_only_what_it_uses():
+    """The first run fills the cache. Each of these modules would slow every start."""
+    arguments = ["roms/maze.rom", "--headless", "--until", "done", "--engine", "native"]
+    script = "from retrovm.cli.main import retrovm; import sys"
+    script += f"; retrovm({arguments}); print(*sys.modules)"
+    for _ in range(2):
+        output = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True)
+    loaded = {name.removeprefix("retrovm.") for name in output.splitlines()[-1].split()}
+    assert {"wasmtime", "native.runtime"} <= loaded
+    unwanted = {"assembler", "basic", "debugger", "picture", "sound", "web", "window.console"}
+    unwanted |= {"native.hardware", "native.subset", "session.history", "session.direct"}
+    unwanted |= {"formats.png", "formats.ptc_pictures", "formats.qr", "formats.states"}
+    unwanted |= {"host.named_files", "host.saved_runs"}
+    unwanted |= {"numpy", "PIL", "bs4", "pyglet", "prompt_toolkit", "tqdm", "zxingcpp"}
+    unwanted |= {"importlib.metadata", "shutil", "subprocess", "tempfile", "zipfile"}
+    assert loaded & unwanted == set()
+
+
 def test_each_large_library_has_one_home():
     homes = {"pyglet": "window", "pygls": "lsp", "wasmtime": "native", "zxingcpp": "formats"}
     homes |= {"bs4": "formats", "prompt_toolkit": "cli", "tqdm": "cli"}

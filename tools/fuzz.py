@@ -34,6 +34,7 @@ from retrovm.formats.text import decode
 from retrovm.host import saved_runs
 from retrovm.host.program import Program, open_saved_run
 from retrovm.native import translated
+from retrovm.replay.recording import Recording
 from retrovm.replay.state import Snapshot
 from retrovm.session.session import Session, Settings
 from retrovm.window import keymap
@@ -258,7 +259,7 @@ def recording() -> Attempt:
     def attempt(random: Random) -> None:
         with _file_of(mutate_sealed(states.RECORDING, data, random)) as path:
             program = open_saved_run(path, FileType.RECORDING, played.program)
-        assert isinstance(program.start, states.Recording)
+        assert isinstance(program.start, Recording)
         Session(program, Settings(0, replay=program.start, ends_with_replay=True)).advance(5)
 
     return attempt

@@ -1,7 +1,6 @@
 """Starts a session as the options ask, and later gives it another program or a new build."""
 
 import time
-from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -82,8 +81,8 @@ class Launch:
 
     def check_picture(self, path: Path) -> None:
         """Raises RetroError if a screenshot may not be written there."""
-        options = replace(self.options, save_state=None, record=None, gif=None, wav=None)
-        check_outputs(replace(options, screenshot=path), self.session.program)
+        options = self.options._replace(save_state=None, record=None, gif=None, wav=None)
+        check_outputs(options._replace(screenshot=path), self.session.program)
 
     def report_error(self, error: str) -> None:
         say(f"retrovm: {error}")
@@ -116,7 +115,7 @@ class Launch:
         """Open the one program at that path, or else show the menu of those that are there."""
         options = self.options.for_another_program()
         if self._named_path and files.is_same_file(path, self._named_path):
-            options = replace(options, opening=self.options.opening)
+            options = options._replace(opening=self.options.opening)
         rebuilder = Rebuilder(path, options.opening)
         try:
             program = self._build(rebuilder)

@@ -102,6 +102,7 @@ def _run_command(module: str, function: str, arguments: list[str]) -> int:
 @cache
 def _load_module(name: str) -> ModuleType:
     atexit.register(gc.freeze)  # A process that is ending has no use for a search for garbage.
+    gc.set_threshold(collector.THRESHOLD)
     with collector.loading():
         return import_module(f"retrovm.cli.{name}")
 

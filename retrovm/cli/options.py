@@ -3,10 +3,10 @@
 import argparse
 import re
 from collections.abc import Callable, Container, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
 from datetime import datetime
+from functools import partial
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from retrovm.errors import RetroError
 from retrovm.formats.rom_file import MAX_CLOCK
@@ -37,8 +37,7 @@ NOT_AT_THE_PROMPT = {
 }
 
 
-@dataclass(frozen=True)
-class RunOptions:
+class RunOptions(NamedTuple):
     """The options of a run, as the command line gave them."""
 
     file: str
@@ -71,8 +70,8 @@ class RunOptions:
 
     @classmethod
     def of(cls, parsed: argparse.Namespace) -> "RunOptions":
-        given = {each.name: getattr(parsed, each.name, None) for each in fields(cls)}
-        given["opening"] = replace(open_options(parsed), saves=parsed.saves, date=parsed.date)
+        given = {name: getattr(parsed, name, None) for name in cls._fields}
+        given["opening"] = open_options(parsed)._replace(saves=parsed.saves, date=parsed.date)
         given["parameters"] = dict(parsed.set or [])
         given["watch"] = given["watch"] or given["keep_place"]
         values: dict[str, Any] = {name: each for name, each in given.items() if each is not None}
@@ -80,9 +79,9 @@ class RunOptions:
 
     def for_another_program(self) -> "RunOptions":
         """Without the options that are about the program on the command line."""
-        opening = replace(self.opening, saves=None, defines={}, extra_files=())
-        options = replace(self, opening=opening, parameters={}, holds=(), seed=None, clock=None)
-        return replace(options, until=None, load_state=None, replay=None, replay_input=None)
+        opening = self.opening._replace(saves=None, defines={}, extra_files=())
+        options = self._replace(opening=opening, parameters={}, holds=(), seed=None, clock=None)
+        return options._replace(until=None, load_state=None, replay=None, replay_input=None)
 
     @property
     def inputs(self) -> list[Path]:
@@ -90,7 +89,7 @@ class RunOptions:
         return [path for path in named if path]
 
     def refuse_at_the_prompt(self) -> None:
-        values = vars(self) | {"set": self.parameters, "defines": self.opening.defines}
+        values = self._asdict() | {"set": self.parameters, "defines": self.opening.defines}
         for name, flag in NOT_AT_THE_PROMPT.items():
             if values[name]:
                 raise RetroError(
@@ -105,8 +104,13 @@ class OptionParser(argparse.ArgumentParser):
             description=description,
             epilog=epilog,
             allow_abbrev=False,
-            formatter_class=argparse.RawDescriptionHelpFormatter,
+            # argparse makes a formatter for each option, and finding the terminal's width is slow.
+            formatter_class=partial(argparse.HelpFormatter, width=80),
         )
+
+    def format_help(self) -> str:
+        self.formatter_class = argparse.RawDescriptionHelpFormatter  # This one fits the terminal.
+        return super().format_help()
 
     def hide(self, names: Container[str]) -> None:
         """Leave these options out of the help."""

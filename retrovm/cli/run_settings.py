@@ -6,12 +6,10 @@ from pathlib import Path
 from retrovm.cli.options import RunOptions
 from retrovm.cli.terminal import say, say_each
 from retrovm.errors import RetroError
-from retrovm.formats import states
 from retrovm.formats.file_types import FileType
-from retrovm.formats.states import Recording
 from retrovm.host.program import Program, open_saved_run
-from retrovm.host.saved_runs import SavedFile
-from retrovm.session.input_replay import InputReplay
+from retrovm.replay.recording import Recording
+from retrovm.session.input_replay import InitialHostState, InputReplay
 from retrovm.session.session import Settings
 from retrovm.system import files
 
@@ -62,6 +60,9 @@ def limit_headless_run(settings: Settings) -> None:
 
 def _input_of(path: Path, seed: int | None) -> InputReplay:
     """The input of a recording. Its ROM is needed only to check the file."""
+    from retrovm.formats import states  # Most runs read no recording.
+    from retrovm.host.saved_runs import SavedFile
+
     file = SavedFile(states.RECORDING, files.read_bytes(path, states.RECORDING.limit), str(path))
     if not file.rom:
         raise RetroError(
@@ -77,9 +78,8 @@ def _input_of(path: Path, seed: int | None) -> InputReplay:
         )
     clock = None if recording.clock == file.rom.clock else recording.clock
     seed = recording.seed if seed is None else seed
-    return InputReplay(
-        seed, recording.parameters, clock, recording.tape.changes, recording.tape.end
-    )
+    changes, frames = recording.tape.changes, recording.tape.end
+    return InputReplay(seed, recording.parameters, clock, changes, frames, InitialHostState())
 
 
 def _refuse_conflicts(settings: Settings, seed: int | None) -> None:

@@ -1,7 +1,7 @@
 """Save states and recordings as bytes. An unpacker raises ValueError for a value out of range."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple, Protocol, get_args
+from typing import Any, Protocol, get_args
 
 import construct as c
 
@@ -13,6 +13,7 @@ from retrovm.formats.file_types import MAX_SAVED_RUN_BYTES, FileType
 from retrovm.formats.rom_file import MAX_CLOCK, MAX_NAME, MAX_PARAMETERS, MAX_TEXT
 from retrovm.input import BACKSPACE, BUTTON_NAMES, Controls
 from retrovm.memory import MAX_MEMORY
+from retrovm.replay.recording import Recording
 from retrovm.replay.script import MAX_FRAME, Hold
 from retrovm.replay.state import Snapshot, Status
 from retrovm.replay.tape import MAX_DISTINCT_ANSWERS, MAX_INPUT_CELLS, MAX_QUESTIONS, Change, Tape
@@ -78,17 +79,6 @@ def _format(noun: str, magic: bytes, fields: Callable[[Any], list[Any]]) -> Form
 STATE = _format("save state", b"RVM\x1aSTA\n", _state_fields)
 RECORDING = _format("recording", b"RVM\x1aREC\n", _recording_fields)
 FORMATS = {FileType.STATE: STATE, FileType.RECORDING: RECORDING}
-
-
-class Recording(NamedTuple):
-    seed: int
-    clock: int
-    parameters: dict[str, int]
-    state: Snapshot | None  # The run begins here, or else at power-on.
-    tape: Tape
-    frames: int  # The last three fields say where and how the run ends.
-    cycles: int
-    status: Status
 
 
 class RomLimits(Protocol):

@@ -5,13 +5,14 @@ name whose folders differ only so are listed in the best of those forms.
 """
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from retrovm.errors import RetroError, printable
-from retrovm.formats import foreign, ptc, ptc_pictures
+from retrovm.formats import foreign, ptc
 from retrovm.formats.file_types import FileType
 from retrovm.host import input_files, qr_images, unpacked
 from retrovm.host.input_files import BASIC_LINE, InputFile
@@ -215,6 +216,8 @@ def _parts(source: Path) -> list[str]:
 
 
 def _is_art(head: InputFile) -> bool:
+    from retrovm.formats import ptc_pictures  # Most runs look at no pictures.
+
     size = ptc_pictures.size_of(head.data)
     if not size or not ptc_pictures.could_be_art(size):
         return False
@@ -231,6 +234,6 @@ def _is_listing(path: Path) -> bool:
         with suppress(RetroError):
             file = input_files.read(path)
             lines = tidy.read(file.data, str(path)).text.splitlines() if file.is_basic else []
-            verdicts = [bool(BASIC_LINE.match(line)) for line in lines if line.strip()]
+            verdicts = [bool(re.match(BASIC_LINE, line)) for line in lines if line.strip()]
             return verdicts.count(True) * 3 > len(verdicts)
     return False

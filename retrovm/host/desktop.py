@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from retrovm.devices.host import FileName, Host, ProgramSave
 from retrovm.errors import RetroError, Warn, printable, suggestion
-from retrovm.formats import ptc, ptc_pictures
+from retrovm.formats import ptc
 from retrovm.formats.file_types import HEAD_BYTES
 from retrovm.host import saves, upgrade
 from retrovm.host.loadable import ART_KINDS, LoadableFiles
@@ -126,6 +126,8 @@ class ReadOnlyHost(Host):
         self.advise(f"there is no {kind} file called {name}{mend}")
 
     def _advise_on_sheet(self, path: Path) -> None:
+        from retrovm.formats import ptc_pictures  # Most programs load no sprites.
+
         size = ptc_pictures.size_of(files.read_head(path, HEAD_BYTES))
         if size and ptc_pictures.seems_uncut_sheet(path, size):
             self.advise(

@@ -22,17 +22,16 @@ _SIZE_LIMITS = {
     FileType.RECORDING: MAX_SAVED_RUN_BYTES,
     FileType.IMAGE: MAX_IMAGE_BYTES,
 }
-_ASSEMBLY_SIGN = re.compile(r"^[ \t]*+(?:\.[a-z]|main:)", re.IGNORECASE | re.MULTILINE)
-_NON_ASCII_LINE = re.compile(r"^[^\S\n]*+(?:[0-9]++[ \t:.|]*+)?[^\0-\x7f]", re.MULTILINE)
+# Most runs look at no text, so these patterns are left for `re` to compile when they are used.
+_ASSEMBLY_SIGN = r"(?im)^[ \t]*+(?:\.[a-z]|main:)"
+_NON_ASCII_LINE = r"(?m)^[^\S\n]*+(?:[0-9]++[ \t:.|]*+)?[^\0-\x7f]"
 # This finds a line that starts as BASIC's do, perhaps after a pasted number.
-BASIC_LINE = re.compile(
-    r"""^[^\S\n]*+(?:[0-9]++[ \t:.|]*+)?
+BASIC_LINE = r"""(?imx)
+        ^[^\S\n]*+(?:[0-9]++[ \t:.|]*+)?
         (?: ['?@] | \w++\$?(?:[(\[][^=\n]*+)?[ ]*+=
           | (?:A?CLS|CLEAR|PRINT|L?INPUT|LOCATE|COLOR|DIM|FOR|NEXT|IF|GOTO|GOSUB|RETURN|END|REM
               |DATA|READ|VSYNC|WAIT|BEEP|LOAD|SAVE|EXEC
-              |PNL\w+|BG\w+|SP(?:SET|PAGE)|G(?:CLS|PAGE|PSET|LINE|BOX|FILL|CIRCLE))\b )""",
-    re.VERBOSE | re.IGNORECASE | re.MULTILINE,
-)
+              |PNL\w+|BG\w+|SP(?:SET|PAGE)|G(?:CLS|PAGE|PSET|LINE|BOX|FILL|CIRCLE))\b )"""
 
 
 class InputFile(NamedTuple):
@@ -76,9 +75,9 @@ class InputFile(NamedTuple):
             text = "\n".join(split_lines(self.text()))
         except RetroError:
             return False
-        if _ASSEMBLY_SIGN.search(text):
+        if re.search(_ASSEMBLY_SIGN, text):
             return False
-        return bool(BASIC_LINE.search(text) or _NON_ASCII_LINE.search(text))
+        return bool(re.search(BASIC_LINE, text) or re.search(_NON_ASCII_LINE, text))
 
 
 def read(path: Path) -> InputFile:

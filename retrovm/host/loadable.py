@@ -8,7 +8,7 @@ from pathlib import Path
 from retrovm.devices.host import FileName
 from retrovm.devices.resources import RESOURCES
 from retrovm.errors import RetroError, Warn
-from retrovm.formats import ptc, ptc_pictures
+from retrovm.formats import ptc
 from retrovm.formats.file_types import MAX_IMAGE_BYTES
 from retrovm.host import file_index
 from retrovm.host.file_index import FileIndex, IndexedFile
@@ -52,7 +52,8 @@ class LoadableFiles:
 
     def art(self) -> dict[str, bytes]:
         """The banks and palettes of --assets. BGU0 serves both screens, and BGU0L the lower."""
-        assets = self._asset_heads
+        if not (assets := self._asset_heads):
+            return {}
         index = FileIndex(_files_among(assets), _pictures(assets, fit=False))
         found = {}
         for name, kind, _, _ in RESOURCES.values():
@@ -93,6 +94,8 @@ class LoadableFiles:
             return file.decoded.payload
         if not file.is_picture:
             return ptc.parse(files.read_bytes(file.path), str(file.path), warn=self._warn).payload
+        from retrovm.formats import ptc_pictures
+
         try:
             data = files.read_bytes(file.path, MAX_IMAGE_BYTES)
             return ptc_pictures.from_png(data, file.path, file.kind)
@@ -112,6 +115,8 @@ def _pictures(heads: Iterable[InputFile], fit: bool) -> Iterator[IndexedFile]:
     """Each picture as each kind of file that its size does, or does not, fit."""
     for path, _, head in heads:
         if path.suffix.lower() == ".png" and not files.is_folder(path):
+            from retrovm.formats import ptc_pictures  # Most programs have no pictures.
+
             fitting = ptc_pictures.kinds_for(ptc_pictures.size_of(head))
             for kind in ptc_pictures.KINDS:
                 if ptc_pictures.is_named_for(path, kind) and (kind in fitting) == fit:
@@ -119,6 +124,8 @@ def _pictures(heads: Iterable[InputFile], fit: bool) -> Iterator[IndexedFile]:
 
 
 def _holds_qr_codes(file: IndexedFile) -> bool:
-    return file.is_picture and ptc_pictures.holds_qr_codes(
-        files.read_head(file.path, MAX_IMAGE_BYTES)
-    )
+    if not file.is_picture:
+        return False
+    from retrovm.formats import ptc_pictures
+
+    return ptc_pictures.holds_qr_codes(files.read_head(file.path, MAX_IMAGE_BYTES))

@@ -2,10 +2,11 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from retrovm.formats.file_types import FileType
 from retrovm.host import file_index, input_files, qr_images
@@ -14,8 +15,7 @@ from retrovm.host.input_files import InputFile
 from retrovm.system import files
 
 
-@dataclass(frozen=True)
-class OpenOptions:
+class OpenOptions(NamedTuple):
     """What the user can say about a program, besides its name."""
 
     saves: Path | None = None
@@ -23,7 +23,7 @@ class OpenOptions:
     assets: Path | None = None
     extra_files: tuple[Path, ...] = ()  # --with
     more_images: tuple[Path, ...] = ()  # They hold the rest of the program's QR codes.
-    defines: Mapping[str, int | str] = field(default_factory=dict)
+    defines: Mapping[str, int | str] = {}
     strict: bool = False
     is_basic: bool | None = None  # None leaves the language of a text to its name and its look.
     date: datetime | None = None  # None is the computer's own.

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from retrovm.errors import RetroError, printable
-from retrovm.formats import ptc, ptc_pictures
+from retrovm.formats import ptc
 from retrovm.formats.file_types import MAX_IMAGE_BYTES, FileType, type_of
 from retrovm.host.loadable import LoadableFiles
 from retrovm.host.program import Program
@@ -101,6 +101,8 @@ def _cause_to_keep(output: Output, program: Program | None) -> str | None:
 
 
 def _kind_of(path: Path) -> str | None:
+    from retrovm.formats import ptc_pictures  # Most runs replace no file.
+
     head = files.read_head(path, _HEAD_BYTES)
     if found := ptc.peek(head, str(path)):
         return ptc_kind(*found)

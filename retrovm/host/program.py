@@ -9,33 +9,27 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from retrovm.errors import RetroError, SourceError, suggestion
-from retrovm.formats import states
 from retrovm.formats.file_types import FileType
-from retrovm.formats.states import Recording
-from retrovm.host import (
-    catalogue,
-    file_index,
-    input_files,
-    named_files,
-    unpacked,
-    upgrade,
-)
+from retrovm.host import catalogue, file_index, input_files, unpacked, upgrade
 from retrovm.host.input_files import InputFile
 from retrovm.host.location import Location, OpenOptions, bundled_roms
-from retrovm.host.named_files import NamedFiles
-from retrovm.host.saved_runs import SavedFile
+from retrovm.replay.recording import Recording
 from retrovm.replay.state import Snapshot
 from retrovm.rom import Rom
 from retrovm.system import files
 
 if TYPE_CHECKING:
     from retrovm.basic.sources import Listing
+    from retrovm.host.named_files import NamedFiles
+    from retrovm.host.saved_runs import SavedFile
 
 DEFAULTS = OpenOptions()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Program:
+    """A ROM, with all that is known of where it came from."""
+
     path: Path  # This file or folder was opened.
     rom: Rom
     location: Location  # For a state or a recording, this may be where its program lies.
@@ -51,7 +45,9 @@ class Program:
         return cls(path, rom, Location(path, FileType.ROM, options, sees_folder=False))
 
     @cached_property
-    def named_files(self) -> NamedFiles:
+    def named_files(self) -> "NamedFiles":
+        from retrovm.host import named_files  # Most runs never ask.
+
         return (
             named_files.of_listings(self.listings)
             if self.listings
@@ -192,10 +188,10 @@ def checked(options: OpenOptions) -> OpenOptions:
         is_listing = file.type is FileType.OTHER and file.is_basic
         if not (is_listing or file.type is FileType.PTC or file.path.suffix.lower() == ".png"):
             raise RetroError(f"{file.path}: --with takes a listing, a .PTC file or a PNG picture")
-    return replace(options, extra_files=extra_files)
+    return options._replace(extra_files=extra_files)
 
 
-# The compilers are imported only when they are needed, so that a built ROM starts quickly.
+# The compilers and the readers of saved runs are imported late, so that a built ROM starts quickly.
 
 
 def _compile(file: InputFile, location: Location, warnings: list[str]) -> Program:
@@ -231,12 +227,15 @@ def _read_rom(file: InputFile) -> Rom:
     return Rom.from_bytes(file.data, str(file.path))
 
 
-def _parse_saved(file: InputFile) -> SavedFile:
+def _parse_saved(file: InputFile) -> "SavedFile":
+    from retrovm.formats import states
+    from retrovm.host.saved_runs import SavedFile
+
     return SavedFile(states.FORMATS[file.type], file.data, str(file.path))
 
 
 def _of_saved_run(
-    saved: SavedFile, file: InputFile, options: OpenOptions, named: Program | None
+    saved: "SavedFile", file: InputFile, options: OpenOptions, named: Program | None
 ) -> Program:
     """It has the files and saves of the program that is named with it, or that lies beside it."""
     rom = saved.rom or _first_release_rom(saved, named)
@@ -272,7 +271,7 @@ def _program_beside(path: Path, rom: Rom) -> InputFile | None:
     return next(iter(exact + namesakes), None)
 
 
-def _first_release_rom(saved: SavedFile, named: Program | None) -> Rom:
+def _first_release_rom(saved: "SavedFile", named: Program | None) -> Rom:
     source = named.path if named and named.location.sees_folder else None
     if rom := upgrade.first_release_rom(saved.identity, saved.title, source):
         return rom
@@ -287,5 +286,7 @@ def _first_release_rom(saved: SavedFile, named: Program | None) -> Rom:
     )
 
 
-def _option_for(saved: SavedFile) -> str:
+def _option_for(saved: "SavedFile") -> str:
+    from retrovm.formats import states
+
     return "--load-state" if saved.format is states.STATE else "--replay"

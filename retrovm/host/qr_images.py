@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from retrovm.errors import RetroError
-from retrovm.formats import qr
 from retrovm.formats.file_types import FileType
 from retrovm.formats.ptc import File
 from retrovm.host import input_files
@@ -45,6 +44,10 @@ def read(paths: Sequence[Path]) -> Scan:
 
 
 def scan(paths: Sequence[Path]) -> Scan:
+    if not paths:
+        return Scan({}, [], [])
+    from retrovm.formats import qr  # Every run asks, and few have any images.
+
     complaints: list[str] = []
     strays: list[str] = []
     # For each stream, where it was first seen, and its chunks.

@@ -6,7 +6,8 @@ from dataclasses import replace
 from retrovm.errors import RetroError, printable
 from retrovm.formats import states
 from retrovm.formats.container import Format
-from retrovm.formats.states import RECORDING, STATE, Recording
+from retrovm.formats.states import RECORDING, STATE
+from retrovm.replay.recording import Recording
 from retrovm.replay.state import Snapshot
 from retrovm.rom import Rom
 from retrovm.symbols import SourceMap

@@ -12,7 +12,6 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
@@ -35,8 +34,7 @@ _UNPORTABLE = re.compile(r'[\0-\x1f<>:"/\\|?*%]|^\.|[ .]$')
 _NOT_WRITABLE = (errno.EACCES, errno.EPERM, errno.EROFS, errno.EEXIST, errno.ENOTDIR, errno.ELOOP)
 
 
-@dataclass(frozen=True)
-class SaveFolder:
+class SaveFolder(NamedTuple):
     """Each place after the first is for when that one cannot be written, and so is read first."""
 
     places: tuple[Path, ...]

@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from itertools import accumulate
 from operator import is_not
-from typing import NamedTuple
 
 from retrovm.devices.log import LINES_LOGGED
 from retrovm.machine import NEVER, Machine
 from retrovm.replay.state import Snapshot, Status
 from retrovm.session.pacing import SLICE_FRAMES, Slicer
+from retrovm.session.position import Position
 from retrovm.session.resumable import Resumable, Slices
 
 PAGE_BYTES = 4096
@@ -24,19 +24,6 @@ SLOWDOWN = 0.1
 NEAR_FRAMES = 600
 NEAR_SECONDS = 30
 FAR_WEIGHT = 8
-
-
-class Position(NamedTuple):
-    """How far a machine has run, and how much of its tape that took."""
-
-    frames: int
-    cycles: int
-    next_frame: int
-    host_requests: int
-
-    @classmethod
-    def of(cls, machine: Machine) -> "Position":
-        return cls(machine.frames, machine.cycles, machine.next_frame, machine.host_requests)
 
 
 @dataclass(eq=False)

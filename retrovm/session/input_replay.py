@@ -7,12 +7,13 @@ the tape are of no use to it, and an `InputReplayHost` answers instead.
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import NamedTuple
 
 from retrovm.devices.host import FileName, Host, ProgramSave
 from retrovm.replay.tape import Change, Tape
 
 
-@dataclass
+@dataclass(eq=False)
 class InitialHostState:
     """What a run found outside, as far as that has changed since."""
 
@@ -20,8 +21,7 @@ class InitialHostState:
     date: datetime | None = None
 
 
-@dataclass
-class InputReplay:
+class InputReplay(NamedTuple):
     """The input of a run from power-on, and the settings that it was played with."""
 
     seed: int
@@ -29,7 +29,7 @@ class InputReplay:
     clock: int | None  # None leaves it to the build.
     changes: list[Change]
     frames: int
-    initial: InitialHostState = field(default_factory=InitialHostState)
+    initial: InitialHostState
 
     def tape(self) -> Tape:
         """A tape of these controls, without any answers."""

@@ -4,24 +4,27 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from retrovm.devices.host import Host
 from retrovm.errors import RetroError, Warn
-from retrovm.formats.states import Recording
-from retrovm.host import saved_runs
 from retrovm.host.desktop import host_for
 from retrovm.host.program import Program, open_slot
 from retrovm.machine import NEVER, Machine
+from retrovm.replay.recording import Recording
 from retrovm.replay.script import Hold
 from retrovm.replay.state import Snapshot, Status
 from retrovm.rom import Rom
-from retrovm.session.history import History, Position
 from retrovm.session.input_replay import InitialHostState, InputReplay, InputReplayHost
 from retrovm.session.pacing import SLICE_FRAMES, Slicer
+from retrovm.session.position import Position
 from retrovm.system import files
 
+if TYPE_CHECKING:
+    from retrovm.session.history import History
 
-@dataclass
+
+@dataclass(eq=False)
 class Settings:
     """Frames count from where the run starts, which a state may put later than power-on."""
 
@@ -70,7 +73,9 @@ class BaseSession(ABC):
         self._attachments.append(attachment)
         attachment(self.machine)
 
-    def keep_history(self) -> History:
+    def keep_history(self) -> "History":
+        from retrovm.session.history import History  # A headless run keeps none.
+
         self.history = self.history or History(self.machine, self._tape_is_full)
         return self.history
 
@@ -222,11 +227,15 @@ class Session(BaseSession):
         return notice
 
     def save_state(self, path: Path) -> None:
+        from retrovm.host import saved_runs  # Most runs save no state and no recording.
+
         files.write_whole(
             path, saved_runs.state_to_bytes(self.machine.snapshot(), self.machine.rom)
         )
 
     def save_recording(self, path: Path, status: Status) -> None:
+        from retrovm.host import saved_runs
+
         files.write_whole(
             path, saved_runs.recording_to_bytes(self.recording(status), self.machine.rom)
         )

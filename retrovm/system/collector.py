@@ -4,6 +4,10 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+# A command lets this many new objects gather between collections. At Python's own 700, loading
+# wasmtime alone takes dozens of them.
+THRESHOLD = 20_000
+
 
 @contextmanager
 def paused() -> Iterator[None]:

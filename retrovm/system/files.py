@@ -18,9 +18,7 @@ MAX_FILE_BYTES = 16 << 20
 ABANDONED_SECONDS = 600
 ON_WINDOWS = sys.platform == "win32"
 # Windows takes these for devices, in any folder and with any suffix.
-_DEVICE = re.compile(
-    r"(?:CON|PRN|AUX|NUL|CONIN\$|CONOUT\$|(?:COM|LPT)[0-9¹²³])(?= *(?:[.:]|$))", re.IGNORECASE
-)
+_DEVICE = r"(?i)(?:CON|PRN|AUX|NUL|CONIN\$|CONOUT\$|(?:COM|LPT)[0-9¹²³])(?= *(?:[.:]|$))"
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -125,7 +123,7 @@ def _spellings(folder: Path, name: str, any_case: bool) -> list[Path]:
 
 def portable_name(name: str) -> str:
     """A name that we make up must hold a file on every system, so AUX.PTC becomes AUX_.PTC."""
-    device = _DEVICE.match(name)
+    device = re.match(_DEVICE, name)
     return f"{device[0]}_{name[device.end() :]}" if device else name
 
 
@@ -134,7 +132,7 @@ def check_name(path: Path) -> None:
     if not ON_WINDOWS:
         return
     for part in path.parts[1:] if path.anchor else path.parts:
-        if device := _DEVICE.match(part):
+        if device := re.match(_DEVICE, part):
             raise RetroError(
                 f"{path}: {device[0].upper()} is a device on Windows; choose another name"
             )
