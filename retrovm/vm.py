@@ -1,6 +1,6 @@
 """The interpreter. What it does is the definition of the machine's CPU."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import starmap
 from typing import Literal, NamedTuple
@@ -51,6 +51,30 @@ def next_random(state: int, n: int) -> tuple[int, int]:
     return state, ((z ^ (z >> 16)) * n) >> 32
 
 
+class DecodedProgram:
+    """The instructions by address. A run reaches few of them, so each is decoded on demand."""
+
+    def __init__(self, code: bytes, ports: Sequence[Port]) -> None:
+        self._code, self._ports = code, ports
+        self._decoded = cache(self._decode)
+
+    def __len__(self) -> int:
+        return len(self._code) // isa.ENCODING.size
+
+    def __getitem__(self, address: int) -> Decoded:
+        return self._decoded(*isa.ENCODING.unpack_from(self._code, address * isa.ENCODING.size))
+
+    def __iter__(self) -> Iterator[Decoded]:
+        return starmap(self._decoded, isa.ENCODING.iter_unpack(self._code))
+
+    def _decode(self, opcode: int, operand: int) -> Decoded:
+        row = isa.BY_OPCODE[opcode]
+        extra = operand if row.operand == "cycles" else 0
+        if row.operand == "service":
+            extra = self._ports[operand].cycles
+        return Decoded(row.mnemonic, operand, isa.arity(row.effect)[0], row.cycles + extra)
+
+
 class Cpu:
     def __init__(
         self, code: bytes, targets: Sequence[int], memory: Memory, ports: Sequence[Port]
@@ -65,17 +89,10 @@ class Cpu:
         self.random = 0
         self.stops: frozenset[int] = frozenset()
 
-        self.program = list(starmap(cache(self._decode), isa.ENCODING.iter_unpack(code)))
+        self.program = DecodedProgram(code, ports)
         # The copy that runs holds plain tuples, which unpack faster, and has the stops put in.
         # An instruction is fetched into it when it is first reached.
         self._patched = [_FETCH] * len(self.program)
-
-    def _decode(self, opcode: int, operand: int) -> Decoded:
-        row = isa.BY_OPCODE[opcode]
-        extra = operand if row.operand == "cycles" else 0
-        if row.operand == "service":
-            extra = self.ports[operand].cycles
-        return Decoded(row.mnemonic, operand, isa.arity(row.effect)[0], row.cycles + extra)
 
     def stop_at(self, addresses: frozenset[int]) -> None:
         """Make `run` come back before these instructions. The others are not slowed."""

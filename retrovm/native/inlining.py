@@ -1,10 +1,10 @@
 """Which calls are replaced by a copy of their routine, and which code is too rare to translate."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 
 from retrovm.native.layout import MAX_INLINED_DEPTH
 from retrovm.native.profile import Profile
-from retrovm.vm import Decoded
+from retrovm.vm import DecodedProgram
 
 # These count a routine's instructions, with those of all that it calls.
 MAX_INLINED = 56
@@ -18,7 +18,7 @@ MAX_SEEDS = 32
 
 class Inliner:
     def __init__(
-        self, program: Sequence[Decoded], profile: Profile, wrong_guesses: Collection[int]
+        self, program: DecodedProgram, profile: Profile, wrong_guesses: Collection[int]
     ) -> None:
         """Nothing is guessed again about the calls at `wrong_guesses`."""
         self.program, self.profile, self._wrong_guesses = program, profile, wrong_guesses
