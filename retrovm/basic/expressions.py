@@ -1,17 +1,17 @@
 """Compiles expressions to assembly that leaves their value on the stack."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 
-from retrovm import charset, isa
-from retrovm.assembler.lexer import quoted
+from retrovm import isa
 from retrovm.basic import builtins
 from retrovm.basic.builtins import INT, LABEL, NUM, STR, STRINGS
 from retrovm.basic.forms import Form, FormArgument, ValueKind
 from retrovm.basic.lexer import BadStatement, BasicToken, Reader, encode
 from retrovm.basic.storage import ProgramStorage
 from retrovm.basic.unit import CompilationUnit
+from retrovm.basic.value_code import ValueCode, Variable, check_type, constant, string
 from retrovm.basic.values import MAX_STRING, from_decimal
 from retrovm.devices.maths import ONE
 
@@ -29,70 +29,8 @@ _LEVELS = {
     for word in operators
 }
 _OPENERS, _CLOSERS = ("(", "["), (")", "]")
-
-
-@dataclass(slots=True)
-class ValueCode:
-    """Values that are sure to be whole stay plain integers, which saves most of the shifting."""
-
-    text: str
-    kind: ValueKind  # for a label, the text is its name
-    constant: int | None = None  # in 20.12
-    can_grow: bool = False  # a string at the start of a buffer that is ours to write
-    known_text: str = ""  # A string is sure to start with this.
-    is_all_known: bool = False
-
-    @property
-    def is_string(self) -> bool:
-        return self.kind == STR
-
-    def to(self, kind: ValueKind) -> str:
-        if kind == self.kind or kind == STR:
-            return self.text
-        if self.constant is not None:
-            return str(self.constant >> 12) if kind == INT else _fixed(self.constant)
-        return f"{self.text} 12 sar" if kind == INT else f"{self.text} 12 shl"
-
-
-@dataclass(slots=True)
-class Variable:
-    """To read one: `address` then `load`. To write: `address`, the value, then `store`."""
-
-    kind: ValueKind
-    address: str
-    load: str
-    store: str
-    label: str = ""  # of a plain variable
-
-    @property
-    def value(self) -> ValueCode:
-        return ValueCode(f"{self.address} {self.load}".lstrip(), self.kind)
-
-    def assign(self, token: BasicToken, value: ValueCode) -> str:
-        check_type(token, value, self.kind)
-        return f"{self.address} {value.to(self.kind)} {self.store}".lstrip()
-
-
-def constant(raw: int) -> ValueCode:
-    if raw % ONE:
-        return ValueCode(_fixed(raw), NUM, raw)
-    return ValueCode(str(raw >> 12), INT, raw)
-
-
-def string(codes: bytes) -> ValueCode:
-    text = charset.decode(codes)
-    return ValueCode(quoted(text), STR, known_text=text, is_all_known=True)
-
-
-def _fixed(raw: int) -> str:
-    """In hexadecimal the last three digits are the fraction."""
-    return f"{raw:#x}" if raw else "0"
-
-
-def check_type(token: BasicToken, value: ValueCode, kind: ValueKind) -> None:
-    if value.is_string != (kind == STR):
-        wanted = "a string" if kind == STR else "a number"
-        raise BadStatement(token, "Type mismatch", f"{wanted} is needed here")
+# After a variable's name, this matches subscripts without strings or nesting, or their absence.
+_SIMPLE_SUBSCRIPTS = re.compile(r"\([\w+,]+\)|(?![\s\ufeff]*[(\[])")
 
 
 class ExpressionCompiler:
@@ -220,7 +158,23 @@ class ExpressionCompiler:
         return self._reader.take().text
 
     def variable(self) -> Variable:
-        """A plain variable, an element of an array, or a system variable that may be set."""
+        """A plain variable, an element of an array, or a system variable that may be set.
+
+        A program names the same ones again and again, so each text is compiled only once.
+        """
+        reader, token = self._reader, self._reader.next
+        simple = _SIMPLE_SUBSCRIPTS.match(reader.line, token.end)
+        is_name = token.kind == "word" and token.text not in builtins.RESERVED
+        if not (is_name and simple) or self._depth == MAX_NESTING:
+            return self._compile_variable()
+        text = token.text + simple[0]
+        if variable := self._unit.known_variables.get(text):
+            reader.go_to(simple.end())
+        else:
+            variable = self._unit.known_variables[text] = self._compile_variable()
+        return variable
+
+    def _compile_variable(self) -> Variable:
         reader, token = self._reader, self._reader.next
         if system := builtins.VARIABLES.get(token.text):
             if not system.setter:

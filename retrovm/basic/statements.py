@@ -8,19 +8,13 @@ from retrovm import charset
 from retrovm.assembler.items import DataWords
 from retrovm.basic import builtins
 from retrovm.basic.builtins import INT, NUM, STR
-from retrovm.basic.expressions import (
-    ExpressionCompiler,
-    ValueCode,
-    Variable,
-    check_type,
-    constant,
-    string,
-)
+from retrovm.basic.expressions import ExpressionCompiler
 from retrovm.basic.forms import Form, fault_note
 from retrovm.basic.lexer import BadStatement, BasicToken, Reader, data_items, encode
 from retrovm.basic.loops import ForLoop
 from retrovm.basic.storage import ProgramStorage
 from retrovm.basic.unit import MAX_ITEM, CompilationUnit, FileUse, WrittenString
+from retrovm.basic.value_code import ValueCode, Variable, check_type, constant, string
 from retrovm.devices.maths import ONE
 
 # Far more than a statement's own code takes, so that a program's pace does not depend on that.

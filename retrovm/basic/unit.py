@@ -7,6 +7,7 @@ from retrovm.assembler.items import Constant, DataBytes, DataWords, Item
 from retrovm.basic.lexer import BadStatement, BasicToken, label_of
 from retrovm.basic.loops import Loops
 from retrovm.basic.sources import Listing
+from retrovm.basic.value_code import Variable
 from retrovm.errors import Diagnostic, suggestion
 
 MAX_SUGGESTIONS = 100  # they are slow to find
@@ -53,6 +54,7 @@ class CompilationUnit:
         self.file_uses: set[FileUse] = set()
         self.strings: set[WrittenString] = set()
         self.known_statements: dict[str, str] = {}  # the code for a text that was compiled before
+        self.known_variables: dict[str, Variable] = {}
         self.label_lines: dict[str, int] = {}
         for number, line in enumerate(listing.lines, 1):
             if label := label_of(line):

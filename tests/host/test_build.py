@@ -33,6 +33,21 @@ def test_statements_that_only_begin_alike_are_compiled_apart():
     assert statements("A=1 B=2:A=1 B=2:") == ["0x1000 set _A", "0x2000 set _B"] * 2
 
 
+def test_variables_that_only_begin_alike_are_compiled_apart():
+    assert statements("B=A:B=A(1):B=A (2):B=A[3]:B=A(1,0):C=A(1)+A") == [
+        "get _A set _B",
+        "1 _A.array element1 load set _B",
+        "2 _A.array element1 load set _B",
+        "3 _A.array element1 load set _B",
+        "1 0 _A.array element2 load set _B",
+        "1 _A.array element1 load get _A addv set _C",
+    ]
+
+
+def test_an_element_that_was_seen_before_still_counts_as_nesting():
+    assert "Formula too complex" in statements(f"B=A(1):B={'(' * 49}A(1){')' * 49}")[1]
+
+
 def test_a_repeated_bad_statement_is_warned_of_each_time():
     _, warnings = compiler.translate([from_text('A=1\nA="X"\nA=1:A="X"')])
     assert [(warning.line, warning.column) for warning in warnings] == [(2, 3), (3, 7)]
