@@ -5,6 +5,7 @@ a few thousand phrases hundreds of thousands of times, and each is encoded only 
 """
 
 import re
+from io import BytesIO
 
 from retrovm import isa
 from retrovm.assembler.directives import FAULT_NOTE, MAX_DATA
@@ -81,10 +82,12 @@ class ItemLinker:
             self._data[offset : offset + width] = number.to_bytes(width, "little")
         own = {phrase: self._encode(*each) for phrase, each in self._instructions.items()}
         included = [self._encode(*each) for each in library.instructions]
-        code = b"".join([*map(own.__getitem__, self._code), *(included[i] for i in library.code)])
+        code = BytesIO()  # For so many small pieces, this takes less time and memory than `join`.
+        code.writelines(map(own.__getitem__, self._code))
+        code.writelines(map(included.__getitem__, library.code))
         source_map = self._source_map()
         return Rom(
-            code=code,
+            code=code.getvalue(),
             data=bytes(self._data),
             title=printable(self._assembly.title),
             clock=self._assembly.clock,

@@ -1,7 +1,6 @@
 """The one place where bytes become text."""
 
 import codecs
-import re
 from typing import NamedTuple
 
 from retrovm.errors import RetroError
@@ -49,7 +48,7 @@ def decode_unchecked(data: bytes) -> DecodedText:
 
 def split_lines(text: str) -> list[str]:
     """Only LF, CRLF and CR end a line; `str.splitlines` knows too many others."""
-    lines = re.split(r"\r\n?|\n", text.removeprefix("\ufeff"))
+    lines = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n")
     return lines[:-1] if lines[-1] == "" else lines
 
 
