@@ -1,10 +1,11 @@
 """A ROM: its contents, and the checks that make a stranger's one safe to run."""
 
 import hashlib
+import zlib
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from retrovm import isa
 from retrovm.errors import RetroError, printable
@@ -64,60 +65,56 @@ class Rom:
         """The same ROM, less the text of its sources and the folders that they lay in."""
         return replace(self, map=self.map.without_source())
 
-    def to_bytes(self) -> bytes:
+    def to_bytes(self, level: int = zlib.Z_DEFAULT_COMPRESSION) -> bytes:
         """A ROM without notes is written in version 1, which every release reads."""
         file_format = FORMAT if self.map.notes else FORMAT.as_version(1)
-        return file_format.build(self.to_fields())
-
-    def to_fields(self) -> dict[str, Any]:
-        """The fields of its file, which formats/rom_file.py lists."""
-        return vars(self) | {
-            "symbol_names": "".join(symbol.name + "\n" for symbol in self.map.symbols),
-            "symbol_values": [(KINDS.index(s.kind), s.value) for s in self.map.symbols],
-            "sources": self.map.sources,
-            "spans": self.map.spans,
-            "note_texts": "".join(note.text + "\n" for note in self.map.notes),
-            "note_addresses": [note.address for note in self.map.notes],
-        }
+        return file_format.build(
+            vars(self)
+            | {
+                "symbol_names": "".join(symbol.name + "\n" for symbol in self.map.symbols),
+                "symbol_values": [(KINDS.index(s.kind), s.value) for s in self.map.symbols],
+                "sources": self.map.sources,
+                "spans": self.map.spans,
+                "note_texts": "".join(note.text + "\n" for note in self.map.notes),
+                "note_addresses": [note.address for note in self.map.notes],
+            },
+            level,
+        )
 
     @classmethod
     def from_bytes(cls, data: bytes, name: str = "ROM") -> "Rom":
         raw = FORMAT.parse(data, name)
         try:
-            return cls.from_fields(raw)
+            names = raw.symbol_names.split("\n", MAX_SYMBOLS)[:-1]
+            _require(len(names) == len(raw.symbol_values), "its symbols do not add up")
+            _require(all(kind < len(KINDS) for kind, _ in raw.symbol_values), "unknown symbol kind")
+            symbols = zip(names, raw.symbol_values, strict=True)
+            texts = raw.get("note_texts", "").split("\n", MAX_INSTRUCTIONS)[:-1]
+            addresses = raw.get("note_addresses", ())
+            _require(len(texts) == len(addresses), "its notes do not add up")
+            source_map = SourceMap(
+                tuple(Symbol(printable(n), KINDS[kind], value) for n, (kind, value) in symbols),
+                tuple(Source(printable(n), library, text) for n, library, text in raw.sources),
+                tuple(map(LineSpan._make, raw.spans)),
+                tuple(map(FaultNote, addresses, texts)),
+            )
+            return cls(
+                raw.code,
+                raw.data,
+                printable(raw.title),
+                raw.clock,
+                raw.memory_size,
+                raw.entry,
+                raw.targets,
+                tuple(map(printable, raw.services)),
+                tuple(
+                    Parameter(printable(name), address, default, low, high, printable(help))
+                    for name, address, default, low, high, help in raw.parameters
+                ),
+                source_map,
+            )
         except RetroError as error:
             raise FORMAT.damaged(name, str(error)) from None
-
-    @classmethod
-    def from_fields(cls, raw: Any) -> "Rom":
-        names = raw.symbol_names.split("\n", MAX_SYMBOLS)[:-1]
-        _require(len(names) == len(raw.symbol_values), "its symbols do not add up")
-        _require(all(kind < len(KINDS) for kind, _ in raw.symbol_values), "unknown symbol kind")
-        symbols = zip(names, raw.symbol_values, strict=True)
-        texts = raw.get("note_texts", "").split("\n", MAX_INSTRUCTIONS)[:-1]
-        addresses = raw.get("note_addresses", ())
-        _require(len(texts) == len(addresses), "its notes do not add up")
-        source_map = SourceMap(
-            tuple(Symbol(printable(n), KINDS[kind], value) for n, (kind, value) in symbols),
-            tuple(Source(printable(n), library, text) for n, library, text in raw.sources),
-            tuple(map(LineSpan._make, raw.spans)),
-            tuple(map(FaultNote, addresses, texts)),
-        )
-        return cls(
-            raw.code,
-            raw.data,
-            printable(raw.title),
-            raw.clock,
-            raw.memory_size,
-            raw.entry,
-            raw.targets,
-            tuple(map(printable, raw.services)),
-            tuple(
-                Parameter(printable(name), address, default, low, high, printable(help))
-                for name, address, default, low, high, help in raw.parameters
-            ),
-            source_map,
-        )
 
     def _check_header(self) -> None:
         _require(1 <= self.clock <= MAX_CLOCK, f"its clock must be from 1 to {MAX_CLOCK}")

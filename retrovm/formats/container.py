@@ -85,14 +85,14 @@ class Format(NamedTuple):
         *earlier, body = (*self.earlier_bodies, self.body)[:version]
         return self._replace(version=version, body=body, earlier_bodies=tuple(earlier))
 
-    def build(self, fields: dict[str, Any]) -> bytes:
+    def build(self, fields: dict[str, Any], level: int = zlib.Z_DEFAULT_COMPRESSION) -> bytes:
         try:
             body = self.body.build(fields)
         except c.ValidationError:  # Its message would quote all that did not fit.
             raise RetroError(f"a part of the {self.noun} is too large for its format") from None
-        return self.seal(body)
+        return self.seal(body, level)
 
-    def seal(self, body: bytes) -> bytes:
+    def seal(self, body: bytes, level: int = zlib.Z_DEFAULT_COMPRESSION) -> bytes:
         if len(body) > self.limit:
             raise RetroError(f"the {self.noun} would pass the limit of {self.limit >> 20} MiB")
         envelope = {
@@ -100,7 +100,7 @@ class Format(NamedTuple):
             "version": self.version,
             "size": len(body),
             "checksum": zlib.crc32(body),
-            "packed": zlib.compress(body),
+            "packed": zlib.compress(body, level),
         }
         return bytes(ENVELOPE.build(envelope))
 

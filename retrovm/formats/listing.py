@@ -1,6 +1,5 @@
 """A program's lines as Unicode text, and text as lines that a handheld can hold."""
 
-import re
 from collections.abc import Iterator
 from itertools import islice
 
@@ -44,7 +43,7 @@ def from_text(text: str, name: str, force: bool = False) -> list[bytes]:
 def pasted_numbers(lines: list[str], name: str) -> Diagnostic | None:
     """The complaint about a listing whose first statement, and most others, follow a number."""
     code = {n: line for n, line in enumerate(lines, 1) if line.strip()[:1] not in ("", "'")}
-    numbered = [n for n, line in code.items() if re.match(r"\s*[0-9]", line)]
+    numbered = [n for n, line in code.items() if line.lstrip()[0] in "0123456789"]
     if 2 * len(numbered) <= len(code) or numbered[0] != min(code):
         return None
     message = (

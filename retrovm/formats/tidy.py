@@ -85,6 +85,9 @@ def origins(text: str) -> list[int]:
     return found
 
 
+_CONSOLE_CHARACTERS = frozenset(charset.CODES)
+
+
 class _Tidier:
     def __init__(self, for_handheld: bool) -> None:
         self.guesses: dict[str, int] = {}  # Each has the number of the first line that needed it.
@@ -92,7 +95,7 @@ class _Tidier:
         self._number = 0
 
     def line(self, number: int, line: str) -> str:
-        if set(line) <= charset.CODES.keys():
+        if _CONSOLE_CHARACTERS.issuperset(line):
             return line
         self._number = number
         return "".join(tidied for _, tidied in self.parts(line))

@@ -6,11 +6,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from construct import ConstructError
-
 from retrovm.basic.sources import Listing
 from retrovm.errors import Diagnostic, RetroError, SourceError, Warn, printable
-from retrovm.formats.rom_file import FORMAT
 from retrovm.rom import Rom
 from retrovm.system import cache, progress
 
@@ -71,22 +68,20 @@ def rom(listings: Sequence[Listing], warn: Warn, strict: bool) -> Rom:
 
 
 def _read_cache(key: str) -> tuple[Rom, list[str]] | None:
-    """An entry is a line of JSON with the compiler's messages, and then the ROM's fields."""
+    """An entry is a line of JSON with the compiler's messages, and then the ROM."""
     entry = cache.read(key)
     if entry is None:
         return None
-    messages, _, packed = entry.partition(b"\n")
+    messages, _, rom_bytes = entry.partition(b"\n")
     try:
-        return Rom.from_fields(FORMAT.body.parse(zlib.decompress(packed))), json.loads(messages)
-    except (ConstructError, RetroError, ValueError, zlib.error):
+        return Rom.from_bytes(rom_bytes), json.loads(messages)
+    except (RetroError, ValueError):
         return None
 
 
 def _write_cache(key: str, built: Rom, messages: list[str]) -> None:
-    """Every edit waits for this, so it compresses less well than a ROM file does."""
-    with suppress(ConstructError):  # A ROM that is too large for a file can still run.
-        packed = zlib.compress(FORMAT.body.build(built.to_fields()), zlib.Z_BEST_SPEED)
-        cache.write(key, json.dumps(messages).encode() + b"\n" + packed)
+    with suppress(RetroError):  # A ROM that is too large for a file can still run.
+        cache.write(key, json.dumps(messages).encode() + b"\n" + built.to_bytes(zlib.Z_BEST_SPEED))
 
 
 def _summary(warnings: list[Diagnostic]) -> str:
