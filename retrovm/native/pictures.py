@@ -2,16 +2,21 @@
 
 from collections.abc import Callable
 from functools import cache
+from itertools import pairwise
 from threading import Lock
 from typing import TypeVar
 
-from retrovm.devices.screens import HEIGHT, VIDEO, WIDTH
+from retrovm.devices import backgrounds, graphics
+from retrovm.devices.screens import BOTTOM, HEIGHT, TILES, TOP, VIDEO, WIDTH
 from retrovm.memory import RAM_START, Memory
 from retrovm.native.accelerated import accelerate
 from retrovm.picture import runs
 from retrovm.picture.composer import Composer
 
-PIXELS = 2 * HEIGHT * WIDTH
+PIXELS = HEIGHT * WIDTH  # of a screen
+# Video memory is copied in these blocks, where it has changed. Most frames change only the first.
+_EDGES = VIDEO.start, backgrounds.MAPS, graphics.PIXELS, TILES, VIDEO.stop
+BLOCKS = [slice(start, stop) for start, stop in pairwise(_EDGES)]
 
 
 class RgbComposer(Composer):
@@ -19,10 +24,23 @@ class RgbComposer(Composer):
 
     def __init__(self, memory: Memory) -> None:
         super().__init__(memory)
-        self.rgb = Memory(3 * PIXELS)
+        self.rgb = Memory(2 * 3 * PIXELS)
 
-    def fill_rgb(self) -> None:
-        runs.drop_alpha(self.pixels, PIXELS // runs.GROUP, self.rgb)
+    def draw(self) -> int:
+        """The caller, who knows what it has changed, must then copy that to `drawn`."""
+        return self._draw_screen(TOP) + self._draw_screen(BOTTOM)
+
+    def fill_rgb(self) -> int:
+        """Draw, and convert each screen while it is still in the CPU's cache."""
+        count = 0
+        for screen in range(2):
+            count += self._draw_screen(screen)
+            start, to = runs.PIXEL_BYTES * PIXELS * screen, 3 * PIXELS * screen
+            runs.drop_alpha(self.pixels, start, PIXELS // runs.GROUP, self.rgb, to)
+        return count
+
+    def _draw_screen(self, screen: int) -> int:
+        return self._draw_rows(screen, self._prepare(screen))
 
 
 class _SharedComposer:
@@ -32,21 +50,27 @@ class _SharedComposer:
         self._composer = RgbComposer(Memory(RAM_START))
         self._draw, self._fill_rgb = accelerate(self._composer, "draw", "fill_rgb")
         self._rgba: bytes | None = None
+        # What the composer has of each block, since Python is slow to compare two views.
+        self._copies = [b""] * len(BLOCKS)
 
     def rgba(self, memory: Memory) -> bytes:
-        self._update(memory)
+        self._update(memory, self._draw)
         self._rgba = self._rgba or bytes(self._composer.pixels.view)
         return self._rgba
 
     def rgb(self, memory: Memory) -> bytearray:
-        self._update(memory)
-        self._fill_rgb()
+        self._update(memory, self._fill_rgb)
         return bytearray(self._composer.rgb.view)
 
-    def _update(self, memory: Memory) -> None:
-        memory.copy_to(VIDEO.start, len(VIDEO), self._composer.memory, VIDEO.start)
-        if self._draw():
+    def _update(self, memory: Memory, draw: Callable[[], int]) -> None:
+        composer, copies, view = self._composer, self._copies, memory.view
+        changed = [n for n, block in enumerate(BLOCKS) if not copies[n].startswith(view[block])]
+        for n in changed:
+            composer.memory.view[BLOCKS[n]] = copies[n] = bytes(view[BLOCKS[n]])
+        if draw():
             self._rgba = None
+        for n in changed:
+            composer.drawn.view[BLOCKS[n]] = copies[n]
 
 
 _shared_composer = cache(_SharedComposer)
@@ -68,6 +92,6 @@ def _compose(method: Callable[[_SharedComposer, Memory], Picture], memory: Memor
     with _lock:
         try:
             return method(_shared_composer(), memory)
-        except KeyboardInterrupt:  # The picture may be half drawn, so the next one starts afresh.
+        except BaseException:  # The picture may be half drawn, so the next one starts afresh.
             _shared_composer.cache_clear()
             raise

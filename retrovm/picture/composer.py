@@ -25,15 +25,14 @@ class Composer:
 
     def draw(self) -> int:
         """Bring the pixels up to date. Gives how many rows of cells were drawn, so 0 for none."""
-        is_first = self.pixels.get(0) == 0  # A pixel that has been drawn is opaque.
-        top = self._prepare(screens.TOP, is_first)
-        bottom = self._prepare(screens.BOTTOM, is_first)
+        top, bottom = self._prepare(screens.TOP), self._prepare(screens.BOTTOM)
         # This large copy comes first, so that it does not push the pixels out of the CPU's cache.
         self._changes.forget()
         return self._draw_rows(screens.TOP, top) + self._draw_rows(screens.BOTTOM, bottom)
 
-    def _prepare(self, screen: int, is_first: bool) -> int:
+    def _prepare(self, screen: int) -> int:
         """Bring a screen's colours up to date, and give its rows that need drawing."""
+        is_first = self.pixels.get(screen * HEIGHT * ROW_BYTES) == 0  # A drawn pixel is opaque.
         if is_first or self._changes.has_new_palettes(screen):
             self._canvas.load_palettes(screen)
             return ALL_ROWS

@@ -54,8 +54,11 @@ def _draw_cells(canvas: Canvas, clip: Box, number: int) -> None:
     """A cell has a tile in bits 0-9, its flips in bits 10-11, and a sub-palette in the rest."""
     memory, screen = canvas.memory, clip.screen
     scroll_x, scroll_y = scroll(memory, screen, number)
+    is_zero_clear = canvas.is_clear(MAP_TILES[screen], TILE_BYTES)
     for y in range(clip.top - (clip.top + scroll_y) % TILE, clip.bottom, TILE):
         cells = map_row_address(screen, number, (y + scroll_y) // TILE)
+        if is_zero_clear and canvas.is_clear(cells, MAP_ROW_BYTES):
+            continue
         for x in range(clip.left - (clip.left + scroll_x) % TILE, clip.right, TILE):
             cell = memory.get_half(cells + 2 * ((x + scroll_x) // TILE % SIDE))
             tile = MAP_TILES[screen] + TILE_BYTES * (cell % MAP_TILE_COUNT)
@@ -82,14 +85,20 @@ def draw_text(canvas: Canvas, band: Box) -> None:
     memory, screen = canvas.memory, band.screen
     has_characters = screen == screens.BOTTOM or memory.get(screens.VISIBLE) & screens.SHOW_TEXT > 0
     has_paper = _lies_on_tiles(memory, screen) and not canvas.is_clear(CELL_TILES, TILE_BYTES)
-    for cell in range(band.top // TILE * COLUMNS, band.bottom // TILE * COLUMNS):
-        x, y = cell % COLUMNS * TILE, cell // COLUMNS * TILE
-        background, ink = divmod(memory.get_byte(screens.COLOURS[screen] + cell), 16)
-        if background or has_paper:
-            _draw_background(canvas, band, x, y, background)
-        if has_characters:
-            tile = FONTS[screen] + TILE_BYTES * memory.get_byte(screens.TEXT[screen] + cell)
-            draw_tile(canvas, band, tile, x, y, first_colour(screen, BG_PALETTE, ink))
+    is_zero_clear = not has_paper and canvas.is_clear(FONTS[screen], TILE_BYTES)
+    for y in range(band.top, band.bottom, TILE):
+        codes = screens.TEXT[screen] + y // TILE * COLUMNS
+        colours = screens.COLOURS[screen] + y // TILE * COLUMNS
+        if is_zero_clear and canvas.is_clear(codes, COLUMNS) and canvas.is_clear(colours, COLUMNS):
+            continue
+        for column in range(COLUMNS):
+            x = TILE * column
+            background, ink = divmod(memory.get_byte(colours + column), 16)
+            if background or has_paper:
+                _draw_background(canvas, band, x, y, background)
+            if has_characters:
+                tile = FONTS[screen] + TILE_BYTES * memory.get_byte(codes + column)
+                draw_tile(canvas, band, tile, x, y, first_colour(screen, BG_PALETTE, ink))
     if screen == screens.TOP:
         underline = caret_box(memory).cut(band.left, band.top, band.right, band.bottom)
         canvas.fill(underline, canvas.colour(first_colour(screen, BG_PALETTE) + LAST_COLOUR))

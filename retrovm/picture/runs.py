@@ -42,8 +42,8 @@ def paint_bytes(
             pixels.set(to + PIXEL_BYTES * x, colours.get(palette + PIXEL_BYTES * value))
 
 
-def drop_alpha(pixels: Memory, groups: int, rgb: Memory) -> None:
+def drop_alpha(pixels: Memory, start: int, groups: int, rgb: Memory, to: int) -> None:
     """Copy that many groups of pixels as three bytes each."""
-    packed = bytearray(pixels.read(0, PIXEL_BYTES * GROUP * groups))
+    packed = bytearray(pixels.read(start, PIXEL_BYTES * GROUP * groups))
     del packed[3::PIXEL_BYTES]
-    rgb.write(0, packed)
+    rgb.write(to, packed)

@@ -152,3 +152,28 @@ def test_a_turned_pixel_shows_the_point_under_its_centre(degrees, percent):
         if 0 <= column < 8 and 0 <= row < 8:
             expected[y, x] = values[row, column]
     assert np.array_equal(display.pixels(memory)[:40, :40, 0] >> 3, expected)
+
+
+@pytest.mark.parametrize("look", [display.pixels, lambda memory: as_array(display.rgba(memory))])
+def test_the_shared_composer_follows_a_change_and_its_undoing(look):
+    """The changes lie all over video memory, and show in rows that were blank."""
+    memory = powered_on()
+    memory.set(screens.VISIBLE, screens.SHOW_ALL)
+    memory.write(screens.bank_address("BGU0U") + 32 * 65, b"\x12" * 32)
+    before = look(memory)
+    for address in [
+        screens.TEXT[0],
+        screens.COLOURS[0],
+        backgrounds.map_address(0, 0),
+        graphics.page_address(0),
+        screens.bank_address("BGF0U"),
+        screens.bank_address("BGU0U"),
+    ]:
+        old = memory.get_byte(address)
+        memory.set_byte(address, 65)
+        afresh = composer_of(memory)
+        accelerate(afresh, "draw")[0]()
+        assert (look(memory)[:, :, :3] == as_array(picture(afresh))[:, :, :3]).all()
+        assert (look(memory) != before).any()
+        memory.set_byte(address, old)
+        assert (look(memory) == before).all()

@@ -18,7 +18,7 @@ class Painter:
         random = Random(seed)
         self.values, self.colours = Memory(256), Memory(1024)
         self.pixels, self.rgb = Memory(8 * runs.ROW_BYTES), Memory(3 * 8 * 256)
-        pieces = [bytes(7), bytes(20), b"\1" * 23, b"\0\2" * 13, random.randbytes(9)]
+        pieces = [bytes(7), bytes(20), b"\1" * 55, b"\0\2" * 13, random.randbytes(9)]
         self.values.write(0, b"".join(random.choices(pieces, k=40))[:256])
         for memory in self.colours, self.pixels:
             memory.write(0, random.randbytes(memory.size))
@@ -30,7 +30,8 @@ class Painter:
             runs.paint_tile(
                 self.values, 32 * n, across, down, self.colours, 64 * n, self.pixels, 36 * n
             )
-        runs.drop_alpha(self.pixels, 8 * 16, self.rgb)
+        runs.drop_alpha(self.pixels, 0, 8 * 16, self.rgb, 0)
+        runs.drop_alpha(self.pixels, 36, 3, self.rgb, 5)
 
     def paint_past_the_end(self) -> None:
         runs.paint_tile(self.values, 0, False, False, self.colours, 0, self.pixels, 996)

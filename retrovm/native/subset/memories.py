@@ -236,8 +236,9 @@ class Memories:
         code.emit(f"(call $runs.paint_bytes {source} {as_address(groups)} {table} {target})")
         return NONE
 
-    def _drop_alpha(self, code: Code, pixels: Value, groups: Value, rgb: Value) -> Value:
-        source = self._block(code, pixels, Static(0), groups, runs.GROUP * runs.PIXEL_BYTES)
-        target = self._block(code, rgb, Static(0), groups, runs.GROUP * 3)
+    def _drop_alpha(self, code: Code, *arguments: Value) -> Value:
+        pixels, start, groups, rgb, to = arguments
+        source = self._block(code, pixels, start, groups, runs.GROUP * runs.PIXEL_BYTES)
+        target = self._block(code, rgb, to, groups, runs.GROUP * 3)
         code.emit(f"(call $runs.drop_alpha {source} {as_address(groups)} {target})")
         return NONE

@@ -71,6 +71,18 @@
               (v128.load32_zero (i32.add (local.get $palette) (i32.shl (i32.load8_u (local.get $values)) (i32.const 2))))))))))
     (if (i32.ge_u (i32.sub (local.get $end) (local.get $values)) (i32.const 16)) (then
       (if (i32x4.all_true (i32x4.eq (v128.load (local.get $values)) (i32x4.splat (local.get $four)))) (then
+        ;; Opaque groups need no blending, so a run of them has a loop of its own.
+        (if (i32.eqz (v128.any_true (local.get $clear))) (then
+          (loop $opaque
+            (v128.store offset=0 (local.get $to) (local.get $colours))
+            (v128.store offset=16 (local.get $to) (local.get $colours))
+            (v128.store offset=32 (local.get $to) (local.get $colours))
+            (v128.store offset=48 (local.get $to) (local.get $colours))
+            (local.set $values (i32.add (local.get $values) (i32.const 16)))
+            (local.set $to (i32.add (local.get $to) (i32.const 64)))
+            (br_if $fours (i32.lt_u (i32.sub (local.get $end) (local.get $values)) (i32.const 16)))
+            (br_if $opaque (i32x4.all_true (i32x4.eq (v128.load (local.get $values)) (i32x4.splat (local.get $four))))))
+          (br $fours)))
         (v128.store offset=0 (local.get $to) (v128.bitselect (v128.load offset=0 (local.get $to)) (local.get $colours) (local.get $clear)))
         (v128.store offset=16 (local.get $to) (v128.bitselect (v128.load offset=16 (local.get $to)) (local.get $colours) (local.get $clear)))
         (v128.store offset=32 (local.get $to) (v128.bitselect (v128.load offset=32 (local.get $to)) (local.get $colours) (local.get $clear)))
