@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 MAX_SEED = 2**32 - 1
 NEVER = 2**62
+NO_STOPS: frozenset[int] = frozenset()
 PYTHON_TURN_CYCLES = 20_000  # that vm.py runs before it sees whether the native engine is ready
 
 ENGINES = ("auto", "python", "native")
@@ -110,7 +111,7 @@ class Machine:
         """
         cpu = self.cpu
         stops = [self.rom.map.label(until)] if isinstance(until, str) else until
-        cpu.stop_at(frozenset(stops or ()))
+        cpu.stop_at(frozenset(stops) if stops else NO_STOPS)
         last_frame = NEVER if frames is None else self.frames + _count("frames", frames)
         limit = NEVER if cycles is None else cpu.cycles + _count("cycles", cycles)
         late = False

@@ -171,18 +171,21 @@ def _direct_call(
     """For a function that takes nothing, and gives an int or nothing.
 
     `Func.__call__` looks up the types anew each time, which takes longer than most frames do.
+    The C function's argument types are not declared, since ctypes would check them each time.
     """
-    reference, result = ctypes.byref(function._func), _ffi.wasmtime_val_t()
+    enter = _ffi.dll["wasmtime_func_call"]
+    enter.restype = ctypes.c_void_p
+    result, trap = _ffi.wasmtime_val_t(), ctypes.c_void_p()
+    takes = ctypes.byref(function._func), None, ctypes.c_size_t(0)
+    arguments = *takes, ctypes.byref(result), ctypes.c_size_t(result_count), ctypes.byref(trap)
 
     def call() -> int | None:
-        trap = ctypes.POINTER(_ffi.wasm_trap_t)()
-        error = _ffi.wasmtime_func_call(
-            store._context(), reference, None, 0, result, result_count, trap
-        )
-        if error:
-            raise wasmtime.WasmtimeError._from_ptr(error)
+        trap.value = None
+        if error := enter(store._context(), *arguments):
+            kind = ctypes.POINTER(_ffi.wasmtime_error_t)
+            raise wasmtime.WasmtimeError._from_ptr(ctypes.cast(error, kind))
         if trap:
-            raise wasmtime.Trap._from_ptr(trap)
+            raise wasmtime.Trap._from_ptr(ctypes.cast(trap, ctypes.POINTER(_ffi.wasm_trap_t)))
         return result.of.i64 if result_count else None
 
     return call
