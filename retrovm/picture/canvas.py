@@ -83,11 +83,11 @@ class Canvas:
         to, palette = box.row_address(box.top) + PIXEL_BYTES * box.left, PIXEL_BYTES * first_colour
         runs.paint_tile(self.memory, tile, across, down, self._colours, palette, self._pixels, to)
 
-    def paint_row(self, row_address: int, values: int, first_colour: int) -> None:
-        """A whole row, from the bytes at the address `values`. Value 0 is transparent."""
+    def paint_row(self, row_address: int, values: int, first_colour: int, backdrop: int) -> None:
+        """A whole row, from the bytes at the address `values`. Value 0 shows the backdrop."""
         groups, palette = WIDTH // runs.GROUP, PIXEL_BYTES * first_colour
         runs.paint_bytes(
-            self.memory, values, groups, self._colours, palette, self._pixels, row_address
+            self.memory, values, groups, self._colours, palette, self._pixels, row_address, backdrop
         )
 
     def fill(self, box: Box, colour: int) -> None:

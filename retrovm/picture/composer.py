@@ -61,7 +61,6 @@ class Composer:
     def _draw_layers(self, band: Box) -> None:
         """From the back to the front."""
         canvas, visible = self._canvas, self.memory.get(screens.VISIBLE)
-        canvas.fill(band, canvas.colour(first_colour(band.screen, screens.BG_PALETTE)))
         self._draw_depth(band, 3)
         if visible & screens.SHOW_BG1:
             layers.draw_map(canvas, band, 1)
@@ -74,12 +73,16 @@ class Composer:
         self._draw_depth(band, 0)
 
     def _draw_depth(self, band: Box, depth: int) -> None:
-        visible = self.memory.get(screens.VISIBLE)
+        """Depth 3 has the backdrop too, which a page paints in the same pass as itself."""
+        canvas, visible = self._canvas, self.memory.get(screens.VISIBLE)
         is_panel_off = band.screen == screens.BOTTOM and not visible & screens.SHOW_PANEL
         if is_panel_off and self.memory.get(screens.PETIT_RULES):
-            return  # The panel's flag also hides the lower screen's graphics and sprites.
+            visible = 0  # The panel's flag also hides the lower screen's graphics and sprites.
+        backdrop = canvas.colour(first_colour(band.screen, screens.BG_PALETTE)) if depth == 3 else 0
         page_depth = self.memory.get(graphics.PRIORITY + 4 * band.screen) & 3
         if visible & screens.SHOW_GRAPHICS and depth == page_depth:
-            layers.draw_page(self._canvas, band)
+            layers.draw_page(canvas, band, backdrop)
+        elif backdrop:
+            canvas.fill(band, backdrop)
         if visible & screens.SHOW_SPRITES:
-            sprites.draw(self._canvas, band, depth)
+            sprites.draw(canvas, band, depth)

@@ -72,13 +72,14 @@ def shown_page(memory: Memory, screen: int) -> int:
     return graphics.page_address(memory.get(graphics.SHOWN + 4 * screen))
 
 
-def draw_page(canvas: Canvas, band: Box) -> None:
+def draw_page(canvas: Canvas, band: Box, backdrop: int) -> None:
+    """Where it is transparent, the colour `backdrop` is painted, unless that is 0."""
     page = shown_page(canvas.memory, band.screen)
     colours = first_colour(band.screen, GRAPHICS_PALETTE)
     for y in range(band.top, band.bottom):
         values = page + WIDTH * y
-        if not canvas.is_clear(values, WIDTH):
-            canvas.paint_row(band.row_address(y), values, colours)
+        if backdrop or not canvas.is_clear(values, WIDTH):
+            canvas.paint_row(band.row_address(y), values, colours, backdrop)
 
 
 def draw_text(canvas: Canvas, band: Box) -> None:

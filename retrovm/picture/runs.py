@@ -34,12 +34,24 @@ def paint_tile(
 
 
 def paint_bytes(
-    memory: Memory, values: int, groups: int, colours: Memory, palette: int, pixels: Memory, to: int
+    memory: Memory,
+    values: int,
+    groups: int,
+    colours: Memory,
+    palette: int,
+    pixels: Memory,
+    to: int,
+    backdrop: int,
 ) -> None:
-    """Likewise for a row of that many groups of values, which are a byte each."""
+    """Likewise for a row of that many groups of values, which are a byte each.
+
+    Unless `backdrop` is 0, value 0 is painted in that colour.
+    """
     for x, value in enumerate(memory.read(values, GROUP * groups)):
         if value:
             pixels.set(to + PIXEL_BYTES * x, colours.get(palette + PIXEL_BYTES * value))
+        elif backdrop:
+            pixels.set(to + PIXEL_BYTES * x, backdrop)
 
 
 def drop_alpha(pixels: Memory, start: int, groups: int, rgb: Memory, to: int) -> None:

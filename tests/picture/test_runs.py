@@ -24,7 +24,8 @@ class Painter:
             memory.write(0, random.randbytes(memory.size))
 
     def paint(self) -> None:
-        runs.paint_bytes(self.values, 0, 16, self.colours, 0, self.pixels, runs.ROW_BYTES)
+        runs.paint_bytes(self.values, 0, 16, self.colours, 0, self.pixels, runs.ROW_BYTES, 0)
+        runs.paint_bytes(self.values, 0, 16, self.colours, 0, self.pixels, 0, -12345)
         for n in range(8):
             across, down = bool(n & 1), bool(n & 2)
             runs.paint_tile(

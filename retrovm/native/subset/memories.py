@@ -229,11 +229,12 @@ class Memories:
         return NONE
 
     def _paint_bytes(self, code: Code, *arguments: Value) -> Value:
-        memory, values, groups, colours, palette, pixels, to = arguments
+        memory, values, groups, colours, palette, pixels, to, backdrop = arguments
         source = self._block(code, memory, values, groups, runs.GROUP)
         table = self._block(code, colours, palette, Static(256), runs.PIXEL_BYTES)
         target = self._block(code, pixels, to, groups, runs.GROUP * runs.PIXEL_BYTES)
-        code.emit(f"(call $runs.paint_bytes {source} {as_address(groups)} {table} {target})")
+        count, colour = as_address(groups), as_address(backdrop)
+        code.emit(f"(call $runs.paint_bytes {source} {count} {table} {target} {colour})")
         return NONE
 
     def _drop_alpha(self, code: Code, *arguments: Value) -> Value:

@@ -54,10 +54,12 @@
 
 ;; Most groups are one value all through, or one four over and over, as in a dither. The colours of
 ;; four values are therefore looked up only when they differ from the four before.
-(func $runs.paint_bytes (param $values i32) (param $groups i32) (param $palette i32) (param $to i32)
-  (local $end i32) (local $four i32) (local $colours v128) (local $clear v128)
+(func $runs.paint_bytes (param $values i32) (param $groups i32) (param $palette i32) (param $to i32) (param $backdrop i32)
+  (local $end i32) (local $four i32) (local $colours v128) (local $clear v128) (local $see_through v128)
   (local.set $end (i32.add (local.get $values) (i32.shl (local.get $groups) (i32.const 4))))
-  (local.set $clear (v128.const i32x4 -1 -1 -1 -1))
+  (local.set $colours (i32x4.splat (local.get $backdrop)))
+  (local.set $see_through (i32x4.eq (local.get $colours) (v128.const i32x4 0 0 0 0)))
+  (local.set $clear (local.get $see_through))
   (loop $fours
     (if (i32.eq (local.get $values) (local.get $end)) (then (return)))
     (if (i32.ne (i32.load (local.get $values)) (local.get $four)) (then
@@ -68,7 +70,9 @@
         (v128.load32_lane 3 (i32.add (local.get $palette) (i32.shl (i32.load8_u offset=3 (local.get $values)) (i32.const 2)))
           (v128.load32_lane 2 (i32.add (local.get $palette) (i32.shl (i32.load8_u offset=2 (local.get $values)) (i32.const 2)))
             (v128.load32_lane 1 (i32.add (local.get $palette) (i32.shl (i32.load8_u offset=1 (local.get $values)) (i32.const 2)))
-              (v128.load32_zero (i32.add (local.get $palette) (i32.shl (i32.load8_u (local.get $values)) (i32.const 2))))))))))
+              (v128.load32_zero (i32.add (local.get $palette) (i32.shl (i32.load8_u (local.get $values)) (i32.const 2))))))))
+      (local.set $colours (v128.bitselect (i32x4.splat (local.get $backdrop)) (local.get $colours) (local.get $clear)))
+      (local.set $clear (v128.and (local.get $clear) (local.get $see_through)))))
     (if (i32.ge_u (i32.sub (local.get $end) (local.get $values)) (i32.const 16)) (then
       (if (i32x4.all_true (i32x4.eq (v128.load (local.get $values)) (i32x4.splat (local.get $four)))) (then
         ;; Opaque groups need no blending, so a run of them has a loop of its own.
