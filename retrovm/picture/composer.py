@@ -25,15 +25,14 @@ class Composer:
 
     def draw(self) -> int:
         """Bring the pixels up to date. Gives how many rows of cells were drawn, so 0 for none."""
-        is_first = self.pixels.get(0) == 0  # A pixel that has been drawn is opaque.
-        top = self._prepare(screens.TOP, is_first)
-        bottom = self._prepare(screens.BOTTOM, is_first)
+        top, bottom = self._prepare(screens.TOP), self._prepare(screens.BOTTOM)
         # This large copy comes first, so that it does not push the pixels out of the CPU's cache.
         self._changes.forget()
         return self._draw_rows(screens.TOP, top) + self._draw_rows(screens.BOTTOM, bottom)
 
-    def _prepare(self, screen: int, is_first: bool) -> int:
+    def _prepare(self, screen: int) -> int:
         """Bring a screen's colours up to date, and give its rows that need drawing."""
+        is_first = self.pixels.get(screen * HEIGHT * ROW_BYTES) == 0  # A drawn pixel is opaque.
         if is_first or self._changes.has_new_palettes(screen):
             self._canvas.load_palettes(screen)
             return ALL_ROWS
@@ -62,7 +61,6 @@ class Composer:
     def _draw_layers(self, band: Box) -> None:
         """From the back to the front."""
         canvas, visible = self._canvas, self.memory.get(screens.VISIBLE)
-        canvas.fill(band, canvas.colour(first_colour(band.screen, screens.BG_PALETTE)))
         self._draw_depth(band, 3)
         if visible & screens.SHOW_BG1:
             layers.draw_map(canvas, band, 1)
@@ -75,12 +73,16 @@ class Composer:
         self._draw_depth(band, 0)
 
     def _draw_depth(self, band: Box, depth: int) -> None:
-        visible = self.memory.get(screens.VISIBLE)
+        """Depth 3 has the backdrop too, which a page paints in the same pass as itself."""
+        canvas, visible = self._canvas, self.memory.get(screens.VISIBLE)
         is_panel_off = band.screen == screens.BOTTOM and not visible & screens.SHOW_PANEL
         if is_panel_off and self.memory.get(screens.PETIT_RULES):
-            return  # The panel's flag also hides the lower screen's graphics and sprites.
+            visible = 0  # The panel's flag also hides the lower screen's graphics and sprites.
+        backdrop = canvas.colour(first_colour(band.screen, screens.BG_PALETTE)) if depth == 3 else 0
         page_depth = self.memory.get(graphics.PRIORITY + 4 * band.screen) & 3
         if visible & screens.SHOW_GRAPHICS and depth == page_depth:
-            layers.draw_page(self._canvas, band)
+            layers.draw_page(canvas, band, backdrop)
+        elif backdrop:
+            canvas.fill(band, backdrop)
         if visible & screens.SHOW_SPRITES:
-            sprites.draw(self._canvas, band, depth)
+            sprites.draw(canvas, band, depth)
