@@ -25,7 +25,7 @@ def build() -> dict[str, bytes]:
         prebuilt.page_name(): page_module.build(),
     }
     for unit, names in [
-        (RgbComposer(Memory(RAM_START)), ["draw", "fill_rgb"]),
+        (RgbComposer(Memory(RAM_START)), ["draw", "draw_rgb"]),
         (Mixer(Memory(RAM_START)), ["frame", "is_silent"]),
     ]:
         contents[accelerated.module_name(unit, names)] = assemble(accelerated.text(unit, names))

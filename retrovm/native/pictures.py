@@ -30,7 +30,7 @@ class RgbComposer(Composer):
         """The caller, who knows what it has changed, must then copy that to `drawn`."""
         return self._draw_screen(TOP) + self._draw_screen(BOTTOM)
 
-    def fill_rgb(self) -> int:
+    def draw_rgb(self) -> int:
         """Draw, and convert each screen while it is still in the CPU's cache."""
         count = 0
         for screen in range(2):
@@ -48,7 +48,7 @@ class _SharedComposer:
 
     def __init__(self) -> None:
         self._composer = RgbComposer(Memory(RAM_START))
-        self._draw, self._fill_rgb = accelerate(self._composer, "draw", "fill_rgb")
+        self._draw, self._draw_rgb = accelerate(self._composer, "draw", "draw_rgb")
         self._rgba: bytes | None = None
         # What the composer has of each block, since Python is slow to compare two views.
         self._copies = [b""] * len(BLOCKS)
@@ -59,7 +59,7 @@ class _SharedComposer:
         return self._rgba
 
     def rgb(self, memory: Memory) -> bytearray:
-        self._update(memory, self._fill_rgb)
+        self._update(memory, self._draw_rgb)
         return bytearray(self._composer.rgb.view)
 
     def _update(self, memory: Memory, draw: Callable[[], int]) -> None:

@@ -78,9 +78,6 @@ class Script:
     def _changes(self, first: int) -> Iterator[Change]:
         """The controls of that frame, and of each later one in which a hold starts or ends."""
         self.holds = holds = [hold for hold in self.holds if hold.end > first]
-        if len(holds) == 1 and holds[0].start <= first:  # as in a loop of `press` and `run`
-            yield from ((first, holds[0].controls), (holds[0].end, IDLE))
-            return
         toggled: dict[int, set[int]] = defaultdict(set, {first: set()})
         for index, hold in enumerate(holds):
             toggled[max(first, hold.start)].add(index)
