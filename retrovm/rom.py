@@ -1,6 +1,7 @@
 """A ROM: its contents, and the checks that make a stranger's one safe to run."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
@@ -10,7 +11,18 @@ from retrovm import isa
 from retrovm.errors import RetroError, printable
 from retrovm.formats.rom_file import FORMAT, MAX_CLOCK, MAX_INSTRUCTIONS, MAX_SYMBOLS, MAX_TEXT
 from retrovm.memory import MAX_MEMORY, RAM_START
-from retrovm.symbols import KINDS, FaultNote, LineSpan, Source, SourceMap, Symbol
+from retrovm.symbols import (
+    KINDS,
+    PICTURE_KINDS,
+    FaultNote,
+    LineSpan,
+    SavedCell,
+    Source,
+    SourceMap,
+    StackPicture,
+    Symbol,
+    WordSpan,
+)
 
 DEFAULT_CLOCK = 20_000
 
@@ -65,9 +77,8 @@ class Rom:
         return replace(self, map=self.map.without_source())
 
     def to_bytes(self) -> bytes:
-        """A ROM without notes is written in version 1, which every release reads."""
-        file_format = FORMAT if self.map.notes else FORMAT.as_version(1)
-        return file_format.build(
+        pictures = self.map.pictures
+        return FORMAT.build(
             vars(self)
             | {
                 "symbol_names": "".join(symbol.name + "\n" for symbol in self.map.symbols),
@@ -76,6 +87,10 @@ class Rom:
                 "spans": self.map.spans,
                 "note_texts": "".join(note.text + "\n" for note in self.map.notes),
                 "note_addresses": [note.address for note in self.map.notes],
+                "words": self.map.words,
+                "picture_texts": "".join(picture.text + "\n" for picture in pictures),
+                "picture_places": [(p.address, PICTURE_KINDS.index(p.kind)) for p in pictures],
+                "saved_cells": self.map.saved_cells,
             }
         )
 
@@ -95,6 +110,9 @@ class Rom:
                 tuple(Source(printable(n), library, text) for n, library, text in raw.sources),
                 tuple(map(LineSpan._make, raw.spans)),
                 tuple(map(FaultNote, addresses, texts)),
+                tuple(map(WordSpan._make, raw.get("words", ()))),
+                _pictures(raw.get("picture_texts", ""), raw.get("picture_places", ())),
+                tuple(map(SavedCell._make, raw.get("saved_cells", ()))),
             )
             return cls(
                 raw.code,
@@ -151,6 +169,20 @@ class Rom:
         for address, text in self.map.notes:
             _require(0 <= address < self.length, "a note is outside its code")
             _require(len(text) <= MAX_TEXT, "a note is too long")
+        for address, _, text in self.map.pictures:
+            _require(address < self.length and "--" in text, "a stack picture is not one")
+        for call, variable in self.map.saved_cells:
+            is_inside = call < self.length and variable <= self.memory_size - 4
+            _require(is_inside, "a saved cell is outside its memory")
+        if self.map.words:
+            addresses, sources, lines, columns, _ = zip(*self.map.words, strict=True)
+            _require(
+                max(sources) < len(self.map.sources)
+                and min(*lines, *columns) > 0
+                and addresses[-1] < self.length
+                and addresses == tuple(sorted(addresses)),
+                "its words are out of order",
+            )
         if not self.map.spans:
             return
         addresses, sources, lines = zip(*self.map.spans, strict=True)
@@ -161,6 +193,16 @@ class Rom:
             and all(earlier < later for earlier, later in pairwise(addresses)),
             "its source map is out of order",
         )
+
+
+def _pictures(texts: str, places: Sequence[tuple[int, int]]) -> tuple[StackPicture, ...]:
+    lines = texts.split("\n", MAX_INSTRUCTIONS)[:-1]
+    _require(len(lines) == len(places), "its stack pictures do not add up")
+    _require(all(kind < len(PICTURE_KINDS) for _, kind in places), "unknown kind of stack picture")
+    return tuple(
+        StackPicture(address, PICTURE_KINDS[kind], printable(text))
+        for text, (address, kind) in zip(lines, places, strict=True)
+    )
 
 
 def _require(condition: bool, cause: str) -> None:

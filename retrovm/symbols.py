@@ -1,6 +1,6 @@
 """What a ROM remembers of its source: names, and which line each instruction came from."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,6 +13,8 @@ from retrovm.errors import RetroError, suggestion
 # A label is a code address, and a constant is only a number. The others are data addresses: of
 # a cell, of bytes, of a 20.12 number, or of a BASIC string or array (see basic/values.py).
 KINDS = ("label", "constant", "variable", "data", "fixed", "string", "numbers", "strings")
+PICTURE_KINDS = ("routine", "comment", "calli")
+SAVED_CELLS = "saved.cells"  # a symbol of every ROM that has a SavedCell
 MAX_CALLS_SHOWN = 12
 MAX_QUOTED_CHARACTERS = 120
 BASIC_RUNTIME = "library/basic/"
@@ -45,6 +47,40 @@ class LineSpan(NamedTuple):
     line: int
 
 
+class WordSpan(NamedTuple):
+    """From this code address up to the next word or line, instructions come from this word.
+
+    A word in a macro has several, at one address: first each use that led there, then itself.
+    """
+
+    address: int
+    source: int
+    line: int
+    column: int  # from 1
+    length: int
+
+
+class StackPicture(NamedTuple):
+    """Such as `( x y -- code )`, as the source has it."""
+
+    address: int
+    # One of PICTURE_KINDS: the routine's that starts here, a comment on the stack before this
+    # instruction, or what this `calli` calls.
+    kind: str
+    text: str
+
+
+class SavedCell(NamedTuple):
+    """This `call` may lead back into its own routine, so it keeps this variable meanwhile.
+
+    The calls that are running keep their cells one after another at SAVED_CELLS: the outermost
+    call's first, and each call's in the order of these rows.
+    """
+
+    call: int
+    variable: int
+
+
 class FaultNote(NamedTuple):
     """Text for the message of a fault in this instruction, or in a routine that it calls."""
 
@@ -68,6 +104,9 @@ class SourceMap:
     sources: tuple[Source, ...] = ()
     spans: tuple[LineSpan, ...] = ()
     notes: tuple[FaultNote, ...] = ()
+    words: tuple[WordSpan, ...] = ()  # The library has none.
+    pictures: tuple[StackPicture, ...] = ()
+    saved_cells: tuple[SavedCell, ...] = ()
 
     @cached_property
     def names(self) -> dict[str, Symbol]:
@@ -86,12 +125,17 @@ class SourceMap:
         return [label for label in self.labels if "." not in label.name]
 
     @cached_property
+    def _scopes(self) -> list[Symbol]:
+        return [label for label in self._routines if not label.name.startswith("_")]
+
+    @cached_property
     def _lines(self) -> list[list[str]]:
         return [source.text.split("\n") if source.text else [] for source in self.sources]
 
     def without_source(self) -> "SourceMap":
         """Names, line numbers and notes stay, so that a fault still says where and why."""
-        return replace(self, sources=tuple(source.without_text() for source in self.sources))
+        sources = tuple(source.without_text() for source in self.sources)
+        return replace(self, sources=sources, words=(), pictures=())
 
     def label(self, name: str) -> int:
         """A label's address. Letter case and BASIC's @ do not matter."""
@@ -114,8 +158,20 @@ class SourceMap:
 
     def routine(self, address: int) -> str:
         """The nearest label at or before an address, local ones aside."""
-        index = bisect_right(self._routines, address, key=lambda label: label.value)
-        return self._routines[index - 1].name if index else "(start)"
+        return _nearest(self._routines, address)
+
+    def scope(self, address: int) -> str:
+        """The label that local names at an address belong to, which is never a private one."""
+        return _nearest(self._scopes, address)
+
+    def words_at(self, address: int) -> tuple[WordSpan, ...]:
+        """The macros used on the way to an instruction, and its word. A line may have none."""
+        end = bisect_right(self.words, address, key=lambda word: word.address)
+        span = bisect_right(self.spans, address, key=lambda span: span.address)
+        if not end or not span or self.words[end - 1].address < self.spans[span - 1].address:
+            return ()
+        start = bisect_left(self.words, self.words[end - 1].address, key=lambda word: word.address)
+        return self.words[start:end]
 
     def place(self, address: int) -> SourcePlace:
         """Code without source gets a place that prints as `address:12`, in source -1."""
@@ -172,3 +228,8 @@ class SourceMap:
         if len(calls) > MAX_CALLS_SHOWN:
             lines.append(f"  and {len(calls) - MAX_CALLS_SHOWN} more calls")
         return "\n".join(line for line in lines if line.strip())
+
+
+def _nearest(labels: list[Symbol], address: int) -> str:
+    index = bisect_right(labels, address, key=lambda label: label.value)
+    return labels[index - 1].name if index else "(start)"

@@ -14,10 +14,10 @@ from retrovm.assembler.lexer import (
     console_text,
     host_text,
 )
-from retrovm.assembler.program import ParameterStatement, ParsedProgram, Patch, Value
+from retrovm.assembler.program import ParameterStatement, ParsedProgram, Patch, Value, Word
 from retrovm.assembler.source_files import SourceFiles
 from retrovm.errors import RetroError, printable
-from retrovm.formats.rom_file import MAX_PARAMETERS, MAX_TEXT
+from retrovm.formats.rom_file import MAX_PARAMETERS, MAX_SOURCE_BYTES, MAX_TEXT
 from retrovm.memory import CELL, RAM_START
 from retrovm.symbols import KINDS
 
@@ -37,6 +37,7 @@ class Directives:
         files: SourceFiles,
     ) -> None:
         self.origin: Line | None = None  # where `.file` and `.line` say that code comes from
+        self.origin_word: Word | None = None  # what `.column` says, until an instruction takes it
         self._program = program
         self._refer = refer
         self._define = define
@@ -251,6 +252,7 @@ class Directives:
 
     def file(self, token: Token) -> None:
         name = printable(self._text("a file name"))
+        self._program.is_compiled = True
         self.origin = Line(self._origins.setdefault(name, SourceFile(name, name, Path(), [])), 1)
 
     def line(self, token: Token) -> None:
@@ -264,6 +266,16 @@ class Directives:
         if not is_decimal or not 1 <= int(written.text) <= len(file.lines):
             raise Mistake(written, "give each line's text once, in order from line 1")
         self.origin = Line(file, int(written.text))
+
+    def column(self, token: Token) -> None:
+        if not self.origin:
+            raise Mistake(token, ".column needs a .file before it")
+        column = self._count_now()
+        self._cursor.expect(",")
+        length = self._count_now()
+        if not 1 <= column <= MAX_SOURCE_BYTES - length:
+            raise Mistake(token, "give a column from 1, and a length, that lie within a line")
+        self.origin_word = Word(self.origin, column, length)
 
 
 DIRECTIVES: dict[str, Callable[[Directives, Token], None]] = {
@@ -282,6 +294,7 @@ DIRECTIVES: dict[str, Callable[[Directives, Token], None]] = {
     ".symbol": Directives.symbol,
     ".file": Directives.file,
     ".line": Directives.line,
+    ".column": Directives.column,
     FAULT_NOTE: Directives.fault_note,
     **dict.fromkeys(_WIDTHS, Directives.data),
 }

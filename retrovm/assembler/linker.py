@@ -5,16 +5,17 @@ from retrovm.assembler import expander, fixed
 from retrovm.assembler.directives import DIRECTIVES
 from retrovm.assembler.effects import check_effects, measure_depths
 from retrovm.assembler.expressions import Broken, Reference
-from retrovm.assembler.lexer import Line, Mistake, Report, SourceFile
+from retrovm.assembler.lexer import Mistake, Report
 from retrovm.assembler.naming import RESERVED
 from retrovm.assembler.notes import Notes
 from retrovm.assembler.program import BARE_MNEMONICS, ParsedProgram, Statement, Value
 from retrovm.assembler.recursion import check_loops
-from retrovm.formats.rom_file import MAX_CLOCK, MAX_SOURCES, MAX_SYMBOLS
+from retrovm.assembler.source_map import build_source_map
+from retrovm.formats.rom_file import MAX_CLOCK
 from retrovm.input import FRAME
 from retrovm.memory import MAX_MEMORY, RAM_START
 from retrovm.rom import DEFAULT_CLOCK, Parameter, Rom
-from retrovm.symbols import FaultNote, LineSpan, Source, SourceMap, Symbol
+from retrovm.symbols import Symbol
 from retrovm.system import progress
 
 _WORDS = (*RESERVED, *DIRECTIVES, *expander.DIRECTIVES)
@@ -56,7 +57,7 @@ class Linker:
                 self._report.add(Mistake(condition.token, f"assertion failed: {message}"))
         clock = self._number(program.clock, 1, MAX_CLOCK) if program.clock else DEFAULT_CLOCK
         parameters = self._parameters()
-        source_map = self._source_map(symbols)
+        source_map = build_source_map(program, symbols, self._report)
         labels = [label for label, _ in program.user.labels + program.library.labels]
         if not program.has_unclosed_blocks:  # Their paths are a guess, which would mislead.
             services = list(self._services)
@@ -201,29 +202,3 @@ class Linker:
             last = len(self._statements) - 1 if kind == "label" else isa.CELL_MAX
             symbols.append(Symbol(name, kind, self._number(address, 0, last)))
         return symbols
-
-    def _source_map(self, symbols: list[Symbol]) -> SourceMap:
-        indices: dict[SourceFile, int] = {}
-        spans: list[LineSpan] = []
-        previous: Line | None = None
-        for address, line in enumerate(self._lines):
-            if line is previous:
-                continue
-            if previous is None or line.file is not previous.file or line.number != previous.number:
-                source = indices.setdefault(line.file, len(indices))
-                spans.append(LineSpan(address, source, line.number))
-            previous = line
-        if len(indices) > MAX_SOURCES or len(symbols) > MAX_SYMBOLS:
-            message = f"a ROM holds at most {MAX_SOURCES} files and {MAX_SYMBOLS:,} names"
-            self._report.add(Mistake(self._statements[0].token, message))
-        sources = (Source(file.name, file.library, "\n".join(file.lines)) for file in indices)
-        return SourceMap(tuple(symbols), tuple(sources), tuple(spans), self._fault_notes())
-
-    def _fault_notes(self) -> tuple[FaultNote, ...]:
-        user, library = self._program.user, self._program.library
-        return tuple(
-            FaultNote(base + index, text)
-            for base, segment in ((0, user), (len(user.statements), library))
-            for index, text in segment.fault_notes.items()
-            if index < len(segment.statements)
-        )

@@ -26,7 +26,7 @@ from retrovm.assembler.lexer import (
 )
 from retrovm.assembler.naming import KEYWORDS, Naming
 from retrovm.assembler.notes import Notes
-from retrovm.assembler.program import PAIRS, ParsedProgram, Segment, Statement
+from retrovm.assembler.program import PAIRS, ParsedProgram, Segment, Statement, Word
 from retrovm.assembler.source_files import SourceFiles
 from retrovm.devices.registry import SERVICES
 from retrovm.errors import printable, suggestion
@@ -62,6 +62,7 @@ class SourceParser:
             self.program, naming.refer, naming.define, self._directives.string, files
         )
         self._unplaced: list[Definition] = []  # labels: of code or of data, as what follows shows
+        self._comment: Token | None = None  # a stack picture that waits for the next instruction
 
     def parse(self, source: str, path: Path | None, defines: Defines) -> ParsedProgram:
         """`path` is None for a text that is in no file."""
@@ -127,12 +128,28 @@ class SourceParser:
             position = cursor.position
             try:
                 if not lost or token.kind == "label" or token.word in CONTROL_WORDS:
-                    self._word(token, cursor, operands)
+                    self._word_and_place(token, cursor, operands)
             except Mistake as mistake:
                 self._report.add(mistake)
                 self._emit("halt", [0], token)  # ends the checking of this path's stack
                 lost = lost or token.word not in _SIGNS
             cursor.position = max(cursor.position, position + 1)
+
+    def _word_and_place(self, token: Token, cursor: Cursor, operands: ExpressionParser) -> None:
+        statements = self.program.user.statements
+        first = len(statements)
+        self._word(token, cursor, operands)
+        if len(statements) == first:
+            return
+        if self._directives.origin:
+            statements[first].word = self._directives.origin_word
+            self._directives.origin_word = None
+            return
+        # In a macro, the operand may be an argument, which is written elsewhere.
+        last = cursor.tokens[cursor.position - 1]
+        last = last if last.line is token.line else token
+        length = last.column + len(last.text) - token.column
+        statements[first].word = Word(token.line, token.column, length)
 
     def _word(self, token: Token, cursor: Cursor, operands: ExpressionParser) -> None:
         if token.kind == "label":
@@ -171,9 +188,12 @@ class SourceParser:
             label.effect = effect
             if label.token.word[0] != "_":
                 self._control.close_all()
+        else:
+            self._comment = effect
 
     def _label(self, cursor: Cursor) -> None:
         self._unplaced.append(self._naming.label(cursor.take("a label")))
+        self._comment = None
 
     def _instruction(self, token: Token, cursor: Cursor, operands: ExpressionParser) -> None:
         row = isa.BY_MNEMONIC[token.word]
@@ -191,7 +211,7 @@ class SourceParser:
             operand = operands.operand()
         statement = self._emit(token.word, operand, token)
         if row.flow == "computed call" and following and following.kind == "effect":
-            statement.effect = following
+            statement.effect = cursor.take("a stack picture")
 
     def _for(self, token: Token, cursor: Cursor) -> None:
         """After a mistake in its name the loop still opens, so that its `endfor` is no other."""
@@ -233,7 +253,8 @@ class SourceParser:
             message = f"a ROM holds at most {MAX_INSTRUCTIONS:,} instructions"
             self._report.fatal(Mistake(token, message))
         origin = None if site.file.library else self._directives.origin
-        statement = Statement(mnemonic, operand, token)
+        statement = Statement(mnemonic, operand, token, comment=self._comment)
+        self._comment = None
         segment.statements.append(statement)
         segment.lines.append(origin or site)
         return statement

@@ -12,6 +12,14 @@ BARE_MNEMONICS = {"label": "call", "variable": "get", "data": "push", "constant"
 PAIRS = {"2dup": "over", "2drop": "drop"}
 
 
+class Word(NamedTuple):
+    """A stretch of a line that a debugger steps over as one, such as `set x`."""
+
+    line: Line
+    column: int
+    length: int
+
+
 @dataclass(slots=True, eq=False)
 class Statement:
     """One instruction. A bare name's mnemonic is "", until the linker knows what it names."""
@@ -21,6 +29,8 @@ class Statement:
     token: Token
     effect: Token | None = None  # of a `calli`
     value: int = 0  # the operand, once linked
+    word: Word | None = None  # Only the first statement of a word has it.
+    comment: Token | None = None  # a stack picture that stands just before it
 
 
 @dataclass
@@ -72,7 +82,9 @@ class ParsedProgram:
     assertions: list[tuple[Value, str]] = field(default_factory=list)
     targets: list[Value] = field(default_factory=list)
     symbols: list[tuple[str, str, Value]] = field(default_factory=list)
+    saved_cells: list[tuple[Statement, Definition]] = field(default_factory=list)
     counted_loops: list[CountedLoop] = field(default_factory=list)
+    is_compiled: bool = False  # It has a `.file`, so its real source is in another language.
     has_unclosed_blocks: bool = False
     title: str = ""
     clock: Value | None = None

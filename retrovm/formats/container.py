@@ -80,11 +80,6 @@ class Format(NamedTuple):
     earlier_bodies: tuple[Any, ...] = ()  # The first is that of version 1.
     limit: int = MAX_BODY_BYTES
 
-    def as_version(self, version: int) -> "Format":
-        """The format as it was then, for a file that needs nothing newer."""
-        *earlier, body = (*self.earlier_bodies, self.body)[:version]
-        return self._replace(version=version, body=body, earlier_bodies=tuple(earlier))
-
     def build(self, fields: dict[str, Any]) -> bytes:
         try:
             body = self.body.build(fields)

@@ -8,6 +8,7 @@ from retrovm.memory import MAX_MEMORY
 
 MAX_CLOCK = 10**9
 MAX_INSTRUCTIONS = 1_000_000
+MAX_WORD_SPANS = 2_000_000
 MAX_SYMBOLS = 200_000
 MAX_SOURCES = 1000
 MAX_SOURCE_BYTES = 16 << 20
@@ -35,6 +36,10 @@ _FIELDS = (
 _ADDED_IN_VERSION_2 = (
     "note_texts" / text(MAX_SOURCE_BYTES),  # Each ends with a newline.
     "note_addresses" / cells(MAX_INSTRUCTIONS),
+    "words" / rows("IIIII", MAX_WORD_SPANS),
+    "picture_texts" / text(MAX_SOURCE_BYTES),  # Each ends with a newline.
+    "picture_places" / rows("IB", MAX_INSTRUCTIONS),
+    "saved_cells" / rows("II", MAX_INSTRUCTIONS),
 )
 
 FORMAT = Format(

@@ -200,7 +200,7 @@ def test_its_rom_is_checked_like_any_other():
         ("title", body.replace(b"a?[", b"a\x1b[")),
         ("code", body.replace(rom.code, b"\xee" * len(rom.code))),
     ]:
-        sealed = FORMAT.as_version(1).seal(forged)
+        sealed = FORMAT.seal(forged)
         Path(name).write_bytes(states.STATE.build({"state": state, "rom": sealed}))
     assert "a\ufffd[2Jb" in cli("info", "title").out
     assert "damaged ROM: unknown opcode" in cli("code", "--json").err

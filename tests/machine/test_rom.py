@@ -40,7 +40,7 @@ def test_any_cut_or_changed_byte_is_noticed():
         (GOOD[:10] + struct.pack("<II", 2**32 - 1, 0), "the limit"),
         (GOOD[:18] + zlib.compress(bytes(10**7)), "length is wrong"),
         (FORMAT.seal(b"\xff\xff\xff\xff"), "do not fit"),
-        (FORMAT.as_version(1).seal(FORMAT.unseal(GOOD, "") + b"x"), "do not fit"),
+        (FORMAT.seal(FORMAT.unseal(GOOD, "") + b"x"), "do not fit"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
