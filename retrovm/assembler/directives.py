@@ -37,7 +37,7 @@ class Directives:
         files: SourceFiles,
     ) -> None:
         self.origin: Line | None = None  # where `.file` and `.line` say that code comes from
-        self.origin_word: Word | None = None  # what `.column` says, until an instruction takes it
+        self.origin_word: Word | None = None  # from `.line`, until an instruction takes it
         self._program = program
         self._refer = refer
         self._define = define
@@ -259,23 +259,25 @@ class Directives:
         if not self.origin:
             raise Mistake(token, ".line needs a .file before it")
         file, written = self.origin.file, self._cursor.take("a line number", "number")
-        if self._cursor.accept(","):
+        has_more, following = self._cursor.accept(","), self._cursor.peek()
+        is_text = not following or following.kind != "number"
+        if has_more and is_text:
             text = host_text(self._cursor.take("the line in quotes", "string"))
             file.lines.append(text.replace("\n", " "))
         is_decimal = written.text.isdecimal() and len(written.text) <= MAX_LINE_DIGITS
         if not is_decimal or not 1 <= int(written.text) <= len(file.lines):
             raise Mistake(written, "give each line's text once, in order from line 1")
         self.origin = Line(file, int(written.text))
+        if has_more and not is_text:
+            self.origin_word = self._word(self.origin, token)
 
-    def column(self, token: Token) -> None:
-        if not self.origin:
-            raise Mistake(token, ".column needs a .file before it")
+    def _word(self, line: Line, token: Token) -> Word:
         column = self._count_now()
         self._cursor.expect(",")
         length = self._count_now()
         if not 1 <= column <= MAX_SOURCE_BYTES - length:
             raise Mistake(token, "give a column from 1, and a length, that lie within a line")
-        self.origin_word = Word(self.origin, column, length)
+        return Word(line, column, length)
 
 
 DIRECTIVES: dict[str, Callable[[Directives, Token], None]] = {
@@ -294,7 +296,6 @@ DIRECTIVES: dict[str, Callable[[Directives, Token], None]] = {
     ".symbol": Directives.symbol,
     ".file": Directives.file,
     ".line": Directives.line,
-    ".column": Directives.column,
     FAULT_NOTE: Directives.fault_note,
     **dict.fromkeys(_WIDTHS, Directives.data),
 }

@@ -54,7 +54,6 @@ _FORMS = {
     ".target label": "Lets `jumpi` and `calli` reach a label whose address is not otherwise taken.",
     '.file "a.bas"': "For compilers: the source to show when debugging.",
     '.line number, "text"': "For compilers: the line that the code after it comes from.",
-    ".column column, length": "For compilers: the part of that line which is one step.",
     '.symbol "name", kind, address': "For compilers: a name to show when debugging.",
     '.fault_note "text"': "Text for the message of a fault in the next instruction or its calls.",
 }
