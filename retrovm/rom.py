@@ -1,6 +1,7 @@
 """A ROM: its contents, and the checks that make a stranger's one safe to run."""
 
 import hashlib
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -76,7 +77,7 @@ class Rom:
         """The same ROM, less the text of its sources and the folders that they lay in."""
         return replace(self, map=self.map.without_source())
 
-    def to_bytes(self) -> bytes:
+    def to_bytes(self, level: int = zlib.Z_DEFAULT_COMPRESSION) -> bytes:
         pictures = self.map.pictures
         return FORMAT.build(
             vars(self)
@@ -91,7 +92,8 @@ class Rom:
                 "picture_texts": "".join(picture.text + "\n" for picture in pictures),
                 "picture_places": [(p.address, PICTURE_KINDS.index(p.kind)) for p in pictures],
                 "saved_cells": self.map.saved_cells,
-            }
+            },
+            level,
         )
 
     @classmethod

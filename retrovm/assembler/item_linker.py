@@ -5,6 +5,7 @@ a few thousand phrases hundreds of thousands of times, and each is encoded only 
 """
 
 import re
+from io import BytesIO
 
 from retrovm import isa
 from retrovm.assembler.directives import FAULT_NOTE, MAX_DATA
@@ -18,6 +19,7 @@ from retrovm.assembler.items import (
     DebugName,
     FromFile,
     FromLine,
+    FromStatement,
     Item,
 )
 from retrovm.assembler.lexer import unquoted, unquoted_bytes
@@ -27,7 +29,7 @@ from retrovm.errors import RetroError, printable
 from retrovm.formats.rom_file import MAX_INSTRUCTIONS, MAX_SOURCES, MAX_SYMBOLS
 from retrovm.memory import CELL, MAX_MEMORY, RAM_START
 from retrovm.rom import Rom
-from retrovm.symbols import FaultNote, LineSpan, Source, SourceMap, Symbol
+from retrovm.symbols import FaultNote, LineSpan, Source, SourceMap, Symbol, WordSpan
 from retrovm.system import progress
 
 # A phrase is a word, a string or a sum, with any word before it that takes it as its operand.
@@ -61,6 +63,8 @@ class ItemLinker:
         self._fault_notes: dict[int, str] = {}
         self._files: dict[str, list[str]] = {}
         self._file, self._line = "", 0
+        self._source = 0  # the index of that file
+        self._words: list[WordSpan] = []
         self._spans: list[tuple[int, str, int]] = []
         self._targets: set[int] = set()
         self._services: dict[str, int] = {}
@@ -69,6 +73,8 @@ class ItemLinker:
         for item in progress.counted("linking", self._assembly.items):
             if isinstance(item, str):
                 self._add_code(item)
+            elif isinstance(item, FromStatement):
+                self._words.append(WordSpan(len(self._code), self._source, *item))
             else:
                 self._declare(item)
         library, start = self._library, len(self._code)
@@ -81,10 +87,12 @@ class ItemLinker:
             self._data[offset : offset + width] = number.to_bytes(width, "little")
         own = {phrase: self._encode(*each) for phrase, each in self._instructions.items()}
         included = [self._encode(*each) for each in library.instructions]
-        code = b"".join([*map(own.__getitem__, self._code), *(included[i] for i in library.code)])
+        code = BytesIO()  # For so many small pieces, this takes less time and memory than `join`.
+        code.writelines(map(own.__getitem__, self._code))
+        code.writelines(map(included.__getitem__, library.code))
         source_map = self._source_map()
         return Rom(
-            code=code,
+            code=code.getvalue(),
             data=bytes(self._data),
             title=printable(self._assembly.title),
             clock=self._assembly.clock,
@@ -168,6 +176,7 @@ class ItemLinker:
             case FromFile(name):
                 self._file = name
                 self._files.setdefault(name, [])
+                self._source = list(self._files).index(name)
             case DataBytes(label, content):
                 self._define(label, "data", RAM_START + len(self._data))
                 self._data += content
@@ -246,7 +255,9 @@ class ItemLinker:
         notes += (FaultNote(start + address, text) for address, text in library.fault_notes)
         _check(len(sources), MAX_SOURCES, "files")
         _check(len(symbols), MAX_SYMBOLS, "names")
-        return SourceMap(tuple(symbols), tuple(sources), tuple(spans), tuple(notes))
+        return SourceMap(
+            tuple(symbols), tuple(sources), tuple(spans), tuple(notes), tuple(self._words)
+        )
 
 
 def _formula(operand: str) -> Formula:

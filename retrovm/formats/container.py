@@ -80,14 +80,14 @@ class Format(NamedTuple):
     earlier_bodies: tuple[Any, ...] = ()  # The first is that of version 1.
     limit: int = MAX_BODY_BYTES
 
-    def build(self, fields: dict[str, Any]) -> bytes:
+    def build(self, fields: dict[str, Any], level: int = zlib.Z_DEFAULT_COMPRESSION) -> bytes:
         try:
             body = self.body.build(fields)
         except c.ValidationError:  # Its message would quote all that did not fit.
             raise RetroError(f"a part of the {self.noun} is too large for its format") from None
-        return self.seal(body)
+        return self.seal(body, level)
 
-    def seal(self, body: bytes) -> bytes:
+    def seal(self, body: bytes, level: int = zlib.Z_DEFAULT_COMPRESSION) -> bytes:
         if len(body) > self.limit:
             raise RetroError(f"the {self.noun} would pass the limit of {self.limit >> 20} MiB")
         envelope = {
@@ -95,7 +95,7 @@ class Format(NamedTuple):
             "version": self.version,
             "size": len(body),
             "checksum": zlib.crc32(body),
-            "packed": zlib.compress(body),
+            "packed": zlib.compress(body, level),
         }
         return bytes(ENVELOPE.build(envelope))
 

@@ -1,6 +1,7 @@
 """From listings to a ROM, by way of a cache, so that a large program is compiled only once."""
 
 import json
+import zlib
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
@@ -80,7 +81,7 @@ def _read_cache(key: str) -> tuple[Rom, list[str]] | None:
 
 def _write_cache(key: str, built: Rom, messages: list[str]) -> None:
     with suppress(RetroError):  # A ROM that is too large for a file can still run.
-        cache.write(key, json.dumps(messages).encode() + b"\n" + built.to_bytes())
+        cache.write(key, json.dumps(messages).encode() + b"\n" + built.to_bytes(zlib.Z_BEST_SPEED))
 
 
 def _summary(warnings: list[Diagnostic]) -> str:
