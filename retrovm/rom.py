@@ -180,7 +180,7 @@ class Rom:
             addresses, sources, lines, columns, _ = zip(*self.map.words, strict=True)
             _require(
                 max(sources) < len(self.map.sources)
-                and min(*lines, *columns) > 0
+                and min(lines + columns) > 0
                 and addresses[-1] < self.length
                 and addresses == tuple(sorted(addresses)),
                 "its words are out of order",

@@ -91,6 +91,7 @@ class Reader:
 
     def __init__(self, line: str) -> None:
         self.line = line
+        self.taken = 0  # This much of the line has been read.
         self.next = self._token_from(0)
 
     def _token_from(self, offset: int) -> BasicToken:
@@ -106,17 +107,20 @@ class Reader:
         return self._token_from(self.next.end)
 
     def go_to(self, offset: int) -> None:
+        self.taken = offset
         self.next = self._token_from(offset)
 
     def take(self) -> BasicToken:
         token = self.next
+        self.taken = token.end
         self.next = self._token_from(token.end)
         return token
 
     def accept(self, *texts: str) -> bool:
         if self.next.text not in texts:
             return False
-        self.next = self._token_from(self.next.end)
+        self.taken = self.next.end
+        self.next = self._token_from(self.taken)
         return True
 
     def expect(self, *texts: str) -> None:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from retrovm import charset
-from retrovm.assembler.items import DataWords
+from retrovm.assembler.items import DataWords, FromStatement, Item
 from retrovm.basic import builtins
 from retrovm.basic.builtins import INT, NUM, STR
 from retrovm.basic.expressions import ExpressionCompiler
@@ -16,6 +16,7 @@ from retrovm.basic.storage import ProgramStorage
 from retrovm.basic.unit import MAX_ITEM, CompilationUnit, FileUse, WrittenString
 from retrovm.basic.value_code import ValueCode, Variable, check_type, constant, string
 from retrovm.devices.maths import ONE
+from retrovm.errors import printable
 
 # Far more than a statement's own code takes, so that a program's pace does not depend on that.
 STATEMENT_CYCLES = 500
@@ -32,17 +33,19 @@ class LineCompiler:
         self._end = ""
         self._is_comment = False  # after an ELSE without an IF, nothing can be reached
 
-    def compile(self) -> Iterator[str]:
+    def compile(self) -> Iterator[Item]:
         reader = self._reader
-        is_branch = False
+        is_branch, first_column = False, reader.next.column
         while reader.next.kind != "end":
-            text = reader.next.text
+            text, column = reader.next.text, reader.next.column
             if text == ":":
                 reader.take()
                 continue
             if text == "ELSE":
                 yield from self._else()
             elif code := self._checked_statement(is_branch):
+                if column > first_column or reader.next.kind != "end":
+                    yield self._place_from(column)
                 yield f"    spend {STATEMENT_CYCLES}  {code}"
             is_branch = text in ("IF", "ELSE")
         for label in self._unmatched:
@@ -50,6 +53,13 @@ class LineCompiler:
         if self._end:
             yield f"{self._end}:"
         self._unit.loops.end_line()
+
+    def _place_from(self, column: int) -> FromStatement:
+        """Of the statement just read, in the line as a ROM holds it: with spaces for tabs."""
+        line, start, end = self._reader.line, column - 1, self._reader.taken
+        if "\t" in line:
+            start, end = len(printable(line[:start])), len(printable(line[:end]))
+        return FromStatement(self._number, start + 1, end - start)
 
     def _else(self) -> Iterator[str]:
         self._reader.take()
@@ -93,8 +103,9 @@ class LineCompiler:
         end = len(reader.line) if colon < 0 else colon
         # The colon is part of the key, since an open string would run on past it.
         text = reader.line[start : end + 1]
-        if code := self._unit.known_statements.get(text):
-            reader.go_to(end)
+        if known := self._unit.known_statements.get(text):
+            code, length = known
+            reader.go_to(start + length)
             return code
         code = self._statement(is_branch=False)
         if colon < 0:
@@ -102,7 +113,7 @@ class LineCompiler:
         else:
             took_all = reader.next.text == ":" and reader.next.column == colon + 1
         if took_all and not self._is_comment:
-            self._unit.known_statements[text] = code
+            self._unit.known_statements[text] = code, reader.taken - start
         return code
 
     def _fail(self, bad: BadStatement) -> str:

@@ -53,7 +53,8 @@ class CompilationUnit:
         self.computes_labels = False
         self.file_uses: set[FileUse] = set()
         self.strings: set[WrittenString] = set()
-        self.known_statements: dict[str, str] = {}  # the code for a text that was compiled before
+        # For a text that was compiled before: the code, and the length of the statement.
+        self.known_statements: dict[str, tuple[str, int]] = {}
         self.known_variables: dict[str, Variable] = {}
         self.label_lines: dict[str, int] = {}
         for number, line in enumerate(listing.lines, 1):
