@@ -19,6 +19,7 @@ from retrovm.assembler.items import (
     DebugName,
     FromFile,
     FromLine,
+    FromStatement,
     Item,
 )
 from retrovm.assembler.lexer import unquoted, unquoted_bytes
@@ -28,7 +29,7 @@ from retrovm.errors import RetroError, printable
 from retrovm.formats.rom_file import MAX_INSTRUCTIONS, MAX_SOURCES, MAX_SYMBOLS
 from retrovm.memory import CELL, MAX_MEMORY, RAM_START
 from retrovm.rom import Rom
-from retrovm.symbols import FaultNote, LineSpan, Source, SourceMap, Symbol
+from retrovm.symbols import FaultNote, LineSpan, Source, SourceMap, Symbol, WordSpan
 from retrovm.system import progress
 
 # A phrase is a word, a string or a sum, with any word before it that takes it as its operand.
@@ -62,6 +63,8 @@ class ItemLinker:
         self._fault_notes: dict[int, str] = {}
         self._files: dict[str, list[str]] = {}
         self._file, self._line = "", 0
+        self._source = 0  # the index of that file
+        self._words: list[WordSpan] = []
         self._spans: list[tuple[int, str, int]] = []
         self._targets: set[int] = set()
         self._services: dict[str, int] = {}
@@ -70,6 +73,8 @@ class ItemLinker:
         for item in progress.counted("linking", self._assembly.items):
             if isinstance(item, str):
                 self._add_code(item)
+            elif isinstance(item, FromStatement):
+                self._words.append(WordSpan(len(self._code), self._source, *item))
             else:
                 self._declare(item)
         library, start = self._library, len(self._code)
@@ -171,6 +176,7 @@ class ItemLinker:
             case FromFile(name):
                 self._file = name
                 self._files.setdefault(name, [])
+                self._source = list(self._files).index(name)
             case DataBytes(label, content):
                 self._define(label, "data", RAM_START + len(self._data))
                 self._data += content
@@ -249,7 +255,9 @@ class ItemLinker:
         notes += (FaultNote(start + address, text) for address, text in library.fault_notes)
         _check(len(sources), MAX_SOURCES, "files")
         _check(len(symbols), MAX_SYMBOLS, "names")
-        return SourceMap(tuple(symbols), tuple(sources), tuple(spans), tuple(notes))
+        return SourceMap(
+            tuple(symbols), tuple(sources), tuple(spans), tuple(notes), tuple(self._words)
+        )
 
 
 def _formula(operand: str) -> Formula:

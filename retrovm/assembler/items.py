@@ -39,6 +39,17 @@ class FromLine(NamedTuple):
         return f".line {self.number}" + ("" if self.text is None else f", {quoted(self.text)}")
 
 
+class FromStatement(NamedTuple):
+    """The code that follows comes from this part of a line that has several statements."""
+
+    line: int
+    column: int
+    length: int
+
+    def __str__(self) -> str:
+        return f".line {self.line}, {self.column}, {self.length}"
+
+
 class DataBytes(NamedTuple):
     label: str
     content: bytes
@@ -87,7 +98,18 @@ class DebugName(NamedTuple):
         return f".symbol {quoted(self.name)}, {self.kind}, {self.label}"
 
 
-Item = str | Comment | FromFile | FromLine | DataBytes | DataWords | Buffer | Constant | DebugName
+Item = (
+    str
+    | Comment
+    | FromFile
+    | FromLine
+    | FromStatement
+    | DataBytes
+    | DataWords
+    | Buffer
+    | Constant
+    | DebugName
+)
 
 
 class Assembly(NamedTuple):
