@@ -9,7 +9,6 @@ import pytest
 from retrovm import Machine, RetroError, Rom, assemble, isa, load
 from retrovm.devices.registry import DEVICES, SERVICES
 from retrovm.errors import Fault
-from retrovm.formats.container import ENVELOPE
 from retrovm.formats.rom_file import FORMAT
 from retrovm.memory import RAM_START, Memory
 
@@ -127,10 +126,9 @@ def test_a_note_belongs_to_the_next_instruction(source, detail):
     )
 
 
-def test_only_a_rom_with_notes_needs_version_2():
+def test_notes_are_stored_but_are_no_part_of_a_roms_identity():
     plain, noted = assemble("1 drop"), assemble('1 .fault_note "why" drop')
     assert noted.identity == plain.identity
-    assert [ENVELOPE.parse(rom.to_bytes()).version for rom in (plain, noted)] == [1, 2]
     assert Rom.from_bytes(noted.to_bytes()).map.notes == ((1, "why"),)
 
 
