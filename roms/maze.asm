@@ -7,10 +7,7 @@
 ;
 ; A routine's ( before -- after ) picture shows the stack with its top on the right.
 
-.title "Maze"
-.clock 20000
-
-.include "widgets.asm"
+.include "console.asm"
 
 .param link = 88, 0, 255, "One look in this many ignores what is dug, which makes loops. 0 gives a perfect maze; 1 to 6 practically never finish."
 .param room = 0, 0, 1, "1 clears away free-standing straight walls, to make rooms. They show best at link 8."
@@ -20,7 +17,6 @@
 .const WALL = '█', FLOOR = ' '
 .const XMIN = 1, YMIN = 1
 .const LONGEST = 250            ; BASIC's strings end at 256, so the listing turns back here
-.const PASS_CYCLES = 5000       ; slows the short passes, so that the maze is seen to grow
 
 .var start_x, start_y           ; SCXCUR, SCYCUR
 .var x, y                       ; CX, CY: the digger
@@ -34,43 +30,27 @@ x_steps: .word 0, 0, -1, 1      ; XDIR
 y_steps: .word -1, 1, 0, 0      ; YDIR
 
 
-main:
-    draw_panel
-
-; Pick the start, and fill the field with rock.
-init: ( -- never )
+; Pick the start, fill the field with rock, and dig a whole maze.
+init: ( -- finished )
     xmax 2 div rnd  2 mul 1 add  set start_x
     ymax 2 div rnd  2 mul 1 add  set start_y
     0 set trail_length
-    use_top  CYAN set pen  cls
-    ymax 2 add
-    begin  WALL 31 emit_many  newline  1 sub  dup not until
-    drop
+    text_screen CELLS 0 fill
+    ymax 2 add for row  0 row cell 31 WALL fill  endfor
+    jump maze
 
 ; Each pass walks the whole trail again, and then takes one step on or one step back.
 ; The listing does both with one trick: it adds the chosen letter twice and takes one
 ; letter off. At a dead end nothing is chosen, so the trail shrinks.
-maze: ( -- never )
+maze: ( -- finished )
     start_x set x  start_y set y
     path
+    keep_digging not if  0 ret  endif               ; not in the listing: show the pass
     choice  dup if  dup remember remember  else  drop  endif
     trail_length 1 sub  set trail_length
-    spend PASS_CYCLES
-    controls jnz init
     trail_length jnz maze
-
-    0 0 127 64 sys beep
     room if  make_rooms  endif
-done:
-    wait
-
-; In the listing any button makes a new maze. Here only A does, so that a wrong key loses none.
-end: ( -- never )
-    controls
-    buttons if  drop  buttons BUTTON_A and  endif
-    jnz init
-    wait  jump end
-
+    1 ret
 
 remember: ( letter -- )
     trail trail_length add storeb
@@ -83,7 +63,6 @@ path: ( -- )
     1 begin  dup trail_length lt while              ( -- index )
         letters 4  pick 2 trail add 1  find         ( -- index direction )
         dup advance dig  advance dig
-        pressed if  note_press  endif               ; a long trail takes more than a frame
         1 add
     repeat
     drop ret
@@ -94,7 +73,8 @@ advance: ( direction -- )
     ret
 
 dig: ( -- )
-    FLOOR  x y cell  storeb  ret
+    x y cell  dup on_dig
+    FLOOR swap storeb  ret
 
 ; Pick one of the directions that are open. Gives 0 if there is none.
 choice: ( -- letter )
@@ -146,24 +126,57 @@ clear_if_free: ( dx dy -- )
     over COLUMNS mul over add  set .across          ; both are distances in memory
     COLUMNS mul add  set .along
     x y cell  set .first
-    .first .along sub is_wall  if  ret  endif
+    .first .along sub is_rock  if  ret  endif
 
     ; A wall that reaches the border meets it at a right angle, so it fails here too.
-    .first begin  dup is_wall while                 ( -- address )
-        dup .across add is_wall  over .across sub is_wall  or
+    .first begin  dup is_rock while                 ( -- address )
+        dup .across add is_rock  over .across sub is_rock  or
         if  drop ret  endif
         .along add
     repeat
     begin  dup .first ne while
-        .along sub  FLOOR over storeb
+        .along sub  dup on_dig  FLOOR over storeb
     repeat
     drop ret
 
-is_wall: ( address -- flag )
+is_rock: ( address -- flag )
     loadb WALL eq  ret
 
 
-; The controls. None of this is in the listing, and none of it takes a random draw.
+; The listing ends here. The rest shows the digging and obeys the player, and takes no
+; random draw. Another ROM can leave it out, and dig mazes of its own:
+;
+;     .const CARVING_ONLY = 1
+;     .include "maze.asm"
+;
+; That ROM gets the four parameters above. It points `text_screen` at a screen, or at any
+; CELLS bytes, calls `init`, and supplies these two routines:
+;
+;     on_dig ( address -- )       This cell is about to be dug, perhaps not for the first time.
+;     keep_digging ( -- flag )    A pass has brought the digger to x,y. 0 gives the maze up.
+
+.ifndef CARVING_ONLY
+
+.title "Maze"
+.clock 400000
+
+.include "widgets.asm"
+
+main:
+    draw_panel
+new_maze: ( -- never )
+    top_colours CELLS CYAN fill
+    init jz new_maze
+    0 0 127 64 sys beep
+done:
+    begin  wait  controls until
+    jump new_maze
+
+on_dig: ( address -- )
+    drop ret
+
+keep_digging: ( -- flag )
+    wait  controls not  ret
 
 .const LINK_ROW = 7, ROOM_ROW = 12, NEW_ROW = 17
 .const LESS_X = 12, MORE_X = 24, NEW_X = 8
@@ -226,3 +239,5 @@ raise_link: ( -- )
     link_stops
     begin  dup loadb link le  over loadb 255 ne  and while  1 add  repeat
     loadb set link  ret
+
+.endif

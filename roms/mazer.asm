@@ -6,12 +6,10 @@
 ;
 ; This file makes the maze. The "notes" in its comments are those of the tutorial.
 
-.title "MaZeR"
-.clock 20000
+.include "mazer/field.asm"
 
 .const OWN = -1
 .param style = 0, 0, STYLE_COUNT - 1, "0 Classic, 1 DIE HARD, 2 Picture book, 3 Nested, 4 Whirlpool, 5 Islands, 6 Shelves, 7 Old town."
-.param size = 0, 0, 2, "0 is 31x23 characters; 1 is 127x95 and 2 is 255x191, in pixels."
 .param straight = OWN, OWN, 100, "The chance that a line carries straight on. -1 keeps the style's own, here and below."
 .param turn = OWN, OWN, 100, "Failing that, the chance that it turns. Failing both, it ends."
 .param centre = OWN, OWN, 100, "The chance that a choice of ways goes to the one toward the centre; 50 is neutral."
@@ -59,18 +57,9 @@ styles:
 .var reach                      ; how many raster points its next step covers
 
 
-main:
-    draw_panel
-new_maze: ( -- never )
-    0 set interrupted
+; Make a whole maze, of `width` by `height` cells.
+build_maze: ( -- )
     new_field
-    run_style
-    interrupted jnz new_maze
-    "Finished" show_status
-done:
-    walk  jump new_maze
-
-run_style: ( -- )
     style STYLE_BYTES mul  styles add load                  ( -- pass )
     space 2 ge if  dup space run_pass  endif
     begin  dup dup loadb run_pass  dup loadb 1 ne while
@@ -87,7 +76,7 @@ run_pass: ( pass spacing -- )
     5 tries option         set effort
     width 2 sub  gap div  set columns_used
     height 2 sub  gap div  set rows_used
-    next_colour
+    passes 1 add  set passes
 
     ; Note 2: a try for every four points is about enough to fill the field.
     columns_used rows_used mul  3 add  4 div  effort mul
@@ -172,7 +161,6 @@ take_step: ( -- )
     reach begin
         head heading neighbour  dup build
         heading neighbour  dup build  set head
-        pace
         1 sub  dup not
     until drop
     spacing set reach  ret
@@ -208,7 +196,40 @@ try: ( direction -- flag )
     drop drop  set heading  1 ret
 
 
-.include "mazer/field.asm"
+; The maze is made. The rest shows it and obeys the player, and takes no random draw.
+; Another ROM can leave that out, and build mazes of its own:
+;
+;     .const CARVING_ONLY = 1
+;     .include "mazer.asm"
+;
+; That ROM gets the parameters above. It sets `width` and `height` to odd numbers, calls
+; `build_maze`, and supplies these three names:
+;
+;     field                       A buffer of STRIDE bytes for each row, or a variable that points at one.
+;     on_build ( place -- )       This cell has become wall. `x_of` and `y_of` say where it is.
+;     carry_on ( -- flag )        Asked between any two small steps. 0, from then on, gives the maze up.
+
+.ifndef CARVING_ONLY
+
+.title "MaZeR"
+.clock 200000
+
+.param size = 0, 0, 2, "0 is 31x23 characters; 1 is 127x95 and 2 is 255x191, in pixels."
+
+main:
+    draw_panel
+new_maze: ( -- never )
+    0 set interrupted
+    clear_screen
+    build_maze
+    interrupted jnz new_maze
+    "Finished" show_status
+done:
+    walk  jump new_maze
+
+.include "mazer/screen.asm"
 .include "mazer/walk.asm"
 .include "mazer/panel.asm"
 .include "mazer/controls.asm"
+
+.endif

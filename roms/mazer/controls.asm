@@ -1,31 +1,26 @@
-; MaZeR's controls. A press may last for just one frame, and a frame ends when its cycles
-; are spent, whatever the ROM is doing. So every long loop polls, and what it finds is kept.
+; MaZeR's pace and controls. Every long loop counts its work, and waits for the next frame
+; well before this one's cycles are spent. So the controls are read once in every frame.
 
 .const D_PAD = BUTTON_UP | BUTTON_DOWN | BUTTON_LEFT | BUTTON_RIGHT
+.const WORK_PER_FRAME = 128     ; one unit is a turn of a loop: a try, a point or a cell
 
-.var frame_seen, buttons_seen   ; at the last look
+.var work_done                  ; in this frame
 .var requests                   ; buttons that have gone down, and wait to be obeyed
 .var interrupted                ; the player has asked for another maze
 .var must_warn                  ; the maze is finished, and no warning is on the screen
 
-; The test for a long loop: poll, and go on unless another maze is wanted.
+; The test for a long loop: go on, unless another maze is wanted.
 carry_on: ( -- flag )
-    frame frame_seen ne if  look  endif
-    interrupted not  ret
+    1 pace  interrupted not  ret
 
-poll: ( -- )
-    frame frame_seen ne jnz look
+pace: ( work -- )
+    work_done add  dup set work_done
+    WORK_PER_FRAME ge jnz next_frame
     ret
 
-; If a frame has begun since the last look, to wait would be to miss it.
 next_frame: ( -- )
-    frame frame_seen ne jnz look
-    wait
-look: ( -- )
-    frame set frame_seen
-    buttons  dup buttons_seen xor  and                      ( -- newly_down )
-    buttons set buttons_seen
-    repeated D_PAD and  or  request
+    wait  0 set work_done
+    pressed  repeated D_PAD and  or  request
     new_tap jnz obey_tap
     ret
 

@@ -15,7 +15,7 @@ walk: ( -- )
         3 field_size sub  over [repeat_times + 4] add store
         8 add  dup 32 eq
     until drop
-    draw_markers  show_steps  poll
+    draw_markers  show_steps
     new_search
 
     begin  next_frame  carry_on while
@@ -97,10 +97,11 @@ hide_way: ( -- )
     hint_from if  OPEN trace_way  0 set hint_from  draw_markers  endif
     ret
 
-; True if the walker is reached before this frame ends.
+; True if the walker is reached within this frame's share of work.
 search: ( -- flag )
     begin  walker onward add loadb not while
-        frame frame_seen ne if  0 ret  endif
+        work_done 1 add  dup set work_done
+        WORK_PER_FRAME ge if  0 ret  endif
         queue_start loadh  queue_start 2 add  set queue_start
         dup RIGHT explore  dup DOWN explore  dup LEFT explore  UP explore
     repeat
