@@ -158,86 +158,157 @@ is_rock: ( address -- flag )
 .ifndef CARVING_ONLY
 
 .title "Maze"
-.clock 400000
+.clock 500000                   ; eight passes along the longest trail, at the top speed
 
 .include "widgets.asm"
+
+.param speed = 60, 2, 480, "Passes in a second. It makes no difference to the maze."
 
 main:
     draw_panel
 new_maze: ( -- never )
-    top_colours CELLS CYAN fill
+    clear_trail
     init jz new_maze
+    clear_trail  " Finished " GREEN draw_status
     0 0 127 64 sys beep
+; In the listing any button makes a new maze. Here only A does, so that a wrong key loses none.
 done:
     begin  wait  controls until
     jump new_maze
 
-on_dig: ( address -- )
-    drop ret
-
+; Show the pass, and wait until the next is due. Waiting costs no cycles.
 keep_digging: ( -- flag )
-    wait  controls not  ret
+    .var .credit                ; a frame earns `speed`, and a pass costs 60
+    draw_letters
+    begin  .credit 60 lt while
+        wait  controls if  0 ret  endif
+        .credit speed add  set .credit
+    repeat
+    .credit 60 sub  set .credit
+    0 set digger  1 ret
 
-.const LINK_ROW = 7, ROOM_ROW = 12, NEW_ROW = 17
-.const LESS_X = 12, MORE_X = 24, NEW_X = 8
+
+; The upper screen. Only its colours are touched, since its characters are the digger's map.
+
+.const TRAIL_INK = ORANGE
+.const ROCK_COLOURS = BLUE, TRAIL_COLOURS = 16 * TRAIL_INK, DIGGER_COLOURS = 16 * OFF_WHITE
+
+.var digger                     ; the address of its cell's colours, or 0 before a pass
+
+; Each pass paints the trail afresh, so one that crosses itself backs up without a gap.
+on_dig: ( address -- )
+    digger if  TRAIL_COLOURS digger storeb  else  top_colours CELLS ROCK_COLOURS fill  endif
+    COLOUR_PLANE add  set digger
+    DIGGER_COLOURS digger storeb  ret
+
+; Take the trail off both screens, and leave the walls bright.
+clear_trail: ( -- )
+    top_colours CELLS CYAN fill  0 set digger
+    use_bottom
+    BOX_ROWS for row  BOX_X row BOX_Y add cell  BOX_COLUMNS wipe  endfor
+    jump use_top
+
+
+; The lower screen: a box for M$, and three settings.
+
+.const BOX_X = 2, BOX_Y = 3, BOX_COLUMNS = 28, BOX_ROWS = 9, STATUS_ROW = BOX_Y + BOX_ROWS
+.assert BOX_COLUMNS * BOX_ROWS > LONGEST + 1, "The longest trail must fit, with a blank after it."
+.const SPEED_ROW = 15, LINK_ROW = 17, ROOM_ROW = 19, NEW_ROW = 21
+.const LESS_X = 8, VALUE_X = 12, MORE_X = 16, NOTE_X = 20, NEW_X = 1
+.const KEY_COLOURS = WHITE + 16 * BLUE
+
+; A pass adds one letter or takes one off, so only the end of the string changes.
+draw_letters: ( -- )
+    .var .last_length
+    use_bottom
+    trail_length 2 sub draw_letter  trail_length 1 sub draw_letter  trail_length draw_letter
+    trail_length 0 gt  trail_length .last_length lt  and
+    if  "Backing up" PINK  else  "Digging on" WHITE  endif
+    trail_length set .last_length
+    jump draw_status
+
+draw_letter: ( index -- )
+    dup 0 lt if  drop ret  endif
+    dup BOX_COLUMNS mod BOX_X add  over BOX_COLUMNS div BOX_Y add  locate
+    dup if  TRAIL_INK  else  GREY  endif  set pen   ; the first is never followed
+    dup 1 add trail_length eq if  [BLACK + DIGGER_COLOURS] set pen  endif
+    dup trail_length lt if  trail add loadb  else  drop 0  endif
+    jump emit
+
+draw_status: ( text length ink -- )
+    use_bottom  set pen
+    [BOX_X + 2] STATUS_ROW print_at
+    YELLOW set pen  [BOX_X + 23] STATUS_ROW locate  trail_length 3 print_padded
+    jump use_top
 
 draw_panel: ( -- )
     use_bottom
-    CYAN set pen    0 0 locate  '─' COLUMNS emit_many
-    YELLOW set pen  "M A Z E" 12 2 print_at
-    WHITE set pen   "by Harry Hardjono, 2013" 4 4 print_at
-    "Link" 3 [LINK_ROW + 1] print_at
-    "Rooms" 3 [ROOM_ROW + 1] print_at
-    GREY set pen
-    "Lower makes more loops" 3 [LINK_ROW + 3] print_at
-    "Rooms show best at link 8" 3 [ROOM_ROW + 3] print_at
-    " or press button Ⓐ " 6 [NEW_ROW + 4] print_at
+    YELLOW set pen  "MAZE" 1 1 print_at
+    WHITE set pen   "by Harry Hardjono, 2013" 8 1 print_at
+    "Speed" 1 SPEED_ROW print_at  "Link" 1 LINK_ROW print_at  "Rooms" 1 ROOM_ROW print_at
     CYAN set pen
-    " - " LESS_X LINK_ROW draw_button
-    " + " MORE_X LINK_ROW draw_button
-    "               " LESS_X ROOM_ROW draw_button
-    GREEN set pen  "   New maze   " NEW_X NEW_ROW draw_button
+    "┌────────────────────────────┐" [BOX_X - 1] [BOX_Y - 1] print_at
+    BOX_ROWS for row  "│                            │" [BOX_X - 1] row BOX_Y add print_at  endfor
+    "└─            ── Length     ─┘" [BOX_X - 1] STATUS_ROW print_at
+    KEY_COLOURS set pen
+    " ← " LESS_X SPEED_ROW print_at  " → " MORE_X SPEED_ROW print_at
+    " - " LESS_X LINK_ROW print_at   " + " MORE_X LINK_ROW print_at
+    GREY set pen
+    "passes/sec" NOTE_X SPEED_ROW print_at
+    "try link 8" NOTE_X ROOM_ROW print_at
+    "✜ speed" [NOTE_X + 1] [NEW_ROW + 1] print_at
+    GREEN set pen  "   Ⓐ New maze   " NEW_X NEW_ROW draw_button
     jump draw_settings
 
 draw_settings: ( -- )
     use_bottom  YELLOW set pen
-    19 [LINK_ROW + 1] locate  link 3 print_padded
-    room if  "on "  else  "off"  endif  19 [ROOM_ROW + 1] print_at
+    VALUE_X SPEED_ROW locate  speed 3 print_padded
+    VALUE_X LINK_ROW locate   link 3 print_padded
+    KEY_COLOURS set pen
+    room if  "    on     "  else  "    off    "  endif  LESS_X ROOM_ROW print_at
+    GREY set pen
+    link not if  "no loops  "  else  link 32 lt if  "many loops"  else  "few loops "  endif endif
+    NOTE_X LINK_ROW print_at
     jump use_top
 
-; A press lasts for a frame, however often it is seen, so it is known by its frame.
-.var press_frame
 
-note_press: ( -- )
-    frame set press_frame  ret
-
-; Has a button gone down since the last time that this was asked?
-new_press: ( -- flag )
-    .var .seen
-    pressed if  note_press  endif
-    press_frame .seen ne  press_frame set .seen  ret
-
-; Obey the player. Any button, or a tap on any control, asks for a new maze.
+; Obey the player, once in each frame. True if a new maze is wanted.
 controls: ( -- flag )
-    new_press
-    new_tap not  if  ret  endif
-    LESS_X LINK_ROW 5 3 stylus_in   dup if  lower_link  endif  or
-    MORE_X LINK_ROW 5 3 stylus_in   dup if  raise_link  endif  or
-    LESS_X ROOM_ROW 17 3 stylus_in  dup if  room not set room  endif  or
-    NEW_X NEW_ROW 16 3 stylus_in  or
-    draw_settings  ret
+    pressed [BUTTON_LEFT | BUTTON_DOWN] and if  slower  endif
+    pressed [BUTTON_RIGHT | BUTTON_UP] and if  faster  endif
+    pressed BUTTON_A and
+    new_tap not if  ret  endif
+    LESS_X SPEED_ROW 3 tapped if  slower  endif
+    MORE_X SPEED_ROW 3 tapped if  faster  endif
+    LESS_X LINK_ROW 3 tapped   dup if  link link_stops stop_below set link  endif  or
+    MORE_X LINK_ROW 3 tapped   dup if  link link_stops stop_above set link  endif  or
+    LESS_X ROOM_ROW 11 tapped  dup if  room not set room  endif  or
+    NEW_X NEW_ROW 18 3 stylus_in  or
+    jump draw_settings
 
-; The values that the controls step through. They leave out 1 to 6.
-link_stops: .byte 0, 7, 8, 10, 12, 16, 24, 32, 48, 64, 88, 128, 192, 255
+; A key is one cell high, so it takes taps from half a cell all round.
+tapped: ( x y width -- flag )
+    1 add 8 mul  rot 8 mul 4 sub                    ( -- y pixels left )
+    touch_x swap sub  swap ltu                      ( -- y in_columns )
+    swap 8 mul 4 sub  touch_y swap sub  16 ltu  and  ret
 
-lower_link: ( -- )
-    [link_stops + sizeof(link_stops) - 1]
-    begin  dup loadb link ge  over link_stops ne  and while  1 sub  repeat
-    loadb set link  ret
+slower: ( -- )
+    speed speed_stops stop_below  set speed  jump draw_settings
 
-raise_link: ( -- )
-    link_stops
-    begin  dup loadb link le  over loadb 255 ne  and while  1 add  repeat
-    loadb set link  ret
+faster: ( -- )
+    speed speed_stops stop_above  set speed  jump draw_settings
+
+; The values that the controls step through. Those of `link` leave out 1 to 6.
+.const NO_MORE = -1
+speed_stops: .word 2, 4, 8, 15, 30, 60, 120, 240, 480, NO_MORE
+link_stops:  .word 0, 7, 8, 10, 12, 16, 24, 32, 48, 64, 88, 128, 192, 255, NO_MORE
+
+stop_below: ( value stops -- stop )
+    begin  dup 4 add load  pick 2 ltu while  4 add  repeat      ; unsigned, NO_MORE is the highest
+    nip load  ret
+
+stop_above: ( value stops -- stop )
+    begin  over over load ge  over 4 add load NO_MORE ne  and while  4 add  repeat
+    nip load  ret
 
 .endif

@@ -117,7 +117,7 @@ def test_which_line_dug_this_cell():
     debugger.until("done")
     debugger.add_watchpoint("top[1, 1]")
     assert debugger.resume(reverse=True).change == (151, 32)
-    assert [call.routine for call in debugger.backtrace()] == ["dig", "path", "maze"]
+    assert [call.routine for call in debugger.backtrace()] == ["dig", "path", "maze", "new_maze"]
     assert debugger.resume(reverse=True).change == (0, 151)
     assert debugger.backtrace()[-1].routine == "init"
 

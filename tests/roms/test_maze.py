@@ -1,10 +1,16 @@
 """Harry Hardjono's maze."""
 
+import numpy as np
 import pytest
 
 from retrovm import load
 
 from support import ROOT, cli, maze_model, stored_cases, walls
+
+SPEEDS = [2, 4, 8, 15, 30, 60, 120, 240, 480]
+SLOWER, FASTER, LESS_LINK, MORE_LINK = (76, 124), (140, 124), (76, 140), (140, 140)
+ROOMS, NEW_MAZE = (108, 156), (80, 180)
+TRAIL, DIGGER = 7, 15  # orange and off-white
 
 
 def finished(seed=1, **parameters):
@@ -33,6 +39,49 @@ def test_the_exact_maze_is_the_models(seed, link, xmax, ymax):
     assert walls(machine.codes(), height=ymax + 2) == expected
 
 
+@pytest.mark.parametrize("speed", [*SPEEDS, 7, 479])
+def test_speed_sets_the_pace_and_leaves_the_maze_alone(speed):
+    for case in stored_cases("mazes"):
+        parameters = {"link": case["link"], "speed": speed}
+        machine = load("maze", seed=case["seed"], parameters=parameters)
+        assert machine.run(100_000, until="done") == "until"
+        assert walls(machine.codes()) == case["maze"]
+        passes = len(list(maze_model.passes(case["seed"], case["link"])))
+        assert machine.frames == -(-passes * 60 // speed)
+
+
+def backgrounds(machine, screen):
+    start = {"top": 0x2600, "bottom": 0x2900}[screen]
+    return np.array(machine.memory.view[start : start + 768]).reshape(24, 32) >> 4
+
+
+@pytest.mark.parametrize(("seed", "link"), [(1, 88), (2, 8)])
+def test_every_frame_shows_the_trail_the_digger_and_the_letters(seed, link):
+    machine = load("maze", seed=seed, parameters={"link": link})
+    dug, last, longest, has_crossed = set(), "", 0, False
+    for trail, walked in maze_model.passes(seed, link):
+        machine.run(1)
+        dug.update(walked)
+        assert walls(machine.codes()) == maze_model.drawing(dug)
+        colours = backgrounds(machine, "top")
+        painted = {(x, y): colours[y, x] for y, x in np.argwhere(colours).tolist()}
+        assert painted == dict.fromkeys(walked, TRAIL) | {walked[-1]: DIGGER}
+
+        letters = machine.cells("bottom")[3:12, 2:30].flatten().tolist()
+        assert bytes(letters) == trail.encode().ljust(252, b"\0")
+        marked = np.flatnonzero(backgrounds(machine, "bottom")[3:12, 2:30]).tolist()
+        assert marked == ([len(trail) - 1] if trail else [])
+        status = "Backing up" if len(trail) < len(last) else "Digging on"
+        assert f"{status} ── Length {len(trail)} " in machine.text("bottom")
+        last, longest = trail, max(longest, len(trail))
+        has_crossed |= len(set(walked)) < len(walked)
+
+    machine.run(1)
+    assert not backgrounds(machine, "top").any() and not machine.cells("bottom")[3:12, 2:30].any()
+    assert "Finished" in machine.text("bottom")
+    assert link == 88 or (has_crossed and longest == 251)
+
+
 def test_link_0_digs_a_perfect_maze_and_rooms_change_nothing():
     cells = finished(link=0).cells()
     assert (cells[1:22:2, 1:30:2] == 32).all()
@@ -56,12 +105,31 @@ def test_the_cost_of_advance_by_hand():
     assert machine.cycles - before == 4 + 5 + 5 + 4 + 5 + 3
 
 
-@pytest.mark.parametrize(("seed", "cycles"), [(1, 4699097), (2, 5149855), (3, 5315579)])
-def test_pinned_totals_and_pace(seed, cycles):
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_the_cycles_are_those_of_the_steps_walked_and_little_more(seed):
     machine = finished(seed)
-    assert machine.cycles == cycles
-    assert 2 * 60 <= machine.frames <= 6 * 60
+    passes = [trail for trail, _ in maze_model.passes(seed)]
+    steps = sum(len(trail[1:]) for trail in passes)
+    # A step is a turn of `path`'s loop, and two calls each of `advance`, `dig` and `on_dig`.
+    walking = steps * (34 + 2 * (26 + 29 + 23))
+    # The rest of a pass is `choice`, clearing the colours, and some 16 characters printed.
+    assert 1000 < (machine.cycles - walking) / len(passes) < 3000
+    assert 5 * 60 <= machine.frames <= 8 * 60
     assert machine["beep_count"] == 1
+
+
+@pytest.mark.parametrize("speed", [2, 60, 480])
+@pytest.mark.parametrize("link", [0, 1, 8, 88])  # At 1 the trail stays at its longest.
+def test_no_frame_runs_out_of_cycles(speed, link):
+    machine = load("maze", seed=2, parameters={"speed": speed, "link": link, "room": 1})
+    overruns = []
+    machine.call_after_each_frame(lambda: overruns.append(machine.busy))
+    machine.run(1300)
+    for place in NEW_MAZE, FASTER, ROOMS:
+        machine.touch(*place)
+        machine.press("right")
+        machine.run(60)
+    assert len(overruns) == 1480 and not any(overruns)
 
 
 def test_done_is_passed_once_and_only_button_a_makes_another_maze():
@@ -70,37 +138,46 @@ def test_done_is_passed_once_and_only_button_a_makes_another_maze():
     for button in "b", "x", "y", "start", "left":
         machine.press(button, 3)
         assert machine.run(40, until="init") == "frames"
-    assert machine.text() == first and "press button Ⓐ" in machine.text("bottom")
+    assert machine.text() == first and "Ⓐ New maze" in machine.text("bottom")
     machine.press("a")
     assert machine.run(200, until="done") == "until"
     assert machine.text() != first
 
 
-def test_a_press_of_one_frame_starts_again_while_it_digs():
-    machine = load("maze", seed=3, clock=8000)  # so that a pass takes more than a frame
-    machine.run(200)
-    assert machine["trail_length"] > 60
-    digging = machine.snapshot()
-    for delay in range(8):
-        machine.restore(digging)
-        machine.press("b", after=delay)
-        assert machine.run(delay + 10, until="init") == "until"
-
-
-def test_one_press_starts_again_once_however_fast_the_clock():
-    machine = load("maze", parameters={"link": 8}, clock=300_000)
-    machine.run(2)
+@pytest.mark.parametrize("speed", [2, 60, 480])
+def test_one_press_of_a_starts_again_at_once_and_only_once(speed):
+    machine = load("maze", seed=1, parameters={"link": 8, "speed": speed})
+    machine.run(70)
     machine.press("a", 3)
-    assert machine.run(2, until="init") == "until"
+    assert machine.run(1, until="init") == "until"
+    assert machine.run(1) == "frames" and machine["trail_length"] <= 8
+    assert machine.cells("bottom")[3:12, 2:30].astype(bool).sum() == machine["trail_length"]
     assert machine.run(5, until="init") == "frames"
+
+
+@pytest.mark.parametrize("controls", [("left", "right"), ("down", "up"), (SLOWER, FASTER)])
+def test_the_speed_is_changed_without_starting_again(controls):
+    machine = load("maze", seed=1)
+    machine.run(5)
+    seen = []
+    for control in [controls[0]] * 6 + [controls[1]] * 9:
+        machine.press(control) if isinstance(control, str) else machine.touch(*control)
+        machine.run(2)
+        seen.append(machine["speed"])
+        assert f"←  {seen[-1]} " in machine.text("bottom")
+    assert seen == [30, 15, 8, 4, 2, *SPEEDS, 480]
+    machine.run(until="done")
+    assert walls(machine.codes()) == maze_model.drawing(maze_model.dig(1))
 
 
 def test_touch_controls_step_over_the_links_that_never_finish():
     machine = load("maze", parameters={"link": 8})
+    machine.run(1)
     seen = []
-    for x, y in [(110, 68), (110, 68), (110, 68), (210, 68), (160, 108)]:
-        machine.touch(x, y)
-        machine.run(12)
+    for place in LESS_LINK, LESS_LINK, LESS_LINK, MORE_LINK, ROOMS, NEW_MAZE:
+        machine.touch(*place)
+        assert machine.run(2, until="init") == "until"
+        machine.run(2)
         seen.append((machine["link"], machine["room"]))
-    assert seen == [(7, 0), (0, 0), (0, 0), (7, 0), (7, 1)]
+    assert seen == [(7, 0), (0, 0), (0, 0), (7, 0), (7, 1), (7, 1)]
     assert " on " in machine.text("bottom")

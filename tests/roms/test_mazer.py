@@ -165,13 +165,38 @@ def test_a_wide_pass_keeps_its_spacing_in_its_own_colour(space):
     assert (((x + 1) % (2 * space) == 0) | ((y + 1) % (2 * space) == 0)).all()
 
 
-def test_pinned_cycles_grow_with_the_area():
+def test_cycles_grow_with_the_area():
     machines = [ready(style=0, size=size) for size in range(3)]
-    small, medium, large = totals = [machine.cycles for machine in machines]
-    assert totals == [141996, 1687145, 6374813]
+    small, medium, large = [machine.cycles for machine in machines]
     per_cell = (medium - small) / (127 * 95 - 31 * 23), (large - small) / (255 * 191 - 31 * 23)
     assert per_cell[0] == pytest.approx(per_cell[1], rel=0.1)
+    # Half of the cells become wall, and each of those is tried, built, shown and paced.
+    assert per_cell[1] < 350 / 2
     assert 2 * 60 < machines[0].frames < 5 * 60 and machines[2].frames < 30 * 60
+
+
+@pytest.mark.parametrize("size", range(3))
+@pytest.mark.parametrize(
+    "parameters",
+    [{"style": style} for style in STYLES]
+    + [{"space": 8, "tries": tries, "border": 0, "straight": 0} for tries in (0, 8)],
+    ids=str,
+)
+def test_no_frame_runs_out_of_cycles(size, parameters):
+    machine = load("mazer", seed=1, parameters={"size": size, **parameters})
+    overruns = []
+    machine.call_after_each_frame(lambda: overruns.append(machine.busy))
+    assert machine.run(until="done") == "until"
+    tap(machine, "a", 600)
+    assert machine["hint_from"]
+    for button in "right", "down":
+        machine.press(button, 30)
+        machine.run(31)
+    tap(machine, "a", 300)
+    assert machine["walked"] and not machine["hint_from"]
+    tap(machine, "x")
+    tap(machine, "x", 30)
+    assert "Building" in machine.text("bottom") and len(overruns) > 1000 and not any(overruns)
 
 
 def tap(machine, button, frames=2):

@@ -19,15 +19,22 @@ class Generator:
 
 def dig(seed, link=88, xmax=29, ymax=21):
     """The cells that are dug out of the rock."""
+    return {cell for _, walked in passes(seed, link, xmax, ymax) for cell in walked}
+
+
+def passes(seed, link=88, xmax=29, ymax=21):
+    """For each pass, the string that it follows and the cells that it walks through."""
     random = Generator(seed)
     start = 2 * random.below(xmax // 2) + 1, 2 * random.below(ymax // 2) + 1
     dug, trail = {start}, ""
     while True:
-        x, y = start
+        (x, y), walked = start, [start]
         for letter in trail[1:]:
             dx, dy = STEPS[letter]
-            dug |= {(x + dx, y + dy), (x + 2 * dx, y + 2 * dy)}
+            walked += [(x + dx, y + dy), (x + 2 * dx, y + 2 * dy)]
             x, y = x + 2 * dx, y + 2 * dy
+        dug.update(walked)
+        yield trail, walked
 
         choices = []
         for letter, (dx, dy) in STEPS.items():
@@ -43,7 +50,7 @@ def dig(seed, link=88, xmax=29, ymax=21):
             trail += 2 * choices[chosen]
         trail = trail[:-1]
         if not trail:
-            return dug
+            return
 
 
 def drawing(dug, ymax=21):

@@ -94,16 +94,16 @@ def test_this_is_windows(launch):
 
 
 def test_the_maze_obeys_keys_and_the_stylus_and_leaves_its_recording(launch, tmp_path):
-    settings = ("--seed", 5, "--set", "ymax=7", "--clock", 10**8, "--record", "run.rec")
+    settings = ("--seed", 5, "--set", "ymax=7", "--set", "speed=480", "--record", "run.rec")
     app = launch("-m", "retrovm", "maze", *settings).opened()
-    twin = load(MAZE, seed=5, parameters={"ymax": 7}, clock=10**8)
+    twin = load(MAZE, seed=5, parameters={"ymax": 7, "speed": 480})
 
     first = same_maze(app, twin)
     app.xdotool("key", "z")
     twin.press("a")
     assert same_maze(app, twin) != first
-    app.xdotool("mousemove", LEFT + 2 * 212, BOTTOM + 2 * 68, "click", 1)
-    twin.touch(212, 68)
+    app.xdotool("mousemove", LEFT + 2 * 140, BOTTOM + 2 * 140, "click", 1)
+    twin.touch(140, 140)
     same_maze(app, twin)
     assert twin["link"] == 128
     app.xdotool("key", "Escape")

@@ -51,9 +51,8 @@ def echo(launch, tmp_path):
 
 
 def test_the_maze_obeys_a_key_and_the_stylus(launch):
-    # At this clock a maze takes one frame, so whenever input comes, the ROM is ready for it.
-    app = launch("-m", "retrovm", MAZE, "--seed", 5, "--set", "ymax=7", "--clock", 10**8).opened()
-    twin = load(MAZE, seed=5, parameters={"ymax": 7}, clock=10**8)
+    app = launch("-m", "retrovm", MAZE, "--seed", 5, "--set", "ymax=7", "--set", "speed=480").opened()
+    twin = load(MAZE, seed=5, parameters={"ymax": 7, "speed": 480})
     power_on = twin.snapshot()
 
     first = same_maze(app, twin)
@@ -61,8 +60,8 @@ def test_the_maze_obeys_a_key_and_the_stylus(launch):
     twin.press("a")
     assert same_maze(app, twin) != first
 
-    app.xdotool("mousemove", LEFT + 2 * 212, BOTTOM + 2 * 68, "click", 1)
-    twin.touch(212, 68)
+    app.xdotool("mousemove", LEFT + 2 * 140, BOTTOM + 2 * 140, "click", 1)
+    twin.touch(140, 140)
     same_maze(app, twin)
     assert twin["link"] == 128
 
