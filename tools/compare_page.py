@@ -23,7 +23,7 @@ from retrovm.host.location import OpenOptions
 from retrovm.host.program import locate, open_program
 from retrovm.web.exporter import prepare
 
-BUNDLED = ("maze", "mazer", "firefly")
+BUNDLED = ("maze", "mazer", "mazelab", "firefly")
 DATE = datetime(2013, 4, 1, 12)
 # A list of numbers this long would take seconds to cross from the browser.
 PIXELS_AS_TEXT = "btoa(Array.from(retrovm.pixels(), (n) => String.fromCharCode(n)).join(''))"
