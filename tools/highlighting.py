@@ -8,7 +8,7 @@ from pathlib import Path
 from basic_reference import OPERATORS
 
 from retrovm import isa
-from retrovm.assembler import art, conditions, directives, expander
+from retrovm.assembler import art, conditions, directives, expander, testing
 from retrovm.assembler.control import CONTROL_WORDS
 from retrovm.basic import builtins
 from retrovm.basic.descriptions import descriptions
@@ -38,6 +38,8 @@ def assembly() -> list[Rule]:
         *directives.DIRECTIVES,
         *expander.DIRECTIVES,
         *art.KINDS,
+        testing.TEST,
+        testing.END_TEST,
         *conditions.CONDITIONALS,
     ]
     services = [service.name for device in DEVICES for service in device.services()]

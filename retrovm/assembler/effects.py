@@ -59,15 +59,20 @@ def check_effects(
 
 
 def measure_depths(
-    code: list[Statement], lines: list[Line], labels: list[Definition], services: list[str]
+    code: list[Statement],
+    lines: list[Line],
+    labels: list[Definition],
+    services: list[str],
+    tests: list[Definition],
 ) -> Depths:
-    """For an editor. A mistake ends only its own path, and the program starts with no cells."""
+    """For an editor. A mistake ends only its own path, and the program and tests start empty."""
     declared = _declared(labels)
     routines = [label for label in labels if label.effect]
     entry = next((label.value for label in labels if label.name.lower() == "main"), 0)
-    if entry not in declared:
-        picture = code[0].token._replace(text="( -- never )", word="( -- never )")
-        routines.append(Definition("main", "label", None, entry, effect=picture))
+    picture = code[0].token._replace(text="( -- never )", word="( -- never )")
+    for start in (entry, *(test.value for test in tests)):
+        if start not in declared:
+            routines.append(Definition("main", "label", None, start, effect=picture))
     depths, visits = Depths({}, {}), 0
     for label in routines:
         assert label.effect

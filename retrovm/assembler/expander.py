@@ -7,7 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from retrovm.assembler import fixed
+from retrovm.assembler import fixed, testing
 from retrovm.assembler.conditions import CONDITIONALS, Conditions
 from retrovm.assembler.expressions import Broken
 from retrovm.assembler.lexer import (
@@ -18,6 +18,7 @@ from retrovm.assembler.lexer import (
     Report,
     SourceFile,
     Token,
+    after_labels,
     host_text,
     tokenize,
 )
@@ -69,6 +70,7 @@ class SourceExpander:
         source_files: SourceFiles,
         notes: Notes | None,
     ) -> None:
+        self.tests = testing.TestBlocks(report)
         self._notes = notes
         self._macros = macros
         self._report = report
@@ -110,13 +112,23 @@ class SourceExpander:
         numbers = progress.counted(f"assembling {file.name}", range(1, len(file.lines) + 1))
         return self._expand((Line(file, number, cause) for number in numbers), depth)
 
+    def test(self, block: testing.TestBlock) -> Lines:
+        self.tests.current = block
+        return self._expand(iter(block.body), depth=1)
+
+    def expect(self) -> Lines:
+        """The routine that only tests have."""
+        path = testing.EXPECT_FILE
+        name, lines = ROM_PREFIX + path.name, split_lines(path.read_text(encoding="utf-8"))
+        return self.file(SourceFile(name, name, path.parent, lines, library=True), path)
+
     def _expand(self, lines: Input, depth: int) -> Lines:
         conditions = Conditions(self._test)
         for line in lines:
             tokens = _tokens_of(line)
             if not tokens:
                 continue
-            start = _after_labels(tokens)
+            start = after_labels(tokens)
             first = tokens[start]
             try:
                 if first.kind == "name" and first.word in CONDITIONALS:
@@ -128,6 +140,9 @@ class SourceExpander:
                 elif first.kind == "name" and first.word in DIRECTIVES:
                     yield tokens[:start]
                     yield from self._directive(first, Cursor(tokens, start + 1), lines, depth)
+                elif first.word == testing.TEST and testing.is_heading(tokens[start:]):
+                    yield tokens[:start]
+                    self.tests.set_aside(tokens[start:], map(_tokens_of, lines))
                 elif self._macros:
                     yield from self._use_macros(tokens, depth)
                 else:
@@ -275,14 +290,6 @@ def _tokens_of(line: Line | list[Token]) -> list[Token]:
     return tokenize(line) if isinstance(line, Line) else line
 
 
-def _after_labels(tokens: list[Token]) -> int:
-    """The index of the first token that is not a label, or 0 if all are."""
-    for index, token in enumerate(tokens):
-        if token.kind != "label":
-            return index
-    return 0
-
-
 def _local_names(body: list[list[Token]]) -> set[str]:
     """The names with a dot in front that these lines define."""
     names = set()
@@ -303,7 +310,7 @@ def _block(opener: Token, lines: Input) -> list[list[Token]]:
         tokens = _tokens_of(line)
         if not tokens:
             continue
-        start = _after_labels(tokens)
+        start = after_labels(tokens)
         if tokens[start].word == opener.word:
             open_blocks += 1
         elif tokens[start].word == _CLOSERS[opener.word]:

@@ -9,6 +9,12 @@ from retrovm.devices.registry import SERVICES
 ART_DIRECTIVES = (".sprites", ".tiles", ".picture", ".map")
 # Forth has taught people these.
 OUR_WORDS = {"then": "endif", "leave": "break"}
+# These are free to be names, so a slip in using one leaves an unknown name.
+_MISPLACED = {
+    ".test": '; as a directive, it has a line to itself: .test "name", cycles',
+    ".endtest": "; as a directive, it has a line to itself, and needs a .test before it",
+    "expect": "; it works only between .test and .endtest",
+}
 
 
 def for_unknown_word(word: str) -> str:
@@ -17,6 +23,8 @@ def for_unknown_word(word: str) -> str:
         return f"; it is a service, so write 'sys {word}'"
     if word in ART_DIRECTIVES:
         return f'; as a directive, it needs a comma: {word} name, "file"'
+    if word in _MISPLACED:
+        return _MISPLACED[word]
     if file := _library_routines().get(word):
         return f'; it is in the library, so add .include "{file}"'
     if word in OUR_WORDS:

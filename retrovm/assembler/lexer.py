@@ -143,6 +143,14 @@ def tokenize(line: Line, start: int = 0, end: int = sys.maxsize) -> list[Token]:
     return tokens
 
 
+def after_labels(tokens: list[Token]) -> int:
+    """The index of the first token that is not a label, or 0 if all are."""
+    for index, token in enumerate(tokens):
+        if token.kind != "label":
+            return index
+    return 0
+
+
 def _explain(text: str) -> str:
     if text.startswith('"'):
         return "this string has no closing quote"

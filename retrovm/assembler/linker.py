@@ -62,7 +62,10 @@ class Linker:
         if not program.has_unclosed_blocks:  # Their paths are a guess, which would mislead.
             services = list(self._services)
             if self._notes:
-                self._notes.depths = measure_depths(self._statements, self._lines, labels, services)
+                tests = [test.start for test in program.tests]
+                self._notes.depths = measure_depths(
+                    self._statements, self._lines, labels, services, tests
+                )
             check_effects(self._statements, self._lines, labels, services, self._report)
         check_loops(self._statements, program.counted_loops, labels, self._report)
         self._report.finish()

@@ -8,6 +8,7 @@ from retrovm.assembler.expander import Macros
 from retrovm.assembler.expressions import Definition, Names, Reference
 from retrovm.assembler.lexer import Mistake, Report, SourceFile, Token
 from retrovm.assembler.notes import Notes
+from retrovm.assembler.testing import EXPECT, EXPECT_KEY
 from retrovm.errors import RetroError, suggestion
 
 KEYWORDS = (*isa.BY_MNEMONIC, *sorted(CONTROL_WORDS), "sizeof")
@@ -26,6 +27,8 @@ class Naming:
         self._routines: dict[SourceFile, str] = {}
         self._overrides: set[str] = set()  # Each -D may take the place of one constant.
         self._unused_defines: dict[str, str] = {}
+        self._is_in_test = False
+        self._used_by_program: set[str] = set()
 
     def predefine(self, defines: Defines) -> None:
         for constant in constants(defines):
@@ -44,6 +47,12 @@ class Naming:
             hint = suggestion(key, self._names.user.keys() - self._unused_defines.keys())
             self._report.warnings.append(f"{file.shown}: warning: nothing uses -D {name}{hint}")
 
+    def begin_test(self, opener: Token, scope: str) -> None:
+        """Only tests follow, since they are read after the program."""
+        self._is_in_test = True
+        self._routines[opener.line.site.file] = scope
+        self._macros.pop(EXPECT, None)
+
     def routine(self, token: Token) -> str:
         """The label that local names at this place belong to."""
         return self._routines.get(token.line.site.file, "")
@@ -51,11 +60,15 @@ class Naming:
     def refer(self, token: Token) -> Reference:
         self._unused_defines.pop(token.word, None)
         reference = self._control.index_called(token) or self._in_scope(token)
+        if not self._is_in_test:
+            self._used_by_program.add(reference.key)
         if self._notes:
             self._notes.references.append(reference)
         return reference
 
     def _in_scope(self, token: Token) -> Reference:
+        if self._is_in_test and token.word == EXPECT:
+            return Reference(EXPECT_KEY, token)
         scope = self.routine(token) if token.word[0] == "." else ""
         return Reference(scope + token.word, token)
 
@@ -78,11 +91,14 @@ class Naming:
             if kind != "constant":
                 raise Mistake(token, f"-D sets only constants, and '{token.text}' is not one")
             return definition  # Nothing will find it, so the value from -D stands.
+        is_new = reference.key not in self._names.user
+        if self._is_in_test and is_new and reference.key in self._used_by_program:
+            raise Mistake(token, f"the program uses '{token.text}', so a test cannot define it")
         self._names.define(reference, definition)
         return definition
 
     def check_name(self, token: Token) -> None:
-        _check_not_reserved(token)
+        self._check_not_reserved(token)
         if self._macros.has(token):
             raise Mistake(token, f"'{token.text}' is a macro; rename one of the two")
         self._warn_of_hiding(token)
@@ -90,7 +106,7 @@ class Naming:
     def check_macro_name(self, token: Token) -> None:
         if token.word in self._names.user:
             raise Mistake(token, f"'{token.text}' is already defined")
-        _check_not_reserved(token)
+        self._check_not_reserved(token)
         if token.word in self._macros or token.word[0] == ".":
             raise Mistake(token, f"a macro cannot be called '{token.text}'")
         self._warn_of_hiding(token)
@@ -101,8 +117,9 @@ class Naming:
             message = f"'{token.text}' hides the built-in name '{hidden.name}'; choose another"
             self._report.warn(token, message)
 
-
-def _check_not_reserved(name: Token) -> None:
-    # It goes by the text, since a macro makes the `word` of each of its local names unique.
-    if name.text.lower() in RESERVED:
-        raise Mistake(name, f"'{name.text}' is an instruction or a reserved word; rename it")
+    def _check_not_reserved(self, name: Token) -> None:
+        # It goes by the text, since a macro makes the `word` of each of its local names unique.
+        if name.text.lower() in RESERVED:
+            raise Mistake(name, f"'{name.text}' is an instruction or a reserved word; rename it")
+        if self._is_in_test and name.word == EXPECT and not name.line.file.library:
+            raise Mistake(name, f"in a test, '{name.text}' is a reserved word; rename it")

@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from retrovm import isa
-from retrovm.assembler import art
+from retrovm.assembler import art, fixed
 from retrovm.assembler.control import CONTROL_WORDS, Control
 from retrovm.assembler.defines import Defines
 from retrovm.assembler.directives import DIRECTIVES, FAULT_NOTE, Directives
-from retrovm.assembler.expander import Macros, SourceExpander
+from retrovm.assembler.expander import Lines, Macros, SourceExpander
 from retrovm.assembler.expressions import (
     Broken,
     Definition,
@@ -26,8 +26,9 @@ from retrovm.assembler.lexer import (
 )
 from retrovm.assembler.naming import KEYWORDS, Naming
 from retrovm.assembler.notes import Notes
-from retrovm.assembler.program import PAIRS, ParsedProgram, Segment, Statement, Word
+from retrovm.assembler.program import PAIRS, ParsedProgram, ParsedTest, Segment, Statement, Word
 from retrovm.assembler.source_files import SourceFiles
+from retrovm.assembler.testing import TestBlock
 from retrovm.devices.registry import SERVICES
 from retrovm.errors import printable, suggestion
 from retrovm.formats.rom_file import MAX_INSTRUCTIONS
@@ -38,6 +39,8 @@ _SIGNS = {
     "==": "eq", "=": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge",
     "&": "and", "|": "or", "^": "xor", "<<": "shl", ">>": "shr",
 }  # fmt: skip
+# All tests share one ROM, and so one header.
+_HEADER_DIRECTIVES = (".title", ".clock", ".memory", ".param")
 
 
 class SourceParser:
@@ -64,7 +67,9 @@ class SourceParser:
         self._unplaced: list[Definition] = []  # labels: of code or of data, as what follows shows
         self._comment: Token | None = None  # a stack picture that waits for the next instruction
 
-    def parse(self, source: str, path: Path | None, defines: Defines) -> ParsedProgram:
+    def parse(
+        self, source: str, path: Path | None, defines: Defines, with_tests: bool = False
+    ) -> ParsedProgram:
         """`path` is None for a text that is in no file."""
         self._naming.predefine(defines)
         if path:
@@ -72,7 +77,20 @@ class SourceParser:
         path = path or Path("source.asm")
         lines = self._expander.split(source, str(path))
         file = SourceFile(str(path), printable(path.name), path.parent, lines)
-        for line in self._expander.file(file, path):
+        self._read(self._expander.file(file, path))
+        self._halt_at_end(file)
+        if with_tests and self._expander.tests.by_name:
+            for number, block in enumerate(self._expander.tests.by_name.values(), 1):
+                self._test(block, f"test {number}")
+            self._read(self._expander.expect())
+        self._naming.finish(file)
+        # These refer back to the parser. Without that circle, the program is freed as soon as
+        # it is linked, and the garbage collector never has to search it.
+        del self._expander, self._directives, self._art, self._control, self._naming
+        return self.program
+
+    def _read(self, lines: Lines) -> None:
+        for line in lines:
             try:
                 self._line(Cursor(line))
             except Mistake as mistake:
@@ -81,12 +99,34 @@ class SourceParser:
                 pass
         self._control.close_all()
         self._place_labels()
-        self._halt_at_end(file)
-        self._naming.finish(file)
-        # These refer back to the parser. Without that circle, the program is freed as soon as
-        # it is linked, and the garbage collector never has to search it.
-        del self._expander, self._directives, self._art, self._control, self._naming
-        return self.program
+
+    def _test(self, block: TestBlock, scope: str) -> None:
+        """Its code comes after a `halt` or the like, so nothing runs into it."""
+        opener = block.heading[0]
+        self._naming.begin_test(opener, scope)
+        self._directives.origin = self._comment = None
+        budget = None
+        try:
+            budget = self._budget(Cursor(block.heading, 2))
+        except Mistake as mistake:
+            self._report.add(mistake)
+        except Broken:
+            pass
+        start = self._place(Reference(f"#{scope}", opener))
+        self._read(self._expander.test(block))
+        end = self._place(Reference(f"#{scope} end", block.closer))
+        self._emit("halt", [0], block.closer)
+        self.program.tests.append(ParsedTest(block.name, scope, budget, opener, start, end))
+
+    def _budget(self, cursor: Cursor) -> int | None:
+        if not cursor.accept(","):
+            return None
+        token = cursor.peek() or cursor.tokens[-1]
+        cycles = fixed.whole(self._evaluate_now(cursor), token)
+        cursor.finish()
+        if cycles < 0:
+            raise Mistake(token, f"a test's cycles must be 0 or more, not {cycles}")
+        return cycles
 
     def _halt_at_end(self, file: SourceFile) -> None:
         """Running off the end halts. The instruction belongs to the last line with code."""
@@ -112,6 +152,8 @@ class SourceParser:
     def _line(self, cursor: Cursor) -> None:
         while (token := cursor.peek()) and token.kind == "label":
             self._label(cursor)
+        if token and token.word in _HEADER_DIRECTIVES and self._expander.tests.current:
+            raise Mistake(token, f"{token.text} is for the whole program; put it outside the test")
         if token and token.word == FAULT_NOTE:
             self._words(cursor)
         elif token and token.word in DIRECTIVES:

@@ -50,7 +50,7 @@ def partial_build(path: Path, files: SourceFiles) -> PartialBuild:
     report, notes = _TokenReport(), Notes()
     parser = SourceParser(report, files, notes=notes)
     with suppress(SourceError):
-        parser.parse(source, path, {})
+        parser.parse(source, path, {}, with_tests=True)
     program = parser.program
     report.is_reading = False
     if program.names.is_complete:

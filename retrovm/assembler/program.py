@@ -68,6 +68,15 @@ class CountedLoop(NamedTuple):
     end: Definition
 
 
+class ParsedTest(NamedTuple):
+    name: str
+    scope: str  # the label that the debugger knows it by
+    budget: int | None
+    opener: Token
+    start: Definition
+    end: Definition  # its `halt`
+
+
 @dataclass
 class ParsedProgram:
     names: Names = field(default_factory=Names)
@@ -84,6 +93,7 @@ class ParsedProgram:
     symbols: list[tuple[str, str, Value]] = field(default_factory=list)
     saved_cells: list[tuple[Statement, Definition]] = field(default_factory=list)
     counted_loops: list[CountedLoop] = field(default_factory=list)
+    tests: list[ParsedTest] = field(default_factory=list)
     is_compiled: bool = False  # It has a `.file`, so its real source is in another language.
     has_unclosed_blocks: bool = False
     title: str = ""

@@ -25,6 +25,7 @@ def build_source_map(program: ParsedProgram, symbols: list[Symbol], report: Repo
     spans = tuple(_spans(program.user.lines + program.library.lines, files))
     words = tuple(islice(_words(code, files), MAX_WORD_SPANS))
     symbols = [*symbols, *_private_routines(program, code)]
+    symbols += (Symbol(test.scope, "label", test.start.value or 0) for test in program.tests)
     if len(files) > MAX_SOURCES or len(symbols) > MAX_SYMBOLS:
         message = f"a ROM holds at most {MAX_SOURCES} files and {MAX_SYMBOLS:,} names"
         report.add(Mistake(code[0].token, message))

@@ -1,0 +1,6 @@
+; Only a build with tests has this routine.
+
+; Fail the test unless two cells are equal. They stay on the stack, under the fault's text.
+expect: ( got wanted -- )
+    2dup ne if  "The test got another value than it wanted" fail  endif
+    2drop ret
