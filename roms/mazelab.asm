@@ -43,6 +43,7 @@ algorithms:
 .include "mazelab/screens.asm"
 .include "mazelab/overlay.asm"
 .include "mazelab/controls.asm"
+.include "mazelab/tests.asm"
 
 
 main: ( -- never )
@@ -60,7 +61,7 @@ new_mazes: ( -- never )
 
     use_flood_colours
     &flood animate_both jz new_mazes
-    wait  listen                                    ; a skipped flood may have filled most of its frame
+    end_frame                                       ; a skipped flood may have filled most of its frame
     1 set is_finished  toggle_figures
 done:
     0 0 127 64 sys beep

@@ -32,7 +32,7 @@ next_frame: ( -- flag )
     1 ret
 
 take_requests: ( -- buttons )
-    wait  listen  requests  0 set requests  ret
+    end_frame  requests  0 set requests  ret
 
 ; A row is hard to hit, so the buttons reach two rows higher. A tap anywhere else is X.
 tapped_button: ( -- button )

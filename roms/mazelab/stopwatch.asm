@@ -13,6 +13,7 @@
 ; Find out how long a frame is, since `--clock` may have changed it.
 calibrate: ( -- )
     finish_frame
+    frame BUSY_FRAMES add  set busy_until
     0 set requests                          ; those of the frame just ended have been obeyed
     1 begin
         dup set sample_frames  2 mul
@@ -36,3 +37,18 @@ finish_frame: ( -- )
 run_laps_until: ( frame -- cycles )
     0 begin  LAP_CYCLES add  listen  over frame le until
     nip ret
+
+
+; The stopwatch fills its frames on purpose. The window's meter would take a few full frames
+; for a game loop that is too slow, and show OVER, but it takes a whole second of them for
+; plain hard work. So for that long the lab spends the rest of each frame, and does not wait.
+.const BUSY_FRAMES = 60
+.var busy_until
+
+end_frame: ( -- )
+    frame busy_until lt if
+        frame begin  spend 500  dup frame ne until  drop
+    else
+        wait
+    endif
+    listen ret

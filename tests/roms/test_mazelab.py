@@ -1,7 +1,7 @@
 """The maze lab."""
 
 import shutil
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import pytest
 
@@ -207,15 +207,17 @@ def test_the_stopwatch_agrees_with_the_machine(index, clock):
 
 
 @pytest.mark.parametrize("skips", [False, True])
-def test_only_the_stopwatch_fills_a_frame(skips):
+def test_frames_are_full_for_a_second_or_not_at_all(skips):
+    """A shorter run of full frames would light the window's OVER."""
     machine, busy = lab(0, 2), []
-    machine.run(until="grow")
-    assert machine.frames < 30
     machine.call_after_each_frame(lambda: busy.append(machine.busy))
-    if skips:
-        press(machine, "b")
-    press(finish(machine), "b", "b", "x", "down", "b")
-    assert busy and not any(busy)
+    for _ in range(2):
+        machine.run(70)
+        if skips:
+            press(machine, "b")
+        press(finish(machine), "b", "b", "x", "down", "b", "a")
+    runs = [len(list(frames)) for is_busy, frames in groupby(busy) if is_busy][:-1]
+    assert len(runs) == 2 and all(60 <= length < 65 for length in runs)
 
 
 # The controls
