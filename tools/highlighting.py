@@ -38,6 +38,7 @@ def assembly() -> list[Rule]:
         *directives.DIRECTIVES,
         *expander.DIRECTIVES,
         *art.KINDS,
+        directives.LOCAL,
         testing.TEST,
         testing.END_TEST,
         *conditions.CONDITIONALS,

@@ -115,7 +115,8 @@ class Control:
         self._emit_all(token, ("get", index), ("push", 1), "add", "dup", ("set", index))
         self._emit_all(token, ("get", limit), "lt", ("jnz", block.start))
         start, end = self._program.names.find(block.start), self._place(block.end)
-        self._program.counted_loops.append(CountedLoop(block.opener, start, end))
+        cells = [self._program.names.find(index), self._program.names.find(limit)]
+        self._program.counted_loops.append(CountedLoop(block.opener, start, end, cells))
 
     def index_called(self, name: Token) -> Reference | None:
         """The index of an open `for`. A macro's body and its user do not see each other's."""

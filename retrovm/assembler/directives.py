@@ -14,7 +14,7 @@ from retrovm.assembler.lexer import (
     console_text,
     host_text,
 )
-from retrovm.assembler.program import ParameterStatement, ParsedProgram, Patch, Value, Word
+from retrovm.assembler.program import ParameterStatement, ParsedProgram, Patch, Segment, Value, Word
 from retrovm.assembler.source_files import SourceFiles
 from retrovm.errors import RetroError, printable
 from retrovm.formats.rom_file import MAX_PARAMETERS, MAX_SOURCE_BYTES, MAX_TEXT
@@ -22,10 +22,21 @@ from retrovm.memory import CELL, RAM_START
 from retrovm.symbols import KINDS
 
 FAULT_NOTE = ".fault_note"  # Unlike the other directives, it may stand among instructions.
+LOCAL = ".local"
+OUTSIDE_ROUTINE = ".local must be inside a routine, below its label"
 MAX_DATA = 8 << 20
 MAX_FILE = 64 << 20  # of which `.incbin` takes a part
 MAX_LINE_DIGITS = 9
 _WIDTHS = {".byte": 1, ".half": 2, ".word": 4}
+
+
+def is_local_directive(tokens: list[Token]) -> bool:
+    """A program may use `.local` as a local name, so only the directive's whole form counts."""
+    if len(tokens) < 2 or (tokens[0].word, tokens[1].kind) != (LOCAL, "name"):
+        return False
+    if len(tokens) == 2:
+        return tokens[1].word[0] == "."
+    return tokens[2].word in (",", "=")
 
 
 class Directives:
@@ -182,6 +193,24 @@ class Directives:
                 self._store(CELL.size, self._value())
             else:
                 self._program.data += bytes(CELL.size)
+
+    def local(self, cursor: Cursor, segment: Segment) -> None:
+        self._cursor = cursor
+        cursor.take("a directive")
+        for _ in self._items():
+            definition = self._name("variable")
+            name = definition.token
+            assert name
+            self._program.buffers.append((definition, Value([CELL.size], name)))
+            if name.word[0] != ".":
+                raise Mistake(name, f"a local's name starts with a dot: .{name.text}")
+            definition.is_local = True
+            segment.locals.append((definition, len(segment.labels)))
+            if cursor.accept("="):
+                raise Mistake(
+                    name, f"a local starts at 0; for another value, use 'set {name.text}'"
+                )
+        cursor.finish()
 
     def buffer(self, token: Token) -> None:
         definition = self._name("data")

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from retrovm.assembler import fixed, testing
 from retrovm.assembler.conditions import CONDITIONALS, Conditions
+from retrovm.assembler.directives import LOCAL, is_local_directive
 from retrovm.assembler.expressions import Broken
 from retrovm.assembler.lexer import (
     MAX_WORDS,
@@ -143,6 +144,9 @@ class SourceExpander:
                 elif first.word == testing.TEST and testing.is_heading(tokens[start:]):
                     yield tokens[:start]
                     self.tests.set_aside(tokens[start:], map(_tokens_of, lines))
+                elif first.word == LOCAL and is_local_directive(tokens[start:]):
+                    # The parser could not tell, since a macro's use cuts a line into parts.
+                    yield [*tokens[:start], first._replace(kind="directive"), *tokens[start + 1 :]]
                 elif self._macros:
                     yield from self._use_macros(tokens, depth)
                 else:
@@ -299,6 +303,9 @@ def _local_names(body: list[list[Token]]) -> set[str]:
             names.add(line[1].word)
         if line[0].word in (".var", ".const", ".enum"):
             names |= {token.word for before, token in pairwise(line) if before.word == ","}
+        declaration = line[after_labels(line) :]
+        if is_local_directive(declaration):
+            names |= {token.word for token in declaration[1:]}
     return {name for name in names if name.startswith(".")}
 
 

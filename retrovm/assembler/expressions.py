@@ -35,6 +35,7 @@ class Definition:
     same_size_as: "Definition | None" = None  # another label of the same data
     effect: Token | None = None
     broken: bool = False
+    is_local: bool = False  # Each call of its routine has its own.
 
     @property
     def is_public(self) -> bool:
@@ -135,6 +136,12 @@ class Names:
             hint = hint or suggestion(token.word, [*also_known, *known])
         raise Mistake(token, f"unknown name '{token.text}'{hint}")
 
+    def forget_constants(self) -> None:
+        """For when addresses change, since a constant may depend on one."""
+        for definition in (*self.user.values(), *self.library.values()):
+            if definition.expression:
+                definition.value = None
+
     def evaluate(self, expression: Expression, targets: set[int] | None = None) -> int:
         """`targets` collects the code addresses that the expression takes."""
         values: list[int] = []
@@ -145,6 +152,12 @@ class Names:
                 definition = self.find(item)
                 if item.size:
                     values.append(self._size(definition, item))
+                elif definition.is_local:
+                    message = (
+                        f"'{item.token.text}' is a .local, so it has no address of its own: a "
+                        "recursive call moves its value elsewhere; use .var or .buffer"
+                    )
+                    raise Mistake(item.token, message)
                 else:
                     values.append(self.value(definition, item.token))
                 if targets is not None and definition.kind == "label":

@@ -13,6 +13,7 @@ OUR_WORDS = {"then": "endif", "leave": "break"}
 _MISPLACED = {
     ".test": '; as a directive, it has a line to itself: .test "name", cycles',
     ".endtest": "; as a directive, it has a line to itself, and needs a .test before it",
+    ".local": "; as a directive, it has a line to itself, and names with dots: .local .a, .b",
     "expect": "; it works only between .test and .endtest",
 }
 

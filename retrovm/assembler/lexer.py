@@ -86,6 +86,10 @@ class Report:
         self._count = 0
         self.warnings: list[str] = []
 
+    @property
+    def has_errors(self) -> bool:
+        return bool(self._found)
+
     def warn(self, token: Token, message: str) -> None:
         if len(self.warnings) < MAX_WARNINGS:
             warning = str(_diagnostic(token, message, "warning"))

@@ -5,11 +5,11 @@ from retrovm.assembler import expander, fixed
 from retrovm.assembler.directives import DIRECTIVES
 from retrovm.assembler.effects import check_effects, measure_depths
 from retrovm.assembler.expressions import Broken, Reference
-from retrovm.assembler.lexer import Mistake, Report
+from retrovm.assembler.lexer import Line, Mistake, Report
+from retrovm.assembler.local_cells import LocalCells
 from retrovm.assembler.naming import RESERVED
 from retrovm.assembler.notes import Notes
 from retrovm.assembler.program import BARE_MNEMONICS, ParsedProgram, Statement, Value
-from retrovm.assembler.recursion import check_loops
 from retrovm.assembler.source_map import build_source_map
 from retrovm.formats.rom_file import MAX_CLOCK
 from retrovm.input import FRAME
@@ -28,30 +28,24 @@ class Linker:
         self._program = program
         self._names = program.names
         self._report = report
-        self._statements = program.user.statements + program.library.statements
-        self._lines = program.user.lines + program.library.lines
+        self._statements: list[Statement] = []
+        self._lines: list[Line] = []
+        self._data = bytearray()
         self._targets: set[int] = set()
         self._services: dict[str, int] = {}
         self._memory_size = RAM_START
 
     def link(self) -> Rom:
         program = self._program
-        self._lay_out_code()
-        self._lay_out_data()
-        symbols = self._symbols()
-        for statement in progress.counted("linking", self._statements):
-            try:
-                self._resolve(statement)
-            except Mistake as mistake:
-                statement.mnemonic = ""
-                self._report.add(mistake)
-            except Broken:
-                statement.mnemonic = ""
-        for offset, width, value in program.patches:
-            limit = 256**width  # a number may be written signed or unsigned
-            number = self._number(value, -limit // 2, limit - 1, may_be_fixed=width > 1)
-            program.data[offset : offset + width] = (number % limit).to_bytes(width, "little")
-        self._targets |= {self._number(v, 0, len(self._statements) - 1) for v in program.targets}
+        symbols = self._fill_in_values()
+        # Only the values tell where each call leads. The code that is then added moves them.
+        if (
+            not self._report.has_errors
+            and LocalCells(program, self._targets, self._report).add_code()
+        ):
+            self._targets.clear()
+            self._names.forget_constants()
+            symbols = self._fill_in_values()
         for condition, message in program.assertions:
             if not self._number(condition, isa.CELL_MIN, _UNSIGNED_MAX, otherwise=1):
                 self._report.add(Mistake(condition.token, f"assertion failed: {message}"))
@@ -67,12 +61,11 @@ class Linker:
                     self._statements, self._lines, labels, services, tests
                 )
             check_effects(self._statements, self._lines, labels, services, self._report)
-        check_loops(self._statements, program.counted_loops, labels, self._report)
         self._report.finish()
 
         return Rom(
             code=isa.encode((each.mnemonic, each.value) for each in self._statements),
-            data=bytes(program.data),
+            data=bytes(self._data),
             title=program.title,
             clock=clock,
             memory_size=self._memory_size,
@@ -82,6 +75,26 @@ class Linker:
             parameters=parameters,
             map=source_map,
         )
+
+    def _fill_in_values(self) -> list[Symbol]:
+        program = self._program
+        self._lay_out_code()
+        self._lay_out_data()
+        symbols = self._symbols()
+        for statement in progress.counted("linking", self._statements):
+            try:
+                self._resolve(statement)
+            except Mistake as mistake:
+                statement.mnemonic = ""
+                self._report.add(mistake)
+            except Broken:
+                statement.mnemonic = ""
+        for offset, width, value in program.patches:
+            limit = 256**width  # a number may be written signed or unsigned
+            number = self._number(value, -limit // 2, limit - 1, may_be_fixed=width > 1)
+            self._data[offset : offset + width] = (number % limit).to_bytes(width, "little")
+        self._targets |= {self._number(v, 0, len(self._statements) - 1) for v in program.targets}
+        return symbols
 
     def _entry(self) -> int:
         main = self._names.user.get("main")
@@ -120,6 +133,8 @@ class Linker:
 
     def _lay_out_code(self) -> None:
         user, library = self._program.user, self._program.library
+        self._statements = user.statements + library.statements
+        self._lines = user.lines + library.lines
         for base, segment in ((0, user), (len(user.statements), library)):
             for label, index in segment.labels:
                 label.value = base + index
@@ -127,10 +142,11 @@ class Linker:
     def _lay_out_data(self) -> None:
         """Variables and data as they were written, then strings, then the empty buffers."""
         program = self._program
+        self._data = bytearray(program.data)
         for text, definition in program.strings.items():
-            definition.value = RAM_START + len(program.data)
-            program.data += text
-        end = RAM_START + len(program.data)
+            definition.value = RAM_START + len(self._data)
+            self._data += text
+        end = RAM_START + len(self._data)
         for definition, size in program.buffers:
             definition.value = end + (-end % 4)  # at the next whole cell
             room = max(0, MAX_MEMORY - definition.value)
@@ -155,6 +171,10 @@ class Linker:
             raise Mistake(statement.token, f"'{named.name}' is not a label in the code")
         if named and kind == "address" and named.kind == "label":
             raise Mistake(statement.token, f"'{named.name}' is code, not a variable")
+
+        if named and kind == "address" and named.is_local:
+            statement.value = self._names.value(named, statement.token)
+            return
 
         if kind == "label":
             low, high = 0, len(self._statements) - 1

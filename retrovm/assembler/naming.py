@@ -25,6 +25,7 @@ class Naming:
         self._control = control
         self._report = report
         self._routines: dict[SourceFile, str] = {}
+        self._labels: dict[SourceFile, list[Definition]] = {}  # all but the dotted ones
         self._overrides: set[str] = set()  # Each -D may take the place of one constant.
         self._unused_defines: dict[str, str] = {}
         self._is_in_test = False
@@ -79,7 +80,17 @@ class Naming:
     def label(self, token: Token) -> Definition:
         if token.word[0] not in "._":
             self._routines[token.line.site.file] = token.word
-        return self.define(token, "label")
+        definition = self.define(token, "label")
+        if token.word[0] != ".":
+            self._labels.setdefault(token.line.site.file, []).append(definition)
+        return definition
+
+    def is_in_routine(self, token: Token) -> bool:
+        """Dotted and private data may lie within a routine, but other data ends it."""
+        for label in reversed(self._labels.get(token.line.site.file, [])):
+            if label.kind == "label" or label.is_public:
+                return label.kind == "label" or self._is_in_test
+        return self._is_in_test
 
     def define(self, token: Token, kind: str) -> Definition:
         self.check_name(token)

@@ -6,7 +6,7 @@ from retrovm import isa
 from retrovm.assembler import art, fixed
 from retrovm.assembler.control import CONTROL_WORDS, Control
 from retrovm.assembler.defines import Defines
-from retrovm.assembler.directives import DIRECTIVES, FAULT_NOTE, Directives
+from retrovm.assembler.directives import DIRECTIVES, FAULT_NOTE, OUTSIDE_ROUTINE, Directives
 from retrovm.assembler.expander import Lines, Macros, SourceExpander
 from retrovm.assembler.expressions import (
     Broken,
@@ -158,10 +158,18 @@ class SourceParser:
             self._words(cursor)
         elif token and token.word in DIRECTIVES:
             self._directives.parse(cursor, self._unplaced)
+        elif token and token.kind == "directive":
+            self._local(token, cursor)
         elif art.is_directive(cursor):
             self._art.parse(cursor)
         elif token:
             self._words(cursor)
+
+    def _local(self, token: Token, cursor: Cursor) -> None:
+        self._place_labels()
+        self._directives.local(cursor, self._segment(token.line.site))
+        if not self._naming.is_in_routine(token):
+            raise Mistake(token, OUTSIDE_ROUTINE)
 
     def _words(self, cursor: Cursor) -> None:
         operands = ExpressionParser(cursor, self._naming.refer)

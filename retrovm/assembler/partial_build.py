@@ -29,6 +29,10 @@ class _TokenReport(Report):
         self.token_warnings: list[tuple[Token, str]] = []
         self.is_reading = True
 
+    @property
+    def has_errors(self) -> bool:
+        return bool(self.errors)
+
     def warn(self, token: Token, message: str) -> None:
         if len(self.token_warnings) < MAX_WARNINGS:
             self.token_warnings.append((token, message))

@@ -38,6 +38,8 @@ class Segment:
     statements: list[Statement] = field(default_factory=list)
     lines: list[Line] = field(default_factory=list)  # one for each of the statements
     labels: list[tuple[Definition, int]] = field(default_factory=list)
+    # Each `.local`, and how many of the labels are above it.
+    locals: list[tuple[Definition, int]] = field(default_factory=list)
     fault_notes: dict[int, str] = field(default_factory=dict)  # by the index of the statement
 
 
@@ -66,6 +68,7 @@ class CountedLoop(NamedTuple):
     opener: Token
     start: Definition
     end: Definition
+    cells: list[Definition]  # its index and its count
 
 
 class ParsedTest(NamedTuple):

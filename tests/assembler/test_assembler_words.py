@@ -65,7 +65,6 @@ def test_program_and_its_disassembly(source, stack):
         ("3 for i endfor i", (1, 16), "unknown name 'i'"),
         ("endfor", (1, 1), "must belong to an open 'for'"),
         ("1 if break endif", (1, 6), "must be inside"),
-        ("f: 2 for i g endfor ret\ng: f ret", (1, 12), "can come back to the 'for' on line 1"),
         ("f: ( -- ) for i endfor ret", (1, 11), "takes 1 cell"),
         ("f: ( -- ) 3 for i i endfor ret", (1, 21), "brings 1 cell"),
         ("f: ( a -- ) 2drop ret", (1, 13), "takes 1 cell"),
