@@ -165,6 +165,8 @@ is_rock: ( address -- flag )
 .param speed = 60, 2, 480, "Passes in a second. It makes no difference to the maze."
 
 main:
+    top_colours CELLS BLUE fill
+    [tiles + (BANK_BGU0U * 256 + SOLID_TILE) * 32] 32 0xFF fill
     draw_panel
 new_maze: ( -- never )
     clear_trail
@@ -188,22 +190,25 @@ keep_digging: ( -- flag )
     0 set digger  1 ret
 
 
-; The upper screen. Only its colours are touched, since its characters are the digger's map.
+; The upper screen. Its text is the digger's only record, so the trail is laid on the map
+; behind it, and shows through where the rock is gone.
 
-.const TRAIL_INK = ORANGE
-.const ROCK_COLOURS = BLUE, TRAIL_COLOURS = 16 * TRAIL_INK, DIGGER_COLOURS = 16 * OFF_WHITE
+.const SOLID_TILE = 1, TRAIL_INK = ORANGE, DIGGER_INK = OFF_WHITE
+.const TRAIL_ENTRY = SOLID_TILE + 4096 * TRAIL_INK, DIGGER_ENTRY = SOLID_TILE + 4096 * DIGGER_INK
+.const SHOWN_BYTES = ROWS * 64 * 2              ; a map's row has 64 entries of two bytes
 
-.var digger                     ; the address of its cell's colours, or 0 before a pass
+.var digger                     ; the address of its entry in the map, or 0 before a pass
 
-; Each pass paints the trail afresh, so one that crosses itself backs up without a gap.
+; Each pass lays the trail afresh, so one that crosses itself backs up without a gap.
 on_dig: ( address -- )
-    digger if  TRAIL_COLOURS digger storeb  else  top_colours CELLS ROCK_COLOURS fill  endif
-    COLOUR_PLANE add  set digger
-    DIGGER_COLOURS digger storeb  ret
+    digger if  TRAIL_ENTRY digger storeh  else  maps SHOWN_BYTES 0 fill  endif
+    top_text sub  dup [-COLUMNS] and add            ( -- entry )
+    dup add  maps add  set digger
+    DIGGER_ENTRY digger storeh  ret
 
-; Take the trail off both screens, and leave the walls bright.
+; Take the trail off both screens.
 clear_trail: ( -- )
-    top_colours CELLS CYAN fill  0 set digger
+    maps SHOWN_BYTES 0 fill  0 set digger
     use_bottom
     BOX_ROWS for row  BOX_X row BOX_Y add cell  BOX_COLUMNS wipe  endfor
     jump use_top
@@ -231,7 +236,7 @@ draw_letter: ( index -- )
     dup 0 lt if  drop ret  endif
     dup BOX_COLUMNS mod BOX_X add  over BOX_COLUMNS div BOX_Y add  locate
     dup if  TRAIL_INK  else  GREY  endif  set pen   ; the first is never followed
-    dup 1 add trail_length eq if  [BLACK + DIGGER_COLOURS] set pen  endif
+    dup 1 add trail_length eq if  [BLACK + 16 * DIGGER_INK] set pen  endif
     dup trail_length lt if  trail add loadb  else  drop 0  endif
     jump emit
 

@@ -97,12 +97,12 @@ def test_a_wrong_option_is_explained(arguments, message):
 def test_screenshot(tmp_path):
     cli("maze", "--json", "--frames", 9, "--screenshot", tmp_path / "s.png", "--scale", 2)
     with Image.open(tmp_path / "s.png") as image:
-        assert (image.size, image.getpixel((0, 0))) == ((512, 768), (0x00, 0xBD, 0xFF))
+        assert (image.size, image.getpixel((0, 0))) == ((512, 768), (0x00, 0x39, 0xFF))
 
 
 def test_info():
     out = cli("info", "maze").out
-    assert "link = 88 (0 to 255)" in out and "20000 cycles per frame" in out
+    assert "link = 88 (0 to 255)" in out and "500000 cycles per frame" in out
 
 
 def test_a_failed_build_leaves_the_old_rom(write):

@@ -119,7 +119,7 @@ def test_which_line_dug_this_cell():
     assert debugger.resume(reverse=True).change == (151, 32)
     assert [call.routine for call in debugger.backtrace()] == ["dig", "path", "maze", "new_maze"]
     assert debugger.resume(reverse=True).change == (0, 151)
-    assert debugger.backtrace()[-1].routine == "init"
+    assert debugger.backtrace()[0].routine == "init"
 
 
 def test_a_watch_sees_input_arrive():

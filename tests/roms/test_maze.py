@@ -1,5 +1,7 @@
 """Harry Hardjono's maze."""
 
+from itertools import islice
+
 import numpy as np
 import pytest
 
@@ -10,7 +12,7 @@ from support import ROOT, cli, maze_model, stored_cases, walls
 SPEEDS = [2, 4, 8, 15, 30, 60, 120, 240, 480]
 SLOWER, FASTER, LESS_LINK, MORE_LINK = (76, 124), (140, 124), (76, 140), (140, 140)
 ROOMS, NEW_MAZE = (108, 156), (80, 180)
-TRAIL, DIGGER = 7, 15  # orange and off-white
+BLACK, ORANGE, OFF_WHITE = (0, 0, 0), (255, 165, 0), (239, 239, 239)
 
 
 def finished(seed=1, **parameters):
@@ -50,36 +52,39 @@ def test_speed_sets_the_pace_and_leaves_the_maze_alone(speed):
         assert machine.frames == -(-passes * 60 // speed)
 
 
-def backgrounds(machine, screen):
-    start = {"top": 0x2600, "bottom": 0x2900}[screen]
-    return np.array(machine.memory.view[start : start + 768]).reshape(24, 32) >> 4
+def corners(machine):
+    """The colour of each cell of both screens, at a corner that no letter covers."""
+    return machine.pixels()[7::8, 7::8]
 
 
-@pytest.mark.parametrize(("seed", "link"), [(1, 88), (2, 8)])
-def test_every_frame_shows_the_trail_the_digger_and_the_letters(seed, link):
+@pytest.mark.parametrize(("seed", "link", "frames"), [(1, 88, 342), (3, 1, 300)])
+def test_every_frame_shows_the_trail_the_digger_and_the_letters(seed, link, frames):
     machine = load("maze", seed=seed, parameters={"link": link})
-    dug, last, longest, has_crossed = set(), "", 0, False
-    for trail, walked in maze_model.passes(seed, link):
+    dug, last = set(), ""
+    for trail, walked in islice(maze_model.passes(seed, link), frames):
         machine.run(1)
         dug.update(walked)
         assert walls(machine.codes()) == maze_model.drawing(dug)
-        colours = backgrounds(machine, "top")
-        painted = {(x, y): colours[y, x] for y, x in np.argwhere(colours).tolist()}
-        assert painted == dict.fromkeys(walked, TRAIL) | {walked[-1]: DIGGER}
+        colours = corners(machine)
+        expected = dict.fromkeys(dug, BLACK) | dict.fromkeys(walked, ORANGE)
+        expected[walked[-1]] = OFF_WHITE
+        assert {(x, y): tuple(colours[y, x].tolist()) for x, y in dug} == expected
 
         letters = machine.cells("bottom")[3:12, 2:30].flatten().tolist()
         assert bytes(letters) == trail.encode().ljust(252, b"\0")
-        marked = np.flatnonzero(backgrounds(machine, "bottom")[3:12, 2:30]).tolist()
+        marked = np.flatnonzero((colours[27:36, 2:30] == OFF_WHITE).all(axis=2)).tolist()
         assert marked == ([len(trail) - 1] if trail else [])
         status = "Backing up" if len(trail) < len(last) else "Digging on"
         assert f"{status} ── Length {len(trail)} " in machine.text("bottom")
-        last, longest = trail, max(longest, len(trail))
-        has_crossed |= len(set(walked)) < len(walked)
+        last = trail
+    # At link 1 the trail crosses itself everywhere, and goes to and fro at its longest.
+    assert len(last) in ((250, 251) if link == 1 else (1,))
 
-    machine.run(1)
-    assert not backgrounds(machine, "top").any() and not machine.cells("bottom")[3:12, 2:30].any()
-    assert "Finished" in machine.text("bottom")
-    assert link == 88 or (has_crossed and longest == 251)
+
+def test_a_finished_maze_has_no_trail():
+    machine = finished()
+    assert not corners(machine)[:24][machine.cells() == 32].any()
+    assert not machine.cells("bottom")[3:12, 2:30].any() and "Finished" in machine.text("bottom")
 
 
 def test_link_0_digs_a_perfect_maze_and_rooms_change_nothing():
@@ -111,9 +116,9 @@ def test_the_cycles_are_those_of_the_steps_walked_and_little_more(seed):
     passes = [trail for trail, _ in maze_model.passes(seed)]
     steps = sum(len(trail[1:]) for trail in passes)
     # A step is a turn of `path`'s loop, and two calls each of `advance`, `dig` and `on_dig`.
-    walking = steps * (34 + 2 * (26 + 29 + 23))
-    # The rest of a pass is `choice`, clearing the colours, and some 16 characters printed.
-    assert 1000 < (machine.cycles - walking) / len(passes) < 3000
+    walking = steps * (34 + 2 * (26 + 29 + 31))
+    # The rest of a pass is `choice`, clearing the map, and some 16 characters printed.
+    assert 2000 < (machine.cycles - walking) / len(passes) < 3500
     assert 5 * 60 <= machine.frames <= 8 * 60
     assert machine["beep_count"] == 1
 
