@@ -1,14 +1,14 @@
 """`retrovm` alone, and `retrovm new`: the first steps."""
 
 import os
-import re
-import shlex
 from pathlib import Path
 
 from retrovm.cli.options import OptionParser
+from retrovm.cli.wording import counted, file_argument
 from retrovm.errors import RetroError, printable
 from retrovm.host.location import bundled_roms
 from retrovm.host.program import open_program
+from retrovm.host.rom_copy import copy_bundled
 from retrovm.system import files
 
 STARTERS = Path(__file__).with_name("starters")
@@ -31,25 +31,34 @@ def welcome(arguments: list[str]) -> int:
 
 
 def new(arguments: list[str]) -> int:
-    parser = OptionParser("retrovm new", "Write a small program to start from.")
+    parser = OptionParser("retrovm new", "Write a program to start from.")
     parser.add_argument("name", metavar="NAME", help="makes NAME.asm, unless it ends in .bas")
-    name = parser.parse_args(arguments).name
-    if not name.strip(" ./\\") or name.endswith(("/", os.sep)):
+    parser.add_argument(
+        "--from",
+        dest="rom",
+        metavar="ROM",
+        help=f"copy a bundled ROM into the new folder NAME: {', '.join(bundled_roms())}",
+    )
+    options = parser.parse_args(arguments)
+    name = options.name
+    if not name.lower().removesuffix(".asm").strip(" ./\\") or name.endswith(("/", os.sep)):
         parser.error("give it a name, as in 'retrovm new hello'")
     path = Path(name if name.lower().endswith((".asm", ".bas")) else f"{name}.asm")
+    others: list[Path] = []
+    if options.rom is None:
+        _write_starter(path)
+    elif path.suffix.lower() == ".asm":
+        path, *others = copy_bundled(options.rom, path.with_suffix(""))
+    else:
+        parser.error("the bundled ROMs are in assembly, so give a plain name with --from")
+    more = f" and {counted(len(others), 'more file')}" if others else ""
+    print(printable(f"Wrote {path}{more}. Run it, and edit it while it runs:"))
+    print(printable(f"  retrovm {file_argument(str(path))} --watch"))
+    return 0
+
+
+def _write_starter(path: Path) -> None:
     files.check_name(path)
     if os.path.lexists(path):
         raise RetroError(f"{path}: this exists already; choose another name")
     files.write_whole(path, (STARTERS / f"starter{path.name[-4:].lower()}").read_bytes())
-    print(printable(f"Wrote {path}. Run it, and edit it while it runs:"))
-    print(printable(f"  retrovm {_quoted(str(path))} --watch"))
-    return 0
-
-
-def _quoted(name: str) -> str:
-    """A name as it must be typed. Double quotes work in every shell, for most names."""
-    if re.fullmatch(r"[\w./:+-]+", name):
-        return name
-    if files.ON_WINDOWS or not re.search(r'["$`!\\]', name):
-        return f'"{name}"'
-    return shlex.quote(name)
