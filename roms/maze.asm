@@ -166,7 +166,7 @@ is_rock: ( address -- flag )
 
 main:
     top_colours CELLS BLUE fill
-    [tiles + (BANK_BGU0U * 256 + SOLID_TILE) * 32] 32 0xFF fill
+    [BANK_BGU0U + 32 * SOLID_TILE] 32 0xFF fill     ; eight rows of colour 15
     draw_panel
 new_maze: ( -- never )
     clear_trail
