@@ -68,13 +68,13 @@ def card(machine, screen):
 
 def tap(machine, x, y):
     machine.touch(x, y)
-    machine.run(2)
+    machine.run(3)
 
 
 def press(machine, *buttons):
     for button in buttons:
         machine.press(button)
-        machine.run(2)
+        machine.run(3)
 
 
 # The algorithms
