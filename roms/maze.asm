@@ -316,4 +316,46 @@ stop_above: ( value stops -- stop )
     begin  over over load ge  over 4 add load NO_MORE ne  and while  4 add  repeat
     nip load  ret
 
+
+; `retrovm test maze.asm` runs these. A budget is the sum of the cycles noted beside the lines.
+
+.test "advance moves the digger one cell", 6 + 60 + 6
+    5 set x  5 set y                                ; 6
+    0 advance  3 advance                            ; up and right: a push, a call and 26 each
+    x 6 expect  y 4 expect                          ; 6
+.endtest
+
+.test "path digs two cells for each letter but the first", 6 + 57 + 845 + 2 * 206 + 10
+    1 set x  1 set y                                ; 6
+    'U' remember  'R' remember  'D' remember        ; 19 each
+    path                                            ; 845, mostly to clear the map, and 206 a step
+    x 3 expect  y 3 expect                          ; 10, with the next line
+    [top_text + 2 * COLUMNS + 3] loadb FLOOR expect
+.endtest
+
+.test "choice takes the only way into rock", 13 + 95 + 2 * 112 + 2 * 97
+    0 set link  1 set x  1 set y                    ; 13, with the next line
+    WALL [top_text + 3 * COLUMNS + 1] storeb
+    choice 'D' expect                               ; 95, and may_go: 112 on the screen, 97 off it
+.endtest
+
+.test "the digger turns back when the string is full", 9 + 2 * 80
+    1 set link  1 set x  1 set y                    ; 9; at link 1 it never looks
+    LONGEST set trail_length        3 may_go 1 expect       ; 80 each
+    [LONGEST + 1] set trail_length  3 may_go 0 expect
+.endtest
+
+.test "rooms lose a straight wall, and keep a bent one"
+    WALL 2 2 cell storeb  WALL 3 2 cell storeb  WALL 4 2 cell storeb
+    WALL 2 4 cell storeb  WALL 3 4 cell storeb  WALL 2 5 cell storeb
+    make_rooms
+    2 2 char_at FLOOR expect  4 2 char_at FLOOR expect
+    2 4 char_at WALL expect   3 4 char_at WALL expect
+.endtest
+
+.test "the controls step over the links that never finish", 21 + 46
+    7 link_stops stop_below 0 expect                ; 21
+    0 link_stops stop_above 7 expect                ; 46, with one turn of its loop
+.endtest
+
 .endif

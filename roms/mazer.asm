@@ -231,5 +231,6 @@ done:
 .include "mazer/walk.asm"
 .include "mazer/panel.asm"
 .include "mazer/controls.asm"
+.include "mazer/tests.asm"
 
 .endif

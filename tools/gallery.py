@@ -1,4 +1,4 @@
-"""Have the console draw each of MaZeR's styles, for docs/mazes.md."""
+"""Have the console film the maze and draw each of MaZeR's styles, for docs/mazes.md."""
 
 from pathlib import Path
 
@@ -6,9 +6,17 @@ from PIL import Image
 
 from retrovm import load
 from retrovm.devices.screens import HEIGHT, WIDTH
-from retrovm.session.capture import screenshot
+from retrovm.session.capture import GifRecorder, screenshot
 
+IMAGES = Path(__file__).parent.parent / "docs/images"
 ACROSS, MARGIN = 4, 8
+
+
+def film_maze(path: Path) -> None:
+    machine, recorder = load("maze", seed=1), GifRecorder()
+    recorder.follow(machine)
+    machine.run(until="done")
+    recorder.save(machine, path)
 
 
 def gallery(size: int) -> Image.Image:
@@ -25,4 +33,5 @@ def gallery(size: int) -> Image.Image:
 
 if __name__ == "__main__":
     for size in (0, 1):
-        gallery(size).save(Path(__file__).parent.parent / f"docs/images/styles-{size}.png")
+        gallery(size).save(IMAGES / f"styles-{size}.png")
+    film_maze(IMAGES / "maze.gif")
