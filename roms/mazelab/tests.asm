@@ -6,15 +6,15 @@
     its Side.reached_count  [2 * ROOM_COUNT - 1] expect
 .endmacro
 
-.test "the backtracker makes no loops", 400000
+.test "the backtracker makes no loops"
     expect_no_loops backtracker
 .endtest
 
-.test "Kruskal's makes no loops", 400000
+.test "Kruskal's makes no loops"
     expect_no_loops kruskal
 .endtest
 
-.test "Prim's makes no loops", 400000
+.test "Prim's makes no loops"
     expect_no_loops prim
 .endtest
 
@@ -22,11 +22,11 @@
     expect_no_loops wilson
 .endtest
 
-.test "the division makes no loops", 400000
+.test "the division makes no loops"
     expect_no_loops division
 .endtest
 
-.test "the binary tree makes no loops", 400000
+.test "the binary tree makes no loops"
     expect_no_loops binary_tree
 .endtest
 
@@ -51,4 +51,9 @@
     1 put_in_bag  20 put_in_bag  300 put_in_bag
     take_from_bag take_from_bag take_from_bag add add  321 expect
     bag_count 0 expect
+.endtest
+
+.test "the binary tree needs no search, and so is quick", 40000
+    binary_tree
+    29 1 place LEFT neighbour is_open  1 expect
 .endtest

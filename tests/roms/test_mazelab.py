@@ -7,7 +7,8 @@ import pytest
 
 from retrovm import Machine, assemble, load, stock
 
-from support import ROOT, mazelab_model as model, mazer_model, walls
+from support import ROOT, mazer_model, walls
+from support import mazelab_model as model
 
 SOURCE = ROOT / "roms/mazelab.asm"
 NAMES = ["Hardjono", "MaZeR", "Backtracker", "Kruskal", "Prim", "Wilson", "Division", "Binary tree"]
@@ -111,7 +112,9 @@ def test_the_other_six_make_spanning_trees(index):
 def test_the_known_share_of_dead_ends_in_a_large_maze(routine, share):
     machine = Machine(assemble(SOURCE, defines={"FIELD_WIDTH": 121, "FIELD_HEIGHT": 101}), seed=1)
     machine.call("set_up_sides")
-    counts = [n for _ in range(3) for n in model.door_counts(field_after(machine, routine, 121, 101))]
+    counts = [
+        n for _ in range(3) for n in model.door_counts(field_after(machine, routine, 121, 101))
+    ]
     assert len(counts) == 3 * 60 * 50
     assert counts.count(1) / len(counts) == pytest.approx(share, abs=0.015)
 

@@ -4,6 +4,7 @@ A maze is the set of its open cells, which are complex numbers. Each algorithm t
 """
 
 from collections import deque
+from itertools import pairwise
 
 WIDTH, HEIGHT = 31, 23
 WAYS = [1, 1j, -1, -1j]
@@ -67,7 +68,7 @@ def wilson(rnd):
         while walk[-1] not in maze:
             room = any_of(beside(walk[-1]), rnd)
             walk = walk[: walk.index(room) + 1] if room in walk else [*walk, room]
-        maze |= {*walk, *((a + b) / 2 for a, b in zip(walk, walk[1:], strict=False))}
+        maze |= {*walk, *((a + b) / 2 for a, b in pairwise(walk))}
     return maze
 
 
