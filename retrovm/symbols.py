@@ -15,6 +15,7 @@ from retrovm.errors import RetroError, suggestion
 KINDS = ("label", "constant", "variable", "data", "fixed", "string", "numbers", "strings")
 PICTURE_KINDS = ("routine", "comment", "calli")
 SAVED_CELLS = "saved.cells"  # a symbol of every ROM that has a SavedCell
+SAVED_TOP = "saved.top"  # the cell that holds the address of the first free one of those
 MAX_CALLS_SHOWN = 12
 MAX_QUOTED_CHARACTERS = 120
 BASIC_RUNTIME = "library/basic/"

@@ -52,14 +52,14 @@ def precedence(*levels: str) -> dict[str, int]:
     return {word: level for level, row in enumerate(levels) for word in row.split()}
 
 
-class Word(Protocol):
+class AnyToken(Protocol):
     @property
     def word(self) -> str:
         """A token's text, in lower case."""
 
 
-TokenT = TypeVar("TokenT", bound=Word)
-TakenT = TypeVar("TakenT", bound=Word, covariant=True)
+TokenT = TypeVar("TokenT", bound=AnyToken)
+TakenT = TypeVar("TakenT", bound=AnyToken, covariant=True)
 NodeT = TypeVar("NodeT")
 
 

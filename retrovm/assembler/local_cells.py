@@ -18,7 +18,7 @@ from retrovm.assembler.program import ParsedProgram, Patch, Segment, Statement, 
 from retrovm.assembler.recursion import CellOwner, cells_to_save, warn_of_shared_variables
 from retrovm.formats.rom_file import MAX_INSTRUCTIONS
 from retrovm.memory import CELL, RAM_START
-from retrovm.symbols import SAVED_CELLS
+from retrovm.symbols import SAVED_CELLS, SAVED_TOP
 
 MAX_SAVED_CELLS = 256  # by one call
 _STACK, _TOP = "#saved cells", "#saved top"
@@ -134,7 +134,7 @@ class LocalCells:
         program.buffers.insert(0, (stack, Value([size], token)))
         program.data += bytes(-len(program.data) % CELL.size)
         top = len(program.data)
-        program.names.user[_TOP] = Definition("saved.top", "data", token, RAM_START + top)
+        program.names.user[_TOP] = Definition(SAVED_TOP, "data", token, RAM_START + top)
         program.data += bytes(CELL.size)
         program.patches.append(Patch(top, CELL.size, Value([Reference(_STACK, token)], token)))
 
