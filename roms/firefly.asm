@@ -253,3 +253,32 @@ save_best: ( -- )
         use_bottom  GREY set pen  "It could not be saved" 5 7 print_at
     endif
     ret
+
+
+; `retrovm test firefly` runs these. They are no part of the ROM.
+
+.test "the firefly goes a sixth of the way to its goal", 2200
+    hatch  124 set goal_x  36 set goal_y                ; 60 pixels right of 64,96, and 60 up
+    fly
+    x [74 << 4] expect  y [86 << 4] expect
+.endtest
+
+.test "a drop is worth its place in the run, up to 5", 26000
+    hatch  fly
+    7 for i
+        FIRST_DROP dew tail show  gather
+    endfor
+    score [1 + 2 + 3 + 4 + 5 + 5 + 5] expect
+.endtest
+
+.test "a moth takes one life, and then the firefly is safe", 7000
+    hatch  fly  MAX_LIVES set lives
+    FIRST_FOE moth 64 96 show
+    get_hurt  get_hurt
+    lives 2 expect  safe [SAFE_FRAMES - 1] expect
+.endtest
+
+.test "the best score is saved and loaded", 2200
+    1234 set best  save_best  0 set best  load_best
+    best 1234 expect
+.endtest

@@ -76,7 +76,8 @@ class Launch:
         if options.engine == "native" and not find_spec("wasmtime"):
             say("retrovm: wasmtime is not installed, so the interpreter does everything")
         has_own_seed = settings.state or settings.replay or settings.input_replay
-        if options.seed is None and not (options.json or has_own_seed):
+        is_fresh = options.seed is None and options.opening.test is None and not has_own_seed
+        if is_fresh and not options.json:
             say(f"retrovm: --seed {settings.seed} repeats this run")
 
     def check_picture(self, path: Path) -> None:

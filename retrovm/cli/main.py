@@ -28,6 +28,7 @@ COMMANDS = {
     "info": ("inspect", "info"),
     "lsp": ("lsp", "lsp"),
     "new": ("welcome", "new"),
+    "test": ("test", "test"),
 }
 
 # Other tools have taught people to type these words, which are no commands here.

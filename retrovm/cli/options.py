@@ -34,6 +34,7 @@ NOT_AT_THE_PROMPT = {
     "profile": "--profile",
     "set": "--set",
     "defines": "-D",
+    "test": "--test",
 }
 
 
@@ -71,7 +72,9 @@ class RunOptions(NamedTuple):
     @classmethod
     def of(cls, parsed: argparse.Namespace) -> "RunOptions":
         given = {name: getattr(parsed, name, None) for name in cls._fields}
-        given["opening"] = open_options(parsed)._replace(saves=parsed.saves, date=parsed.date)
+        given["opening"] = open_options(parsed)._replace(
+            saves=parsed.saves, date=parsed.date, test=parsed.test
+        )
         given["parameters"] = dict(parsed.set or [])
         given["watch"] = given["watch"] or given["keep_place"]
         values: dict[str, Any] = {name: each for name, each in given.items() if each is not None}
@@ -79,7 +82,7 @@ class RunOptions(NamedTuple):
 
     def for_another_program(self) -> "RunOptions":
         """Without the options that are about the program on the command line."""
-        opening = self.opening._replace(saves=None, defines={}, extra_files=())
+        opening = self.opening._replace(saves=None, defines={}, test=None, extra_files=())
         options = self._replace(opening=opening, parameters={}, holds=(), seed=None, clock=None)
         return options._replace(until=None, load_state=None, replay=None, replay_input=None)
 
@@ -89,7 +92,7 @@ class RunOptions(NamedTuple):
         return [path for path in named if path]
 
     def refuse_at_the_prompt(self) -> None:
-        values = self._asdict() | {"set": self.parameters, "defines": self.opening.defines}
+        values = self._asdict() | self.opening._asdict() | {"set": self.parameters}
         for name, flag in NOT_AT_THE_PROMPT.items():
             if values[name]:
                 raise RetroError(
@@ -235,6 +238,7 @@ def add_run_flags(parser: OptionParser) -> None:
     add("--json", action="store_true", help="headless, and print the result as one JSON object")
     add("--frames", metavar="N", type=_integer(0, MAX_FRAME), help="stop after N; 0 is no limit")
     add("--until", metavar="LABEL", help="stop before that label's instruction")
+    add("--test", metavar="NAME", help="start at that .test of an assembly source")
     add_program_options(parser)
     add("--engine", choices=ENGINES, default="auto", help="auto translates what is hot")
     for flag, shape, pattern, make, help in [

@@ -27,9 +27,10 @@ if TYPE_CHECKING:
     from retrovm.window.console import Console
 
 OTHER_COMMANDS = """other commands, each with its own --help:
-  retrovm new NAME        write a small program to start from
+  retrovm new NAME        write a small program, or copy a bundled ROM
   retrovm basic [FILE]    type BASIC at the handheld's own prompt
   retrovm debug FILE      step forward and backward
+  retrovm test FILE       run the tests in an assembly source
   retrovm dap             the debugger, for an editor to start
   retrovm export FILE     write one web page that plays it
   retrovm info FILE       title, size, clock and parameters

@@ -19,7 +19,7 @@ HEADLESS_FRAMES = 3600
 def plain_settings(options: RunOptions) -> Settings:
     """Those of a run from power-on."""
     return Settings(
-        seed=int.from_bytes(os.urandom(4)) if options.seed is None else options.seed,
+        seed=_default_seed(options) if options.seed is None else options.seed,
         parameters=dict(options.parameters),
         clock=options.clock,
         holds=list(options.holds),
@@ -30,6 +30,14 @@ def plain_settings(options: RunOptions) -> Settings:
         is_watched=options.watch,
         warn=say,
     )
+
+
+def _default_seed(options: RunOptions) -> int:
+    if options.opening.test is None:
+        return int.from_bytes(os.urandom(4))
+    from retrovm.session import testing  # Most runs are no test.
+
+    return testing.SEED
 
 
 def settings_for(program: Program, options: RunOptions) -> Settings:

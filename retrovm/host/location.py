@@ -24,6 +24,7 @@ class OpenOptions(NamedTuple):
     extra_files: tuple[Path, ...] = ()  # --with
     more_images: tuple[Path, ...] = ()  # They hold the rest of the program's QR codes.
     defines: Mapping[str, int | str] = {}
+    test: str | None = None  # The program starts at its `.test` of this name.
     strict: bool = False
     is_basic: bool | None = None  # None leaves the language of a text to its name and its look.
     date: datetime | None = None  # None is the computer's own.

@@ -8,7 +8,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from retrovm.errors import RetroError, SourceError, suggestion
+from retrovm.devices.host import Host
+from retrovm.errors import RetroError, SourceError, printable, some_of, suggestion
 from retrovm.formats.file_types import FileType
 from retrovm.host import catalogue, file_index, input_files, unpacked, upgrade
 from retrovm.host.input_files import InputFile
@@ -19,6 +20,8 @@ from retrovm.rom import Rom
 from retrovm.system import files
 
 if TYPE_CHECKING:
+    from retrovm.asm import TestBuild, TestCase
+    from retrovm.assembler.source_files import SourceFiles
     from retrovm.basic.sources import Listing
     from retrovm.host.named_files import NamedFiles
     from retrovm.host.saved_runs import SavedFile
@@ -82,10 +85,27 @@ class Located(NamedTuple):
     warnings: Sequence[str] = ()
 
 
+class SourceWithTests(NamedTuple):
+    path: Path
+    build: "TestBuild"
+    sources: Sequence[Path]
+    warnings: Sequence[str]
+
+    def case_called(self, name: str) -> "TestCase":
+        cases = {case.name: case for case in self.build.cases}
+        if name not in cases:
+            known = some_of([f"'{other}'" for other in cases]) or "none"
+            hint = printable(suggestion(name, cases)) or f"; it has {known}"
+            raise RetroError(f"{self.path} has no test '{name}'{hint}")
+        return cases[name]
+
+
 def open_program(name: str | Path, options: OpenOptions = DEFAULTS) -> Program:
     """Raises SeveralPrograms for a folder or a zip that holds more than one.
 
     Any RetroError has the warnings so far as its notes. A SourceError also lists the sources."""
+    if options.test is not None:
+        return _open_at_test(name, checked(options), options.test)
     warnings: list[str] = []
     with _noting(warnings):
         options = checked(options)
@@ -105,6 +125,33 @@ def open_program(name: str | Path, options: OpenOptions = DEFAULTS) -> Program:
         else:
             program = _assemble(file, location, warnings)
     return replace(program, warnings=[*warnings, *program.warnings])
+
+
+def open_tests(name: str | Path, defines: Mapping[str, int | str]) -> SourceWithTests:
+    """An assembly source, or that of a bundled ROM. It raises as `open_program` does."""
+    from retrovm.asm import assemble_tests
+
+    warnings: list[str] = []
+    with _noting(warnings):
+        located = locate(name, bundled_suffix=".asm")
+        warnings += located.warnings
+        file = input_files.read(located.path)
+        if not file.is_source:
+            raise RetroError(f"{file.path}: tests are no part of a ROM; name its .asm source")
+        if file.is_basic:
+            raise RetroError(f"{file.path}: this is BASIC, and only assembly has tests")
+        with _assembling(file) as sources:
+            build = assemble_tests(file.path, defines=defines, warn=warnings.append, files=sources)
+    return SourceWithTests(file.path, build, sources.paths, warnings)
+
+
+def _open_at_test(name: str | Path, options: OpenOptions, test: str) -> Program:
+    """As under `retrovm test`, it has no files, saves or date but those that the options give."""
+    source = open_tests(name, options.defines)
+    rom = replace(source.build.rom, entry=source.case_called(test).entry)
+    options = options._replace(saves_in_memory=not options.saves, date=options.date or Host().now())
+    location = Location(source.path, FileType.OTHER, options, sees_folder=False)
+    return Program(source.path, rom, location, source.sources, (), source.warnings)
 
 
 def open_saved_run(path: Path, file_type: FileType, named: Program) -> Program:
@@ -150,11 +197,11 @@ def open_as_first_released(
     return None
 
 
-def locate(name: str | Path) -> Located:
+def locate(name: str | Path, bundled_suffix: str = ".rom") -> Located:
     """The file of that name, the one program in that folder or zip, or else the bundled ROM."""
     path, bundled = Path(name), bundled_roms()
     if str(name).lower() in bundled and not os.path.isfile(path):  # noqa: PTH113 - never raises
-        return Located(bundled[str(name).lower()])
+        return Located(bundled[str(name).lower()].with_suffix(bundled_suffix))
     inner = unpacked.inner_path(path)
     if not os.path.lexists(inner):
         beside = [path.parent / other.name for other in files.children(inner.parent)]
@@ -210,17 +257,24 @@ def _compile(file: InputFile, location: Location, warnings: list[str]) -> Progra
 
 def _assemble(file: InputFile, location: Location, warnings: list[str]) -> Program:
     from retrovm.asm import assemble
+
+    with _assembling(file) as sources:
+        rom = assemble(
+            file.path, defines=location.options.defines, warn=warnings.append, files=sources
+        )
+    return Program(file.path, rom, location, sources.paths)
+
+
+@contextmanager
+def _assembling(file: InputFile) -> Iterator["SourceFiles"]:
     from retrovm.assembler.source_files import SourceFiles
 
     sources = SourceFiles(already_read={file.path: file.data})
     try:
-        rom = assemble(
-            file.path, defines=location.options.defines, warn=warnings.append, files=sources
-        )
+        yield sources
     except SourceError as error:
         error.sources = sources.paths
         raise
-    return Program(file.path, rom, location, sources.paths)
 
 
 def _read_rom(file: InputFile) -> Rom:

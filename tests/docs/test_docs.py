@@ -3,6 +3,7 @@
 import doctest
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -36,6 +37,11 @@ def test_assembly(source, kind, expected):
     else:
         machine = run(source, frames=60)
         assert (machine.error, machine.text()) == (None, expected.rstrip())
+
+
+@pytest.mark.parametrize(("source", "kind", "expected"), examples("asm digits"))
+def test_the_source_that_the_page_on_testing_shows(source, kind, expected):
+    assert source == (ROOT / "examples/digits.asm").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(("source", "kind", "expected"), examples("basic"))
@@ -79,7 +85,7 @@ def test_debugger_transcript(transcript, kind, expected, monkeypatch):
     monkeypatch.chdir(ROOT)
     start, *steps = re.split(r"^\(retrovm\) ", transcript, flags=re.M)
     commands, outputs = zip(*(step.split("\n", 1) for step in steps), strict=True)
-    shown = debug("\n".join(commands), *start.split()[3:])
+    shown = debug("\n".join(commands), *shlex.split(start)[3:])
     assert not shown.err
     assert doctest.OutputChecker().check_output(
         "..." + "".join(outputs), shown.out, doctest.ELLIPSIS

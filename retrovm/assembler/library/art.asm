@@ -232,3 +232,17 @@ _claim_sub_palette: ( palette shelf -- number )
 _copy_colours: ( art entries -- )
     ; Entry 0 is transparent, and those after the last in use may be the text's, so both stay.
     over _ART_PALETTE add load 2 add  rot _ART_LAST_COLOUR add load 2 mul  rot 2 add  copy  ret
+
+.test "flip_sprite goes by sprite_screen", 75
+    1 set sprite_screen  3 5 flip_sprite
+    [sprites + 103 * SPRITE_BYTES + SPRITE_FLIP_ACROSS] load 1 expect
+    [sprites + 3 * SPRITE_BYTES + SPRITE_FLIP_ACROSS] load 0 expect
+.endtest
+
+.test "map_tile counts a sheet's frames, and gives -1 for none", 520
+.sheet: .word _KIND_TILES, 0, 0, 0, 16, 16, 2   ; A frame of 16x16 pixels is four cells.
+.map:   .word _KIND_MAP, .sheet, 3, 1
+        .half 4, 5, 0
+    .map 7 7 map_tile 0 expect    .map 8 0 map_tile 1 expect
+    .map 16 0 map_tile -1 expect  .map 0 8 map_tile -1 expect
+.endtest

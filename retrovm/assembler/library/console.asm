@@ -113,3 +113,18 @@ print_hex: ( n digits -- )
         "0123456789ABCDEF" drop  add loadb emit
     repeat
     drop drop ret
+
+.test "emit wraps after the last column", 130
+    31 0 locate  'A' emit
+    31 0 char_at 'A' expect  cursor_x 0 expect  cursor_y 1 expect
+.endtest
+
+.test "print_number prints the lowest number", 940
+    -2147483648 print_number
+    top_text cursor_x "-2147483648" compare 0 expect
+.endtest
+
+.test "a newline on the last row scrolls", 780
+    "Hi" 0 23 print_at  newline
+    0 22 char_at 'H' expect  0 23 char_at 0 expect  cursor_y 23 expect
+.endtest

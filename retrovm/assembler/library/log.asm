@@ -15,3 +15,13 @@ log_value: ( n address length -- )
     over _LOG_LOWEST_STRING ltu
     if  "log_value ( n address length -- ): write the number first, then the caption" fail  endif
     sys log_text  " " sys log_text  sys log_number  sys log_line  ret
+
+.test "log prints one line", 280
+    "Hello" log
+    lines_logged 1 expect  log_buffer 5 "Hello" compare 0 expect
+.endtest
+
+.test "log_value puts the caption first", 340
+    -42 "score" log_value
+    log_buffer 9 "score -42" compare 0 expect
+.endtest

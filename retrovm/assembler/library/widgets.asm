@@ -33,3 +33,20 @@ draw_button.edge: ( right left length -- )
     swap emit.clipped
     begin  dup 0 gt while  '─' emit.clipped  1 sub  repeat
     drop  jump emit.clipped
+
+.test "stylus_in leaves out the far edges", 100
+    47 set touch_x  24 set touch_y              ; the last pixel of column 5, the first of row 3
+    2 3 4 1 stylus_in 1 expect
+    2 3 3 1 stylus_in 0 expect
+    2 1 4 2 stylus_in 0 expect
+.endtest
+
+.test "new_tap tells of a tap once", 40
+    1 set touches
+    new_tap 1 expect  new_tap 0 expect
+.endtest
+
+.test "the screen's edge cuts a button off", 760
+    "OK" 30 0 draw_button
+    30 0 char_at '┌' expect  31 1 char_at 'O' expect  0 2 char_at 0 expect
+.endtest
