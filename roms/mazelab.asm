@@ -6,7 +6,7 @@
 ; two such lists, played at the same pace.
 
 .title "Maze lab"
-.clock 250000
+.clock 500000
 
 .param upper = 2, 0, ALGORITHM_COUNT - 1, "The upper screen's algorithm: 0 Hardjono, 1 MaZeR, 2 recursive backtracker, 3 Kruskal, 4 Prim, 5 Wilson, 6 recursive division, 7 binary tree."
 .param lower = 4, 0, ALGORITHM_COUNT - 1, "The lower screen's, likewise."

@@ -212,12 +212,12 @@ def test_the_stopwatch_agrees_with_the_machine(index, clock):
 @pytest.mark.parametrize("skips", [False, True])
 def test_frames_are_full_for_a_second_or_not_at_all(skips):
     """A shorter run of full frames would light the window's OVER."""
-    machine, busy = lab(0, 2), []
+    machine, busy = lab(2, 2), []
     machine.call_after_each_frame(lambda: busy.append(machine.busy))
     for _ in range(2):
         machine.run(70)
         if skips:
-            press(machine, "b")
+            machine.press("b")
         press(finish(machine), "b", "b", "x", "down", "b", "a")
     runs = [len(list(frames)) for is_busy, frames in groupby(busy) if is_busy][:-1]
     assert len(runs) == 2 and all(60 <= length < 65 for length in runs)
@@ -226,11 +226,11 @@ def test_frames_are_full_for_a_second_or_not_at_all(skips):
 # The controls
 
 
-@pytest.mark.parametrize("frames", [1, 2, 3, 5, 12, 21, 22, 23, 24, 25, 100])
+@pytest.mark.parametrize("frames", [*range(1, 18), 100])
 def test_no_press_is_lost_while_mazes_are_made_or_grow(frames):
     machine = lab(0, 1)
     machine.press("b", after=frames)
-    assert finish(machine).frames < max(frames, 25) + 6
+    assert finish(machine).frames < max(frames, 16) + 6
     assert mazes(machine) == mazes(finish(lab(0, 1)))
 
 
