@@ -231,7 +231,7 @@ def test_no_argument_breaks_a_command(name):
 def test_a_wrong_command_does_not_quit_and_enter_repeats():
     shown = debug("brake\nsi\n\n\np $pc\n", "maze", "--headless", "--seed", 1)
     assert shown.status == 0 and "did you mean 'break'" in shown.err
-    assert re.findall(r"cycle (\d+)", shown.out) == ["0", "3", "6", "7"]
+    assert re.findall(r"cycle (\d+)", shown.out) == ["0", "1", "2", "3"]  # three pushes
 
 
 def test_a_move_runs_only_the_frames_that_it_is_given():

@@ -1,5 +1,6 @@
 """The native engine against the interpreter, which defines the machine."""
 
+import functools
 import gc
 import itertools
 import json
@@ -30,6 +31,13 @@ from support import ROOT, basic, boot
 pytestmark = pytest.mark.own_cache  # Another test's translations would change what runs.
 
 NEVER = 2**60
+
+
+@functools.cache
+def interpreted_maze_cycles():
+    machine = load("maze", seed=1, engine="python")
+    machine.run(until="done")
+    return machine.cycles
 
 
 @pytest.fixture
@@ -183,7 +191,7 @@ def test_a_region_that_wasmtime_refuses_is_interpreted(monkeypatch):
     monkeypatch.setattr(translator, "translate", lambda *_: ("(module (nonsense))", {}))
     machine = load("maze", seed=1, engine="native")
     machine.run(until="done")
-    assert (machine.cycles, machine.native.region_cycles) == (4699097, 0)
+    assert (machine.cycles, machine.native.region_cycles) == (interpreted_maze_cycles(), 0)
 
 
 @pytest.mark.parametrize(
@@ -314,7 +322,8 @@ def dig(monkeypatch):
         patch.setattr(modules, "compile_text", lambda t: compiled.append(t) or compile_text(t))
         machine = load("maze", seed=1, engine="native")
         machine.run(until="done")
-    assert machine.cycles == 4699097 and machine.native.region_cycles > machine.cycles / 2
+    assert machine.cycles == interpreted_maze_cycles()
+    assert machine.native.region_cycles > machine.cycles / 2
     return len(compiled)
 
 

@@ -51,7 +51,9 @@ def echo(launch, tmp_path):
 
 
 def test_the_maze_obeys_a_key_and_the_stylus(launch):
-    app = launch("-m", "retrovm", MAZE, "--seed", 5, "--set", "ymax=7", "--set", "speed=480").opened()
+    app = launch(
+        "-m", "retrovm", MAZE, "--seed", 5, "--set", "ymax=7", "--set", "speed=480"
+    ).opened()
     twin = load(MAZE, seed=5, parameters={"ymax": 7, "speed": 480})
     power_on = twin.snapshot()
 
