@@ -15,6 +15,8 @@ STARTERS = Path(__file__).with_name("starters")
 TO_TRY = """
 Or try:
   retrovm new hello       write a small program of your own; hello.bas for BASIC
+  retrovm new mine --from maze
+                          copy one of those ROMs, to change it
   retrovm GAME.PTC        run a Petit Computer program, also from text or QR codes
   retrovm basic           type BASIC at the handheld's own prompt
   retrovm debug maze      step through the maze, forward and backward

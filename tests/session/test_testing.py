@@ -1,4 +1,4 @@
-"""Running the `.test` blocks of a source. Cycles are added up by hand from the instruction table."""
+"""Running the `.test` blocks of a source. The cycles come from the instruction table."""
 
 import pytest
 
