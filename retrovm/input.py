@@ -32,6 +32,9 @@ TYPING_UNTIL = LAYOUT.register(
 REPEAT = LAYOUT.area("repeat_times", 12 * 8, "For each button, two cells: delay and interval")
 HELD_FOR = LAYOUT.area("held_times", 12 * 4, "For each button that is held, for how many frames")
 KEYS = LAYOUT.area("key_queue", 2 * QUEUE_LENGTH, "Two bytes a key, at its count modulo 256")
+CYCLES_BEFORE = LAYOUT.register(
+    "cycles_before", "The cycles spent before this frame began, modulo 2^32. Waiting spends none"
+)
 for _name, _bit in BUTTON_BITS.items():
     LAYOUT.constant(f"BUTTON_{_name.upper()}", _bit)
 ENTER = LAYOUT.constant("KEY_ENTER", 13)

@@ -13,7 +13,7 @@ from retrovm.display import Screen
 from retrovm.errors import Fault, RetroError, check_range, printable, suggestion
 from retrovm.faults import explain
 from retrovm.formats.rom_file import MAX_CLOCK
-from retrovm.input import IDLE, Controls, Input
+from retrovm.input import CYCLES_BEFORE, IDLE, Controls, Input
 from retrovm.memory import RAM_START, Memory
 from retrovm.native.engine import NativeEngine
 from retrovm.replay import script
@@ -228,6 +228,7 @@ class Machine:
             if tape:
                 tape.append(controls)
         self._input.latch(self.frames, controls)
+        self.memory.set(CYCLES_BEFORE, isa.wrap(self.cpu.cycles))
         timing.is_latched = True
         if self.frames == 0:
             _call_each(self._start_hooks)

@@ -52,7 +52,6 @@ main: ( -- never )
 new_mazes: ( -- never )
     0 set is_finished  0 set is_skipping  0 set shows_figures
     &draw_overlay on_each_side  &clear_screen on_each_side
-    calibrate
     &make_maze on_each_side
 
     use_growth_colours  &show_ground on_each_side

@@ -7,7 +7,7 @@ from pathlib import Path
 from retrovm import isa
 from retrovm.devices.base import Device, Service, hooks
 from retrovm.devices.registry import TRANSLATED, TRANSLATED_SERVICES
-from retrovm.input import Input
+from retrovm.input import CYCLES_BEFORE, Input
 from retrovm.memory import RAM_START, Memory
 from retrovm.native import interpreter, layout, operations
 from retrovm.native.conditions import Tester
@@ -114,6 +114,8 @@ def _begin_frame(
     lines += [f"local.get $change i64.load offset={offset}" for offset in offsets]
     lines.append(f"call {translator.add(sample).name} call $begin_devices)")
     lines.append("(func $begin_devices")
+    register = interpreter.placement_for(translator.standalone).memory + CYCLES_BEFORE
+    lines.append(f"(i32.store (i32.const {register}) (i32.load (global.get $at.cycles)))")
     lines += [f"call {translator.add(hook).name}" for hook in beginnings]
     lines.append("(if (global.get $gave_up) (then unreachable)))")
     return "\n".join(lines)

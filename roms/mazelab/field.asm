@@ -104,15 +104,10 @@ take_from_bag: ( -- place )
 .var ground                                 ; how every cell looks before the first change
 .var next_change, changes_end               ; addresses in the list
 
-; A press lasts for one frame only, so whatever may take a frame listens as it goes.
-.macro listen
-    pressed requests or  set requests
-.endmacro
-
 ; Wilson's walks have no longest length, so a list can fill up. The maze is still made, and
 ; the screen then leaps to it.
 note: ( place look -- )
-    listen
+    1 pace
     next_change changes_end eq if  2drop ret  endif
     next_change Change.look add storeh
     next_change Change.place add storeh

@@ -20,4 +20,4 @@ on_dig: ( address -- )
     spare_screen sub  dup COLUMNS mod  swap COLUMNS div  place  jump carve
 
 keep_digging: ( -- flag )
-    listen  1 ret
+    trail_length pace  1 ret

@@ -36,7 +36,7 @@ search: ( start -- )
             dup way neighbour
             dup is_open if  over distance_of 1 add  arrive  else  drop  endif
         endfor
-        drop  1 add  listen
+        drop  1 add  1 pace
     repeat
     drop ret
 

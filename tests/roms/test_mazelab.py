@@ -1,7 +1,7 @@
 """The maze lab."""
 
 import shutil
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 import pytest
 
@@ -205,32 +205,31 @@ def test_the_stopwatch_agrees_with_the_machine(index, clock):
     cycles = machine.cycles - before
     machine.run(until="end_changes")
     measured = int.from_bytes(machine.read("sides", 12)[8:], "little")
-    assert measured == pytest.approx(cycles, abs=30, rel=0.0002)
+    assert measured == pytest.approx(cycles, abs=50)
     assert card(finish(machine), 0)[0] == (measured + 500) // 1000
 
 
 @pytest.mark.parametrize("skips", [False, True])
-def test_frames_are_full_for_a_second_or_not_at_all(skips):
-    """A shorter run of full frames would light the window's OVER."""
-    machine, busy = lab(2, 2), []
+@pytest.mark.parametrize("upper", range(8))
+def test_no_frame_runs_out_of_cycles(upper, skips):
+    machine, busy = lab(upper, 7 - upper), []
     machine.call_after_each_frame(lambda: busy.append(machine.busy))
     for _ in range(2):
         machine.run(70)
         if skips:
             machine.press("b")
         press(finish(machine), "b", "b", "x", "down", "b", "a")
-    runs = [len(list(frames)) for is_busy, frames in groupby(busy) if is_busy][:-1]
-    assert len(runs) == 2 and all(60 <= length < 65 for length in runs)
+    assert len(busy) > 140 and not any(busy)
 
 
 # The controls
 
 
-@pytest.mark.parametrize("frames", [*range(1, 18), 100])
+@pytest.mark.parametrize("frames", [*range(1, 32, 2), 100])
 def test_no_press_is_lost_while_mazes_are_made_or_grow(frames):
     machine = lab(0, 1)
     machine.press("b", after=frames)
-    assert finish(machine).frames < max(frames, 16) + 6
+    assert finish(machine).frames < max(frames, 30) + 6  # Growing alone takes hundreds.
     assert mazes(machine) == mazes(finish(lab(0, 1)))
 
 
