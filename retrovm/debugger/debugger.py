@@ -3,10 +3,12 @@
 import itertools
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from retrovm.basic.values import Value
 from retrovm.debugger.accesses import after_writes, readers
+from retrovm.debugger.code_lines import CodeLines
 from retrovm.debugger.expressions import Expression
 from retrovm.debugger.moves import Moves
 from retrovm.debugger.points import Access, Breakpoint, Stop, Watchpoint
@@ -23,6 +25,8 @@ class Call(NamedTuple):
     address: int
     routine: str
     place: SourcePlace
+    scope: str  # the label that its local names belong to
+    depth: int  # its index in `Machine.calls`
 
 
 class Debugger:
@@ -42,6 +46,9 @@ class Debugger:
     def nexti(self, count: int = 1, reverse: bool = False) -> Stop:
         return self.moves.nexti(count, reverse).run_to_end()
 
+    def word(self, count: int = 1, reverse: bool = False) -> Stop:
+        return self.moves.word(count, reverse).run_to_end()
+
     def step(self, count: int = 1, reverse: bool = False) -> Stop:
         return self.moves.step(count, reverse).run_to_end()
 
@@ -57,8 +64,8 @@ class Debugger:
     def until(self, location: str) -> Stop:
         return self.moves.until(location).run_to_end()
 
-    def frame(self, count: int = 1) -> Stop:
-        return self.moves.frame(count).run_to_end()
+    def frame(self, count: int = 1, reverse: bool = False) -> Stop:
+        return self.moves.frame(count, reverse).run_to_end()
 
     def restart(self) -> Stop:
         return self.moves.restart().run_to_end()
@@ -72,12 +79,32 @@ class Debugger:
     def points(self) -> list[Breakpoint | Watchpoint]:
         return list(self.finder.points.values())
 
+    @property
+    def breakpoints(self) -> list[Breakpoint]:
+        return [point for point in self.points if isinstance(point, Breakpoint)]
+
     def add_breakpoint(
         self, location: str, condition: str = "", *, temporary: bool = False
     ) -> Breakpoint:
         addresses = self.addresses(location)
-        test = self._condition(condition, self._map.routine(min(addresses)))
-        point = Breakpoint(next(self.numbers), addresses, test, is_temporary=temporary)
+        place = self._line_with_code(location) or self._map.place(min(addresses))
+        test = self._condition(condition, self._map.scope(min(addresses)))
+        return self._add(
+            Breakpoint(next(self.numbers), addresses, test, place, is_temporary=temporary)
+        )
+
+    def toggle_breakpoint(self, source: int, line: int) -> Breakpoint | None:
+        """Delete the breakpoints where one at that line would lie, or else add one and give it."""
+        check_range("the source", source, 0, len(self._map.sources) - 1)
+        name, library, _ = self._map.sources[source]
+        place = self._code_lines.at_or_after(SourcePlace(source, name, max(1, line), library))
+        if there := [p.number for p in self.breakpoints if p.place == place]:
+            self.delete(*there)
+            return None
+        addresses = self._code_lines.starts(place)
+        return self._add(Breakpoint(next(self.numbers), addresses, None, place))
+
+    def _add(self, point: Breakpoint) -> Breakpoint:
         self.finder.points[point.number] = point
         return point
 
@@ -117,8 +144,8 @@ class Debugger:
                 raise RetroError(f"there is no breakpoint or watchpoint {number}")
         return [point for point in self.points if not numbers or point.number in numbers]
 
-    def _condition(self, text: str, routine: str = "") -> Expression | None:
-        return Expression(text, self.machine, routine) if text.strip() else None
+    def _condition(self, text: str, scope: str = "") -> Expression | None:
+        return Expression(text, self.machine, scope) if text.strip() else None
 
     def addresses(self, location: str) -> frozenset[int]:
         """The code at a label, FILE:LINE, a line of the present file, or *ADDRESS."""
@@ -129,19 +156,19 @@ class Debugger:
             address = whole(self.evaluate(location.removeprefix("*")))
             check_range("a code address", address, 0, self.machine.rom.length - 1)
             return frozenset([address])
-        if place := self.place(location):
-            return self._code_at_or_after(place)
+        if place := self._line_with_code(location):
+            return self._code_lines.starts(place)
         if location.startswith("."):
-            location = self._map.routine(self.machine.cpu.pc) + location
+            location = self._map.scope(self.machine.cpu.pc) + location
         return frozenset([self._map.label(location)])
 
-    def _code_at_or_after(self, place: SourcePlace) -> frozenset[int]:
-        spans = [span for span in self._map.spans if span.source == place.source]
-        later_lines = [span.line for span in spans if span.line >= place.line]
-        if not later_lines:
-            raise RetroError(f"there is no code at or after {place}")
-        line = min(later_lines)
-        return frozenset(span.address for span in spans if span.line == line)
+    def _line_with_code(self, location: str) -> SourcePlace | None:
+        place = self.place(location)
+        return self._code_lines.at_or_after(place) if place else None
+
+    @cached_property
+    def _code_lines(self) -> CodeLines:
+        return CodeLines(self._map)
 
     def place(self, location: str) -> SourcePlace | None:
         """None unless it has the form LINE or FILE:LINE."""
@@ -169,21 +196,24 @@ class Debugger:
     # Looking and changing. A change drops the old future.
 
     def backtrace(self) -> list[Call]:
-        return [self.call(address) for address in self._map.visible(self.machine.calls)]
+        calls = self.machine.calls
+        visible = set(self._map.visible(calls))
+        return [self.call(each, depth) for depth, each in enumerate(calls) if each in visible]
 
-    def call(self, address: int) -> Call:
-        return Call(address, self._map.routine(address), self._map.place(address))
+    def call(self, address: int, depth: int = 0) -> Call:
+        routine, scope = self._map.routine(address), self._map.scope(address)
+        return Call(address, routine, self._map.place(address), scope, depth)
 
-    def evaluate(self, text: str, routine: str = "") -> Value:
-        """The locals of `routine` come before those of the routines that are running."""
-        return Expression(text, self.machine, routine).value()
+    def evaluate(self, text: str, scope: str = "", depth: int = 0) -> Value:
+        """Given the `scope` and `depth` of a call in the backtrace, locals are that call's own."""
+        return Expression(text, self.machine, scope, depth).value()
 
-    def assign(self, target: str, text: str, routine: str = "") -> None:
+    def assign(self, target: str, text: str, scope: str = "", depth: int = 0) -> None:
         """After a fault, this lets the faulting instruction be tried again."""
-        expression = Expression(target, self.machine, routine)
+        expression = Expression(target, self.machine, scope, depth)
         if not expression.is_slot:
             raise RetroError(f"'{target.strip()}' cannot be set; for memory there, write *ADDRESS")
-        expression.slot().write(self.evaluate(text, routine))
+        expression.slot().write(self.evaluate(text, scope, depth))
         if self.machine.ending == "fault":
             self.machine.recover()
         self.history.edited(is_input=False)

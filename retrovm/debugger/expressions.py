@@ -9,6 +9,7 @@ from retrovm import charset, isa
 from retrovm.assembler.grammar import Grammar, precedence
 from retrovm.basic.values import CELL_BYTES, Value, from_decimal
 from retrovm.debugger import compiled, operators
+from retrovm.debugger.own_variables import as_moved, moved_variables
 from retrovm.debugger.slots import Slot, Slots, check_indices, refuse_to_set, whole
 from retrovm.devices.maths import ONE
 from retrovm.display import SCREENS
@@ -36,11 +37,17 @@ _COUNTERS: dict[str, Callable[[Machine], int]] = {
 
 
 class Expression:
-    def __init__(self, text: str, machine: Machine, routine: str = "") -> None:
-        """Local names are those of `routine`, or else of the routines that are running."""
+    def __init__(
+        self, text: str, machine: Machine, scope: str = "", depth: int | None = None
+    ) -> None:
+        """Local names are those of `scope`, or else of the routines that are running.
+
+        With a `depth` in `Machine.calls` they are that call's own, until the machine moves.
+        """
         self.text = text.strip()
         self._machine = machine
-        self._node = _Parser(text, machine, routine).parse()
+        moved = {} if depth is None else moved_variables(machine)[depth]
+        self._node = _Parser(text, machine, scope, moved).parse()
         self.code = self._node.code
 
     def value(self) -> Value:
@@ -135,11 +142,12 @@ class _Parser(Grammar[_Token, _Node]):
 
     _tokens: _Tokens
 
-    def __init__(self, text: str, machine: Machine, routine: str) -> None:
+    def __init__(self, text: str, machine: Machine, scope: str, moved: dict[int, int]) -> None:
         self._tokens = _Tokens(text)
         self._machine = machine
         self._slots = Slots(machine)
-        self._routine = routine
+        self._scope = scope
+        self._moved = moved
 
     def parse(self) -> _Node:
         node = self.expression()
@@ -220,11 +228,11 @@ class _Parser(Grammar[_Token, _Node]):
     def _find(self, name: _Token) -> Symbol:
         """A global name, or else a local one of the innermost routine that has it."""
         source_map = self._machine.rom.map
-        routines = [self._routine, *map(source_map.routine, self._machine.calls)]
-        as_local = [f"{routine.lower()}.{name.word.lstrip('.')}" for routine in routines]
+        scopes = [self._scope, *map(source_map.scope, self._machine.calls)]
+        as_local = [f"{scope.lower()}.{name.word.lstrip('.')}" for scope in scopes]
         for spelling in (name.word, *as_local):
-            if spelling in source_map.names:
-                return source_map.names[spelling]
+            if symbol := source_map.names.get(spelling):
+                return as_moved(symbol, self._moved)
         hint = suggestion(name.word, [*source_map.names, *_COUNTERS])
         raise RetroError(f"there is no name '{name.text}'{hint}")
 

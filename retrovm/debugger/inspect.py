@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from retrovm.basic.values import ARRAY_SUFFIX, CELL_BYTES, Inspector, Value
 from retrovm.debugger.debugger import Debugger
+from retrovm.debugger.own_variables import as_moved, moved_variables
 from retrovm.devices import backgrounds, graphics, music, screens, sequencer
 from retrovm.devices import sound as effects
 from retrovm.devices import sprites as sprite_device
@@ -17,7 +18,7 @@ from retrovm.errors import RetroError
 from retrovm.input import BUTTON_BITS, HELD, PRESSED, RELEASED, TOUCH_TIME, TOUCH_X, TOUCH_Y
 from retrovm.machine import Machine
 from retrovm.picture.canvas import from_palette_entry
-from retrovm.symbols import Symbol
+from retrovm.symbols import SourceMap, Symbol
 
 PALETTE_NAMES = ("bg", "sprite", "graphics")
 PALETTE_COLOURS = 256
@@ -61,24 +62,38 @@ def assign(debugger: Debugger, item: Item, text: str) -> None:
 # The program's variables
 
 
-def local_variables(machine: Machine, routine: str) -> list[Item]:
-    prefix = routine.lower() + "."
-    return [
-        _variable(machine, symbol)._replace(name=symbol.name[len(prefix) :])
-        for symbol in machine.rom.map.symbols
+def local_variables(machine: Machine, routine: str, depth: int = 0) -> list[Item]:
+    """Given the `scope` and `depth` of a call in the backtrace, they are that call's own."""
+    moved, items = moved_variables(machine)[depth], []
+    for name, symbol in local_symbols(machine.rom.map, routine).items():
+        own = as_moved(symbol, moved)
+        item = variable(machine, own) if own == symbol else _cell(machine, name, own.value)
+        items.append(item._replace(name=name))
+    return items
+
+
+def local_symbols(source_map: SourceMap, scope: str) -> dict[str, Symbol]:
+    """By their names without the scope's."""
+    prefix = scope.lower() + "."
+    return {
+        symbol.name[len(prefix) :]: symbol
+        for symbol in source_map.symbols
         if symbol.kind in ("variable", "data") and symbol.name.lower().startswith(prefix)
-    ]
+    }
 
 
 def global_variables(machine: Machine) -> list[Item]:
+    return [variable(machine, symbol) for symbol in global_symbols(machine.rom.map)]
+
+
+def global_symbols(source_map: SourceMap) -> list[Symbol]:
     """Those of BASIC's runtime are left out."""
-    source_map = machine.rom.map
     kinds = _BASIC_KINDS if source_map.is_basic else ("variable", "data", *_BASIC_KINDS)
     symbols = [symbol for symbol in source_map.symbols if symbol.kind in kinds]
-    return [_variable(machine, symbol) for symbol in symbols if "." not in symbol.name]
+    return [symbol for symbol in symbols if "." not in symbol.name]
 
 
-def _variable(machine: Machine, symbol: Symbol) -> Item:
+def variable(machine: Machine, symbol: Symbol) -> Item:
     name, kind, address = symbol.name, symbol.kind, symbol.value
     if kind == "data":
         return Item(name, f"data at {address:#x}", address)
@@ -91,8 +106,8 @@ def _variable(machine: Machine, symbol: Symbol) -> Item:
         shape = " x ".join(map(str, header.sizes))
         length = header.length or header.rows * header.columns
         return Item(name, f"{shape} {kind}", header.elements, length=length)
-    if variable := basic.variable(symbol):
-        return Item(name, variable.read(), address, name)
+    if stored := basic.variable(symbol):
+        return Item(name, stored.read(), address, name)
     return Item(name, machine.memory.get(address), address, name)
 
 

@@ -1,6 +1,7 @@
 """The debugger's moves. A call begins one, and its caller then runs it a slice at a time."""
 
 from collections.abc import Callable
+from functools import cached_property
 
 from retrovm.debugger.last_change import LastChange
 from retrovm.debugger.points import Stop
@@ -32,6 +33,12 @@ class Moves:
         # In a ROM without source, a step of a line is a step of one instruction.
         self._line_starts = frozenset(filter(self._is_users, starts)) or ANYWHERE
 
+    @cached_property
+    def _word_starts(self) -> frozenset[int] | None:
+        if self._line_starts is ANYWHERE:
+            return ANYWHERE
+        return self._line_starts.union(word.address for word in self._map.words)
+
     @resumable
     def stepi(self, count: int = 1, reverse: bool = False) -> Slices[Stop]:
         return self._go(Goal(ANYWHERE), count, reverse)
@@ -44,6 +51,11 @@ class Moves:
             return self._go(Goal(ANYWHERE, max_calls=len(self._machine.cpu.returns)), 1, reverse)
 
         return _repeat(once, count, "step")
+
+    @resumable
+    def word(self, count: int = 1, reverse: bool = False) -> Slices[Stop]:
+        """To the start of a word, or of a statement of BASIC. The library's do not count."""
+        return self._go(Goal(self._word_starts), count, reverse)
 
     @resumable
     def step(self, count: int = 1, reverse: bool = False) -> Slices[Stop]:
@@ -85,7 +97,11 @@ class Moves:
         return self._go(Goal(self._addresses(location)), 1, reverse=False)
 
     @resumable
-    def frame(self, count: int = 1) -> Slices[Stop]:
+    def frame(self, count: int = 1, reverse: bool = False) -> Slices[Stop]:
+        """To the end of this video frame, or back to its start if it has begun."""
+        if reverse:
+            check_range("the count", count, 1, NEVER)
+            return self._finder.backward_to_frame(self._machine.next_frame - count)
         return self._finder.forward(Goal(), last_frame=self._machine.frames + count)
 
     @resumable

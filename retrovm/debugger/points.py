@@ -7,6 +7,7 @@ from retrovm.basic.values import Value
 from retrovm.debugger.expressions import Expression
 from retrovm.debugger.slots import Slot
 from retrovm.debugger.targets import Target
+from retrovm.symbols import SourcePlace
 
 Access = Literal["write", "read"]
 Reason = Literal[
@@ -27,6 +28,7 @@ class Point:
 class Breakpoint(Point):
     addresses: frozenset[int]
     condition: Expression | None
+    place: SourcePlace  # where it really lies, which may be below the line that was asked for
 
 
 @dataclass(eq=False)

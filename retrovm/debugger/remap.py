@@ -31,14 +31,12 @@ def _copy(
     condition = point.condition.text if point.condition else ""
     if isinstance(point, Watchpoint):
         return new.add_watchpoint(typed or point.text, condition, access=point.access)
-    source_map, address = old.machine.rom.map, min(point.addresses)
     if typed.startswith("."):
-        location = source_map.routine(address) + typed
+        location = old.machine.rom.map.scope(min(point.addresses)) + typed
     elif _is_label(typed, old):
         location = typed
     else:
-        place = source_map.place(address)
-        location = f"{place.file}:{_moved_line(place, old, new)}"
+        location = f"{point.place.file}:{_moved_line(point.place, old, new)}"
     return new.add_breakpoint(location, condition, temporary=point.is_temporary)
 
 

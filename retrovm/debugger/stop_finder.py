@@ -86,6 +86,23 @@ class StopFinder:
         self._history.seek(first)
         return Stop("start")
 
+    def backward_to_frame(self, frame: int) -> Slices[Stop]:
+        """To the start of that frame, unless a point stops it on the way."""
+        machine, history = self._machine, self._history
+        end = machine.cycles
+        try:
+            yield from history.seek_frame_in_slices(frame)
+            if self.enabled_points() and (start := machine.cycles) < end:
+                yield from history.seek_in_slices(end)
+                stop = yield from self.backward(Goal(), first_cycle=start)
+                if stop.reason != "start":
+                    return stop
+                yield from history.seek_frame_in_slices(frame)
+        except Interrupted:
+            history.seek(end)
+            return Stop("interrupted")
+        return Stop("start" if machine.cycles == history.first_cycle else "frame")
+
     def _stops_before(self, end: int, goal: Goal, count: int) -> Slices[deque[tuple[int, Stop]]]:
         """The last `count` stops from here to the cycle `end`, each with its cycle count.
 

@@ -4,7 +4,6 @@ import re
 from abc import ABC, abstractmethod
 from typing import NamedTuple
 
-from retrovm import isa
 from retrovm.basic.values import (
     CELL_BYTES,
     MAX_STRING,
@@ -15,12 +14,12 @@ from retrovm.basic.values import (
     StoredString,
     Value,
 )
+from retrovm.debugger.data_layout import DataLayout
 from retrovm.debugger.expressions import Expression
 from retrovm.debugger.slots import Slot, refuse_to_set
-from retrovm.devices.registry import FIELDS
 from retrovm.errors import Fault, RetroError
 from retrovm.machine import Machine
-from retrovm.memory import RAM_START, Memory
+from retrovm.memory import Memory
 from retrovm.symbols import Symbol
 
 NO_VALUE = "(no value)"  # as of `$1` while the stack holds one cell
@@ -188,24 +187,7 @@ def find_target(text: str, machine: Machine) -> Target:
 
 
 def extent(machine: Machine, data: Symbol) -> range:
-    """A ROM does not record the size of its data, so that runs up to whatever comes next."""
-    rom, start = machine.rom, data.value
-    for field in FIELDS:
-        if (field.name, field.value) == (data.name, start):
-            return range(start, start + field.size)
-    ends = {RAM_START + len(rom.data), machine.memory.size}
-    ends |= {symbol.value for symbol in rom.map.symbols if symbol.kind not in ("label", "constant")}
-    # The library's private data has no names, but its code holds the addresses.
-    used_by_library = {
-        operand
-        for address, (row, operand) in enumerate(isa.decode(rom.code))
-        if row.operand in ("value", "address")
-        and operand >= start
-        and rom.map.place(address).library
-    }
-    if start not in used_by_library:
-        ends |= used_by_library
-    return range(start, min((end for end in ends if end > start), default=start))
+    return DataLayout(machine).extent(data)
 
 
 def _value_if_any(expression: Expression) -> Value:

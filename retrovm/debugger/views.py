@@ -19,6 +19,9 @@ CALLS_SHOWN = 4
 ROW_BYTES = 16
 SOURCE_WIDTH = 200
 BACKTRACE_WIDTH = 80
+PREVIEW_CHARACTERS = 32
+PREVIEW_BYTES = 8
+_TEXT_CODES = range(ord(" "), ord("~") + 1)
 BOLD, DIM, RED, YELLOW, CYAN = 1, 2, 31, 33, 36
 
 
@@ -40,11 +43,11 @@ class Views:
                 yield self.paint(line, YELLOW)
         if stop.reason == "fault":
             yield self.paint(str(self._machine.error).split("\n")[0], RED)
-        for call in self._debugger.backtrace():
-            if call.place == place:
-                yield self.paint(self._call(call.address), BOLD)
-                break
-        yield from self.source(place, place.line - CONTEXT_LINES, 2 * CONTEXT_LINES + 1)
+        calls = [call for call in self._debugger.backtrace() if call.place == place]
+        address = calls[0].address if calls else self._machine.cpu.pc
+        heading = self._call(address)
+        yield self.paint(heading if calls else f"A macro ({place}), used in {heading}", BOLD)
+        yield from self._lines(place, place.line - CONTEXT_LINES, 2 * CONTEXT_LINES + 1, place.line)
         for name, text in self._state(place).items():
             yield self.paint(f"{name:<8}", CYAN) + text
 
@@ -83,15 +86,24 @@ class Views:
             yield printable(f"Its condition cannot be worked out: {stop.trouble}")
 
     def _call(self, address: int) -> str:
-        _, routine, place = self._debugger.call(address)
-        return f"{routine} ({place})"
+        return f"{self._map.routine(address)} ({self._map.place(address)})"
+
+    def _where(self, point: Breakpoint) -> str:
+        address, uses = min(point.addresses), len(point.addresses)
+        if point.place == self._map.place(address):
+            return self._call(address)
+        return f"{point.place}, in a macro with {'one use' if uses == 1 else f'{uses} uses'}"
 
     def source(
         self, place: SourcePlace, first: int, count: int, selected: int = 0
     ) -> Iterator[str]:
         """Some lines of the file that `place` is in, with a mark on any that is running."""
+        return self._lines(place, first, count, self._running_line(place.source, selected))
+
+    def _lines(
+        self, place: SourcePlace, first: int, count: int, running: int | None
+    ) -> Iterator[str]:
         lines = self._map.lines(place.source)
-        running = self._running_line(place.source, selected)
         for number in range(max(1, first), min(first + count, len(lines) + 1)):
             text = printable(lines[number - 1])[:SOURCE_WIDTH]
             if number == running:
@@ -158,7 +170,7 @@ class Views:
             line = f"{kind} {point.number}: {point.text}{condition} ({state})"
         else:
             kind = "Temporary breakpoint" if point.is_temporary else "Breakpoint"
-            line = f"{kind} {point.number} at {self._call(min(point.addresses))}{condition}"
+            line = f"{kind} {point.number} at {self._where(point)}{condition}"
         return printable(line if point.is_enabled else f"{line}, disabled")
 
 
@@ -191,3 +203,12 @@ def _last(items: Sequence[str], count: int, separator: str) -> str:
     """The last few items, after a note of how many came before them."""
     more = [f"({len(items) - count} more)"] if len(items) > count else []
     return separator.join([*more, *items[-count:]]) or "(empty)"
+
+
+def preview(data: bytes) -> str:
+    """The start of a buffer: as a string if it holds text, or else as bytes."""
+    text = data[: PREVIEW_CHARACTERS + 1].rstrip(b"\0")
+    if text and all(code in _TEXT_CODES for code in text):
+        more = "..." if len(text) > PREVIEW_CHARACTERS else ""
+        return value(charset.decode(text[:PREVIEW_CHARACTERS])) + more
+    return data[:PREVIEW_BYTES].hex(" ") + (" ..." if len(data) > PREVIEW_BYTES else "")

@@ -118,14 +118,18 @@ class History:
 
     def rewind(self, frames: int) -> None:
         """Go back to the start of an earlier frame, and forget what came after."""
+        Resumable(self.seek_frame_in_slices(self._machine.frames - frames)).run_to_end()
+        self.drop_future()
+
+    def seek_frame_in_slices(self, frame: int) -> Slices[None]:
+        """Go to the start of that frame, or of the history if that is later."""
         machine = self._machine
-        goal = machine.frames - frames
-        index = bisect_left(self._checkpoints, goal, key=lambda c: c.state.frames)
+        index = bisect_left(self._checkpoints, frame, key=lambda c: c.state.frames)
         self._restore(self._checkpoints[max(0, index - 1)])
         with machine.unobserved():
-            while machine.frames < goal and not machine.ending:
-                self.run(goal - machine.frames)
-        self.drop_future()
+            while machine.frames < frame and not machine.ending:
+                yield False
+                self.run(frame - machine.frames)
 
     def edited(self, is_input: bool) -> None:
         """Note a change made by hand. What followed this moment can no longer happen.

@@ -9,7 +9,7 @@ from retrovm.basic.values import Value
 from retrovm.debugger import views
 from retrovm.debugger.commands.scripts import Scripts
 from retrovm.debugger.debugger import Call, Debugger
-from retrovm.debugger.points import Stop
+from retrovm.debugger.points import Breakpoint, Stop
 from retrovm.debugger.slots import whole
 from retrovm.errors import RetroError, check_range, printable
 from retrovm.symbols import SourcePlace
@@ -54,7 +54,8 @@ class Context:
         return calls[min(self.selected, len(calls) - 1)]
 
     def evaluate(self, text: str) -> Value:
-        return self.debugger.evaluate(text, self.selected_call.routine)
+        call = self.selected_call
+        return self.debugger.evaluate(text, call.scope, call.depth)
 
     def number(self, text: str) -> int:
         return whole(self.evaluate(text))
@@ -72,6 +73,8 @@ class Context:
         """Unless `exact`, a stop in the library is shown at the line that called it."""
         source_map, calls = self.machine.rom.map, self.machine.calls
         place = source_map.place(calls[0]) if exact else source_map.blame(calls)
+        if isinstance(stop.point, Breakpoint) and not stop.point.place.library:
+            place = stop.point.place  # It may be in a macro.
         self.selected = 0
         self.centre_listing(place)
         self.scripts.follow(stop)

@@ -64,7 +64,8 @@ def assign(context: Context, text: str) -> Lines:
     match = _ASSIGNMENT.fullmatch(text) or _ASSIGNMENT_WITHOUT_SIGN.fullmatch(text)
     if not match:
         raise usage("set")
-    context.debugger.assign(match["target"], match["value"], context.selected_call.routine)
+    call = context.selected_call
+    context.debugger.assign(match["target"], match["value"], call.scope, call.depth)
     return []
 
 

@@ -38,9 +38,9 @@ def _points(context: Context) -> Lines:
 
 
 def _locals(context: Context) -> Lines:
-    routine = context.selected_call.routine
-    items = inspect.local_variables(context.machine, routine)
-    return _values(context, items) if items else [printable(f"{routine} has no locals")]
+    call = context.selected_call
+    items = inspect.local_variables(context.machine, call.scope, call.depth)
+    return _values(context, items) if items else [printable(f"{call.routine} has no locals")]
 
 
 def _values(context: Context, items: Iterable[Item]) -> Iterator[str]:

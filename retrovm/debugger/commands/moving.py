@@ -14,7 +14,7 @@ from retrovm.session.resumable import Resumable, Slices, resumable
 Move = Callable[[Moves, int, bool], Resumable[Stop]]
 
 
-def _move(name: str, move: Move, help: str, *aliases: str) -> None:
+def _move(name: str, move: Move, help: str, *aliases: str, low_priority: bool = False) -> None:
     """Register a command that moves through time, and that takes a count."""
     reverse = name.startswith("reverse-")
     is_by_instruction = move in (Moves.stepi, Moves.nexti)
@@ -24,20 +24,27 @@ def _move(name: str, move: Move, help: str, *aliases: str) -> None:
         stop = yield from move(context.debugger.moves, context.count(text), reverse)
         return context.show(stop, exact=is_by_instruction)
 
-    COMMANDS[name] = PromptCommand(name, "[N]", aliases, help, action, repeats=True)
+    COMMANDS[name] = PromptCommand(
+        name, "[N]", aliases, help, action, repeats=True, low_priority=low_priority
+    )
 
 
 _move("step", Moves.step, "Run to the next line, into calls but not into the library", "s")
+_move("stepw", Moves.word, "Run one word, or one statement of BASIC", "sw", low_priority=True)
 _move("stepi", Moves.stepi, "Run one instruction", "si")
 _move("next", Moves.next, "Run to the next line, over calls", "n")
 _move("nexti", Moves.nexti, "Run one instruction, over calls", "ni")
 _move("finish", Moves.finish, "Run until this routine returns", "fin")
 _move("continue", Moves.resume, "Run to a breakpoint or a watchpoint", "c")
 _move("reverse-step", Moves.step, "Go back to the line before", "rs")
+_move("reverse-stepw", Moves.word, "Go back one word", "rsw", low_priority=True)
 _move("reverse-stepi", Moves.stepi, "Go back one instruction", "rsi")
 _move("reverse-next", Moves.next, "Go back to the line before, over calls", "rn")
 _move("reverse-finish", Moves.finish, "Go back to the call of this routine")
 _move("reverse-continue", Moves.resume, "Go back to a breakpoint or a watchpoint", "rc")
+_move(
+    "reverse-frame", Moves.frame, "Go back to the start of a video frame", "rf", low_priority=True
+)
 
 
 @command("frame [N]", "f", repeats=True)
