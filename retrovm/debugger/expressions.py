@@ -49,6 +49,7 @@ class Expression:
         moved = {} if depth is None else moved_variables(machine)[depth]
         self._node = _Parser(text, machine, scope, moved).parse()
         self.code = self._node.code
+        self.symbol = self._node.symbol  # if it is just a name
 
     def value(self) -> Value:
         return self._node.value()

@@ -132,6 +132,8 @@ class StackNames:
             kept, given = _outdated(kept, self._name_in_word(address)), ()
         elif row.mnemonic in _SIGNS:
             given = (_derived(taken[0], _SIGNS[row.mnemonic], taken[1]),)
+        elif row.mnemonic in ("and", "or") and taken == ("flag", "flag"):
+            given = ("flag",)
         elif row.mnemonic in ("call", "calli", "sys") or effect.gives == ("flag",):
             given = effect.gives
         else:

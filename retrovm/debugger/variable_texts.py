@@ -10,6 +10,7 @@ from retrovm.debugger.data_layout import DataLayout
 from retrovm.machine import Machine
 from retrovm.symbols import Symbol
 
+PREVIEW_CHARACTERS = 32
 _BYTES_OF_KIND = {
     "variable": CELL_BYTES,
     "fixed": CELL_BYTES,
@@ -60,7 +61,7 @@ class VariableTexts:
             start = symbol.value
             size = _BYTES_OF_KIND.get(symbol.kind)
             if size is None:
-                size = min(len(self._layout.extent(symbol)), views.PREVIEW_CHARACTERS + 1)
+                size = min(len(self._layout.extent(symbol)), PREVIEW_CHARACTERS + 1)
             if 0 <= start <= self._machine.memory.size - size:
                 place = slice(start, start + size)
                 variables.append(_Variable(symbol, place, NamedValue(name, "", start)))
@@ -76,6 +77,6 @@ class VariableTexts:
 
     def _text(self, symbol: Symbol, data: bytes) -> str:
         if symbol.kind == "data":
-            return views.preview(data)
+            return views.preview(data, PREVIEW_CHARACTERS)
         item = inspect.variable(self._machine, symbol)
         return views.value(item.value) if item.expression else str(item.value)

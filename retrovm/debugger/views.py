@@ -19,7 +19,6 @@ CALLS_SHOWN = 4
 ROW_BYTES = 16
 SOURCE_WIDTH = 200
 BACKTRACE_WIDTH = 80
-PREVIEW_CHARACTERS = 32
 PREVIEW_BYTES = 8
 _TEXT_CODES = range(ord(" "), ord("~") + 1)
 BOLD, DIM, RED, YELLOW, CYAN = 1, 2, 31, 33, 36
@@ -142,6 +141,9 @@ class Views:
             address = self.paint(f"{start + offset:#09x}", CYAN)
             yield f"{address}  {row.hex(' '):<47}  {text}"
 
+    def text(self, start: int, data: bytes) -> str:
+        return f"{self.paint(f'{start:#09x}', CYAN)}  {value(charset.decode(data))}"
+
     def units(self, start: int, data: bytes, width: int, style: str) -> Iterator[str]:
         """Numbers of `width` bytes: hexadecimal for the style x, signed for d, unsigned for u."""
         for offset in range(0, len(data), ROW_BYTES):
@@ -205,10 +207,9 @@ def _last(items: Sequence[str], count: int, separator: str) -> str:
     return separator.join([*more, *items[-count:]]) or "(empty)"
 
 
-def preview(data: bytes) -> str:
-    """The start of a buffer: as a string if it holds text, or else as bytes."""
-    text = data[: PREVIEW_CHARACTERS + 1].rstrip(b"\0")
+def preview(data: bytes, characters: int) -> str:
+    """The start of a buffer: as a string if it holds text, or else as a few bytes."""
+    text = data[: characters + 1].rstrip(b"\0")
     if text and all(code in _TEXT_CODES for code in text):
-        more = "..." if len(text) > PREVIEW_CHARACTERS else ""
-        return value(charset.decode(text[:PREVIEW_CHARACTERS])) + more
-    return data[:PREVIEW_BYTES].hex(" ") + (" ..." if len(data) > PREVIEW_BYTES else "")
+        return value(charset.decode(text[:characters])) + ("..." if text[characters:] else "")
+    return data[:PREVIEW_BYTES].hex(" ") + (" ..." if data[PREVIEW_BYTES:] else "")

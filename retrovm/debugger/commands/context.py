@@ -9,13 +9,16 @@ from retrovm.basic.values import Value
 from retrovm.debugger import views
 from retrovm.debugger.commands.scripts import Scripts
 from retrovm.debugger.debugger import Call, Debugger
+from retrovm.debugger.expressions import Expression
 from retrovm.debugger.points import Breakpoint, Stop
 from retrovm.debugger.slots import whole
+from retrovm.debugger.targets import extent
 from retrovm.errors import RetroError, check_range, printable
 from retrovm.symbols import SourcePlace
 
 MAX_COUNT = 10**9
 LISTED_LINES = 10
+PRINTED_CHARACTERS = 256
 
 Lines = Iterable[str]
 
@@ -94,5 +97,11 @@ class Context:
                 yield printable(f"{number}: {display.expression} has no value: {error}")
 
     def printed(self, display: AutoDisplay) -> str:
-        shown = views.styled(self.evaluate(display.expression), display.style)
+        call = self.selected_call
+        expression = Expression(display.expression, self.machine, call.scope, call.depth)
+        shown = views.styled(expression.value(), display.style)
+        symbol = expression.symbol
+        if symbol and symbol.kind == "data" and (addresses := extent(self.machine, symbol)):
+            data = self.machine.memory.read(addresses.start, len(addresses))
+            shown += f", which holds {views.preview(data, PRINTED_CHARACTERS)}"
         return printable(f"{display.expression} = {shown}")

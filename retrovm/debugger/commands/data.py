@@ -2,7 +2,7 @@
 
 import re
 
-from retrovm.debugger.commands.context import AutoDisplay, Context, Lines
+from retrovm.debugger.commands.context import PRINTED_CHARACTERS, AutoDisplay, Context, Lines
 from retrovm.debugger.commands.table import command, required, usage
 from retrovm.errors import RetroError, check_range
 
@@ -21,7 +21,7 @@ _LENGTH_LAST = re.compile(r"(?P<address>.*[\w\])])[\s,]+(?P<length>[0-9]\w*)")
 
 @command("print [/x] EXPRESSION", "p")
 def print_value(context: Context, text: str) -> Lines:
-    """Show a value; /x in hexadecimal, /c as a character"""
+    """Show a value, or what data holds; /x in hexadecimal, /c as a character"""
     return [context.printed(_with_style(text, "print"))]
 
 
@@ -71,14 +71,14 @@ def assign(context: Context, text: str) -> Lines:
 
 @command("x [/NFU] ADDRESS", "dump", "memory", repeats=True)
 def dump(context: Context, text: str) -> Lines:
-    """Show N units of memory; F is x, d, u or i, and U is b, h or w"""
+    """Show N units of memory; F is x, d, u, s or i, and U is b, h or w"""
     if match := _LENGTH_FIRST.fullmatch(text):
         address, count, letters = match["address"], match["length"], match["letters"]
     elif match := _LENGTH_LAST.fullmatch(text):
         address, count, letters = match["address"], match["length"], ""
     else:
         address, count, letters = text, "", ""
-    dump_from = _instructions if letters == "i" else _memory
+    dump_from = {"i": _instructions, "s": _text}.get(letters, _memory)
     lines = dump_from(context, address, count, letters)
     # Without an address, it goes on from where it left off.
     context.repeated = f"x/{count}{letters}" if letters.strip("xb") else "x"
@@ -95,18 +95,37 @@ def _memory(context: Context, address: str, count: str, letters: str) -> Lines:
         else:
             raise RetroError(
                 f"x has no '{letter}' here; its formats are x, d and u, with a unit of "
-                "b, h or w as in x/4xw, and i by itself"
+                "b, h or w as in x/4xw, and s or i by itself"
             )
     memory = context.machine.memory
     units = context.count(count, DUMPED_BYTES // width, MAX_DUMP)
-    start = context.number(f"&({address})") if address else context.dumped
-    check_range("the address", start, 0, memory.size - width)
+    start = _start(context, address, width)
     length = width * min(units, (memory.size - start) // width)
     context.dumped = start + length
     data = memory.read(start, length)
     if style == "x" and width == 1:
         return context.views.memory(start, data)
     return context.views.units(start, data, width, style)
+
+
+def _text(context: Context, address: str, count: str, letters: str) -> Lines:
+    start = _start(context, address, 1)
+    length = context.count(count, PRINTED_CHARACTERS, MAX_DUMP)
+    data = context.machine.memory.read(start, min(length, context.machine.memory.size - start))
+    zero = b""
+    if not count:
+        data, zero, _ = data.partition(b"\0")
+    context.dumped = start + len(data + zero)
+    return [context.views.text(start, data)]
+
+
+def _start(context: Context, address: str, width: int) -> int:
+    """A variable stands for its address. A cell of the stack has none, so its value is taken."""
+    if not address:
+        start = context.dumped
+    else:
+        start = context.number(address if address.startswith("$") else f"&({address})")
+    return check_range("the address", start, 0, context.machine.memory.size - width)
 
 
 def _instructions(context: Context, address: str, count: str, letters: str) -> Lines:

@@ -175,6 +175,8 @@ def help(context: Context, text: str) -> Lines:
         yield f"\nA TOPIC is one of: {', '.join(TOPICS)}."
     if not text or rows[0].name == "who":
         yield f"\nA THING is one of: {screen_targets.FORMS}."
+    if not text or rows[0].name == "x":
+        yield "\nx/8s shows 8 bytes as text. Strings have no end mark, so x/s goes up to a 0 byte."
     if not text or re.search("EXPRESSION|LOCATION|ADDRESS", rows[0].usage):
         yield f"\n{EXPRESSION_HELP}"
 
