@@ -16,17 +16,31 @@ def moved_variables(machine: Machine) -> list[dict[int, int]]:
     for call, variable in source_map.saved_cells:
         saved_by[call].append(variable)
 
+    address, *outer_calls = calls
+    # The nearest such call above the next instruction may have only just returned.
+    latest = max((call for call in saved_by if call < address), default=-1)
     cell = source_map.address(SAVED_CELLS)
     saved = []
-    for call in reversed(calls[1:]):
+    for call in [*reversed(outer_calls), latest]:
         variables = saved_by[call]
         saved.append({each: cell + CELL_BYTES * n for n, each in enumerate(variables)})
         cell += CELL_BYTES * len(variables)
 
-    moved: list[dict[int, int]] = [{}]
+    moved = [_not_yet_restored(machine, latest, saved.pop())]
     for own in reversed(saved):
         moved.append(moved[-1] | own)
     return moved
+
+
+def _not_yet_restored(machine: Machine, call: int, saved: dict[int, int]) -> dict[int, int]:
+    """The code just after a call sets its variables again, and `finish` stops before that."""
+    for address in range(call + 1, machine.cpu.pc):
+        instruction = machine.cpu.program[address]
+        if instruction.mnemonic == "set":
+            saved.pop(instruction.operand, None)
+        if not saved:
+            break
+    return saved
 
 
 def as_moved(symbol: Symbol, moved: dict[int, int]) -> Symbol:

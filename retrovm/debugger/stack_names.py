@@ -86,7 +86,7 @@ class StackNames:
                 pending += [(following, after) for following in self._successors(address)]
 
     def _successors(self, address: int) -> list[int]:
-        """Another routine with a picture is not among them, since it is followed from that."""
+        """A routine's start is not among them, since its picture says all that is true there."""
         row, operand = self._code[address]
         callee = self._callee(address)
         found = [operand] if row.flow in ("jump", "branch") else []

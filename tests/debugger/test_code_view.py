@@ -51,7 +51,7 @@ def texts(variables):
         ("if x else y endif", "a ?"),
         ("if x else x endif", "a x"),
         ("x  x 1 add  y  5 set x", "a b ? ? y"),
-        ("begin 1 sub dup not until", "a ?"),
+        ("dup drop begin 1 sub dup not until", "a ?"),
         ("unpictured x", "? ? x"),
     ],
 )
@@ -79,31 +79,37 @@ def test_outer_cells_are_named_by_their_own_calls_even_after_a_jump():
     assert [call.picture for call in view.calls[1:]] == ["( code -- m )", ""]
 
 
-@pytest.mark.parametrize(("name", "instructions"), [("maze", 400_000), ("firefly", 150_000)])
-def test_names_fit_the_stack_all_through_a_run(name, instructions):
-    machine = load(name, seed=1, engine="python")
-    if name == "maze":
-        machine["xmax"] = machine["ymax"] = 9
-    else:
-        machine.press("A", 2, after=5)
-        machine.press("RIGHT", 200, after=20)
+def check_names_until(machine, label):
+    """At every instruction the names fit the stack, and a constant's name has its value."""
     stack_names, source_map = StackNames(machine.rom), machine.rom.map
     constants = {s.name: s.value for s in source_map.symbols if s.kind == "constant"}
+    cpu, end = machine.cpu, source_map.label(label)
     seen, constants_checked = set(), 0
-    for _ in range(instructions):
+    while cpu.pc != end:
+        assert machine.frames < 3000 and not machine.ending
         machine.step()
-        calls = tuple(machine.calls)
-        if (calls, len(machine.stack)) in seen:
+        if (moment := (cpu.pc, len(cpu.stack), *cpu.returns)) in seen:
             continue
-        seen.add((calls, len(machine.stack)))
-        found = [each for call in reversed(list(stack_names.of_calls(calls))) for each in call]
-        assert len(found) == len(machine.stack), source_map.place(calls[0])
-        for each, value in zip(found, machine.stack, strict=True):
-            if each in constants:
-                assert value == constants[each]
+        seen.add(moment)
+        found = [n for call in reversed(list(stack_names.of_calls(machine.calls))) for n in call]
+        assert len(found) == len(cpu.stack), source_map.place(cpu.pc)
+        for name, value in zip(found, cpu.stack, strict=True):
+            if name in constants:
+                assert value == constants[name]
                 constants_checked += 1
     assert constants_checked > 20
-    assert name != "maze" or any(source_map.routine(calls[0]) == "end" for calls, _ in seen)
+
+
+def test_names_fit_the_stack_all_through_a_maze():
+    parameters = {"xmax": 13, "ymax": 11, "room": 1, "link": 8}
+    check_names_until(load("maze", seed=1, engine="python", parameters=parameters), "done")
+
+
+def test_names_fit_the_stack_all_through_a_game_of_firefly():
+    machine = load("firefly", seed=1, engine="python")
+    for number in range(40):
+        machine.touch(64, 40 + 50 * (number % 3), 50, after=30 + 60 * number)
+    check_names_until(machine, "game_over")
 
 
 def test_inside_the_library_it_shows_the_word_that_called():
