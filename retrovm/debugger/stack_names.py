@@ -39,7 +39,8 @@ class StackNames:
     def __init__(self, rom: Rom) -> None:
         self._rom = rom
         self._code = list(isa.decode(rom.code))
-        self._word_starts = {each.address for each in (*rom.map.words, *rom.map.spans)}
+        self._word_starts = {word.address for word in rom.map.words}
+        self._word_starts |= {span.address for span in rom.map.spans}
         self._pictures = {
             (kind, address): _parse(text, address if kind == "routine" else -1)
             for address, kind, text in rom.map.pictures
