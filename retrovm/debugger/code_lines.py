@@ -8,10 +8,10 @@ from math import gcd
 from retrovm.errors import RetroError
 from retrovm.symbols import SourceMap, SourcePlace
 
-# These lines open a routine or a macro. BASIC's labels start with @.
-_OPENER = re.compile(r"\s*(\w+:|\.macro\b)", re.IGNORECASE)
+# These lines open a routine, a macro or a test. BASIC's labels start with @.
+_OPENER = re.compile(r"\s*(\w+:|\.(macro|test)\b)", re.IGNORECASE)
 _BASIC_OPENER = re.compile(r"\s*@")
-_MACRO_END = re.compile(r"\s*\.endmacro\b", re.IGNORECASE)
+_CLOSER = re.compile(r"\s*\.end(macro|test)\b", re.IGNORECASE)
 
 _Words = tuple[tuple[int, ...], ...]  # the source, line, column and length of each
 
@@ -54,4 +54,5 @@ class CodeLines:
         lines = self._map.lines(source)[first - 1 : last]
         opener = _BASIC_OPENER if self._map.is_basic else _OPENER
         body = dropwhile(opener.match, lines)
-        return bool(lines) and not any(opener.match(x) or _MACRO_END.match(x) for x in body)
+        crosses = any(opener.match(line) or _CLOSER.match(line) for line in body)
+        return bool(lines) and not crosses  # Without the text, there is no telling.

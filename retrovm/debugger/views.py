@@ -42,13 +42,17 @@ class Views:
                 yield self.paint(line, YELLOW)
         if stop.reason == "fault":
             yield self.paint(str(self._machine.error).split("\n")[0], RED)
-        calls = [call for call in self._debugger.backtrace() if call.place == place]
-        address = calls[0].address if calls else self._machine.cpu.pc
-        heading = self._call(address)
-        yield self.paint(heading if calls else f"A macro ({place}), used in {heading}", BOLD)
+        yield self.paint(self._heading(place), BOLD)
         yield from self._lines(place, place.line - CONTEXT_LINES, 2 * CONTEXT_LINES + 1, place.line)
         for name, text in self._state(place).items():
             yield self.paint(f"{name:<8}", CYAN) + text
+
+    def _heading(self, place: SourcePlace) -> str:
+        calls = self._machine.calls
+        for address in calls:
+            if self._map.place(address) == place:
+                return self._call(address)
+        return f"A macro ({place}), used in {self._call(calls[0])}"
 
     def _state(self, shown: SourcePlace) -> dict[str, str]:
         machine = self._machine
