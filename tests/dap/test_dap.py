@@ -155,7 +155,7 @@ def test_a_log_message_neither_stops_a_run_nor_ends_a_step(start):
 def test_a_breakpoint_moves_to_code_or_says_what_is_wrong(start):
     editor = start()
     wishes = [
-        {"line": 1},
+        {"line": 3},
         {"line": 99},
         {"line": 4, "condition": "m"},
         {"line": 4, "hitCondition": "x"},
