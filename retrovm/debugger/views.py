@@ -19,6 +19,8 @@ CALLS_SHOWN = 4
 ROW_BYTES = 16
 SOURCE_WIDTH = 200
 BACKTRACE_WIDTH = 80
+PREVIEW_BYTES = 8
+_TEXT_CODES = range(ord(" "), ord("~") + 1)
 BOLD, DIM, RED, YELLOW, CYAN = 1, 2, 31, 33, 36
 
 
@@ -40,13 +42,17 @@ class Views:
                 yield self.paint(line, YELLOW)
         if stop.reason == "fault":
             yield self.paint(str(self._machine.error).split("\n")[0], RED)
-        for call in self._debugger.backtrace():
-            if call.place == place:
-                yield self.paint(self._call(call.address), BOLD)
-                break
-        yield from self.source(place, place.line - CONTEXT_LINES, 2 * CONTEXT_LINES + 1)
+        yield self.paint(self._heading(place), BOLD)
+        yield from self._lines(place, place.line - CONTEXT_LINES, 2 * CONTEXT_LINES + 1, place.line)
         for name, text in self._state(place).items():
             yield self.paint(f"{name:<8}", CYAN) + text
+
+    def _heading(self, place: SourcePlace) -> str:
+        calls = self._machine.calls
+        for address in calls:
+            if self._map.place(address) == place:
+                return self._call(address)
+        return f"A macro ({place}), used in {self._call(calls[0])}"
 
     def _state(self, shown: SourcePlace) -> dict[str, str]:
         machine = self._machine
@@ -83,15 +89,24 @@ class Views:
             yield printable(f"Its condition cannot be worked out: {stop.trouble}")
 
     def _call(self, address: int) -> str:
-        _, routine, place = self._debugger.call(address)
-        return f"{routine} ({place})"
+        return f"{self._map.routine(address)} ({self._map.place(address)})"
+
+    def _where(self, point: Breakpoint) -> str:
+        address, uses = min(point.addresses), len(point.addresses)
+        if point.place == self._map.place(address):
+            return self._call(address)
+        return f"{point.place}, in a macro with {'one use' if uses == 1 else f'{uses} uses'}"
 
     def source(
         self, place: SourcePlace, first: int, count: int, selected: int = 0
     ) -> Iterator[str]:
         """Some lines of the file that `place` is in, with a mark on any that is running."""
+        return self._lines(place, first, count, self._running_line(place.source, selected))
+
+    def _lines(
+        self, place: SourcePlace, first: int, count: int, running: int | None
+    ) -> Iterator[str]:
         lines = self._map.lines(place.source)
-        running = self._running_line(place.source, selected)
         for number in range(max(1, first), min(first + count, len(lines) + 1)):
             text = printable(lines[number - 1])[:SOURCE_WIDTH]
             if number == running:
@@ -130,6 +145,9 @@ class Views:
             address = self.paint(f"{start + offset:#09x}", CYAN)
             yield f"{address}  {row.hex(' '):<47}  {text}"
 
+    def text(self, start: int, data: bytes) -> str:
+        return f"{self.paint(f'{start:#09x}', CYAN)}  {value(charset.decode(data))}"
+
     def units(self, start: int, data: bytes, width: int, style: str) -> Iterator[str]:
         """Numbers of `width` bytes: hexadecimal for the style x, signed for d, unsigned for u."""
         for offset in range(0, len(data), ROW_BYTES):
@@ -158,7 +176,7 @@ class Views:
             line = f"{kind} {point.number}: {point.text}{condition} ({state})"
         else:
             kind = "Temporary breakpoint" if point.is_temporary else "Breakpoint"
-            line = f"{kind} {point.number} at {self._call(min(point.addresses))}{condition}"
+            line = f"{kind} {point.number} at {self._where(point)}{condition}"
         return printable(line if point.is_enabled else f"{line}, disabled")
 
 
@@ -191,3 +209,11 @@ def _last(items: Sequence[str], count: int, separator: str) -> str:
     """The last few items, after a note of how many came before them."""
     more = [f"({len(items) - count} more)"] if len(items) > count else []
     return separator.join([*more, *items[-count:]]) or "(empty)"
+
+
+def preview(data: bytes, characters: int) -> str:
+    """The start of a buffer: as a string if it holds text, or else as a few bytes."""
+    text = data[: characters + 1].rstrip(b"\0")
+    if text and all(code in _TEXT_CODES for code in text):
+        return value(charset.decode(text[:characters])) + ("..." if text[characters:] else "")
+    return data[:PREVIEW_BYTES].hex(" ") + (" ..." if data[PREVIEW_BYTES:] else "")
