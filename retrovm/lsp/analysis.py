@@ -63,11 +63,11 @@ class Section(NamedTuple):
     children: tuple["Section", ...] = ()
 
 
-class Hint(NamedTuple):
-    """Text to show inside a line, at the end of its place."""
+class LineDepth(NamedTuple):
+    """The stack's depth after a line, whose code ends where the place does."""
 
     place: TextRange
-    text: str
+    depth: int
 
 
 @dataclass
@@ -80,7 +80,9 @@ class Analysis:
     # Every use. A definition's own place need not be among them.
     references: list[NameUse] = field(default_factory=list)
     outline: list[Section] = field(default_factory=list)
-    hints: list[Hint] = field(default_factory=list)
+    depths: list[LineDepth] = field(default_factory=list)
+    # Each source, picture or other file that was looked for, by the path that the program gave.
+    inputs: list[Path] = field(default_factory=list)
     is_complete: bool = True  # If not, some uses may be missing, and so nothing can be renamed.
 
 

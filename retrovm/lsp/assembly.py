@@ -17,7 +17,7 @@ from retrovm.lsp.analysis import (
     Caret,
     Completion,
     Completions,
-    Hint,
+    LineDepth,
     NameInfo,
     NameUse,
     Problem,
@@ -41,12 +41,13 @@ MAX_ROUTINE_LINES = 2000  # Completion looks no further up for the routine that 
 
 
 def analyse(path: Path, texts: Texts) -> Analysis:
-    build = partial_build(path, SourceFiles(texts))
+    files = SourceFiles(texts)
+    build = partial_build(path, files)
     names = NameResolver(build)
     problems = [_problem(names, *error, "error") for error in build.errors]
     problems += [_problem(names, *warning, "warning") for warning in build.warnings]
-    hints = [
-        Hint(names.place(tokens[-1])._replace(end=end_of_code(tokens)), f"depth {depth}")
+    depths = [
+        LineDepth(names.place(tokens[-1])._replace(end=end_of_code(tokens)), depth)
         for tokens, depth in line_depths(build)
     ]
     if file_key(path) in LIBRARY_KEYS:
@@ -58,7 +59,8 @@ def analyse(path: Path, texts: Texts) -> Analysis:
         definitions=names.definitions,
         references=[NameUse(*use) for use in names.uses.items()],
         outline=list(_outline(names)),
-        hints=hints,
+        depths=depths,
+        inputs=files.paths,
         is_complete=build.program.names.is_complete,
     )
 

@@ -13,6 +13,7 @@ from retrovm.assembler.lexer import Line, SourceFile, Token, tokenize
 from retrovm.assembler.libraries import library_files
 from retrovm.assembler.partial_build import PartialBuild
 from retrovm.devices.base import decimal
+from retrovm.lsp import markdown
 from retrovm.lsp.analysis import Kind, NameInfo, TextRange, file_key
 from retrovm.lsp.assembly_words import HARDWARE, SERVICE_NAMES, WORDS, hover
 
@@ -244,4 +245,4 @@ def _comment(line: Line) -> str:
         comments.insert(0, above.pop())
     if ";" in line.text:
         comments.append(line.text[end_of_code(tokenize(line)) :])
-    return "\n".join(comment.strip().lstrip("; ") for comment in comments).strip()
+    return markdown.escaped([comment.strip().lstrip("; ") for comment in comments]).strip()

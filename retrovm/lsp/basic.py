@@ -12,6 +12,7 @@ from retrovm.errors import Diagnostic
 from retrovm.formats import tidy
 from retrovm.formats.listing import pasted_numbers
 from retrovm.host import input_files
+from retrovm.lsp import markdown
 from retrovm.lsp.analysis import (
     Analysis,
     CannotRename,
@@ -34,7 +35,6 @@ MAX_COMMENT_LINES = 10
 MAX_QUOTED = 100  # characters of a line in a hover
 _COMMENT = re.compile(r"\s*(?:'|REM(?![\w$]))(.*)", re.IGNORECASE)
 _RULES_AND_MARKS = " \t:'-=*#_─"
-_MARKDOWN_SIGN = re.compile(r"[][\\`*_<>&#~|]")
 
 # A use, and the index of its line.
 _Found = tuple[int, Use]
@@ -164,7 +164,7 @@ def _label(source: _Source, found: list[_Found], label_starts: dict[str, int]) -
     comment = _comment(source.lines, line, use.end)
     paragraphs = [code_block(use.name)]
     if comment:
-        paragraphs.append(_MARKDOWN_SIGN.sub(r"\\\g<0>", "  \n".join(comment)))
+        paragraphs.append(markdown.escaped(comment))
     starts = (use.name[:length] for length in range(1, len(use.name) + 1))
     joined_at = [label_starts[start] for start in starts if start in label_starts]
     rename_error = ""

@@ -8,16 +8,20 @@ from typing import cast
 
 from retrovm.errors import RetroError
 from retrovm.host import input_files
-from retrovm.lsp.analysis import Language
+from retrovm.lsp.analysis import Language, file_key
 
 # The module of each language, by the editor's name for it or else by a file's suffix.
-LANGUAGES = {
+_LANGUAGES = {
     "retrovm-asm": "assembly",
     ".asm": "assembly",
     "retrovm-basic": "basic",
     ".bas": "basic",
 }
 _LINE_END = re.compile(r"\r\n?|\n")
+
+
+def language_of(path: Path, language_id: str = "") -> str | None:
+    return _LANGUAGES.get(language_id) or _LANGUAGES.get(path.suffix.lower())
 
 
 def load_language(name: str) -> Language:
@@ -52,9 +56,10 @@ def read_lines(file: str, texts: Mapping[str, str]) -> list[str]:
 class Document:
     """pygls has such a class too, but it ends a line at a form feed, and is slow on a huge text."""
 
-    def __init__(self, uri: str, file: str, language: str, version: int, text: str) -> None:
+    def __init__(self, uri: str, path: Path, language: str, version: int, text: str) -> None:
         self.uri = uri
-        self.file = file
+        self.path = path  # as the editor spells it
+        self.file = file_key(path)
         self.language = language
         self.version = version
         self.main: str | None = None  # the file of its program, once that is known

@@ -1,25 +1,23 @@
 """Answers the editor's requests from the index of a program, in either language."""
 
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
-from retrovm.lsp.analysis import CannotRename, Caret, Kind, NameInfo, Section, TextRange
+from retrovm.lsp import markdown, queries
+from retrovm.lsp.analysis import CannotRename, Caret, Kind, NameInfo, Section, Signature, TextRange
 from retrovm.lsp.documents import Document, from_utf16, load_language, read_lines, to_utf16
 from retrovm.lsp.index import Index
 from retrovm.lsp.programs import OpenPrograms
+from retrovm.lsp.queries import MAX_PLACES
 
-# Longer answers would hold up the server while it writes them, and nobody reads them.
-MAX_COMPLETIONS = 1000
-MAX_PLACES = 5000
-
-_KINDS: dict[Kind, tuple[types.SymbolKind, types.CompletionItemKind]] = {
+_Kinds = dict[Kind, tuple[types.SymbolKind, types.CompletionItemKind]]
+_KINDS: _Kinds = {
     "routine": (types.SymbolKind.Function, types.CompletionItemKind.Function),
     "label": (types.SymbolKind.Key, types.CompletionItemKind.Reference),
     "variable": (types.SymbolKind.Variable, types.CompletionItemKind.Variable),
@@ -28,6 +26,13 @@ _KINDS: dict[Kind, tuple[types.SymbolKind, types.CompletionItemKind]] = {
     "macro": (types.SymbolKind.Operator, types.CompletionItemKind.Operator),
     "keyword": (types.SymbolKind.Key, types.CompletionItemKind.Keyword),
     "service": (types.SymbolKind.Method, types.CompletionItemKind.Method),
+}
+# An editor that lists no kinds knows only those of the protocol's first version.
+_FIRST_KINDS: _Kinds = {
+    **_KINDS,
+    "label": (types.SymbolKind.Function, types.CompletionItemKind.Reference),
+    "constant": (types.SymbolKind.Constant, types.CompletionItemKind.Value),
+    "macro": (types.SymbolKind.Function, types.CompletionItemKind.Function),
 }
 
 _AtPosition = (
@@ -60,10 +65,12 @@ class Handlers:
         programs: OpenPrograms,
         document: Callable[[str], Document | None],
         uri_of: Callable[[str], str],
+        capability: Callable[[str], Any],
     ) -> None:
         self._programs = programs
         self._document = document
         self._uri_of = uri_of
+        self._capability = capability
 
     def register(self, server: LanguageServer) -> None:
         completion = types.CompletionOptions(trigger_characters=[".", "@"])
@@ -86,13 +93,16 @@ class Handlers:
         found = await self._find(params)
         if not found:
             return None
-        return types.Hover(contents=_markdown(found.definition.hover), range=range_of(found.place))
+        contents = self._prose("hover.content_format")(found.definition.hover)
+        if isinstance(contents, str):  # In a hover, a bare string would count as Markdown.
+            contents = types.MarkupContent(kind=types.MarkupKind.PlainText, value=contents)
+        return types.Hover(contents=contents, range=range_of(found.place))
 
     async def definition(self, params: types.DefinitionParams) -> types.Location | None:
         found = await self._find(params)
         if not found or not found.definition.place:
             return None
-        return self._location(found.definition.place)
+        return _location(self._uri_of(found.definition.place.file), found.definition.place)
 
     async def references(self, params: types.ReferenceParams) -> list[types.Location]:
         found = await self._find(params)
@@ -100,7 +110,8 @@ class Handlers:
             return []
         unwanted = None if params.context.include_declaration else found.definition.place
         places = islice(found.source.places_of(found.number), MAX_PLACES)
-        return [self._location(place) for place in places if place != unwanted]
+        uri_of = cache(self._uri_of)
+        return [_location(uri_of(place.file), place) for place in places if place != unwanted]
 
     async def prepare_rename(self, params: types.PrepareRenameParams) -> types.Range:
         return range_of((await self._find_renamable(params)).place)
@@ -119,13 +130,14 @@ class Handlers:
         except CannotRename as error:
             raise RequestFailed(str(error)) from None
         lines_of = cache(partial(read_lines, texts=self._programs.texts()))
+        uri_of = cache(self._uri_of)
         changes: dict[str, list[types.TextEdit]] = {}
         places = list(found.source.places_of(found.number))
         for place in places:
             line = lines_of(place.file)[place.line]
             old_text = line[from_utf16(line, place.start) : from_utf16(line, place.end)]
             edit = types.TextEdit(range=range_of(place), new_text=new_text(old_text))
-            changes.setdefault(self._uri_of(place.file), []).append(edit)
+            changes.setdefault(uri_of(place.file), []).append(edit)
         edited = {place.file for place in places}
         if other := await self._programs.call(
             language.user_elsewhere, found.definition, edited, found.source.files
@@ -142,27 +154,21 @@ class Handlers:
             return None
         caret = _caret(document, params.position)
         await self._programs.wait_briefly_for_index(document)
-        index = self._index(document)
-        is_huge = index is not None and index.definition_count > MAX_PLACES
-        word = re.split(r"\W", caret.before[-128:])[-1].lower() if is_huge else ""
-        definitions = islice(index.definitions(word), MAX_PLACES) if index else iter(())
-        start, offered = load_language(document.language).complete(caret, definitions)
-        typed = caret.before[start:].lower()
-        fitting = [item for item in offered if typed in item.name.lower()]
-        fitting.sort(key=lambda item: not item.name.lower().startswith(typed))
-        line = caret.lines[caret.line]
-        replaced = TextRange("", caret.line, to_utf16(line, start), to_utf16(line, caret.column))
+        replaced, fitting, is_incomplete = queries.offer(
+            document.language, self._index(document), caret
+        )
+        prose = self._prose("completion.completion_item.documentation_format")
+        kinds = _KINDS if self._takes("completion.completion_item_kind.value_set") else _FIRST_KINDS
         items = [
             types.CompletionItem(
                 label=item.name,
-                kind=_KINDS[item.kind][1],
+                kind=kinds[item.kind][1],
                 detail=item.detail or None,
-                documentation=_markdown(item.documentation) if item.documentation else None,
+                documentation=prose(item.documentation) if item.documentation else None,
                 text_edit=types.TextEdit(range=range_of(replaced), new_text=item.name),
             )
-            for item in fitting[:MAX_COMPLETIONS]
+            for item in fitting
         ]
-        is_incomplete = is_huge or len(fitting) > len(items)
         return types.CompletionList(is_incomplete=is_incomplete, items=items)
 
     async def signature_help(self, params: types.SignatureHelpParams) -> types.SignatureHelp | None:
@@ -172,29 +178,46 @@ class Handlers:
         forms = load_language(document.language).signatures(_caret(document, params.position))
         if not forms:
             return None
+        prose = self._prose("signature_help.signature_information.documentation_format")
         signatures = [
             types.SignatureInformation(
                 label=form.label,
-                documentation=_markdown(form.documentation),
+                documentation=prose(form.documentation),
                 parameters=[
-                    types.ParameterInformation(label=label, documentation=_markdown(meaning))
+                    types.ParameterInformation(label=label, documentation=prose(meaning))
                     for label, meaning in form.parameters
                 ],
-                active_parameter=form.active_parameter,
+                active_parameter=self._active_parameter(form),
             )
             for form in forms
         ]
         return types.SignatureHelp(
-            signatures=signatures, active_signature=0, active_parameter=forms[0].active_parameter
+            signatures=signatures,
+            active_signature=0,
+            active_parameter=signatures[0].active_parameter,
         )
 
-    async def outline(self, params: types.DocumentSymbolParams) -> list[types.DocumentSymbol]:
+    def _active_parameter(self, form: Signature) -> int | None:
+        """Few editors take a null for "none". The others get a number that is past the last."""
+        takes_null = self._takes("signature_help.signature_information.no_active_parameter_support")
+        if form.active_parameter is None and not takes_null:
+            return len(form.parameters)
+        return form.active_parameter
+
+    async def outline(
+        self, params: types.DocumentSymbolParams
+    ) -> list[types.DocumentSymbol] | list[types.SymbolInformation]:
         document = self._document(params.text_document.uri)
         if not document:
             return []
         await self._programs.wait_for_index(document)  # An editor would not ask again.
         index = self._index(document)
-        return [_symbol(s, document) for s in index.outlines[document.file]] if index else []
+        sections = index.outlines[document.file] if index else []
+        kinds = _KINDS if self._takes("document_symbol.symbol_kind.value_set") else _FIRST_KINDS
+        symbols = [_symbol(section, document, kinds) for section in sections]
+        if self._takes("document_symbol.hierarchical_document_symbol_support"):
+            return symbols
+        return list(_flattened(symbols, document.uri))
 
     async def hints(self, params: types.InlayHintParams) -> list[types.InlayHint]:
         document = self._document(params.text_document.uri)
@@ -204,12 +227,23 @@ class Handlers:
         index = self._index(document)
         if not index:
             return []
-        hints = index.hints(document.file, params.range.start.line, params.range.end.line)
+        depths = index.depths(document.file, params.range.start.line, params.range.end.line)
         return [
-            types.InlayHint(position=_position(line, column), label=text, padding_left=True)
-            for line, column, text in islice(hints, MAX_PLACES)
+            types.InlayHint(
+                position=_position(line, column), label=f"depth {depth}", padding_left=True
+            )
+            for line, column, depth in islice(depths, MAX_PLACES)
             if self._is_as_analysed(document, line)
         ]
+
+    def _takes(self, feature: str) -> bool:
+        return bool(self._capability(f"text_document.{feature}"))
+
+    def _prose(self, feature: str) -> Callable[[str], types.MarkupContent | str]:
+        """An editor lists the formats that it takes for a feature, with its favourite first."""
+        formats = self._capability(f"text_document.{feature}")
+        is_markdown = formats and formats[0] == types.MarkupKind.Markdown
+        return _markdown if is_markdown else markdown.to_plain_text
 
     def _index(self, document: Document) -> Index | None:
         program = self._programs.program_of(document)
@@ -249,8 +283,9 @@ class Handlers:
             raise RequestFailed("some of the program could not be read; mend its errors first")
         return found
 
-    def _location(self, place: TextRange) -> types.Location:
-        return types.Location(uri=self._uri_of(place.file), range=range_of(place))
+
+def _location(uri: str, place: TextRange) -> types.Location:
+    return types.Location(uri=uri, range=range_of(place))
 
 
 def range_of(place: TextRange) -> types.Range:
@@ -271,15 +306,26 @@ def _caret(document: Document, position: types.Position) -> Caret:
     return Caret(document.file, document.lines, *document.locate(position.line, position.character))
 
 
-def _symbol(section: Section, document: Document) -> types.DocumentSymbol:
+def _symbol(section: Section, document: Document, kinds: _Kinds) -> types.DocumentSymbol:
     last_line = min(section.last_line, len(document.lines) - 1)
     text = document.lines[last_line]
     end = max((last_line, to_utf16(text, len(text))), (section.place.line, section.place.end))
     return types.DocumentSymbol(
         name=section.name,
-        kind=_KINDS[section.kind][0],
+        kind=kinds[section.kind][0],
         detail=section.detail,
         range=types.Range(start=_position(section.place.line, 0), end=_position(*end)),
         selection_range=range_of(section.place),
-        children=[_symbol(child, document) for child in section.children],
+        children=[_symbol(child, document, kinds) for child in section.children],
     )
+
+
+def _flattened(
+    symbols: Iterable[types.DocumentSymbol], uri: str, container: str | None = None
+) -> Iterator[types.SymbolInformation]:
+    for symbol in symbols:
+        location = types.Location(uri=uri, range=symbol.range)
+        yield types.SymbolInformation(
+            name=symbol.name, kind=symbol.kind, location=location, container_name=container
+        )
+        yield from _flattened(symbol.children or (), uri, symbol.name)

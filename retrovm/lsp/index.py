@@ -5,12 +5,14 @@ kept in arrays and bytes, which load at the speed of a copy.
 """
 
 import pickle
+import sys
 from array import array
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
+from pathlib import Path
 
-from retrovm.lsp.analysis import Analysis, NameInfo, NameUse, Section, TextRange, Texts
+from retrovm.lsp.analysis import Analysis, NameInfo, NameUse, Section, TextRange, Texts, file_key
 from retrovm.lsp.documents import read_lines, to_utf16
 
 MAX_SECTIONS = 2000  # in the outline of one file, nested ones included
@@ -35,13 +37,13 @@ class _Uses:
         return TextRange(file, self.lines[row], self.starts[row], self.ends[row])
 
 
-class _Hints:
-    """The hints in one file, in order."""
+class _Depths:
+    """The stack's depths in one file, in order."""
 
     def __init__(self) -> None:
         self.lines = array("i")
         self.columns = array("i")
-        self.texts: list[str] = []
+        self.depths = array("i")
 
 
 class _Columns:
@@ -66,16 +68,20 @@ class _Columns:
 
 
 class Index:
-    def __init__(self, analysis: Analysis, texts: Texts) -> None:
+    def __init__(self, language: str, analysis: Analysis, texts: Texts) -> None:
         columns = _Columns(texts)
+        self.language = language
         self.files = set(analysis.files)
+        # The program's own path to each file that it depends on, by `file_key`.
+        self.inputs = {file: Path(file) for file in analysis.files}
+        self.inputs |= {file_key(path): path for path in reversed(analysis.inputs)}
         self.is_complete = analysis.is_complete
         self.problems = [p._replace(place=columns.place(p.place)) for p in analysis.problems]
         self.outlines: dict[str, list[Section]] = defaultdict(list)
         self._names = [d.name.lower() if d.place else "" for d in analysis.definitions]
         self._definitions: list[bytes] = []
         self._uses: dict[str, _Uses] = defaultdict(_Uses)
-        self._hints: dict[str, _Hints] = defaultdict(_Hints)
+        self._depths: dict[str, _Depths] = defaultdict(_Depths)
 
         uses = dict(analysis.references)
         for number, definition in enumerate(analysis.definitions):
@@ -85,11 +91,11 @@ class Index:
             self._definitions.append(pickle.dumps(definition))
         for place in sorted(uses):
             self._uses[place.file].add(columns.place(place), uses[place])
-        for place, text in sorted(analysis.hints):
-            hints = self._hints[place.file]
-            hints.lines.append(place.line)
-            hints.columns.append(columns.place(place).end)
-            hints.texts.append(text)
+        for place, depth in sorted(analysis.depths):
+            rows = self._depths[place.file]
+            rows.lines.append(place.line)
+            rows.columns.append(columns.place(place).end)
+            rows.depths.append(depth)
         sizes: dict[str, int] = defaultdict(int)
         for section in analysis.outline:
             if sizes[section.place.file] < MAX_SECTIONS:
@@ -125,10 +131,10 @@ class Index:
                 if number == definition:
                     yield uses.place(file, row)
 
-    def hints(self, file: str, first_line: int, last_line: int) -> Iterator[tuple[int, int, str]]:
-        """The line, column and text of each."""
-        hints = self._hints[file]
-        for row in range(
-            bisect_left(hints.lines, first_line), bisect_right(hints.lines, last_line)
-        ):
-            yield hints.lines[row], hints.columns[row], hints.texts[row]
+    def depths(
+        self, file: str, first_line: int = 0, last_line: int = sys.maxsize
+    ) -> Iterator[tuple[int, int, int]]:
+        """Each line, the column where its code ends, and the stack's depth there."""
+        rows = self._depths[file]
+        for row in range(bisect_left(rows.lines, first_line), bisect_right(rows.lines, last_line)):
+            yield rows.lines[row], rows.columns[row], rows.depths[row]

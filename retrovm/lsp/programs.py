@@ -2,10 +2,12 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+import unicodedata
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from pathlib import Path
 
-from retrovm.lsp import worker
+from retrovm.lsp import queries
 from retrovm.lsp.analysis import Texts
 from retrovm.lsp.documents import Document
 from retrovm.lsp.index import Index
@@ -24,6 +26,7 @@ class OpenProgram:
         self.language = language
         self.index: Index | None = None
         self.lines: dict[str, list[str]] = {}  # of the open files, as the index saw them
+        self.changed_names: set[str] = set()  # on the disk, since its analysis began
         self.is_fresh = False
         self.is_slow = False  # whether its last analysis took so long that requests do not wait
         self.stale_since = time.monotonic()
@@ -35,6 +38,16 @@ class OpenProgram:
             self.stale_since = time.monotonic()
         self.is_fresh = False
         self.edited.set()
+
+
+def _depends_on(index: Index, names: set[str]) -> bool:
+    """Only names are compared, since where a deleted link led can no longer be asked."""
+    paths = [*map(Path, index.inputs), *index.inputs.values()]
+    return any(_plain_name(part) in names for path in paths for part in path.parts)
+
+
+def _plain_name(name: str) -> str:
+    return unicodedata.normalize("NFC", name).lower()
 
 
 class OpenPrograms:
@@ -80,10 +93,21 @@ class OpenPrograms:
             if is_its_own or (program.index and file in program.index.files):
                 program.mark_stale()
 
-    def disk_changed(self) -> None:
+    def disk_changed(self, paths: Iterable[Path]) -> None:
+        """These files or folders have been made, changed or deleted."""
+        names = {_plain_name(path.name) for path in paths}
         for program in self.by_main.values():
-            program.mark_stale()
-        self._regroup.set()
+            if not program.is_fresh:
+                program.changed_names |= names
+            elif program.index and _depends_on(program.index, names):
+                program.mark_stale()
+        if any(name.endswith(".asm") for name in names):
+            self._regroup.set()  # It may include an open file now, or no longer.
+
+    def inputs(self) -> dict[str, Path]:
+        """The programs' own path to each file that they depend on, by `file_key`."""
+        indexes = [program.index for program in self.by_main.values() if program.index]
+        return {file: path for index in indexes for file, path in index.inputs.items()}
 
     async def call(self, function: Callable[..., Result], *arguments: object) -> Result:
         """Have a worker do something slow. The open texts are added as the last argument."""
@@ -125,7 +149,7 @@ class OpenPrograms:
             for document in list(self.documents.values()):
                 main = document.file
                 with suppress(WorkerStopped):
-                    main = await self.call(worker.find_main, document.language, document.file)
+                    main = await self.call(queries.find_main, document.language, document.file)
                 self._join(document, main)
             for main in self.by_main.keys() - {d.main for d in self.documents.values()}:
                 self._tasks.pop(main).cancel()
@@ -147,14 +171,16 @@ class OpenPrograms:
             await program.edited.wait()
             await asyncio.sleep(DEBOUNCE_SECONDS)
             program.edited.clear()
+            program.changed_names.clear()
             lines, started = self._open_lines(), time.monotonic()
             index = await self._analyse_unless_edited(program)
             if index is None:
                 await self._workers.prepare()
                 continue
             now = self._open_lines()
-            if any(now.get(file) is not lines.get(file) for file in index.files):
-                program.mark_stale()  # The edit was to a file that we did not know it includes.
+            is_edited = any(now.get(file) is not lines.get(file) for file in index.files)
+            if is_edited or _depends_on(index, program.changed_names):
+                program.mark_stale()  # We could not know until now that the change matters.
                 continue
             program.is_slow = time.monotonic() - started > SLOW_SECONDS
             old_files = program.index.files if program.index else {program.main}
@@ -169,8 +195,11 @@ class OpenPrograms:
         return {file: document.lines for file, document in self.documents.items()}
 
     async def _analyse_unless_edited(self, program: OpenProgram) -> Index | None:
-        arguments = (program.language, program.main, self.texts())
-        job = asyncio.create_task(self._workers.call(worker.build_index, *arguments))
+        # If the main file is a link, the assembler looks for includes beside the link.
+        document = self.documents.get(program.main)
+        path = document.path if document else Path(program.main)
+        arguments = (program.language, path, self.texts())
+        job = asyncio.create_task(self._workers.call(queries.build_index, *arguments))
         try:
             while not job.done():
                 await asyncio.wait([job], timeout=GRACE_SECONDS)
@@ -178,7 +207,7 @@ class OpenPrograms:
                     return None
             return job.result()
         except WorkerStopped:
-            return worker.failed_index(program.main, STOPPED)
+            return queries.failed_index(program.language, program.main, STOPPED)
         finally:
             job.cancel()
             await asyncio.gather(job, return_exceptions=True)

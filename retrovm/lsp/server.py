@@ -16,8 +16,9 @@ from pygls.protocol import LanguageServerProtocol, lsp_method
 from retrovm import __version__
 from retrovm.lsp import handlers
 from retrovm.lsp.analysis import Problem, file_key
-from retrovm.lsp.documents import LANGUAGES, Document
+from retrovm.lsp.documents import Document, language_of
 from retrovm.lsp.programs import OpenPrograms
+from retrovm.lsp.spelling import respell
 
 _SEVERITIES = {"error": types.DiagnosticSeverity.Error, "warning": types.DiagnosticSeverity.Warning}
 
@@ -41,9 +42,13 @@ class _Protocol(LanguageServerProtocol):
         yield self.fm.features[types.TEXT_DOCUMENT_DID_CHANGE], (params,), None
 
 
-def file_of(uri: str) -> str:
+def path_of(uri: str) -> Path:
     """A text that has never been saved counts as a file in the current folder."""
-    return file_key(uris.to_fs_path(uri) or quote(uri, safe=""))
+    return Path(uris.to_fs_path(uri) or quote(uri, safe="")).absolute()
+
+
+def file_of(uri: str) -> str:
+    return file_key(uris.to_fs_path(uri) or path_of(uri))
 
 
 class Server(LanguageServer):
@@ -51,7 +56,15 @@ class Server(LanguageServer):
         super().__init__("retrovm", __version__, protocol_cls=_Protocol)
         self.programs = OpenPrograms(self._publish)
         self.was_shut_down = False
-        self._files_with_problems: set[str] = set()
+        self._uris_with_problems: dict[str, str] = {}  # by file
+        self._watched_folders: set[Path] = set()
+
+    def capability(self, name: str) -> Any:
+        """What the editor has said of itself under a dotted name, or else None."""
+        found: Any = self.client_capabilities
+        for part in name.split("."):
+            found = found and getattr(found, part)
+        return found
 
     def report_server_error(self, error: Exception, source: Any) -> None:
         if not isinstance(error, handlers.RequestFailed):
@@ -63,9 +76,34 @@ class Server(LanguageServer):
     def uri_of(self, file: str) -> str:
         """Editors spell one file's URI in different ways, so an open file keeps its own."""
         document = self.programs.documents.get(file)
-        return document.uri if document else Path(file).as_uri()
+        if document:
+            return document.uri
+        known = [document.path for document in self.programs.documents.values()]
+        known += [path_of(folder) / "*" for folder in self.workspace.folders]
+        return respell(self.programs.inputs().get(file, Path(file)), known).as_uri()
+
+    def watch(self, name: str, pattern: types.GlobPattern) -> None:
+        """Ask to hear of changes on the disk, if the editor can tell of them."""
+        if self.capability("workspace.did_change_watched_files.dynamic_registration"):
+            watcher = types.FileSystemWatcher(glob_pattern=pattern)
+            registration = types.Registration(
+                id=name,
+                method=types.WORKSPACE_DID_CHANGE_WATCHED_FILES,
+                register_options=types.DidChangeWatchedFilesRegistrationOptions(watchers=[watcher]),
+            )
+            self.client_register_capability(types.RegistrationParams(registrations=[registration]))
+
+    def _watch_inputs(self) -> None:
+        """A plain pattern covers only the workspace, and a program may read from anywhere."""
+        if self.capability("workspace.did_change_watched_files.relative_pattern_support"):
+            folders = {Path(file).parent for file in self.programs.inputs()}
+            for folder in sorted(filter(os.path.isdir, folders - self._watched_folders)):
+                self._watched_folders.add(folder)
+                uri = folder.as_uri()
+                self.watch(uri, types.RelativePattern(base_uri=uri, pattern="*"))
 
     def _publish(self, files: set[str]) -> None:
+        self._watch_inputs()
         for file in sorted(files):
             document = self.programs.documents.get(file)
             programs = list(self.programs.by_main.values())
@@ -75,14 +113,14 @@ class Server(LanguageServer):
                     continue  # Its own program will publish them.
             indexes = [program.index for program in programs if program.index]
             problems = {p for index in indexes for p in index.problems if p.place.file == file}
-            if document or problems or file in self._files_with_problems:
-                self.send_problems(self.uri_of(file), sorted(problems), document)
+            uri, old_uri = self.uri_of(file), self._uris_with_problems.pop(file, None)
+            if old_uri and old_uri != uri:
+                self.send_problems(old_uri, [], None)
+            if document or problems or old_uri == uri:
+                self.send_problems(uri, sorted(problems), document)
             if problems:
-                self._files_with_problems.add(file)
-            else:
-                self._files_with_problems.discard(file)
-        workspace = self.client_capabilities.workspace
-        if workspace and workspace.inlay_hint and workspace.inlay_hint.refresh_support:
+                self._uris_with_problems[file] = uri
+        if self.capability("workspace.inlay_hint.refresh_support"):
             self.workspace_inlay_hint_refresh(None)
 
     def send_problems(self, uri: str, problems: list[Problem], document: Document | None) -> None:
@@ -95,7 +133,8 @@ class Server(LanguageServer):
             )
             for place, message, severity in problems
         ]
-        version = document.version if document else None
+        takes_version = self.capability("text_document.publish_diagnostics.version_support")
+        version = document.version if document and takes_version else None
         self.text_document_publish_diagnostics(
             types.PublishDiagnosticsParams(uri=uri, diagnostics=diagnostics, version=version)
         )
@@ -107,6 +146,7 @@ def _follow_texts(server: Server) -> None:
     @server.feature(types.INITIALIZED)
     def initialized(params: types.InitializedParams) -> None:
         programs.start()
+        server.watch("workspace", "**/*")  # `.incbin` takes a file of any name.
 
     @server.feature(types.SHUTDOWN)
     async def shutdown(params: None) -> None:
@@ -116,9 +156,9 @@ def _follow_texts(server: Server) -> None:
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
     def did_open(params: types.DidOpenTextDocumentParams) -> None:
         item = params.text_document
-        file = file_of(item.uri)
-        if language := LANGUAGES.get(item.language_id) or LANGUAGES.get(Path(file).suffix.lower()):
-            programs.open(Document(item.uri, file, language, item.version, item.text))
+        path = path_of(item.uri)
+        if language := language_of(path, item.language_id):
+            programs.open(Document(item.uri, path, language, item.version, item.text))
 
     @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
     def did_change(params: types.DidChangeTextDocumentParams) -> None:
@@ -144,11 +184,12 @@ def _follow_texts(server: Server) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
     def did_save(params: types.DidSaveTextDocumentParams) -> None:
-        programs.disk_changed()
+        """With an editor that tells of no changes on the disk, saving has everything read anew."""
+        programs.disk_changed([path_of(params.text_document.uri), *map(Path, programs.by_main)])
 
     @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
     def did_change_files(params: types.DidChangeWatchedFilesParams) -> None:
-        programs.disk_changed()
+        programs.disk_changed(path_of(change.uri) for change in params.changes)
 
 
 def _is_worth_logging(record: logging.LogRecord) -> bool:
@@ -162,7 +203,9 @@ def serve() -> int:
     logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_worth_logging)
     server = Server()
     _follow_texts(server)
-    handlers.Handlers(server.programs, server.document, server.uri_of).register(server)
+    handlers.Handlers(server.programs, server.document, server.uri_of, server.capability).register(
+        server
+    )
     # pygls closes the stream that it writes to, but our caller still has to flush stdout.
     server.start_io(stdout=os.fdopen(os.dup(sys.stdout.fileno()), "wb"))
     return 0 if server.was_shut_down else 1

@@ -51,8 +51,7 @@ award: ( -- )
 
 @pytest.fixture(scope="module")
 def shared_client():
-    # It prefers UTF-8, as Neovim does.
-    with Client({"general": {"positionEncodings": ["utf-8", "utf-16"]}}) as client:
+    with Client() as client:
         yield client
 
 

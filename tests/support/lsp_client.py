@@ -9,6 +9,31 @@ from pathlib import Path
 
 PATIENCE = 60  # seconds
 
+_MARKDOWN = ["markdown", "plaintext"]
+_KINDS = {"valueSet": list(range(1, 26))}
+# What an editor of today says of itself. It prefers UTF-8, as Neovim does.
+MODERN = {
+    "general": {"positionEncodings": ["utf-8", "utf-16"]},
+    "workspace": {
+        "didChangeWatchedFiles": {"dynamicRegistration": True, "relativePatternSupport": True}
+    },
+    "textDocument": {
+        "publishDiagnostics": {"versionSupport": True},
+        "hover": {"contentFormat": _MARKDOWN},
+        "completion": {
+            "completionItem": {"documentationFormat": _MARKDOWN},
+            "completionItemKind": _KINDS,
+        },
+        "signatureHelp": {
+            "signatureInformation": {
+                "documentationFormat": _MARKDOWN,
+                "noActiveParameterSupport": True,
+            }
+        },
+        "documentSymbol": {"hierarchicalDocumentSymbolSupport": True, "symbolKind": _KINDS},
+    },
+}
+
 
 class Refusal(Exception):
     """The server answered a request with an error."""
@@ -17,7 +42,7 @@ class Refusal(Exception):
 class Client:
     """Files are Paths or URIs. Lines and columns count from 0, and columns are in UTF-16."""
 
-    def __init__(self, capabilities=None):
+    def __init__(self, capabilities=MODERN):
         self.process = subprocess.Popen(
             [sys.executable, "-m", "retrovm", "lsp"],
             stdin=subprocess.PIPE,
@@ -25,11 +50,12 @@ class Client:
             cwd=Path(__file__).parents[2],
         )
         self.published = []  # the parameters of each `publishDiagnostics`
+        self.asked = []  # the requests that the server has made
         self._messages = queue.Queue()
         self._last_id = 0
         self._versions = {}
         threading.Thread(target=self._read, daemon=True).start()
-        parameters = {"processId": None, "rootUri": None, "capabilities": capabilities or {}}
+        parameters = {"processId": None, "rootUri": None, "capabilities": capabilities}
         self.capabilities = self.request("initialize", parameters)["capabilities"]
         self.notify("initialized", {})
 
@@ -66,6 +92,7 @@ class Client:
         if message.get("method") == "textDocument/publishDiagnostics":
             self.published.append(message["params"])
         elif "method" in message and "id" in message:
+            self.asked.append(message)
             self._send(id=message["id"], result=None)
         return message
 
