@@ -4,16 +4,19 @@ wire.py carries the messages, and fields.py checks them. Once a program is launc
 takes the requests about it, and hands most of them on to the file of their subject.
 """
 
+import os
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import chdir, closing
 from pathlib import Path
 from threading import Event
 from typing import NamedTuple
 
 from retrovm.dap.debuggee import THREAD, Debuggee, Handler
+from retrovm.dap.dialect import Dialect
 from retrovm.dap.fields import Fields
-from retrovm.dap.sources import Dialect
+from retrovm.dap.launch import LaunchFields, current_folder
+from retrovm.dap.sources import without_dots
 from retrovm.dap.wire import Connection, EditorRequest, Json
 from retrovm.debugger.driver import TURN_SECONDS, Driver, Window
 from retrovm.errors import RetroError, SourceError
@@ -51,14 +54,21 @@ class Launched(NamedTuple):
     finish: Callable[[], None]  # It writes the files and reports that the options ask for.
 
 
+class _Run(NamedTuple):
+    launched: Launched
+    fields: LaunchFields
+    driver: Driver | None  # Without debugging there is none.
+
+
 class Adapter:
     def __init__(
         self, connection: Connection, launch: Callable[[Fields], Launched], terminated: Event
     ) -> None:
         self._connection, self._launcher, self._terminated = connection, launch, terminated
         self._dialect = Dialect()
-        self._launched: Launched | None = None
-        self._driver: Driver | None = None  # Without debugging there is none.
+        self._first_folder = current_folder()
+        self._build_folder = self._first_folder  # where the latest build was tried
+        self._run: _Run | None = None
         self._debuggee: Debuggee | None = None
         self._stops_on_entry = False
         self._is_run_over = False
@@ -75,9 +85,13 @@ class Adapter:
 
     def serve(self) -> None:
         """Call this on the main thread, which a window needs."""
-        self._answer_until(lambda: self._launched is not None or self._is_run_over)
-        if self._launched:
-            self._run(self._launched)
+        self._answer_until(lambda: self._run is not None or self._is_run_over)
+        while run := self._run:
+            self._play(run)
+            if self._run is run:
+                has_failed = run.launched.session.machine.ending == "fault"
+                self._connection.event("exited", exitCode=1 if has_failed else 0)
+                self._run = None
         self._debuggee, self._is_run_over = None, True
         self._connection.event("terminated")
         self._answer_until(lambda: False)
@@ -86,25 +100,26 @@ class Adapter:
 
     # The run
 
-    def _run(self, launched: Launched) -> None:
-        session, window, driver = launched.session, launched.window, self._driver
-        if driver:
-            driver.run(self._debug(driver, window), window)
+    def _play(self, run: _Run) -> None:
+        """Until it ends, or a restart puts another run in its place."""
+        session, window = run.launched.session, run.launched.window
+        if run.driver:
+            run.driver.run(self._debug(run, run.driver), window)
         elif window:
             with closing(window):
-                window.run(self._goes_on)
+                window.run(lambda: self._goes_on(run))
         else:
-            while self._goes_on() and not session.advance():
+            while self._goes_on(run) and not session.advance():
                 pass
         try:
-            launched.finish()
-        except RetroError as error:
+            with chdir(self._folder(run.fields)):
+                run.launched.finish()
+        except (RetroError, OSError) as error:
             self._tell_error(str(error))
-        self._connection.event("exited", exitCode=1 if session.machine.ending == "fault" else 0)
 
-    def _debug(self, driver: Driver, window: Window | None) -> Iterator[None]:
+    def _debug(self, run: _Run, driver: Driver) -> Iterator[None]:
         connection = self._connection
-        while driver.window is window and not self._is_leaving() and not self._is_run_over:
+        while driver.window is run.launched.window and self._is_current(run):
             assert self._debuggee
             if self._debuggee.has_finished:
                 return
@@ -122,11 +137,14 @@ class Adapter:
             work, lambda: self._connection.waiting_requests > waiting or self._terminated.is_set()
         )
 
-    def _goes_on(self) -> bool:
+    def _goes_on(self, run: _Run) -> bool:
         """For a run without debugging, which answers requests between its slices."""
-        while self._connection.has_request and not self._is_leaving():
+        while self._connection.has_request and self._is_current(run):
             self._answer(self._connection.take()).run_to_end()
-        return not self._is_leaving() and not self._is_run_over
+        return self._is_current(run)
+
+    def _is_current(self, run: _Run) -> bool:
+        return run is self._run and not self._is_leaving() and not self._is_run_over
 
     def _is_leaving(self) -> bool:
         return self._disconnect is not None or self._terminated.is_set()
@@ -157,7 +175,7 @@ class Adapter:
             self._connection.refuse(request, f"retrovm has a bug here: {error!r}")
         else:
             self._connection.respond(request, body)
-        if self._debuggee is not debuggee_before:
+        if self._debuggee and self._debuggee is not debuggee_before:
             # The editor now sends its breakpoints, whose lines may have moved since the last build.
             self._connection.event("initialized")
 
@@ -178,9 +196,9 @@ class Adapter:
             for mistake in error.diagnostics:
                 self._tell_error(
                     str(mistake),
-                    source=self._dialect.file(Path(mistake.file).absolute()),
+                    source=self._dialect.file(without_dots(self._build_folder / mistake.file)),
                     line=self._dialect.line(mistake.line),
-                    column=self._dialect.column(mistake.column),
+                    column=self._dialect.column(mistake.text, mistake.column - 1),
                 )
             errors = [mistake for mistake in error.diagnostics if mistake.severity == "error"]
             message = str((errors or error.diagnostics)[0]).split("\n")[0]
@@ -196,25 +214,46 @@ class Adapter:
         return dict.fromkeys(CAPABILITIES, True)
 
     def _launch(self, arguments: Fields) -> None:
-        if self._launched or self._is_run_over:
+        if self._run or self._is_run_over:
             raise RetroError("an adapter launches one program; start another for the next")
-        self._stops_on_entry = arguments.flag("stopOnEntry")
-        is_debugging = not arguments.flag("noDebug")
-        self._launched = self._launcher(arguments)
-        if is_debugging:
-            self._driver = Driver(self._launched.session)
-            self._debuggee = self._new_debuggee(self._driver)
+        self._start(arguments)
 
     def _restart(self, arguments: Fields) -> None:
-        if not self._launched or self._is_run_over:
+        run = self._run
+        if not run or self._is_run_over:
             raise RetroError("no program is running")
-        self._launched.restart()
-        if self._driver:
-            self._driver.renew()
-            self._debuggee = self._new_debuggee(self._driver)
+        if arguments.has("arguments"):
+            fields = LaunchFields.of(arguments.part("arguments"))
+            if not fields.is_same_run(run.fields):
+                return self._start(arguments.part("arguments"))
+            self._stops_on_entry = fields.stop_on_entry
+        self._build_folder = self._folder(run.fields)
+        run.launched.restart()
+        if run.driver:
+            run.driver.renew()
+        self._debug_anew(run)
 
-    def _new_debuggee(self, driver: Driver) -> Debuggee:
-        return Debuggee(self._connection, driver, self._dialect, self._stops_on_entry)
+    def _start(self, arguments: Fields) -> None:
+        """After a RetroError, any run that was going on is as it was."""
+        fields = LaunchFields.of(arguments)
+        self._build_folder = self._folder(fields)
+        with chdir(self._first_folder):
+            launched = self._launcher(arguments)
+        os.chdir(self._build_folder)
+        self._run = _Run(launched, fields, None if fields.no_debug else Driver(launched.session))
+        self._stops_on_entry = fields.stop_on_entry
+        self._debug_anew(self._run)
+
+    def _folder(self, fields: LaunchFields) -> Path:
+        return self._first_folder / fields.cwd
+
+    def _debug_anew(self, run: _Run) -> None:
+        self._debuggee = None
+        if run.driver:
+            folder, stops_on_entry = self._build_folder, self._stops_on_entry
+            self._debuggee = Debuggee(
+                self._connection, run.driver, self._dialect, folder, stops_on_entry
+            )
 
     def _terminate(self, arguments: Fields) -> None:
         self._is_run_over = True

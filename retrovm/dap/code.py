@@ -43,7 +43,7 @@ class CodeRequests:
                 frame |= located | {"column": self._sources.dialect.first_column}
             if call.place.library:
                 frame["presentationHint"] = "subtle"
-            frames.append(frame)
+            frames.append(self._sources.dialect.wanted(frame))
         return {"stackFrames": frames, "totalFrames": len(calls)}
 
     def disassemble(self, arguments: Fields) -> Json:

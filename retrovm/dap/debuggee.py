@@ -4,13 +4,15 @@ import re
 from collections.abc import Callable
 from contextlib import nullcontext
 from functools import partial
+from pathlib import Path
 
 from retrovm.dap import memory, stops
 from retrovm.dap.code import CodeRequests
+from retrovm.dap.dialect import Dialect
 from retrovm.dap.fields import Fields
 from retrovm.dap.moves import Kind, Move, is_at_users_line
 from retrovm.dap.points import Points
-from retrovm.dap.sources import Dialect, Sources
+from retrovm.dap.sources import Sources
 from retrovm.dap.variables import VariableRequests
 from retrovm.dap.wire import Connection, Json
 from retrovm.debugger import commands
@@ -18,7 +20,7 @@ from retrovm.debugger.commands.interpreter import last_word
 from retrovm.debugger.driver import Driver
 from retrovm.debugger.points import Stop
 from retrovm.debugger.stop_finder import Goal
-from retrovm.errors import RetroError
+from retrovm.errors import RetroError, check_range
 from retrovm.session.resumable import Resumable, Slices, resumable
 
 THREAD = 1  # The machine has just the one.
@@ -30,18 +32,26 @@ class Debuggee:
     """A request only asks for work. `proceed` does it, once the request has had its response."""
 
     def __init__(
-        self, connection: Connection, driver: Driver, dialect: Dialect, stops_on_entry: bool
+        self,
+        connection: Connection,
+        driver: Driver,
+        dialect: Dialect,
+        folder: Path,
+        stops_on_entry: bool,
     ) -> None:
+        """`folder` is the current one, as the editor spells it."""
         self.has_finished = False
-        self._connection, self._driver = connection, driver
+        self._connection, self._driver, self._dialect = connection, driver, dialect
         self._debugger = debugger = driver.debugger
         self._machine = debugger.machine
         self._stops_on_entry = stops_on_entry
         self._work: Callable[[], Slices[None] | None] | None = None
         self._commands = commands.Commands(debugger)
-        self._sources = Sources(self._machine.rom.map, driver.session.program.path, dialect)
+        self._sources = Sources(
+            self._machine.rom.map, folder / driver.session.program.path, dialect
+        )
         self._points = points = Points(debugger, self._sources, self._say)
-        self._variables = variables = VariableRequests(debugger)
+        self._variables = variables = VariableRequests(debugger, dialect)
         code = CodeRequests(debugger, self._sources)
         self.handlers: dict[str, Handler] = {
             "configurationDone": self._configuration_done,
@@ -190,7 +200,8 @@ class Debuggee:
         return body
 
     def _refresh(self) -> None:
-        self._connection.event("invalidated", areas=["variables"])
+        if "invalidated" not in self._dialect.unwanted:
+            self._connection.event("invalidated", areas=["variables"])
 
     # The debug console
 
@@ -227,14 +238,18 @@ class Debuggee:
         return {"result": "\n".join(lines), "variablesReference": 0}
 
     def _completions(self, arguments: Fields) -> Json:
-        cursor = arguments.number("column") - self._sources.dialect.first_column
-        typed = arguments.text("text")[: max(0, cursor)]
+        dialect, lines = self._dialect, arguments.text("text").split("\n")
+        line = arguments.number("line", dialect.first_line) - dialect.first_line
+        text = lines[check_range("the line", line + 1, 1, len(lines)) - 1]
+        typed = dialect.before(text, arguments.number("column"))
         word = last_word(typed)
         before = typed.removesuffix(word)
         names = self._commands.completions(before, word)
         if not before.strip():
             names += self._commands.completions("print ", word)
-        return {"targets": [{"label": name, "length": len(word)} for name in dict.fromkeys(names)]}
+        start, end = dialect.column(typed, len(before)), dialect.column(typed, len(typed))
+        replaced = {"start": start, "length": end - start}
+        return {"targets": [{"label": name, **replaced} for name in dict.fromkeys(names)]}
 
 
 def _command_name(word: str) -> str:

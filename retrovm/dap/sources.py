@@ -2,10 +2,8 @@
 
 import os
 from pathlib import Path
-from typing import NamedTuple
-from urllib.parse import urlparse
-from urllib.request import url2pathname
 
+from retrovm.dap.dialect import Dialect
 from retrovm.dap.fields import Fields
 from retrovm.dap.wire import Json
 from retrovm.errors import RetroError, check_range
@@ -16,41 +14,14 @@ from retrovm.symbols import Source, SourceMap, SourcePlace
 from retrovm.system import files
 
 
-class Dialect(NamedTuple):
-    """How this editor counts lines and columns, and names files."""
-
-    first_line: int = 1
-    first_column: int = 1
-    has_uris: bool = False
-
-    @classmethod
-    def of(cls, initialize: Fields) -> "Dialect":
-        return cls(
-            1 if initialize.flag("linesStartAt1", True) else 0,
-            1 if initialize.flag("columnsStartAt1", True) else 0,
-            initialize.text("pathFormat", "path") == "uri",
-        )
-
-    def line(self, line: int) -> int:
-        return line - 1 + self.first_line
-
-    def column(self, column: int) -> int:
-        return column - 1 + self.first_column
-
-    def file(self, path: Path) -> Json:
-        return {"name": path.name, "path": path.as_uri() if self.has_uris else str(path)}
-
-    def path(self, text: str) -> str:
-        return url2pathname(urlparse(text).path) if self.has_uris else text
-
-
 class Sources:
     """A source that is in no file of the user's goes by reference, which is its index plus 1."""
 
     def __init__(self, source_map: SourceMap, program: Path, dialect: Dialect) -> None:
+        """`program` is a whole path, as the editor would spell it."""
         self.dialect = dialect
         self._map = source_map
-        self._paths = [_file_of(source, program.absolute()) for source in source_map.sources]
+        self._paths = [_file_of(source, program) for source in source_map.sources]
 
     def describe(self, index: int) -> Json:
         source = self._map.sources[index]
@@ -75,6 +46,7 @@ class Sources:
         wanted = self.dialect.path(source.text("path"))
         for index, path in enumerate(self._paths):
             if path and _is_same_file(path, wanted):
+                self._paths[index] = Path(wanted).absolute()  # It may know a link that we do not.
                 return index
         raise RetroError("the running program has no code from this file")
 
@@ -90,11 +62,17 @@ class Sources:
         return check_range("a source's reference", reference, 1, len(self._paths)) - 1
 
 
+def without_dots(path: Path) -> Path:
+    """Links stay as the editor knows them, unless a `..` follows one and so does not lead back."""
+    short, real = os.path.normpath(path), os.path.realpath(path)
+    return Path(short if os.path.realpath(short) == real else real)
+
+
 def _file_of(source: Source, program: Path) -> Path | None:
     """Beside a built ROM, a file counts only while it still has the text that the ROM has."""
     if source.library:
         return None
-    path = Path(os.path.normpath(program.parent / source.name))
+    path = without_dots(program.parent / source.name)
     try:
         path = files.as_on_disk(path)
         file = input_files.read(path)

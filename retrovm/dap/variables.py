@@ -5,6 +5,7 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from retrovm.basic.values import ARRAY_SUFFIX, Value
+from retrovm.dap.dialect import Dialect
 from retrovm.dap.fields import Fields
 from retrovm.dap.wire import Json
 from retrovm.debugger import inspect, views
@@ -38,7 +39,8 @@ _Group = _Named | _Indexed
 class VariableRequests:
     """A group's reference is its index plus 1, and holds until the machine moves."""
 
-    def __init__(self, debugger: Debugger) -> None:
+    def __init__(self, debugger: Debugger, dialect: Dialect) -> None:
+        self._dialect = dialect
         self._debugger, self._machine = debugger, debugger.machine
         self._groups: list[_Group] = []
         symbols = self._machine.rom.map.symbols
@@ -149,7 +151,7 @@ class VariableRequests:
         elif item.parts:
             parts = _Named(lambda: list(self._member(parent, item.name).parts))
             described["variablesReference"] = self._refer(parts)
-        return described
+        return self._dialect.wanted(described)
 
     def _elements(self, item: Item) -> _Indexed | None:
         if item.length:

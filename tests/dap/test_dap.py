@@ -458,6 +458,14 @@ def test_the_window_is_live_beside_the_editor_and_closing_it_ends_the_run(displa
         editor.ask("configurationDone")
         window.xdotool("key", "z")
         window.wait(window.has_lit_corner)
+
+        old_window = window.window
+        editor.ask("restart", arguments={"program": str(path), "args": ["--engine", "python"]})
+        editor.event("initialized")
+        editor.ask("configurationDone")
+        assert window.opened().window != old_window
+        window.xdotool("key", "z")
+        window.wait(window.has_lit_corner)
         window.xdotool("key", "F2")
         assert editor.event("stopped")["reason"] == "pause"
         editor.ask("continue", threadId=1)

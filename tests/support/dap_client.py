@@ -11,6 +11,11 @@ import threading
 
 PATIENCE_SECONDS = 30
 
+# What VS Code says of itself, as far as it bears on our answers.
+MODERN = dict.fromkeys(
+    ["supportsInvalidatedEvent", "supportsMemoryReferences", "supportsVariablePaging"], True
+)
+
 
 class Editor:
     def __init__(self, **environment):
@@ -22,6 +27,7 @@ class Editor:
             env=os.environ | environment,
         )
         self.outputs = []
+        self.received = []
         self._events = []
         self._messages = queue.SimpleQueue()
         self._numbers = itertools.count(1)
@@ -47,6 +53,7 @@ class Editor:
     def _receive(self):
         message = self._messages.get(timeout=PATIENCE_SECONDS)
         assert isinstance(message, dict), (message, self.output)
+        self.received.append(message)
         if message.get("event") == "output":
             self.outputs.append(message["body"])
             assert "Traceback" not in self.output, self.output
@@ -95,8 +102,8 @@ class Editor:
                     return event["body"]
             self._receive()
 
-    def launch(self, program, *options, **fields):
-        self.ask("initialize", adapterID="retrovm")
+    def launch(self, program, *options, capabilities=MODERN, **fields):
+        self.ask("initialize", adapterID="retrovm", **capabilities)
         self.ask("launch", program=str(program), args=["--seed", "1", *options], **fields)
         self.event("initialized")
 
