@@ -216,7 +216,7 @@ class Adapter:
     def _launch(self, arguments: Fields) -> None:
         if self._run or self._is_run_over:
             raise RetroError("an adapter launches one program; start another for the next")
-        self._start(arguments)
+        self._start(LaunchFields.of(arguments))
 
     def _restart(self, arguments: Fields) -> None:
         run = self._run
@@ -225,7 +225,7 @@ class Adapter:
         if arguments.has("arguments"):
             fields = LaunchFields.of(arguments.part("arguments"))
             if not fields.is_same_run(run.fields):
-                return self._start(arguments.part("arguments"))
+                return self._start(fields)
             self._stops_on_entry = fields.stop_on_entry
         self._build_folder = self._folder(run.fields)
         run.launched.restart()
@@ -233,12 +233,11 @@ class Adapter:
             run.driver.renew()
         self._debug_anew(run)
 
-    def _start(self, arguments: Fields) -> None:
+    def _start(self, fields: LaunchFields) -> None:
         """After a RetroError, any run that was going on is as it was."""
-        fields = LaunchFields.of(arguments)
         self._build_folder = self._folder(fields)
         with chdir(self._first_folder):
-            launched = self._launcher(arguments)
+            launched = self._launcher(fields.for_launcher())
         os.chdir(self._build_folder)
         self._run = _Run(launched, fields, None if fields.no_debug else Driver(launched.session))
         self._stops_on_entry = fields.stop_on_entry

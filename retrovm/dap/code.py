@@ -6,6 +6,7 @@ so it gets them with CODE_BASE added.
 
 from retrovm.assembler.listing import Disassembler
 from retrovm.dap.fields import Fields
+from retrovm.dap.frames import StackFrame, stack_frames
 from retrovm.dap.memory import parse_address
 from retrovm.dap.sources import Sources
 from retrovm.dap.wire import Json
@@ -31,20 +32,29 @@ class CodeRequests:
         self._disassembler = Disassembler(self._rom)
 
     def stack_trace(self, arguments: Fields) -> Json:
-        """A frame's id is its depth plus 1."""
-        calls = self._debugger.backtrace()
+        frames = stack_frames(self._debugger)
         first = max(0, arguments.number("startFrame", 0))
-        count = max(0, arguments.number("levels", 0)) or len(calls)
-        frames = []
-        for depth, call in enumerate(calls[first : first + count], first):
-            frame: Json = {"id": depth + 1, "name": call.routine, "line": 0, "column": 0}
-            frame["instructionPointerReference"] = code_reference(call.address)
-            if located := self._sources.locate(call.place):
-                frame |= located | {"column": self._sources.dialect.first_column}
-            if call.place.library:
-                frame["presentationHint"] = "subtle"
-            frames.append(self._sources.dialect.wanted(frame))
-        return {"stackFrames": frames, "totalFrames": len(calls)}
+        count = max(0, arguments.number("levels", 0)) or len(frames)
+        numbered = enumerate(frames[first : first + count], first + 1)
+        described = [{"id": number} | self._frame(frame) for number, frame in numbered]
+        return {"stackFrames": described, "totalFrames": len(frames)}
+
+    def _frame(self, frame: StackFrame) -> Json:
+        dialect = self._sources.dialect
+        described: Json = {"name": frame.name, "line": 0, "column": 0}
+        described["instructionPointerReference"] = code_reference(frame.call.address)
+        if located := self._sources.locate(frame.place):
+            described |= located | {"column": dialect.first_column}
+        if text := self._rom.map.text(frame.place):
+            # A line without words is one word.
+            start, end = len(text) - len(text.lstrip()), len(text.rstrip())
+            if word := frame.word:
+                start, end = word.column - 1, word.column - 1 + word.length
+            described["column"] = dialect.column(text, start)
+            described |= {"endLine": described["line"], "endColumn": dialect.column(text, end)}
+        if frame.place.library:
+            described["presentationHint"] = "subtle"
+        return dialect.wanted(described)
 
     def disassemble(self, arguments: Fields) -> Json:
         start = code_address(arguments.text("memoryReference"), arguments.number("offset", 0))

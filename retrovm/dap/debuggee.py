@@ -24,6 +24,7 @@ from retrovm.errors import RetroError, check_range
 from retrovm.session.resumable import Resumable, Slices, resumable
 
 THREAD = 1  # The machine has just the one.
+_GRANULARITIES = ("line", "statement", "instruction")  # In assembly, a statement is a word.
 
 Handler = Callable[[Fields], Json | Resumable[Json] | None]
 
@@ -61,11 +62,11 @@ class Debuggee:
             "setDataBreakpoints": points.set_data,
             "dataBreakpointInfo": variables.data_breakpoint_info,
             "continue": self._continue,
-            "reverseContinue": partial(self._move, "resume", "resume", True),
-            "next": partial(self._move, "next", "nexti", False),
-            "stepIn": partial(self._move, "step", "stepi", False),
-            "stepOut": partial(self._move, "finish", "finish", False),
-            "stepBack": partial(self._move, "next", "stepi", True),
+            "reverseContinue": partial(self._move, ("resume",) * 3, True),
+            "next": partial(self._move, ("next", "nextw", "nexti"), False),
+            "stepIn": partial(self._move, ("step", "stepw", "stepi"), False),
+            "stepOut": partial(self._move, ("finish",) * 3, False),
+            "stepBack": partial(self._move, ("next", "stepw", "stepi"), True),
             "pause": self._pause,
             "exceptionInfo": self._exception_info,
             "stackTrace": code.stack_trace,
@@ -135,9 +136,12 @@ class Debuggee:
             self._work = partial(self._run, Move(self._debugger, "resume"))
         return {"allThreadsContinued": True}
 
-    def _move(self, by_line: Kind, by_instruction: Kind, reverse: bool, arguments: Fields) -> None:
-        is_by_instruction = arguments.text("granularity", "line") == "instruction"
-        move = Move(self._debugger, by_instruction if is_by_instruction else by_line, reverse)
+    def _move(self, kinds: tuple[Kind, ...], reverse: bool, arguments: Fields) -> None:
+        """`kinds` has one for each granularity. VS Code names none for a step of a line."""
+        granularity = arguments.text("granularity", "line")
+        if granularity not in _GRANULARITIES:
+            raise RetroError(f"'granularity' must be one of {', '.join(_GRANULARITIES)}")
+        move = Move(self._debugger, kinds[_GRANULARITIES.index(granularity)], reverse)
         self._work = partial(self._run, move)
 
     def _pause(self, arguments: Fields) -> None:

@@ -11,6 +11,7 @@ class LaunchFields(NamedTuple):
     program: str
     args: list[str]
     cwd: str
+    test: str
     no_debug: bool
     stop_on_entry: bool
 
@@ -20,8 +21,16 @@ class LaunchFields(NamedTuple):
             arguments.text("program"),
             arguments.texts("args"),
             arguments.text("cwd", ""),
+            arguments.text("test", ""),
             arguments.flag("noDebug"),
             arguments.flag("stopOnEntry"),
+        )
+
+    def for_launcher(self) -> Fields:
+        """A test is one of a run's options."""
+        args = [*self.args, f"--test={self.test}"] if self.test else self.args
+        return Fields(
+            {"program": self.program, "args": args, "cwd": self.cwd, "noDebug": self.no_debug}
         )
 
     def is_same_run(self, other: "LaunchFields") -> bool:

@@ -6,7 +6,7 @@ from retrovm.debugger.debugger import Debugger
 from retrovm.debugger.points import Stop
 from retrovm.session.resumable import Slices
 
-Kind = Literal["resume", "step", "next", "stepi", "nexti", "finish"]
+Kind = Literal["resume", "step", "next", "stepw", "nextw", "stepi", "nexti", "finish"]
 
 
 class Move:
@@ -18,7 +18,9 @@ class Move:
         if kind == "finish" and calls == 0:
             self._kind = "resume"  # The outermost routine ends only with the program.
         # The move cannot end while more calls than this are open.
-        self._max_calls = {"next": calls, "nexti": calls, "finish": calls - 1}.get(self._kind)
+        self._max_calls = {"next": calls, "nextw": calls, "nexti": calls, "finish": calls - 1}.get(
+            self._kind
+        )
 
     def go_on(self) -> Slices[Stop]:
         """Run to the end of the move, or to whatever breaks it off."""
@@ -31,11 +33,16 @@ class Move:
             "resume": moves.resume,
             "step": moves.step,
             "next": moves.next,
+            "stepw": moves.word,
+            "nextw": moves.word,
             "stepi": moves.stepi,
             "nexti": moves.nexti,
             "finish": moves.finish,
         }[self._kind]
-        return (yield from move(1, self.reverse))
+        stop = yield from move(1, self.reverse)
+        if self._kind == "nextw" and stop.reason == "step" and self._calls_to_leave():
+            return (yield from self.go_on())
+        return stop
 
     def has_arrived(self) -> bool:
         """Whether the move ends here, after the machine has run to here."""
@@ -43,6 +50,10 @@ class Move:
             return False
         if self._kind in ("step", "next"):
             return is_at_users_line(self._debugger)
+        if self._kind in ("stepw", "nextw"):
+            address = self._machine.cpu.pc
+            words = self._machine.rom.map.words_at(address)
+            return is_at_users_line(self._debugger) or any(w.address == address for w in words)
         return True
 
     def _calls_to_leave(self) -> int:

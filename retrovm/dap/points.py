@@ -116,7 +116,7 @@ class Points:
     def _describe(self, entry: _Entry) -> Json:
         described: Json = {"id": entry.point.number, "verified": True}
         if isinstance(entry.point, Breakpoint):
-            described |= self._sources.locate(self._map.place(min(entry.point.addresses)))
+            described |= self._sources.locate(entry.point.place)
         return described
 
     def kind(self, point: Breakpoint | Watchpoint) -> Kind:

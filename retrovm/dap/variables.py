@@ -7,10 +7,10 @@ from typing import NamedTuple
 from retrovm.basic.values import ARRAY_SUFFIX, Value
 from retrovm.dap.dialect import Dialect
 from retrovm.dap.fields import Fields
+from retrovm.dap.frames import stack_frames
 from retrovm.dap.wire import Json
 from retrovm.debugger import inspect, views
-from retrovm.debugger.debugger import Debugger
-from retrovm.debugger.expressions import Expression
+from retrovm.debugger.debugger import Call, Debugger
 from retrovm.debugger.inspect import Item
 from retrovm.debugger.targets import extent, find_target
 from retrovm.errors import RetroError, check_range
@@ -24,6 +24,7 @@ class _Named(NamedTuple):
     """What a scope or a sprite opens to. It is read afresh each time, since it may be set."""
 
     read: Callable[[], list[Item]]
+    call: Call | None = None  # If these are its locals, a new value is worked out in it too.
 
 
 class _Indexed(NamedTuple):
@@ -51,9 +52,9 @@ class VariableRequests:
         self._groups.clear()
 
     def scopes(self, arguments: Fields) -> Json:
-        machine, routine = self._machine, self._routine(arguments)
+        machine, call = self._machine, self._call(arguments)
         groups: dict[str, Callable[[], list[Item]]] = {
-            "Locals": partial(inspect.local_variables, machine, routine),
+            "Locals": partial(inspect.local_variables, machine, call.scope, call.depth),
             "Globals": partial(inspect.global_variables, machine),
             "Stack": partial(inspect.stack, machine),
             "Registers": self._registers,
@@ -62,10 +63,10 @@ class VariableRequests:
         }
         if not groups["Locals"]():
             del groups["Locals"]  # An editor opens the first scope, so that should not be empty.
-        scopes = [
-            {"name": name, "variablesReference": self._refer(_Named(read)), "expensive": False}
-            for name, read in groups.items()
-        ]
+        scopes = []
+        for name, read in groups.items():
+            reference = self._refer(_Named(read, call if name == "Locals" else None))
+            scopes.append({"name": name, "variablesReference": reference, "expensive": False})
         return {"scopes": scopes}
 
     def variables(self, arguments: Fields) -> Json:
@@ -82,15 +83,19 @@ class VariableRequests:
 
     def set_variable(self, arguments: Fields) -> Json:
         group, name = self._group(arguments), arguments.text("name")
-        inspect.assign(self._debugger, self._member(group, name), arguments.text("value"))
+        item, value = self._member(group, name), arguments.text("value")
+        if isinstance(group, _Named) and group.call and item.expression:
+            self._debugger.assign(item.expression, value, group.call.scope, group.call.depth)
+        else:
+            inspect.assign(self._debugger, item, value)
         return {"value": _shown(self._member(group, name).value, arguments)}
 
     def set_expression(self, arguments: Fields) -> Json:
-        target = arguments.text("expression")
+        target, call = arguments.text("expression"), self._call(arguments)
         if item := self._named(target, arguments):
             target = item.expression or target  # It tells apart the locals of two routines.
-        self._debugger.assign(target, arguments.text("value"))
-        return {"value": _shown(self._debugger.evaluate(target), arguments)}
+        self._debugger.assign(target, arguments.text("value"), call.scope, call.depth)
+        return {"value": _shown(self._value(target, arguments), arguments)}
 
     def evaluate(self, arguments: Fields) -> Json:
         text = arguments.text("expression")
@@ -100,7 +105,7 @@ class VariableRequests:
             return {"result": described["value"]} | {
                 k: described[k] for k in kept if k in described
             }
-        value = Expression(text, self._machine, self._routine(arguments)).value()
+        value = self._value(text, arguments)
         return {"result": _shown(value, arguments), "variablesReference": 0}
 
     def data_breakpoint_info(self, arguments: Fields) -> Json:
@@ -109,6 +114,8 @@ class VariableRequests:
         try:
             if arguments.number("variablesReference", 0):
                 text = self._member(self._group(arguments), name).expression or name
+            elif item := self._named(name, arguments):
+                text = item.expression or name
             find_target(text, self._machine)
         except RetroError as error:
             return {"dataId": None, "description": str(error)}
@@ -118,14 +125,19 @@ class VariableRequests:
         counters = [Item(name, self._debugger.evaluate(name)) for name in _COUNTERS]
         return counters + inspect.registers(self._machine)
 
-    def _routine(self, arguments: Fields) -> str:
-        calls = self._debugger.backtrace()
-        frame = check_range("the frame's id", arguments.number("frameId", 1), 1, len(calls))
-        return calls[frame - 1].routine
+    def _call(self, arguments: Fields) -> Call:
+        frames = stack_frames(self._debugger)
+        number = check_range("the frame's id", arguments.number("frameId", 1), 1, len(frames))
+        return frames[number - 1].call
+
+    def _value(self, text: str, arguments: Fields) -> Value:
+        call = self._call(arguments)
+        return self._debugger.evaluate(text, call.scope, call.depth)
 
     def _named(self, text: str, arguments: Fields) -> Item | None:
         """The variable, if the text is just the name of one."""
-        items = inspect.local_variables(self._machine, self._routine(arguments))
+        call = self._call(arguments)
+        items = inspect.local_variables(self._machine, call.scope, call.depth)
         items += inspect.global_variables(self._machine)
         name = text.strip().lower().removeprefix(".")
         for spelling in (name, name + ARRAY_SUFFIX):

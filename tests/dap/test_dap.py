@@ -168,6 +168,95 @@ def test_a_breakpoint_moves_to_code_or_says_what_is_wrong(start):
     assert not editor.break_at(BOUNCE, {"line": 12})[0]["verified"]
 
 
+MACROS = """\
+.macro bump amount
+    total amount add
+    set total
+.endmacro
+.macro unused
+    halt
+.endmacro
+.var total
+main:
+    1 drop
+    bump 2
+    bump 3
+    halt
+"""
+
+
+def marked(editor):
+    """Each frame's name and line, and the text that an editor would mark."""
+    lines = editor.path.read_text(encoding="utf-8").split("\n")
+    found = []
+    for frame in editor.frames():
+        units = lines[frame["line"] - 1].encode("utf-16-le")
+        word = units[2 * frame["column"] - 2 : 2 * frame["endColumn"] - 2].decode("utf-16-le")
+        found.append((frame["name"], frame["line"], word))
+    return found
+
+
+def test_a_breakpoint_in_a_macro_stops_on_its_own_line_at_each_use(start):
+    editor = start(MACROS)
+    first, second, *none = editor.break_at(editor.path, *({"line": n} for n in (2, 3, 4, 6)))
+    assert [(point["verified"], point["line"]) for point in (first, second)] == [
+        (True, 2),
+        (True, 3),
+    ]
+    assert [(p["verified"], "no code" in p["message"]) for p in none] == [(False, True)] * 2
+    for use in (11, 12):
+        assert editor.move("continue")["hitBreakpointIds"] == [first["id"]]
+        assert marked(editor) == [("bump", 2, "total"), ("main", use, "bump")]
+        assert editor.move("continue")["hitBreakpointIds"] == [second["id"]]
+        assert marked(editor) == [("bump", 3, "set total"), ("main", use, "bump")]
+    assert editor.value("total", frameId=2) == "2"
+
+
+def test_a_step_of_a_line_stays_out_of_a_macro(start):
+    editor = start(MACROS)
+    for line in (11, 12):
+        editor.move("next")
+        assert marked(editor) == [("main", line, "bump")]
+
+
+def test_a_statement_is_a_word_which_the_frame_marks(start):
+    editor = start("main: 4 ( 😀 -- ) twice twice drop halt\ntwice: ( n -- n )  dup add  ret\n")
+    seen = [marked(editor)]
+    for move in ("stepIn", "next", "stepIn", "stepIn", "stepBack", "stepBack", "stepBack"):
+        assert editor.move(move, granularity="statement")["reason"] == "step"
+        seen.append(marked(editor))
+    words = [[word for _, _, word in frames] for frames in seen]
+    assert [" in ".join(each) for each in words] == [
+        *("4", "twice", "twice", "dup in twice", "add in twice"),
+        *("dup in twice", "twice", "ret in twice"),
+    ]
+    assert editor.frames()[1]["column"] == 19
+
+
+def test_each_frame_has_its_own_locals(start):
+    editor = start(
+        "main: 3 factorial drop halt\n"
+        "factorial: ( n -- n! )\n"
+        "    .local .n\n"
+        "    set .n\n"
+        "    .n 1 le if\n"
+        "        1 ret\n"
+        "    endif\n"
+        "    .n 1 sub factorial  .n mul  ret\n"
+    )
+    editor.break_at(editor.path, {"line": 6})
+    editor.move("continue")
+    for frame in (1, 2, 3):
+        assert editor.values(editor.scope("Locals", frame)) == {"n": str(frame)}
+        assert editor.value(".n", "hover", frameId=frame) == str(frame)
+        assert editor.value("n * 10", "repl", frameId=frame) == str(frame * 10)
+    assert editor.ask("setExpression", expression=".n", value="n + 3", frameId=2) == {"value": "5"}
+    editor.ask("setVariable", variablesReference=editor.scope("Locals", 3), name="n", value="n + 4")
+    for _ in range(3):
+        editor.move("stepOut")
+    assert editor.value("$0") == "35"
+
+
 def test_a_busy_loop_takes_a_pause_and_new_breakpoints(start):
     editor = start()
     editor.break_at(editor.path, {"line": 9})

@@ -134,6 +134,18 @@ def test_answers_keep_the_editors_way_through_a_link(game, tmp_path, monkeypatch
             assert (told["source"]["path"], told["column"]) == (str(link / "part.asm"), 18)
 
 
+def test_a_launch_can_start_at_a_test(editor, game):
+    game.write_text(GAME + '.test "-twice 4"\n    4 twice\n    9 expect\n.endtest\n')
+    assert "no test 'nope'" in editor.refusal("launch", program=str(game), test="nope")
+    editor.launch(game, "--headless", test="-twice 4", stopOnEntry=True)
+    assert (editor.move("configurationDone")["reason"], editor.line()) == ("entry", 10)
+    assert editor.move("continue")["reason"] == "exception"
+    assert editor.frames()[-1]["line"] == 11
+    assert editor.values(editor.scope("Stack")) == {"$0": "9", "$1": "8"}
+    restart(editor, program=str(game), args=["--headless"], stopOnEntry=True)
+    assert editor.line() == 4
+
+
 class NotedFields(Fields):
     """Notes the name, the type and the default of each field that is taken."""
 

@@ -4,6 +4,8 @@ import { dirname } from "node:path";
 import * as vscode from "vscode";
 import { findProgram, report } from "./program.js";
 
+const THREAD = 1; // The adapter has just the one.
+
 /**
  * @param {vscode.WorkspaceFolder | undefined} folder
  * @param {vscode.DebugConfiguration} given is empty when there is no launch.json
@@ -35,10 +37,21 @@ function createDebugAdapterDescriptor({ workspaceFolder, configuration }) {
   return new vscode.DebugAdapterExecutable(findProgram(workspaceFolder), ["dap"], { cwd });
 }
 
+/**
+ * VS Code's own buttons step only by lines and by instructions.
+ * @param {"stepIn" | "stepBack"} request
+ */
+function stepWord(request) {
+  const session = vscode.debug.activeDebugSession;
+  return session?.customRequest(request, { threadId: THREAD, granularity: "statement" });
+}
+
 /** @param {vscode.ExtensionContext} context */
 export function offerDebugging(context) {
   context.subscriptions.push(
     vscode.debug.registerDebugConfigurationProvider("retrovm", { resolveDebugConfiguration }),
     vscode.debug.registerDebugAdapterDescriptorFactory("retrovm", { createDebugAdapterDescriptor }),
+    vscode.commands.registerCommand("retrovm.stepWord", () => stepWord("stepIn")),
+    vscode.commands.registerCommand("retrovm.stepWordBack", () => stepWord("stepBack")),
   );
 }
