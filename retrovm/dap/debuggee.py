@@ -10,6 +10,7 @@ from retrovm.dap import memory, stops
 from retrovm.dap.code import CodeRequests
 from retrovm.dap.dialect import Dialect
 from retrovm.dap.fields import Fields
+from retrovm.dap.frames import frame_of
 from retrovm.dap.moves import Kind, Move, is_at_users_line
 from retrovm.dap.points import Points
 from retrovm.dap.sources import Sources
@@ -214,6 +215,8 @@ class Debuggee:
         text = arguments.text("expression").strip()
         if arguments.text("context", "") != "repl":
             return self._variables.evaluate(arguments)
+        call = frame_of(self._debugger, arguments).call
+        self._commands.context.selected = self._debugger.backtrace().index(call)
         word = re.split(r"[\s/]", text.lower())[0]
         if self._commands.is_in_block or (len(word) > 1 and word in commands.COMMANDS):
             return self._obey(text)

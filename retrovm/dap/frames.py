@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from retrovm.dap.fields import Fields
 from retrovm.debugger.debugger import Call, Debugger
+from retrovm.errors import check_range
 from retrovm.symbols import SourcePlace, WordSpan
 
 
@@ -17,6 +19,12 @@ class StackFrame(NamedTuple):
 def stack_frames(debugger: Debugger) -> list[StackFrame]:
     """The innermost comes first, and a frame's id is its index plus 1."""
     return [frame for call in debugger.backtrace() for frame in [*_frames_of(call, debugger)][::-1]]
+
+
+def frame_of(debugger: Debugger, arguments: Fields) -> StackFrame:
+    """The one that a request names, or else the innermost."""
+    frames = stack_frames(debugger)
+    return frames[check_range("the frame's id", arguments.number("frameId", 1), 1, len(frames)) - 1]
 
 
 def _frames_of(call: Call, debugger: Debugger) -> Iterator[StackFrame]:

@@ -7,13 +7,13 @@ from typing import NamedTuple
 from retrovm.basic.values import ARRAY_SUFFIX, Value
 from retrovm.dap.dialect import Dialect
 from retrovm.dap.fields import Fields
-from retrovm.dap.frames import stack_frames
+from retrovm.dap.frames import frame_of
 from retrovm.dap.wire import Json
 from retrovm.debugger import inspect, views
 from retrovm.debugger.debugger import Call, Debugger
 from retrovm.debugger.inspect import Item
 from retrovm.debugger.targets import extent, find_target
-from retrovm.errors import RetroError, check_range
+from retrovm.errors import RetroError
 from retrovm.symbols import Symbol
 
 MAX_UNPAGED = 10_000  # elements, for an editor that asks for them all at once
@@ -126,9 +126,7 @@ class VariableRequests:
         return counters + inspect.registers(self._machine)
 
     def _call(self, arguments: Fields) -> Call:
-        frames = stack_frames(self._debugger)
-        number = check_range("the frame's id", arguments.number("frameId", 1), 1, len(frames))
-        return frames[number - 1].call
+        return frame_of(self._debugger, arguments).call
 
     def _value(self, text: str, arguments: Fields) -> Value:
         call = self._call(arguments)

@@ -10,6 +10,7 @@ from retrovm.assembler.lexer import Line, SourceFile, Token, tokenize
 from retrovm.assembler.libraries import ASSEMBLY_LIBRARY
 from retrovm.assembler.partial_build import partial_build
 from retrovm.assembler.source_files import SourceFiles
+from retrovm.assembler.testing import TEST
 from retrovm.devices.registry import SERVICES
 from retrovm.lsp.analysis import (
     Analysis,
@@ -28,7 +29,7 @@ from retrovm.lsp.analysis import (
 )
 from retrovm.lsp.assembly_depths import line_depths
 from retrovm.lsp.assembly_includes import main_file, user_elsewhere
-from retrovm.lsp.assembly_names import LIBRARY_KEYS, NameResolver, end_of_code
+from retrovm.lsp.assembly_names import LIBRARY_KEYS, NameResolver, end_of_code, scope_of_test
 from retrovm.lsp.assembly_words import HARDWARE, SERVICE_NAMES, WORDS
 
 __all__ = ["analyse", "complete", "main_file", "renamer", "signatures", "user_elsewhere"]
@@ -37,6 +38,7 @@ _NEW_NAME = re.compile(r"[A-Za-z_@][A-Za-z0-9_@$]{0,127}")
 _WORD_SO_FAR = re.compile(r"[A-Za-z0-9_@$.]*")
 _INCLUDE_SO_FAR = re.compile(r'\s*\.include\s*"([^"]*)', re.IGNORECASE)
 _GLOBAL_LABEL = re.compile(r"\s*([A-Za-z@][A-Za-z0-9_@$.]*):|\s*\.macro\s+([\w@$.]+)")
+_END_OF_TEST = re.compile(r"\s*\.endtest\s*(;|$)", re.IGNORECASE)
 MAX_ROUTINE_LINES = 2000  # Completion looks no further up for the routine that it is in.
 
 
@@ -84,19 +86,32 @@ def _outline(names: NameResolver) -> Iterator[Section]:
         is_counter = scope and not name.startswith(".")
         if place and not is_counter:
             by_file[place.file].append(Section(name, kind, place, place.line, detail))
+    for test in names.tests:
+        by_file[test.place.file].append(test)
     for file, key in names.files.items():
-        groups: list[list[Section]] = []  # a global name, and the local ones after it
-        for section in sorted(by_file[key], key=lambda section: section.place):
-            if groups and section.name.startswith("."):
-                groups[-1].append(section)
-            else:
-                groups.append([section])
+        groups = _grouped(sorted(by_file[key], key=lambda section: section.place), set(names.tests))
         starts = [group[0].place.line for group in groups[1:]] + [len(file.lines)]
         for (head, *children), next_start in zip(groups, starts, strict=False):
-            last_line = children[-1].last_line if children else head.last_line
-            if head.kind in ("routine", "macro"):
+            last_line = max(section.last_line for section in (head, *children))
+            if head.kind in ("routine", "macro") and head.last_line == head.place.line:
                 last_line = max(last_line, _last_code_line(file, next_start))
             yield head._replace(last_line=last_line, children=tuple(children))
+
+
+def _grouped(sections: list[Section], tests: set[Section]) -> list[list[Section]]:
+    """Each global name with the local ones after it, and each test with all that is inside it."""
+    groups: list[list[Section]] = []
+    outside: list[Section] = []  # the latest group that is no test
+    for section in sections:
+        if groups and groups[-1][0] in tests and section.place.line <= groups[-1][0].last_line:
+            groups[-1].append(section)
+        elif section in tests:
+            groups.append([section])
+        elif outside and section.name.startswith("."):
+            outside.append(section)
+        else:
+            groups.append(outside := [section])
+    return groups
 
 
 def _last_code_line(file: SourceFile, before: int) -> int:
@@ -107,9 +122,13 @@ def _last_code_line(file: SourceFile, before: int) -> int:
     return line
 
 
+def _line(text: str) -> Line:
+    return Line(SourceFile("", "", Path(), [text]), 1)
+
+
 def _tokens_before(caret: Caret) -> list[Token] | None:
     """None if the caret is in a comment or a string."""
-    tokens = tokenize(Line(SourceFile("", "", Path(), [caret.before]), 1))
+    tokens = tokenize(_line(caret.before))
     if ";" in caret.before[end_of_code(tokens) if tokens else 0 :]:
         return None
     if tokens and tokens[-1].kind == "bad" and tokens[-1].text.startswith('"'):
@@ -141,8 +160,15 @@ def complete(caret: Caret, definitions: Iterable[NameInfo]) -> Completions:
 
 
 def _routine_at(caret: Caret) -> str:
+    is_past_test = False  # A routine goes on after a test that lies within it.
     for line in reversed(caret.lines[max(0, caret.line - MAX_ROUTINE_LINES) : caret.line + 1]):
-        if match := _GLOBAL_LABEL.match(line):
+        if _END_OF_TEST.match(line):
+            is_past_test = True
+        elif TEST in line.lower() and (scope := scope_of_test(_line(line))):
+            if not is_past_test:
+                return scope
+            is_past_test = False
+        elif not is_past_test and (match := _GLOBAL_LABEL.match(line)):
             return (match[1] or match[2]).lower()
     return "#"
 
@@ -151,7 +177,7 @@ def signatures(caret: Caret) -> list[Signature]:
     """Arguments come before their `sys`, so the next one on the line counts, or else the last."""
     if _tokens_before(caret) is None:
         return []
-    tokens = tokenize(Line(SourceFile("", "", Path(), [caret.lines[caret.line]]), 1))
+    tokens = tokenize(_line(caret.lines[caret.line]))
     names = [
         name for before, name in pairwise(tokens) if before.word == "sys" and name.word in SERVICES
     ]

@@ -7,14 +7,14 @@ words that are left over are looked up here.
 
 from itertools import pairwise
 
-from retrovm.assembler import expressions
+from retrovm.assembler import expressions, testing
 from retrovm.assembler.fixed import Fixed
-from retrovm.assembler.lexer import Line, SourceFile, Token, tokenize
+from retrovm.assembler.lexer import Line, SourceFile, Token, after_labels, tokenize
 from retrovm.assembler.libraries import library_files
 from retrovm.assembler.partial_build import PartialBuild
 from retrovm.devices.base import decimal
 from retrovm.lsp import markdown
-from retrovm.lsp.analysis import Kind, NameInfo, TextRange, file_key
+from retrovm.lsp.analysis import Kind, NameInfo, Section, TextRange, file_key
 from retrovm.lsp.assembly_words import HARDWARE, SERVICE_NAMES, WORDS, hover
 
 MAX_COMMENT_LINES = 20
@@ -30,9 +30,13 @@ class NameResolver:
         self.definitions: list[NameInfo] = []
         self.uses: dict[TextRange, int] = {}
         self.files = {file: file_key(path) for file, path in build.notes.files.items()}
+        self.tests: list[Section] = []
         self._names = build.program.names
         self._numbers: dict[int, int] = {}  # by the `id` of one of the assembler's definitions
         self._built_in: dict[NameInfo, int] = {}
+        # The assembler numbers the scopes of tests. Ours go by name, which a text alone can tell.
+        self._scopes = {test.scope: scope_of_test(test.opener.line) for test in build.program.tests}
+        self._test_at = {self.place(test.opener): test.scope for test in build.program.tests}
         self._macros = {word: self._macro(name) for word, name in build.notes.macros.items()}
         for table in (self._names.user, self._names.library):
             for key, definition in table.items():
@@ -98,6 +102,7 @@ class NameResolver:
         text = hover(heading, _comment(token.line), facts)
         rename_error = "a program starts there" if key == "main" else self._rename_error(token)
         scope = key.removesuffix(token.word)
+        scope = self._scopes.get(scope, scope)
         self._numbers[id(definition)] = self._add(
             NameInfo(token.text, kind, place, text, detail, rename_error, scope)
         )
@@ -109,7 +114,7 @@ class NameResolver:
 
     def _local(self, token: Token, meaning: str, scope: str) -> int:
         text, rename_error = hover(token.text, meaning), self._rename_error(token)
-        place = self.place(token)
+        place, scope = self.place(token), self._scopes.get(scope, scope)
         return self._add(
             NameInfo(token.text, "variable", place, text, "", rename_error, scope or "#")
         )
@@ -149,9 +154,18 @@ class NameResolver:
 
     def _scan(self, file: SourceFile) -> None:
         routine = ""
+        outside: str | None = None  # In a test: the routine that goes on after it.
         blocks: list[tuple[str, dict[str, int]]] = []  # each open one's word, and its own names
         for line_number in range(1, len(file.lines) + 1):
             tokens = tokenize(Line(file, line_number))
+            words = tokens[after_labels(tokens) :]
+            if testing.is_heading(words):
+                outside = routine if outside is None else outside
+                routine = self._begin_test(words[0], words[1])
+            elif outside is not None:
+                self.tests[-1] = self.tests[-1]._replace(last_line=line_number - 1)
+                if [token.word for token in words] == [testing.END_TEST]:
+                    routine, outside = outside, None
             before, may_be_name = "", True
             for position, token in enumerate(tokens):
                 if token.kind == "label" and token.word[0] not in "._":
@@ -175,6 +189,12 @@ class NameResolver:
                         self._use_name(_key(token, routine), token)
                 may_be_name = may_be_name and token.word not in _HAVE_OWN_WORDS
                 before = token.word
+
+    def _begin_test(self, opener: Token, name: Token) -> str:
+        """Gives the scope of its local names. A test that is skipped has none that is known."""
+        place = self.place(name)
+        self.tests.append(Section(name.text, "routine", place, place.line, "test"))
+        return self._test_at.get(self.place(opener), "#")
 
     def _follow_blocks(
         self,
@@ -200,6 +220,13 @@ class NameResolver:
             names, meaning = rest[:1], "The index of a `for` loop"
         own = {n.word: self._local(n, meaning, routine) for n in names if n.kind == "name"}
         blocks.append((word, own))
+
+
+def scope_of_test(line: Line) -> str:
+    """Empty unless the line begins a test."""
+    tokens = tokenize(line)
+    words = tokens[after_labels(tokens) :]
+    return words[1].text if testing.is_heading(words) else ""
 
 
 def _where(token: Token) -> str:
@@ -232,6 +259,8 @@ def _describe(definition: expressions.Definition) -> tuple[Kind, str, str]:
         return kind, f"= {decimal(value)}", f"A fixed-point constant, whose cell is {int(value)}"
     if kind == "constant":
         return kind, f"= {value}", f"A constant: {value:#x}"
+    if definition.is_local:
+        return kind, "", "A local: each call has its own"
     if kind == "variable":
         return kind, "", f"A variable at {value:#x}"
     return kind, "", f"{(definition.same_size_as or definition).size} bytes at {value:#x}"

@@ -155,7 +155,7 @@ def test_a_log_message_neither_stops_a_run_nor_ends_a_step(start):
 def test_a_breakpoint_moves_to_code_or_says_what_is_wrong(start):
     editor = start()
     wishes = [
-        {"line": 1},
+        {"line": 3},
         {"line": 99},
         {"line": 4, "condition": "m"},
         {"line": 4, "hitCondition": "x"},
@@ -250,6 +250,7 @@ def test_each_frame_has_its_own_locals(start):
         assert editor.values(editor.scope("Locals", frame)) == {"n": str(frame)}
         assert editor.value(".n", "hover", frameId=frame) == str(frame)
         assert editor.value("n * 10", "repl", frameId=frame) == str(frame * 10)
+        assert editor.value("print n", "repl", frameId=frame) == f"n = {frame}"
     assert editor.ask("setExpression", expression=".n", value="n + 3", frameId=2) == {"value": "5"}
     editor.ask("setVariable", variablesReference=editor.scope("Locals", 3), name="n", value="n + 4")
     for _ in range(3):

@@ -292,6 +292,87 @@ def test_outline(editor):
     assert [child["name"] for child in twice["children"]] == [".done"]
 
 
+TESTED = """\
+main: 3 factorial drop halt
+factorial: ( n -- n! )
+    .local .n, .spare  ; This call's.
+    set .n
+    .n 1 le if  1 ret  endif
+.test "of three", 500
+    .var .n  ; The test's.
+    3 set .n
+    .n factorial  6 expect
+.if 0
+    .n drop
+.endif
+.endtest
+    .n 1 sub factorial  .n mul
+.out: ret
+.if 0
+    .n dup
+.endif
+
+.test "of each"
+    .local .sum
+    3 for i  i factorial .sum add  set .sum  endfor
+    .sum 4 expect
+.endtest
+; The end.
+"""
+
+
+def test_locals_and_the_names_in_tests_each_have_their_own_reach(editor):
+    path = editor.open(TESTED)
+    assert editor.problems(path) == []
+    assert span(editor.ask("definition", path, "|.n mul")) == (2, 11, 13)
+    assert span(editor.ask("definition", path, "|.n factorial")) == (6, 9, 11)
+    for marked, parts in {
+        "|.n mul": ["This call's.", "each call has its own"],
+        "|.n drop": ["The test's."],
+        "|factorial  6": ["( n -- n! )"],
+        "|expect": ["( got wanted -- )"],
+        "|.local": ["starting at 0"],
+        "|.test": ["retrovm test"],
+    }.items():
+        text = editor.ask("hover", path, marked)["contents"]["value"]
+        assert all(part in text for part in parts), (marked, text)
+
+    before, inside, after = re.split(r'(?s)(\.test "of three".*?\.endtest)', TESTED)
+    for marked, name, expected in [
+        ("|.n mul", "k", before.replace(".n", ".k") + inside + after.replace(".n", ".k")),
+        ("|.n factorial", "sum", before + inside.replace(".n", ".sum") + after),
+        ("|factorial  6", "fact", TESTED.replace("factorial", "fact")),
+        ("|i factorial", "k", TESTED.replace("i  i", "k  k")),
+    ]:
+        assert editor.rename(path, marked, name) == {"game.asm": expected}
+    with pytest.raises(Refusal, match="already defined"):
+        editor.rename(path, "|.n mul", "spare")
+
+    def locals_offered(marked):
+        items = editor.ask("completion", path, marked)["items"]
+        return {item["label"] for item in items} & {".n", ".spare", ".sum"}
+
+    assert locals_offered("|.n factorial") == {".n"}
+    assert locals_offered("|.n mul") == {".n", ".spare"}
+    assert locals_offered("|.sum 4") == {".sum"}
+    depths = {line: label for (line, _), label in editor.depths(path).items()}
+    assert (depths[3], depths[4], depths[8], depths[13]) == tuple(
+        f"depth {n}" for n in (0, 0, 0, 1)
+    )
+
+
+def test_the_outline_has_tests_and_locals(editor):
+    outline = editor.client.ask("documentSymbol", editor.open(TESTED))
+    assert [(s["name"], [child["name"] for child in s["children"]]) for s in outline] == [
+        ("main", []),
+        ("factorial", [".n", ".spare", ".out"]),
+        ('"of three"', [".n"]),
+        ('"of each"', [".sum"]),
+    ]
+    lines = [(s["range"]["start"]["line"], s["range"]["end"]["line"]) for s in outline[2:]]
+    assert lines == [(5, 12), (19, 23)]
+
+
 DEPTHS = """\
 .macro pair
     1 2
