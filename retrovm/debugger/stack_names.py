@@ -39,7 +39,8 @@ class StackNames:
     def __init__(self, rom: Rom) -> None:
         self._rom = rom
         self._code = list(isa.decode(rom.code))
-        self._word_starts = {each.address for each in (*rom.map.words, *rom.map.spans)}
+        self._word_starts = {word.address for word in rom.map.words}
+        self._word_starts |= {span.address for span in rom.map.spans}
         self._pictures = {
             (kind, address): _parse(text, address if kind == "routine" else -1)
             for address, kind, text in rom.map.pictures
@@ -86,7 +87,7 @@ class StackNames:
                 pending += [(following, after) for following in self._successors(address)]
 
     def _successors(self, address: int) -> list[int]:
-        """Another routine with a picture is not among them, since it is followed from that."""
+        """A routine's start is not among them, since its picture says all that is true there."""
         row, operand = self._code[address]
         callee = self._callee(address)
         found = [operand] if row.flow in ("jump", "branch") else []
@@ -132,6 +133,8 @@ class StackNames:
             kept, given = _outdated(kept, self._name_in_word(address)), ()
         elif row.mnemonic in _SIGNS:
             given = (_derived(taken[0], _SIGNS[row.mnemonic], taken[1]),)
+        elif row.mnemonic in ("and", "or") and taken == ("flag", "flag"):
+            given = ("flag",)
         elif row.mnemonic in ("call", "calli", "sys") or effect.gives == ("flag",):
             given = effect.gives
         else:
