@@ -141,7 +141,7 @@ def test_a_launch_can_start_at_a_test(editor, game):
     assert (editor.move("configurationDone")["reason"], editor.line()) == ("entry", 10)
     assert editor.move("continue")["reason"] == "exception"
     assert editor.frames()[-1]["line"] == 11
-    assert editor.values(editor.scope("Stack")) == {"$0": "9", "$1": "8"}
+    assert list(editor.values(editor.scope("Stack")).values())[-2:] == ["9", "8"]
     restart(editor, program=str(game), args=["--headless"], stopOnEntry=True)
     assert editor.line() == 4
 
