@@ -4,13 +4,16 @@ import re
 from collections.abc import Callable
 from contextlib import nullcontext
 from functools import partial
+from pathlib import Path
 
 from retrovm.dap import memory, stops
 from retrovm.dap.code import CodeRequests
+from retrovm.dap.dialect import Dialect
 from retrovm.dap.fields import Fields
+from retrovm.dap.frames import frame_of
 from retrovm.dap.moves import Kind, Move, is_at_users_line
 from retrovm.dap.points import Points
-from retrovm.dap.sources import Dialect, Sources
+from retrovm.dap.sources import Sources
 from retrovm.dap.variables import VariableRequests
 from retrovm.dap.wire import Connection, Json
 from retrovm.debugger import commands
@@ -18,10 +21,11 @@ from retrovm.debugger.commands.interpreter import last_word
 from retrovm.debugger.driver import Driver
 from retrovm.debugger.points import Stop
 from retrovm.debugger.stop_finder import Goal
-from retrovm.errors import RetroError
+from retrovm.errors import RetroError, check_range
 from retrovm.session.resumable import Resumable, Slices, resumable
 
 THREAD = 1  # The machine has just the one.
+_GRANULARITIES = ("line", "statement", "instruction")  # In assembly, a statement is a word.
 
 Handler = Callable[[Fields], Json | Resumable[Json] | None]
 
@@ -30,18 +34,26 @@ class Debuggee:
     """A request only asks for work. `proceed` does it, once the request has had its response."""
 
     def __init__(
-        self, connection: Connection, driver: Driver, dialect: Dialect, stops_on_entry: bool
+        self,
+        connection: Connection,
+        driver: Driver,
+        dialect: Dialect,
+        folder: Path,
+        stops_on_entry: bool,
     ) -> None:
+        """`folder` is the current one, as the editor spells it."""
         self.has_finished = False
-        self._connection, self._driver = connection, driver
+        self._connection, self._driver, self._dialect = connection, driver, dialect
         self._debugger = debugger = driver.debugger
         self._machine = debugger.machine
         self._stops_on_entry = stops_on_entry
         self._work: Callable[[], Slices[None] | None] | None = None
         self._commands = commands.Commands(debugger)
-        self._sources = Sources(self._machine.rom.map, driver.session.program.path, dialect)
+        self._sources = Sources(
+            self._machine.rom.map, folder / driver.session.program.path, dialect
+        )
         self._points = points = Points(debugger, self._sources, self._say)
-        self._variables = variables = VariableRequests(debugger)
+        self._variables = variables = VariableRequests(debugger, dialect)
         code = CodeRequests(debugger, self._sources)
         self.handlers: dict[str, Handler] = {
             "configurationDone": self._configuration_done,
@@ -51,11 +63,11 @@ class Debuggee:
             "setDataBreakpoints": points.set_data,
             "dataBreakpointInfo": variables.data_breakpoint_info,
             "continue": self._continue,
-            "reverseContinue": partial(self._move, "resume", "resume", True),
-            "next": partial(self._move, "next", "nexti", False),
-            "stepIn": partial(self._move, "step", "stepi", False),
-            "stepOut": partial(self._move, "finish", "finish", False),
-            "stepBack": partial(self._move, "next", "stepi", True),
+            "reverseContinue": partial(self._move, ("resume",) * 3, True),
+            "next": partial(self._move, ("next", "nextw", "nexti"), False),
+            "stepIn": partial(self._move, ("step", "stepw", "stepi"), False),
+            "stepOut": partial(self._move, ("finish",) * 3, False),
+            "stepBack": partial(self._move, ("next", "stepw", "stepi"), True),
             "pause": self._pause,
             "exceptionInfo": self._exception_info,
             "stackTrace": code.stack_trace,
@@ -125,9 +137,12 @@ class Debuggee:
             self._work = partial(self._run, Move(self._debugger, "resume"))
         return {"allThreadsContinued": True}
 
-    def _move(self, by_line: Kind, by_instruction: Kind, reverse: bool, arguments: Fields) -> None:
-        is_by_instruction = arguments.text("granularity", "line") == "instruction"
-        move = Move(self._debugger, by_instruction if is_by_instruction else by_line, reverse)
+    def _move(self, kinds: tuple[Kind, ...], reverse: bool, arguments: Fields) -> None:
+        """`kinds` has one for each granularity. VS Code names none for a step of a line."""
+        granularity = arguments.text("granularity", "line")
+        if granularity not in _GRANULARITIES:
+            raise RetroError(f"'granularity' must be one of {', '.join(_GRANULARITIES)}")
+        move = Move(self._debugger, kinds[_GRANULARITIES.index(granularity)], reverse)
         self._work = partial(self._run, move)
 
     def _pause(self, arguments: Fields) -> None:
@@ -190,7 +205,8 @@ class Debuggee:
         return body
 
     def _refresh(self) -> None:
-        self._connection.event("invalidated", areas=["variables"])
+        if "invalidated" not in self._dialect.unwanted:
+            self._connection.event("invalidated", areas=["variables"])
 
     # The debug console
 
@@ -199,6 +215,8 @@ class Debuggee:
         text = arguments.text("expression").strip()
         if arguments.text("context", "") != "repl":
             return self._variables.evaluate(arguments)
+        call = frame_of(self._debugger, arguments).call
+        self._commands.context.selected = self._debugger.backtrace().index(call)
         word = re.split(r"[\s/]", text.lower())[0]
         if self._commands.is_in_block or (len(word) > 1 and word in commands.COMMANDS):
             return self._obey(text)
@@ -227,14 +245,18 @@ class Debuggee:
         return {"result": "\n".join(lines), "variablesReference": 0}
 
     def _completions(self, arguments: Fields) -> Json:
-        cursor = arguments.number("column") - self._sources.dialect.first_column
-        typed = arguments.text("text")[: max(0, cursor)]
+        dialect, lines = self._dialect, arguments.text("text").split("\n")
+        line = arguments.number("line", dialect.first_line) - dialect.first_line
+        text = lines[check_range("the line", line + 1, 1, len(lines)) - 1]
+        typed = dialect.before(text, arguments.number("column"))
         word = last_word(typed)
         before = typed.removesuffix(word)
         names = self._commands.completions(before, word)
         if not before.strip():
             names += self._commands.completions("print ", word)
-        return {"targets": [{"label": name, "length": len(word)} for name in dict.fromkeys(names)]}
+        start, end = dialect.column(typed, len(before)), dialect.column(typed, len(typed))
+        replaced = {"start": start, "length": end - start}
+        return {"targets": [{"label": name, **replaced} for name in dict.fromkeys(names)]}
 
 
 def _command_name(word: str) -> str:
