@@ -1,7 +1,7 @@
 """One run of one program, as the user asked for it. The window and the terminal both drive it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -52,6 +52,10 @@ class BaseSession(ABC):
     def __init__(self, program: Program) -> None:
         self.program = program
         self.history: History | None = None
+        # With these, `advance` comes back early there and at a fault. A new machine has none.
+        self.breakpoints: frozenset[int] | None = None
+        self.has_hit_break = False  # The latest `advance` came back early for that reason.
+        self.has_gone_back = False  # The tape may hold a future, which new input is to drop.
         self._attachments: list[Callable[[Machine], None]] = []
 
     @property
@@ -67,6 +71,21 @@ class BaseSession(ABC):
 
     @abstractmethod
     def rewind(self, frames: int) -> None: ...
+
+    @property
+    @abstractmethod
+    def stops(self) -> frozenset[int]:
+        """Whoever runs the machine in place of `advance` must stop at these, and `take_stop`."""
+
+    @abstractmethod
+    def take_stop(self) -> Status | None:
+        """Do what `advance` would do at this one of `stops`."""
+
+    def drop_future(self) -> None:
+        """After going back, new input takes the place of the recorded one."""
+        if self.has_gone_back:
+            self.keep_history().drop_future()
+            self.has_gone_back = False
 
     def attach(self, attachment: Callable[[Machine], None]) -> None:
         """Call it with this machine, and with each that a restart makes."""
@@ -85,13 +104,30 @@ class BaseSession(ABC):
         self.last_frame = machine.frames + settings.frames if settings.frames else NEVER
         self._has_filled_tape = False
         self._slicer = Slicer()
+        self._forget_breaks()
         if self.history:
             self.history = None
             self.keep_history()
         for attachment in self._attachments:
             attachment(machine)
 
-    def _run(self, frames: int, until: Iterable[int], cycles: int) -> Status:
+    def _forget_breaks(self) -> None:
+        self.breakpoints, self.has_hit_break, self.has_gone_back = None, False, False
+
+    def _run(self, frames: int, until: frozenset[int], cycles: int) -> Status:
+        if self.breakpoints is None:
+            self.has_hit_break = False
+            return self._run_slice(frames, until, cycles)
+        machine = self.machine
+        start, had_ended = machine.cycles, machine.ending
+        status = self._run_slice(frames, until | self.breakpoints, cycles)
+        if machine.ending:
+            self.has_hit_break = machine.ending == "fault" and not had_ended
+        else:
+            self.has_hit_break = machine.cycles > start and machine.cpu.pc in self.breakpoints
+        return "cycles" if status == "until" and machine.cpu.pc not in until else status
+
+    def _run_slice(self, frames: int, until: frozenset[int], cycles: int) -> Status:
         if self.history:
             return self.history.run(frames, until=until, cycles=cycles)
         machine, before = self.machine, Position.of(self.machine)
@@ -171,7 +207,8 @@ class Session(BaseSession):
 
     @property
     def is_catching_up(self) -> bool:
-        return self._catches_up and self._is_replaying() and not self.machine.ending
+        is_on_the_way = self._catches_up and self._is_replaying() and not self.has_gone_back
+        return is_on_the_way and not self.machine.ending
 
     def catch_up(self) -> Status | None:
         """Like `advance`, through the replayed input. GIFs and sound leave these frames out."""
@@ -182,6 +219,18 @@ class Session(BaseSession):
         """Go back, and forget the input that came after."""
         self.keep_history().rewind(frames)
         self._input_end = min(self._input_end, self.machine.next_frame)
+
+    def drop_future(self) -> None:
+        if self.has_gone_back:
+            self._input_end = min(self._input_end, self.machine.next_frame)
+        super().drop_future()
+
+    @property
+    def stops(self) -> frozenset[int]:
+        return frozenset() if self.machine.frames < self.stops_count_from else self._stops
+
+    def take_stop(self) -> Status | None:
+        return "until"
 
     def _is_replaying(self) -> bool:
         return self.machine.frames < self._input_end
@@ -249,8 +298,7 @@ class Session(BaseSession):
             last = min(last, end.frames if machine.frames < end.frames else end.frames + 1)
             if machine.frames >= end.frames and end.status not in ("halted", "fault"):
                 cycles = max(0, end.cycles - machine.cycles)
-        stops = () if early else self._stops
-        status = self._run(min(frames, last - machine.frames), until=stops, cycles=cycles)
+        status = self._run(min(frames, last - machine.frames), until=self.stops, cycles=cycles)
         if status in ("halted", "fault", "until"):
             return status
         if end and (machine.frames > end.frames or cycles == 0):

@@ -27,6 +27,7 @@ class Audio:
         self._speaker: Speaker | None = None
         self._synth: Synth | None = None
         self._machine = session.machine
+        self._is_out_of_step = False
         self._at_start = Memory(RAM_START)  # The sound begins from this state of the devices.
         session.attach(self.follow)
 
@@ -44,7 +45,16 @@ class Audio:
             self._synth = self._synth and _make_synth(self._at_start)
         if self._synth:
             self._synth.move_to(machine.memory)
-        self._machine = machine
+        self._machine, self._is_out_of_step = machine, False
+
+    def note_jump(self) -> None:
+        """The machine has gone to another moment. All is silent until it plays on."""
+        self._is_out_of_step = True
+
+    def play_on(self) -> None:
+        """Call it before frames run. After a jump, the sound begins from here."""
+        if self._is_out_of_step:
+            self.follow(self._machine)
 
     def go_on_opening(self) -> None:
         """Call it after each picture, until the sound is open."""
@@ -61,7 +71,7 @@ class Audio:
 
     def play(self, ticks: int, paused: bool) -> None:
         """Sound keeps to real time, so it rings out after a halt and flows past a slow frame."""
-        if self._speaker and self._synth and self._synth.keeps_up:
+        if self._speaker and self._synth and self._synth.keeps_up and not self._is_out_of_step:
             for _ in range(ticks):
                 samples = self._synth.frame(paused)
                 self._speaker.play(samples * 0 if self.is_muted else samples)

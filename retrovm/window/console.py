@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from retrovm.devices.screens import CARET
 from retrovm.errors import RetroError
@@ -15,7 +16,7 @@ from retrovm.window.device_errors import quiet_device_threads
 from retrovm.window.events import Events
 from retrovm.window.gamepads import Gamepads
 from retrovm.window.hotkey_actions import HotkeyActions
-from retrovm.window.hotkeys import HOTKEYS, Hotkey
+from retrovm.window.hotkeys import CODE_HOTKEYS, HOTKEYS, Hotkey
 from retrovm.window.keymap import Keymap
 from retrovm.window.meter import Meter
 from retrovm.window.overlay import Overlay
@@ -24,6 +25,10 @@ from retrovm.window.playback import Playback
 from retrovm.window.runner import FAST_SPEED
 from retrovm.window.surface import Surface
 from retrovm.window.switcher import Switcher
+
+if TYPE_CHECKING:
+    from retrovm.window.code.control import CodeControl
+    from retrovm.window.code.tab import CodeTab
 
 REWIND_SPEED = 2  # Rewinding goes back this many frames in each tick.
 
@@ -38,6 +43,7 @@ class Console:
         self._is_closed = False
         self._dropped: list[str] = []
         self._reported_fault: str | None = None
+        self._code: CodeControl | None = None  # It is loaded when the viewers are first opened.
         session.attach(Machine.avoid_pauses)
         session.attach(lambda _: surface.set_title(playback.session.title))
         session.attach(self._measure)
@@ -48,7 +54,7 @@ class Console:
         self._gamepads = Gamepads(playback.latch)
         self._gamepads.watch()
         self._overlay = Overlay(playback, self.switcher, self._audio, self._events)
-        self._painter = painter = Painter(surface, self._events)
+        self._painter = painter = Painter(surface, self._events, self._make_code_tab)
         self._actions = HotkeyActions(playback, self.switcher, surface, painter, self._audio)
         # A row without its method fails here, and not when its key is first pressed.
         self._methods: dict[str, Callable[[], str | None]] = {
@@ -79,6 +85,7 @@ class Console:
 
         with quiet_device_threads():
             loop.run(turn, self._gamepads.recover_from)
+        self._end_move()  # A search may have the machine anywhere in its past.
         return playback.runner.finished or playback.session.machine.ending or "frames"
 
     def close(self) -> None:
@@ -121,8 +128,26 @@ class Console:
 
     def _on_hotkey(self, hotkey: Hotkey) -> None:
         with self.messages.showing_errors():
+            if hotkey.name in CODE_HOTKEYS:
+                self._painter.show_code()
+                assert self._code
+                self._code.press(hotkey.name)
+                return
+            if hotkey.name != "pause":
+                self._end_move()
             if not hotkey.is_held and (notice := self._methods[hotkey.name]()):
                 self.messages.notify(notice)
+
+    def _make_code_tab(self) -> "CodeTab":
+        from retrovm.window.code.control import CodeControl
+        from retrovm.window.code.tab import CodeTab
+
+        self._code = CodeControl(self.playback, on_jump=self._audio.note_jump)
+        return CodeTab(self._code, self.playback.key_label)
+
+    def _end_move(self) -> None:
+        if self._code:
+            self._code.interrupt()
 
     def _note_drop(self, x: float, y: float, paths: list[str]) -> None:
         """The program that the file came from waits for this to return, so it is opened later."""
@@ -158,17 +183,25 @@ class Console:
             self._catch_up()
             return
         playback.is_rewinding = keyboard.holds("rewind") and self._may_rewind()
-        if playback.paused or playback.shows_help or playback.is_rewinding:
+        if self._code:
+            self._code.before_frames()
+        if self._code and self._code.is_moving:
+            runner.speed = 0
+        elif playback.paused or playback.shows_help or playback.is_rewinding:
             runner.speed = 0
             if not runner.debugger_runs_frames:
                 latch.forget_taps()
         else:
             runner.speed = FAST_SPEED if keyboard.holds("fast_forward") else 1
+            self._audio.play_on()
         ticks = runner.run()
+        if self._code:
+            self._code.after_frames(ticks)
         if ticks and playback.is_rewinding:
             session.rewind(ticks * REWIND_SPEED)
         self._audio.play(ticks, paused=runner.speed == 0 or session.machine.ending == "fault")
         keyboard.follow_rom(self._wants_text(), bool(session.machine.memory.get(CARET)))
+        keyboard.is_machine_stopped = playback.is_stopped
 
     def _may_rewind(self) -> bool:
         """If not, this tells the user why."""

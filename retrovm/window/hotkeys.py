@@ -1,6 +1,7 @@
 """The keys that work the window. This one table feeds the key map and the help.
 
-To add a hotkey, add a row here, and a method of the same name in hotkey_actions.py.
+To add a hotkey, add a row here, and a method of the same name in hotkey_actions.py. A key of the
+Code view has its row in code/control.py's MOVES instead, and is shown on its button.
 """
 
 from typing import NamedTuple
@@ -36,3 +37,18 @@ _ALL = (
     Hotkey("quit", ("escape",), "Quit"),
 )
 HOTKEYS = {hotkey.name: hotkey for hotkey in _ALL}
+
+# Each pair lies side by side, with backward on the left.
+_OF_CODE_VIEW = (
+    Hotkey("word_back", ("place:comma",), "Back one word"),
+    Hotkey("word", ("place:period",), "Run one word"),
+    Hotkey("line_back", ("place:semicolon",), "Back one line, into calls"),
+    Hotkey("line", ("place:apostrophe",), "Run one line, into calls"),
+    Hotkey("over_back", ("place:o",), "Back one line, over calls"),
+    Hotkey("over", ("place:p",), "Run one line, over calls"),
+    Hotkey("frame_back", ("place:bracketleft",), "Back to the start of a frame"),
+    Hotkey("frame", ("place:bracketright",), "Run to the end of the frame"),
+    Hotkey("slow_motion", ("place:slash",), "Run word by word; again for another speed"),
+)
+CODE_HOTKEYS = {hotkey.name: hotkey for hotkey in _OF_CODE_VIEW}
+ALL_HOTKEYS = HOTKEYS | CODE_HOTKEYS

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from retrovm.host.typed_text import typed_codes
 from retrovm.input import BUTTON_BITS
-from retrovm.window.hotkeys import HOTKEYS, Hotkey
+from retrovm.window.hotkeys import ALL_HOTKEYS, CODE_HOTKEYS, Hotkey
 from retrovm.window.keymap import SHIFTS, Keymap, types_text
 from retrovm.window.latch import Latch
 from retrovm.window.places import HostKey
@@ -23,6 +23,7 @@ class Keyboard:
         self.keymap = keymap
         self.rom_wants_text = False
         self.prefers_buttons = False  # The user has taken the keys back from a ROM that wants text.
+        self.is_machine_stopped = False  # It takes no text then, so the Code view has its keys.
         self.caps_lock = False
         self.last_key = ""
         self.lone_select_counts = False  # Select's key is a Shift, so in typing it must be alone.
@@ -49,10 +50,13 @@ class Keyboard:
             return None
         self.last_key = str(key)
         self._lone_key = None if self._down else key
-        action = None if self.typing and types_text(key.name) else self.keymap.action_of(key)
+        action = self.keymap.action_of(key)
+        is_step = self.is_machine_stopped and action in CODE_HOTKEYS
+        if self.typing and types_text(key.name) and not is_step:
+            action = None
         self._down[key.code] = Press(key.name, action)
         self._latch.hold(("key", key.code), BUTTON_BITS.get(action or "", 0))
-        return HOTKEYS.get(action or "")
+        return ALL_HOTKEYS.get(action or "")
 
     def release(self, code: int) -> None:
         press = self._down.pop(code, None)

@@ -12,7 +12,7 @@ from retrovm.errors import RetroError, printable, suggestion
 from retrovm.formats.text import split_lines
 from retrovm.host.input_files import read_text
 from retrovm.system.files import user_folder
-from retrovm.window.hotkeys import HOTKEYS
+from retrovm.window.hotkeys import ALL_HOTKEYS
 from retrovm.window.places import PLACES, HostKey
 
 PLACE = "place:"  # Before a key's name, this means where that key is on a US keyboard.
@@ -48,7 +48,7 @@ DEFAULTS = {
     "r": ("place:w",),
     "start": ("enter",),
     "select": ("rshift",),
-} | {name: hotkey.keys for name, hotkey in HOTKEYS.items()}
+} | {name: hotkey.keys for name, hotkey in ALL_HOTKEYS.items()}
 
 
 @dataclass(frozen=True)

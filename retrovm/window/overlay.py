@@ -66,12 +66,12 @@ class Overlay:
         if self._playback.runner.debugger_runs_frames:
             return "Step back in the debugger"
         ways = [self._hint("reset")]
+        if key := self._playback.key_label("word_back"):
+            ways.append(f"The {key} key steps back from here")
         if self._switcher.offers_prompt:
             ways.append(f"{self._hint('prompt')}, or Select" if self._hint("prompt") else "Select")
         if self._playback.can_debug and self._hint("debug"):
             ways.append(f"{self._hint('debug')} in the terminal")
-        else:
-            ways.append(DEBUG_ADVICE)
         return "\n".join(ways)
 
     def _hint(self, action: str) -> str:

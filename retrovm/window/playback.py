@@ -37,6 +37,10 @@ class Playback:
         self.latch.forget_taps()
         self.paused = self.shows_help = False
 
+    @property
+    def is_stopped(self) -> bool:
+        return self.paused or self.session.machine.ending is not None
+
     def check_no_debugger(self) -> None:
         """Call this before a reset, a load or a rewind. It raises RetroError to forbid it."""
         if self.runner.debugger_runs_frames:

@@ -62,12 +62,16 @@ class FrameRunner:
         self._last_tick += ticks * TICK_SECONDS  # The remainder carries over, so nothing drifts.
         self._frames_due = min(self.frames_due + ticks * self.speed, MAX_TICKS * self.speed)
         self._count_idle_frames(ticks * self.speed)
-        deadline = now + TICK_SECONDS
+        deadline, session = now + TICK_SECONDS, self._session
         while self.frames_due and not self.debugger_runs_frames and self._clock() < deadline:
-            if status := self._session.advance(self._frames_due):
+            machine = session.machine
+            if status := session.advance(self._frames_due):
                 self._frames_due = 0
                 if status in ("until", "frames"):
                     self.finished = status
+            # A new machine waits for the next turn, which gives it its breakpoints.
+            if session.has_hit_break or session.machine is not machine:
+                break
         return min(ticks, MAX_TICKS)
 
     def _catch_up(self, session: Session) -> None:

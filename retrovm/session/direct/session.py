@@ -115,10 +115,20 @@ class DirectSession(BaseSession):
             status = self._run(min(frames, 1), until=stops, cycles=NEVER)
         if self._take_press("select"):
             self.interrupt()
+        if status == "fault" and self.has_hit_break:
+            return None  # The fault can be looked into, and the next call goes to the prompt.
         if machine.ending or machine.cpu.pc in self._safe_places:
             self._leave_stopped_machine()
         elif status == "until":
-            self._act(self._actions[machine.cpu.pc])
+            self.take_stop()
+        return None
+
+    @property
+    def stops(self) -> frozenset[int]:
+        return frozenset(self._actions)
+
+    def take_stop(self) -> Status | None:
+        self._act(self._actions[self.machine.cpu.pc])
         return None
 
     def reset(self) -> None:
@@ -164,6 +174,7 @@ class DirectSession(BaseSession):
     def _follow(self, machine: Machine, running: Running) -> None:
         self.machine, self.running, self._layout = machine, running, BasicLayout(machine.rom)
         self._safe_places = frozenset()
+        self._forget_breaks()
         actions = {
             "clear": self._clear,
             "command_run": self._run_program,
