@@ -214,5 +214,5 @@ class Console:
 
     def _draw(self) -> None:
         viewport, memory = self._surface.viewport, self.playback.session.machine.memory
-        scene = self._overlay.scene(viewport.layout, self._surface.shows_viewers)
+        scene = self._overlay.scene(viewport, self._surface.shows_viewers)
         self._painter.draw(scene, viewport, memory, self._meter.reading)

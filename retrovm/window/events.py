@@ -3,6 +3,7 @@
 import sys
 import time
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from pyglet.window import mouse
 
@@ -12,6 +13,9 @@ from retrovm.window.keyboard import Keyboard
 from retrovm.window.keymap import keys_for
 from retrovm.window.latch import Latch
 from retrovm.window.surface import Surface
+
+if TYPE_CHECKING:
+    from retrovm.window.viewers.panel import ViewerPanel
 
 if sys.platform == "win32":
     from retrovm.window.keys_windows import WindowsKeys as HostKeySource
@@ -24,6 +28,7 @@ else:
 LOWEST_ROW = 1 if sys.platform == "win32" else 0
 # pyglet has no event for a change of keyboard layout, so we ask this often.
 LAYOUT_CHECK_SECONDS = 0.5
+ROWS_PER_NOTCH = 3
 
 
 class Events:
@@ -37,9 +42,14 @@ class Events:
         self._surface, self._keyboard, self._latch = surface, keyboard, latch
         self._keys = HostKeySource(surface.window, keyboard, on_hotkey)
         self._read_layout()
-        self.pointer: tuple[int, int] | None = None  # This is a pixel of the layout.
-        # This gets the clicks that no control takes.
-        self.on_click: Callable[[int, int], None] | None = None
+        self.panel: ViewerPanel | None = None  # It is loaded when the viewers first open.
+        self._pointer: tuple[float, float] | None = None
+        self._wheel = 0.0  # A touchpad turns the wheel by fractions of a notch, which add up here.
+
+    @property
+    def pointer(self) -> tuple[int, int] | None:
+        """The pixel of the viewers' panel that the pointer is on."""
+        return self._pointer and self._surface.viewport.locate_in_panel(*self._pointer)
 
     def captions(self) -> tuple[tuple[str, str], ...]:
         """Each button that has a key, with the label of its first. This follows the layout."""
@@ -58,24 +68,39 @@ class Events:
     def on_mouse_press(self, x: float, y: float, button: int, modifiers: int) -> None:
         if button != mouse.LEFT:
             return
+        self.on_mouse_motion(x, y)
         layout, point = self._surface.viewport.layout, self._locate(x, y)
-        if touch := layout.touch_at(*point):
+        pixel = layout.picture_at(*point)
+        if self.panel and pixel and self.panel.click_screen(*pixel):
+            return
+        if self.panel and self.pointer:
+            self.panel.click(*self.pointer)
+        elif touch := layout.touch_at(*point):
             self._latch.stylus.set(touch)
         elif name := layout.button_at(*point):
             self._latch.hold(mouse, BUTTON_BITS[name])
-        elif self.on_click:
-            self.on_click(*point)
 
     def on_mouse_motion(self, x: float, y: float, *_: int) -> None:
-        self.pointer = self._locate(x, y)
+        self._pointer = x, y - LOWEST_ROW
 
     def on_mouse_leave(self, x: float, y: float) -> None:
-        self.pointer = None
+        self._pointer = None
+
+    def on_mouse_scroll(self, x: float, y: float, across: float, up: float) -> None:
+        self.on_mouse_motion(x, y)
+        self._wheel -= up * ROWS_PER_NOTCH
+        rows = int(self._wheel)
+        self._wheel -= rows
+        if self.panel and self.pointer and rows:
+            self.panel.scroll(*self.pointer, rows)
 
     def on_mouse_drag(self, x: float, y: float, *_: int) -> None:
+        self.on_mouse_motion(x, y)
         if self._latch.stylus.now:
             screen = self._surface.viewport.layout.bottom
             self._latch.stylus.set(screen.nearest(*self._locate(x, y)))
+        elif self.panel and self.pointer:
+            self.panel.drag(self.pointer[1])
 
     def on_mouse_release(self, x: float, y: float, button: int, modifiers: int) -> None:
         if button == mouse.LEFT:

@@ -63,7 +63,6 @@ class ScreenLayout(NamedTuple):
     bottom: Rect
     buttons: tuple[tuple[str, Rect], ...] = ()
     strip: Rect | None = None  # A bare layout has this line of text in place of a body.
-    viewers: Rect | None = None
 
     @property
     def meter(self) -> Rect:
@@ -82,6 +81,12 @@ class ScreenLayout(NamedTuple):
         if self.arrangement == "top" or not self.bottom.holds(x, y):
             return None
         return self.bottom.nearest(x, y)
+
+    def picture_at(self, x: int, y: int) -> tuple[int, int] | None:
+        """The point of the machine's picture, in which the lower screen follows the upper."""
+        if touch := self.touch_at(x, y):
+            return touch[0], HEIGHT + touch[1]
+        return self.top.nearest(x, y) if self.top.holds(x, y) else None
 
 
 def _screen(x: int, y: int) -> Rect:
@@ -157,18 +162,6 @@ _BESIDE_BARE = ScreenLayout(
     _screen(WIDTH + 4, 0),
     strip=Rect(0, HEIGHT, 2 * WIDTH + 4, STRIP_HEIGHT),
 )
-# Twice this is the DESKTOP_SHARE of 1920x1080. It is not among the arrangements that F7 offers.
-VIEWERS = "viewers"
-VIEWER_PANEL = Rect(272, 0, 592, 486)
-WITH_VIEWERS = ScreenLayout(
-    "stacked",
-    864,
-    486,
-    _screen(8, 45),
-    _screen(8, 45 + HEIGHT + STRIP_HEIGHT),
-    strip=Rect(8, 45 + HEIGHT, WIDTH, STRIP_HEIGHT),
-    viewers=VIEWER_PANEL,
-)
 # Each arrangement with its body, and bare.
 LAYOUTS = {
     "stacked": (BODY, BARE),
@@ -176,9 +169,18 @@ LAYOUTS = {
     "top": _alone("top"),
     "bottom": _alone("bottom"),
 }
-_ALL = [layout for pair in LAYOUTS.values() for layout in pair] + [WITH_VIEWERS]
+_ALL = [layout for pair in LAYOUTS.values() for layout in pair]
 LARGEST = max(layout.width for layout in _ALL), max(layout.height for layout in _ALL)
 SMALLEST = min(layout.width for layout in _ALL), min(layout.height for layout in _ALL)
+
+
+class PanelPlace(NamedTuple):
+    """The viewers' panel in a window. `size` is in its own pixels, and the rest in the window's."""
+
+    size: tuple[int, int]
+    scale: int
+    left: int
+    top: int
 
 
 class Viewport(NamedTuple):
@@ -189,6 +191,7 @@ class Viewport(NamedTuple):
     left: int
     top: int
     window_height: int
+    panel: PanelPlace | None = None
 
     @classmethod
     def fit(cls, width: int, height: int, arrangement: str | None = None) -> "Viewport":
@@ -206,8 +209,18 @@ class Viewport(NamedTuple):
 
     def locate(self, x: float, y: float) -> tuple[int, int]:
         """The layout's pixel under pyglet's pointer, which counts from the bottom left."""
+        return self._pixel_of(self, x, y)
+
+    def locate_in_panel(self, x: float, y: float) -> tuple[int, int] | None:
+        """The same for the panel, or None if the pointer is not on it."""
+        if not self.panel:
+            return None
+        point = self._pixel_of(self.panel, x, y)
+        return point if Rect(0, 0, *self.panel.size).holds(*point) else None
+
+    def _pixel_of(self, place: "Viewport | PanelPlace", x: float, y: float) -> tuple[int, int]:
         row = self.window_height - 1 - math.floor(y)
-        return (math.floor(x) - self.left) // self.scale, (row - self.top) // self.scale
+        return (math.floor(x) - place.left) // place.scale, (row - place.top) // place.scale
 
 
 def next_arrangement(arrangement: str) -> str:
@@ -219,9 +232,6 @@ def opening_size(
 ) -> tuple[int, int]:
     """With the body, unless it would not fit. No window is larger than the desktop allows."""
     room = round(desktop_width * DESKTOP_SHARE), round(desktop_height * DESKTOP_SHARE)
-    if arrangement == VIEWERS:
-        scale = max(1, WITH_VIEWERS.scale_in(*room))
-        return WITH_VIEWERS.width * scale, WITH_VIEWERS.height * scale
     layouts = _candidates(arrangement)
     bodies = [layout for layout in layouts if layout.buttons]
     if scale is None:
@@ -237,6 +247,4 @@ def opening_size(
 
 def _candidates(arrangement: str | None) -> tuple[ScreenLayout, ...]:
     """The layouts to choose from, the most wanted first. Unasked, no screen is hidden."""
-    if arrangement == VIEWERS:
-        return (WITH_VIEWERS,)
     return LAYOUTS[arrangement] if arrangement else (BODY, _BESIDE_BODY, BARE, _BESIDE_BARE)

@@ -3,7 +3,7 @@
 from retrovm.window.audio import Audio
 from retrovm.window.body import BodyState
 from retrovm.window.events import Events
-from retrovm.window.layout import WITH_VIEWERS, ScreenLayout
+from retrovm.window.layout import ScreenLayout, Viewport
 from retrovm.window.playback import Playback
 from retrovm.window.scene import MAROON, Card, Scene, help_cards
 from retrovm.window.switcher import Switcher
@@ -18,8 +18,9 @@ class Overlay:
         self._playback, self._switcher = playback, switcher
         self._audio, self._events = audio, events
 
-    def scene(self, layout: ScreenLayout, wants_viewers: bool) -> Scene:
-        return Scene(layout, self._body_state(), self._cards(layout, wants_viewers))
+    def scene(self, viewport: Viewport, wants_viewers: bool) -> Scene:
+        cards = self._cards(viewport.layout, lacks_room=wants_viewers and not viewport.panel)
+        return Scene(viewport.layout, self._body_state(), cards)
 
     def _body_state(self) -> BodyState:
         playback, ending = self._playback, self._playback.session.machine.ending
@@ -46,7 +47,7 @@ class Overlay:
             caption=playback.messages.caption or offer,
         )
 
-    def _cards(self, layout: ScreenLayout, wants_viewers: bool) -> tuple[Card, ...]:
+    def _cards(self, layout: ScreenLayout, lacks_room: bool) -> tuple[Card, ...]:
         playback, messages = self._playback, self._playback.messages
         cards = []
         if playback.shows_help:
@@ -55,9 +56,8 @@ class Overlay:
             cards.append(Card(layout.bottom, "NOT REBUILT", messages.build_error, MAROON))
         elif error := playback.session.machine.error:
             cards.append(Card(layout.bottom, "FAULT", f"{error}\n\n{self._fault_advice()}", MAROON))
-        if wants_viewers and not layout.viewers:
-            size = f"{WITH_VIEWERS.width}x{WITH_VIEWERS.height}"
-            cards.append(Card(layout.top, "", f"The viewers need a window of {size} or more"))
+        if lacks_room:
+            cards.append(Card(layout.top, "", "The viewers need a larger window"))
         if notice := messages.notice:
             cards.append(Card(layout.top, "", notice))
         return tuple(cards)

@@ -1,53 +1,41 @@
-"""Keeps the panel up to date in its place in the window, without slowing the game."""
+"""Keeps the panel's picture up to date, without slowing the game."""
 
 import time
 from collections.abc import Callable
 
 import numpy as np
-from PIL import Image
 
 from retrovm.devices.screens import VIDEO
 from retrovm.display import Bytes
+from retrovm.input import FRAME
 from retrovm.memory import Memory
-from retrovm.window.layout import VIEWER_PANEL
-from retrovm.window.scene import ImagePatch
 from retrovm.window.viewers.panel import ViewerPanel
 
-REST_RATIO = 3  # After drawing, the panel rests this many times as long as the drawing took.
+REST_RATIO = 3  # While frames run, the panel rests this many times as long as its drawing took.
 
 
 class Dock:
-    """Points are pixels of the window's layout."""
-
-    def __init__(self, clock: Callable[[], float] = time.perf_counter) -> None:
-        self._panel = ViewerPanel()
-        self._clock = clock
-        self._image = Image.new("RGB", (VIEWER_PANEL.width, VIEWER_PANEL.height))
+    def __init__(self, panel: ViewerPanel, clock: Callable[[], float] = time.perf_counter) -> None:
+        self._panel, self._clock = panel, clock
+        self._drawn_actions: int | None = None
         self._drawn_video = b""
+        self._drawn_frame = 0
         self._rests_until = 0.0
 
-    def click(self, x: int, y: int) -> None:
-        self._panel.click(x - VIEWER_PANEL.x, y - VIEWER_PANEL.y)
-        self._drawn_video = b""
-
-    def refresh(self, memory: Memory, pointer: tuple[int, int] | None) -> list[ImagePatch]:
-        """The panel's new picture, or nothing if the last one is to stay."""
-        started = self._clock()
-        if started < self._rests_until:
-            return []
-        point = VIEWER_PANEL.nearest(*pointer) if pointer and VIEWER_PANEL.holds(*pointer) else None
-        video = memory.read(VIDEO.start, len(VIDEO))
-        if video == self._drawn_video and point == self._panel.pointer:
-            return []
-        self._drawn_video, self._panel.pointer = video, point
-        self._image = self._panel.draw(memory)
-        patch = ImagePatch(VIEWER_PANEL.x, VIEWER_PANEL.y, np.asarray(self._image.convert("RGBA")))
+    def refresh(self, memory: Memory, pointer: tuple[int, int] | None) -> Bytes | None:
+        """The panel's new picture as RGBA, or None if the last one is to stay."""
+        panel, started, frame = self._panel, self._clock(), memory.get(FRAME)
+        # A click is answered at once, and so is a step within a frame.
+        is_urgent = panel.actions != self._drawn_actions
+        if not is_urgent and frame != self._drawn_frame and started < self._rests_until:
+            return None
+        video = b"" if panel.shows_code else memory.read(VIDEO.start, len(VIDEO))
+        has_changed = panel.code.has_changed() if panel.shows_code else video != self._drawn_video
+        if not (is_urgent or has_changed or pointer != panel.pointer):
+            return None
+        self._drawn_actions, self._drawn_video, self._drawn_frame = panel.actions, video, frame
+        panel.pointer = pointer
+        picture = np.asarray(panel.draw(memory).convert("RGBA"))
         now = self._clock()
         self._rests_until = now + REST_RATIO * (now - started)
-        return [patch]
-
-    def mark(self, screens: Bytes) -> Bytes:
-        return self._panel.mark(screens)
-
-    def paste_on(self, image: Image.Image) -> None:
-        image.paste(self._image, (VIEWER_PANEL.x, VIEWER_PANEL.y))
+        return picture

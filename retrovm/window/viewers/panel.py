@@ -9,7 +9,9 @@ from PIL import Image
 from retrovm.devices.screens import HEIGHT
 from retrovm.display import Bytes
 from retrovm.memory import Memory
-from retrovm.window.layout import VIEWER_PANEL, Rect
+from retrovm.window.code.tab import CodeTab
+from retrovm.window.docking import PANEL_WIDTH
+from retrovm.window.layout import PanelPlace, Rect
 from retrovm.window.lettering import GLYPH, write
 from retrovm.window.theme import BEZEL, HINGE, LIT, PRINT
 from retrovm.window.viewers import tooltip
@@ -23,6 +25,9 @@ from retrovm.window.viewers.view import (
     PAPER,
     RULE,
     SCREEN_NAMES,
+    TALL_HEIGHT,
+    WELL,
+    WIDE_WIDTH,
     Choice,
     Thing,
     Viewer,
@@ -30,8 +35,9 @@ from retrovm.window.viewers.view import (
     outline,
 )
 
-WIDTH = VIEWER_PANEL.width
 BAR_HEIGHT, ROW_HEIGHT, BUTTON_HEIGHT = 26, 18, 14
+SCROLL_BAR_WIDTH, SCROLL_ROW_HEIGHT = 6, 12
+CODE_TAB = 0
 
 
 class PanelButton(NamedTuple):
@@ -43,34 +49,88 @@ class PanelButton(NamedTuple):
 class ViewerPanel:
     """Points are counted from the panel's own top left corner."""
 
-    def __init__(self) -> None:
-        self._views = [SpriteView(), TileView(), MapView(), PaletteView(), PageView()]
-        self._tab = Choice("", [view.title for view in self._views])
-        self._screen = Choice("", [name.capitalize() for name in SCREEN_NAMES])
+    def __init__(self, code: CodeTab) -> None:
+        self.code = code
+        self.size = PANEL_WIDTH, TALL_HEIGHT
         self.pointer: tuple[int, int] | None = None
+        self.actions = 0  # This counts what the user has done that may change the picture.
+        self._views = [SpriteView(), TileView(), MapView(), PaletteView(), PageView()]
+        self._tab = Choice("", ["Code", *(view.title for view in self._views)], CODE_TAB)
+        self._screen = Choice("", [name.capitalize() for name in SCREEN_NAMES])
+        self._is_open = self._holds_scroll_bar = False
+        self._scrolled = 0
         self._pointed_at: Thing | None = None
 
-    def buttons(self) -> Iterator[PanelButton]:
-        yield from _row(self._tab, 10, 6, padding=8)
-        if not self._view.shows_both_screens:
-            yield from _row(self._screen, WIDTH - 124, 6, padding=8)
-        for row, choice in enumerate(self._view.choices(self._screen.chosen)):
-            yield from _row(choice, 72, BAR_HEIGHT + 5 + ROW_HEIGHT * row, padding=4)
+    @property
+    def shows_code(self) -> bool:
+        return self._tab.chosen == CODE_TAB
+
+    def set_place(self, place: PanelPlace | None) -> None:
+        """It has no place while it is closed."""
+        size = place.size if place else self.size
+        if (place is not None, size) != (self._is_open, self.size):
+            self._is_open, self.size = place is not None, size
+            for view in self._views:
+                view.is_wide = size[0] >= WIDE_WIDTH and size[1] < TALL_HEIGHT
+            self._note_action()
+
+    def choose_code(self) -> None:
+        self._tab.chosen = CODE_TAB
+        self._note_action()
+
+    def buttons(self) -> list[PanelButton]:
+        return [*self._bar_buttons(), *self._view_buttons()]
 
     def click(self, x: int, y: int) -> None:
-        for button in list(self.buttons()):
+        self._holds_scroll_bar = self._hidden_height > 0 and self._scroll_bar.grown(2).holds(x, y)
+        self.drag(y)
+        if y < BAR_HEIGHT:
+            self._scrolled = 0
+        elif self.shows_code:
+            self.code.click(x, y - BAR_HEIGHT)
+        for button in list(self._bar_buttons() if y < BAR_HEIGHT else self._view_buttons()):
             if button.box.grown(1).holds(x, y):
                 button.choice.chosen = button.option
+        self._note_action()
+
+    def click_screen(self, x: int, y: int) -> bool:
+        """Offer a click on the machine's picture to the Code tab, and say whether it took it."""
+        self._holds_scroll_bar = False
+        self._note_action()
+        return self.code.is_shown and self.code.click_screen(x, y)
+
+    def drag(self, y: int) -> None:
+        if self._holds_scroll_bar:
+            bar = self._scroll_bar
+            self._scrolled = (y - bar.y) * (bar.height + self._hidden_height) // bar.height
+            self._scrolled -= bar.height // 2
+            self._note_action()
+
+    def scroll(self, x: int, y: int, rows: int) -> None:
+        """Positive rows go down."""
+        if self.shows_code:
+            self.code.scroll(x, y - BAR_HEIGHT, rows)
+        self._scrolled += rows * SCROLL_ROW_HEIGHT
+        self._note_action()
 
     def thing_at(self, memory: Memory, x: int, y: int) -> Thing | None:
-        return self._view.thing_at(memory, self._screen.chosen, x, y)
+        if not self._view or y < BAR_HEIGHT:
+            return None
+        thing = self._view.thing_at(memory, self._screen.chosen, x, y + self._scrolled)
+        return thing and thing._replace(box=thing.box.moved(0, -self._scrolled))
 
     def draw(self, memory: Memory) -> Image.Image:
-        image = Image.new("RGB", (WIDTH, VIEWER_PANEL.height), PAPER)
-        fill(image, Rect(0, 0, WIDTH, BAR_HEIGHT), BEZEL)
-        for button in self.buttons():
+        width, height = self.size
+        if self._view:
+            image = self._draw_view(self._view, memory)
+        else:
+            image = Image.new("RGB", self.size)
+            x, y = self.pointer or (0, 0)
+            pointer = (x, y - BAR_HEIGHT) if y >= BAR_HEIGHT else None
+            image.paste(self.code.draw((width, height - BAR_HEIGHT), pointer), (0, BAR_HEIGHT))
+        fill(image, Rect(0, 0, width, BAR_HEIGHT), BEZEL)
+        for button in self._bar_buttons():
             self._draw_button(image, button)
-        self._view.draw(image, memory, self._screen.chosen)
         self._pointed_at = self.thing_at(memory, *self.pointer) if self.pointer else None
         if self.pointer and self._pointed_at:
             tooltip.draw(image, self._pointed_at, *self.pointer)
@@ -89,8 +149,47 @@ class ViewerPanel:
         return marked
 
     @property
-    def _view(self) -> Viewer:
-        return self._views[self._tab.chosen]
+    def _view(self) -> Viewer | None:
+        return None if self.shows_code else self._views[self._tab.chosen - 1]
+
+    @property
+    def _hidden_height(self) -> int:
+        return max(0, self._view.height - self.size[1]) if self._view else 0
+
+    @property
+    def _scroll_bar(self) -> Rect:
+        width, height = self.size
+        return Rect(width - SCROLL_BAR_WIDTH, BAR_HEIGHT, SCROLL_BAR_WIDTH, height - BAR_HEIGHT)
+
+    def _note_action(self) -> None:
+        self.actions += 1
+        self.code.is_shown = self._is_open and self.shows_code
+        self._scrolled = min(max(self._scrolled, 0), self._hidden_height)
+
+    def _bar_buttons(self) -> Iterator[PanelButton]:
+        yield from _row(self._tab, 10, 6, padding=8)
+        if self._view and not self._view.shows_both_screens:
+            yield from _row(self._screen, PANEL_WIDTH - 124, 6, padding=8)
+
+    def _view_buttons(self) -> Iterator[PanelButton]:
+        top = BAR_HEIGHT + 5 - self._scrolled
+        for row, choice in enumerate(self._view.choices(self._screen.chosen) if self._view else []):
+            yield from _row(choice, 72, top + ROW_HEIGHT * row, padding=4)
+
+    def _draw_view(self, view: Viewer, memory: Memory) -> Image.Image:
+        (width, height), hidden = self.size, self._hidden_height
+        image = Image.new("RGB", (width, height + hidden), PAPER)
+        view.draw(image, memory, self._screen.chosen)
+        if hidden:
+            image = image.crop((0, self._scrolled, width, self._scrolled + height))
+            bar = self._scroll_bar
+            share = bar.height / (bar.height + hidden)
+            top, length = round(self._scrolled * share), round(bar.height * share)
+            fill(image, bar, WELL)
+            fill(image, Rect(bar.x, bar.y + top, bar.width, length).grown(-1), DIM)
+        for button in self._view_buttons():
+            self._draw_button(image, button)
+        return image
 
     def _draw_button(self, image: Image.Image, button: PanelButton) -> None:
         box, choice, option = button

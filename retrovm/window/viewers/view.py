@@ -15,6 +15,8 @@ PAPER, WELL, RULE, FAINT, DIM = "#101820", "#0b1016", "#2b3d48", "#47606c", "#86
 CORAL = "#ff8a65"
 SCREEN_NAMES = ("upper", "lower")
 LEFT, TOP = 32, 58  # This is the corner of a tab's own area, below the rows of choices.
+TALL_HEIGHT = 486  # Every tab fits this height at the panel's least width.
+WIDE_WIDTH = 1152  # A lower panel that is this wide has each tab's parts in one row.
 
 
 @dataclass
@@ -38,10 +40,16 @@ class Thing(NamedTuple):
 
 
 class Viewer(ABC):
-    """It draws on the whole panel's picture, and takes points of that picture."""
+    """It draws on a sheet that the panel may scroll, and takes points of that sheet."""
 
     title: str
     shows_both_screens = False
+    is_wide = False  # The panel sets this.
+    wide_height = 246
+
+    @property
+    def height(self) -> int:
+        return self.wide_height if self.is_wide else TALL_HEIGHT
 
     def choices(self, screen: int) -> list[Choice]:
         return []
@@ -69,6 +77,11 @@ def place(image: Image.Image, box: Rect, picture: Image.Image) -> None:
 
 def write_small(image: Image.Image, x: int, y: int, text: str, colour: str = DIM) -> None:
     image.paste(colour, (x, y), small_print(text, image.width))
+
+
+def grid(first: Rect, count: int, columns: int, across: int, down: int) -> list[Rect]:
+    """Copies of a box in reading order, whose corners are `across` and `down` apart."""
+    return [first.moved(n % columns * across, n // columns * down) for n in range(count)]
 
 
 def cell_at(area: Rect, side: int, x: int, y: int) -> tuple[int, int, Rect]:
