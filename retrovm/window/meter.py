@@ -13,6 +13,7 @@ from retrovm.window.theme import HINGE, LIT, POWER, RECESS, SHELL
 
 PERIOD_FRAMES = 15  # A reading stands this long, so it can be read and is seldom drawn.
 OVERRUN_FRAMES = 60  # Even one frame that overruns is shown for this long.
+LOOP_FRAMES = 60  # A program that has not waited for this long has no frame to miss.
 LIGHTS = 10
 GREEN_LIGHTS = 7
 ALARM = "#ff5d52"
@@ -30,6 +31,7 @@ class Meter:
         self._machine = machine
         self._frames, self._cycles = machine.frames, machine.cycles
         self._percent = self._peak = self._overrun_frames_left = 0
+        self._frames_since_wait = LOOP_FRAMES
         machine.call_after_each_frame(self._note_frame)
 
     @property
@@ -46,7 +48,8 @@ class Meter:
         if (frames := machine.frames - self._frames) > 0:
             mean = (machine.cycles - self._cycles) / frames
             self._percent = min(math.ceil(100 * mean / machine.clock), 100)
-            self._overrun_frames_left = OVERRUN_FRAMES if machine.busy else 0
+            self._overrun_frames_left = 0
+            self._frames_since_wait = LOOP_FRAMES if machine.busy else 0
             self._frames, self._cycles = machine.frames, machine.cycles
 
     def _note_frame(self) -> None:
@@ -55,10 +58,12 @@ class Meter:
             percent = math.ceil(100 * (machine.cycles - self._cycles) / machine.clock)
             self._peak = max(self._peak, min(percent, 100))
         self._frames, self._cycles = machine.frames, machine.cycles
-        if machine.busy:
+        # Only the next wait shows that the busy frames before it were a loop's, and were missed.
+        if not machine.busy and 0 < self._frames_since_wait < LOOP_FRAMES:
             self._overrun_frames_left = OVERRUN_FRAMES
         elif self._overrun_frames_left:
             self._overrun_frames_left -= 1
+        self._frames_since_wait = self._frames_since_wait + 1 if machine.busy else 0
         if machine.frames % PERIOD_FRAMES == 0:
             self._percent, self._peak = self._peak, 0
 

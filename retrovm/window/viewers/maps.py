@@ -32,6 +32,7 @@ from retrovm.window.viewers.view import (
     Viewer,
     cell_at,
     flips,
+    grid,
     outline,
     place,
     write_small,
@@ -40,16 +41,24 @@ from retrovm.window.viewers.view import (
 MAP_PIXELS = SIDE * TILE
 SHOWN_ROWS = 48
 ROW_STEP = SIDE - SHOWN_ROWS
-AREA = Rect(LEFT + 8, TOP + 22, MAP_PIXELS, SHOWN_ROWS * TILE)
+CAPTION = Rect(300, 34, 10, 8)  # This is the sample of the frame, beside the choice of layer.
 FOLLOW, FIRST_ROWS, LAST_ROWS = range(3)
 
 
 class MapView(Viewer):
     title = "Maps"
+    wide_height = 278
 
     def __init__(self) -> None:
         self._layer = Choice("Layer", ["0, in front", "1, behind"])
         self._rows = Choice("Rows", ["Follow the scroll", "0-47", "16-63"])
+
+    @property
+    def areas(self) -> list[Rect]:
+        """A wide panel has the lower half of the rows beside the upper half."""
+        parts = 2 if self.is_wide else 1
+        first = Rect(LEFT + 8, TOP + 22, MAP_PIXELS, SHOWN_ROWS * TILE // parts)
+        return grid(first, parts, parts, 560, 0)
 
     def choices(self, screen: int) -> list[Choice]:
         return [self._layer, self._rows]
@@ -64,22 +73,29 @@ class MapView(Viewer):
         frame = Rect(x % MAP_PIXELS, (y - TILE * first_row) % MAP_PIXELS, WIDTH, HEIGHT)
         for shift in product((0, -MAP_PIXELS), repeat=2):  # The map wraps, so the frame does too.
             outline(picture, frame.moved(*shift), CORAL)
-        place(image, AREA, picture)
-        for column in range(0, SIDE, 4):
-            write_small(image, AREA.x + TILE * column, AREA.y - 8, str(column))
-        for row in range(0, SHOWN_ROWS, 4):
-            write_small(image, AREA.x - 12, AREA.y + TILE * row + 1, str((first_row + row) % SIDE))
+        for part, area in enumerate(self.areas):
+            top = part * area.height
+            place(image, area, picture.crop((0, top, area.width, top + area.height)))
+            for column in range(0, SIDE, 4):
+                write_small(image, area.x + TILE * column, area.y - 8, str(column))
+            for down in range(0, area.height, 4 * TILE):
+                row = (first_row + (top + down) // TILE) % SIDE
+                write_small(image, area.x - 12, area.y + down + 1, str(row))
         is_shown = memory.get(VISIBLE) & (SHOW_BG0, SHOW_BG1)[layer]
         caption = f"Scrolled to {x}, {y}" if is_shown else f"Scrolled to {x}, {y}, and hidden"
-        outline(image, Rect(AREA.x, AREA.y + AREA.height + 7, 10, 8), CORAL)
-        write(image, AREA.x + 16, AREA.y + AREA.height + 7, caption, PRINT)
+        outline(image, CAPTION, CORAL)
+        write(image, CAPTION.x + 16, CAPTION.y, caption, PRINT)
 
     def thing_at(self, memory: Memory, screen: int, x: int, y: int) -> Thing | None:
-        if not AREA.holds(x, y):
-            return None
+        for part, area in enumerate(self.areas):
+            if area.holds(x, y):
+                column, row, box = cell_at(area, TILE, x, y)
+                row += self._first_row(memory, screen) + part * area.height // TILE
+                return self._describe(memory, screen, column, row % SIDE, box)
+        return None
+
+    def _describe(self, memory: Memory, screen: int, column: int, row: int, box: Rect) -> Thing:
         layer = self._layer.chosen
-        column, row, box = cell_at(AREA, TILE, x, y)
-        row = (row + self._first_row(memory, screen)) % SIDE
         address = map_address(screen, layer) + 2 * (SIDE * row + column)
         entry = memory.get_half(address)
         tile = entry % MAP_TILE_COUNT

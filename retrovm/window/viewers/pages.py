@@ -19,26 +19,30 @@ from retrovm.window.viewers.view import (
     TOP,
     Thing,
     Viewer,
+    grid,
     outline,
     place,
 )
 
-AREAS = [Rect(LEFT + 272 * (n % 2), TOP + 214 * (n // 2), WIDTH, HEIGHT) for n in range(PAGES)]
 REACH, ZOOM = 4, 7  # The close-up shows this many pixels on each side, this many times as large.
 
 
 class PageView(Viewer):
     title = "Pages"
 
+    @property
+    def areas(self) -> list[Rect]:
+        return grid(Rect(LEFT, TOP - 10, WIDTH, HEIGHT), PAGES, 4 if self.is_wide else 2, 272, 218)
+
     def draw(self, image: Image.Image, memory: Memory, screen: int) -> None:
         palette = pixels.read_palette(memory, screen, GRAPHICS_PALETTE)
-        for page, area in enumerate(AREAS):
+        for page, area in enumerate(self.areas):
             place(image, area, pixels.painted(_values(memory, page), palette))
             write(image, area.x, area.y - 12, f"Page {page}", PRINT)
             write(image, area.x + 7 * GLYPH, area.y - 12, _uses(memory, page), DIM)
 
     def thing_at(self, memory: Memory, screen: int, x: int, y: int) -> Thing | None:
-        for page, area in enumerate(AREAS):
+        for page, area in enumerate(self.areas):
             if not area.holds(x, y):
                 continue
             column, row = area.nearest(x, y)

@@ -1,5 +1,7 @@
 """All six palettes. Each row of sixteen colours is a sub-palette."""
 
+from itertools import product
+
 from PIL import Image
 
 from retrovm.devices.screens import GRAPHICS_PALETTE, palette_address
@@ -13,25 +15,27 @@ from retrovm.window.viewers.view import (
     Thing,
     Viewer,
     cell_at,
+    grid,
     place,
     write_small,
 )
 
 NAMES = ("BG and text", "sprites", "graphics")
 SIDE = 11
-AREAS = {
-    (screen, palette): Rect(18 + 193 * palette, 60 + 214 * screen, 16 * SIDE, 16 * SIDE)
-    for screen in range(2)
-    for palette in range(3)
-}
 
 
 class PaletteView(Viewer):
     title = "Palettes"
     shows_both_screens = True
 
+    @property
+    def areas(self) -> dict[tuple[int, int], Rect]:
+        """From a screen and one of its palettes to where that is shown."""
+        boxes = grid(Rect(16, 60, 16 * SIDE, 16 * SIDE), 6, 6 if self.is_wide else 3, 191, 214)
+        return dict(zip(product(range(2), range(3)), boxes, strict=True))
+
     def draw(self, image: Image.Image, memory: Memory, screen: int) -> None:
-        for (owner, palette), area in AREAS.items():
+        for (owner, palette), area in self.areas.items():
             colours = pixels.read_palette(memory, owner, palette)
             place(image, area, Image.frombytes("RGB", (16, 16), colours))
             caption = f"{SCREEN_NAMES[owner].capitalize()} {NAMES[palette]}"
@@ -41,7 +45,7 @@ class PaletteView(Viewer):
                 write_small(image, area.x - 10, area.y + SIDE * n + 3, str(n))
 
     def thing_at(self, memory: Memory, screen: int, x: int, y: int) -> Thing | None:
-        for (owner, palette), area in AREAS.items():
+        for (owner, palette), area in self.areas.items():
             if not area.holds(x, y):
                 continue
             column, row, box = cell_at(area, SIDE, x, y)

@@ -1,5 +1,7 @@
 """A screen's hundred sprites, and a plan of where they are, on the screen or off it."""
 
+from typing import NamedTuple
+
 import numpy as np
 from PIL import Image
 
@@ -18,40 +20,55 @@ from retrovm.window.viewers.view import (
     DIM,
     FAINT,
     RULE,
-    TOP,
     WELL,
     Thing,
     Viewer,
     fill,
     flips,
+    grid,
     outline,
     write_small,
 )
 
-COLUMNS = 10
 THUMBNAIL = 32
-SLOT_WIDTH, SLOT_HEIGHT = 37, 42
-SLOTS = [
-    Rect(10 + n % COLUMNS * SLOT_WIDTH, TOP - 12 + n // COLUMNS * SLOT_HEIGHT, 34, 40)
-    for n in range(COUNT)
-]
 MARGIN = 64  # The plan shows this many pixels beyond each edge of the screen, at half size.
-PLAN = Rect(390, TOP + 1, (WIDTH + 2 * MARGIN) // 2, (HEIGHT + 2 * MARGIN) // 2)
-LIST_TOP, LIST_ROWS = PLAN.y + PLAN.height + 24, 22
+PLAN_SIZE = (WIDTH + 2 * MARGIN) // 2, (HEIGHT + 2 * MARGIN) // 2
+
+
+class Parts(NamedTuple):
+    slots: list[Rect]
+    plan: Rect
+    list_rows: list[Rect]
+
+
+TALL = Parts(
+    grid(Rect(10, 46, 34, 40), COUNT, 10, 37, 42),
+    Rect(390, 59, *PLAN_SIZE),
+    grid(Rect(390, 243, 192, 10), 22, 1, 0, 10),
+)
+WIDE = Parts(
+    grid(Rect(10, 32, 34, 40), COUNT, 20, 36, 42),
+    Rect(740, 47, *PLAN_SIZE),
+    grid(Rect(948, 47, 192, 10), 18, 1, 0, 10),
+)
 
 
 class SpriteView(Viewer):
     title = "Sprites"
 
+    @property
+    def parts(self) -> Parts:
+        return WIDE if self.is_wide else TALL
+
     def draw(self, image: Image.Image, memory: Memory, screen: int) -> None:
         active = dict(with_field_set(memory, screen, "active"))
-        for number, slot in enumerate(SLOTS):
+        for number, slot in enumerate(self.parts.slots):
             fill(image, slot, RULE if number in active else WELL)
             write_small(
                 image, slot.x + 2, slot.y + 1, str(number), PRINT if number in active else FAINT
             )
         for number, sprite in active.items():
-            picture, slot = _picture(memory, screen, sprite), SLOTS[number]
+            picture, slot = _picture(memory, screen, sprite), self.parts.slots[number]
             longest = max(picture.size)
             size = picture.width * THUMBNAIL // longest, picture.height * THUMBNAIL // longest
             corner = (
@@ -59,18 +76,19 @@ class SpriteView(Viewer):
                 slot.y + 7 + (THUMBNAIL - size[1]) // 2,
             )
             image.paste(picture.resize(size, Image.Resampling.NEAREST), corner)
-        _draw_plan(image, active)
-        _draw_list(image, active)
+        _draw_plan(image, self.parts.plan, active)
+        _draw_list(image, self.parts.list_rows, active)
 
     def thing_at(self, memory: Memory, screen: int, x: int, y: int) -> Thing | None:
-        for number, slot in enumerate(SLOTS):
+        slots, plan, rows = self.parts
+        for number, slot in enumerate(slots):
             if slot.holds(x, y):
-                return _describe(memory, screen, number)
+                return _describe(memory, screen, number, slot)
         for row, (number, sprite) in enumerate(with_field_set(memory, screen, "active")):
             box = _on_plan(sprite)
-            is_on_plan = box is not None and box.moved(PLAN.x, PLAN.y).holds(x, y)
-            if is_on_plan or (row < LIST_ROWS and _list_row(row).holds(x, y)):
-                return _describe(memory, screen, number)
+            is_on_plan = box is not None and box.moved(plan.x, plan.y).holds(x, y)
+            if is_on_plan or (row < len(rows) and rows[row].holds(x, y)):
+                return _describe(memory, screen, number, slots[number])
         return None
 
 
@@ -107,37 +125,33 @@ def _on_plan(sprite: Sprite) -> Rect | None:
     return Rect(box.x // 2, box.y // 2, (box.width + 1) // 2, (box.height + 1) // 2)
 
 
-def _draw_plan(image: Image.Image, active: dict[int, Sprite]) -> None:
-    write(image, PLAN.x, TOP - 12, f"{len(active)} of {COUNT} in use", PRINT)
-    plan = Image.new("RGB", (PLAN.width, PLAN.height), WELL)
+def _draw_plan(image: Image.Image, area: Rect, active: dict[int, Sprite]) -> None:
+    write(image, area.x, area.y - 12, f"{len(active)} of {COUNT} in use", PRINT)
+    plan = Image.new("RGB", (area.width, area.height), WELL)
     fill(plan, Rect(MARGIN // 2, MARGIN // 2, WIDTH // 2, HEIGHT // 2), RULE)
     write_small(plan, MARGIN // 2, MARGIN // 2 - 7, "screen")
     for sprite in active.values():
         if box := _on_plan(sprite):
             outline(plan, box, LIT)
-    image.paste(plan, (PLAN.x, PLAN.y))
-    outline(image, PLAN.grown(1), RULE)
+    image.paste(plan, (area.x, area.y))
+    outline(image, area.grown(1), RULE)
 
 
-def _list_row(row: int) -> Rect:
-    return Rect(PLAN.x, LIST_TOP + 10 * row, PLAN.width, 10)
-
-
-def _draw_list(image: Image.Image, active: dict[int, Sprite]) -> None:
-    write(image, PLAN.x, LIST_TOP - 12, "No      X      Y   Char", DIM)
-    for row, (number, sprite) in enumerate(list(active.items())[:LIST_ROWS]):
+def _draw_list(image: Image.Image, rows: list[Rect], active: dict[int, Sprite]) -> None:
+    write(image, rows[0].x, rows[0].y - 12, "No      X      Y   Char", DIM)
+    for row, (number, sprite) in zip(rows, active.items(), strict=False):
         line = f"{number:2}{sprite.x >> 12:7}{sprite.y >> 12:7}{sprite.character:7}"
-        write(image, PLAN.x, _list_row(row).y, line, PRINT)
-    if len(active) > LIST_ROWS:
-        write_small(image, PLAN.x, _list_row(LIST_ROWS).y, f"and {len(active) - LIST_ROWS} more")
+        write(image, row.x, row.y, line, PRINT)
+    if len(active) > len(rows):
+        write_small(image, rows[-1].x, rows[-1].y + 10, f"and {len(active) - len(rows)} more")
 
 
-def _describe(memory: Memory, screen: int, number: int) -> Thing:
+def _describe(memory: Memory, screen: int, number: int, slot: Rect) -> Thing:
     index = COUNT * screen + number
     sprite = Sprite.at(memory, TABLE, index)
     settings = _settings(sprite, screen) if sprite.active else {"State": "not in use"}
     address, picture = TABLE + index * Sprite.size(), _picture(memory, screen, sprite)
-    return Thing(f"Sprite {number}", address, SLOTS[number], picture, settings, _covered(sprite, 0))
+    return Thing(f"Sprite {number}", address, slot, picture, settings, _covered(sprite, 0))
 
 
 def _settings(sprite: Sprite, screen: int) -> dict[str, str]:

@@ -27,14 +27,13 @@ from retrovm.window.viewers.view import (
     Viewer,
     cell_at,
     fill,
+    grid,
     place,
     write_small,
 )
 
 BANK_TILES, COLUMNS, SIDE = 256, 32, 2 * TILE
 AS_USED = 0  # The other options of the palette are the sub-palettes, in order.
-AREAS = [Rect(LEFT + 8, TOP + 32 + 164 * n, COLUMNS * SIDE, 8 * SIDE) for n in range(2)]
-SWATCHES = Rect(LEFT + 8, TOP + 358, COLUMNS * SIDE, 20)
 
 
 class BankFamily(NamedTuple):
@@ -80,6 +79,11 @@ class TileView(Viewer):
         self._banks = [Choice("Banks", [_caption(pair) for pair in pairs], 1) for pairs in PAIRS]
         self._palette = Choice("Palette", ["As used", *map(str, range(16))])
 
+    @property
+    def areas(self) -> list[Rect]:
+        first = Rect(LEFT + 8, TOP + 28, COLUMNS * SIDE, 8 * SIDE)
+        return grid(first, 2, 2 if self.is_wide else 1, 560, 164)
+
     def choices(self, screen: int) -> list[Choice]:
         return [self._banks[screen], self._palette]
 
@@ -97,7 +101,8 @@ class TileView(Viewer):
             for row in range(0, area.height // SIDE, family.piece_side):
                 write_small(image, area.x - 16, area.y + SIDE * row + 1, str(COLUMNS * row))
         if self._palette.chosen != AS_USED:
-            _draw_swatches(image, colours, self._palette.chosen - 1)
+            top = self.areas[-1].y + self.areas[-1].height + 8
+            _draw_swatches(image, top, colours, self._palette.chosen - 1)
 
     def thing_at(self, memory: Memory, screen: int, x: int, y: int) -> Thing | None:
         for bank, area in self._shown(screen):
@@ -122,7 +127,7 @@ class TileView(Viewer):
         return None
 
     def _shown(self, screen: int) -> list[tuple[str, Rect]]:
-        return list(zip(PAIRS[screen][self._banks[screen].chosen], AREAS, strict=False))
+        return list(zip(PAIRS[screen][self._banks[screen].chosen], self.areas, strict=False))
 
     def _sub_palettes(self, memory: Memory, screen: int, bank: str) -> Bytes:
         """The one to show each tile of a bank in."""
@@ -151,10 +156,9 @@ def _sub_palettes_in_use(memory: Memory, screen: int) -> dict[int, int]:
     return used
 
 
-def _draw_swatches(image: Image.Image, palette: bytes, number: int) -> None:
-    write(image, SWATCHES.x, SWATCHES.y - 13, f"Sub-palette {number}", PRINT)
-    for value in range(16):
-        swatch = Rect(SWATCHES.x + 32 * value, SWATCHES.y, 30, SWATCHES.height)
+def _draw_swatches(image: Image.Image, top: int, palette: bytes, number: int) -> None:
+    write(image, LEFT + 8, top + 2, f"Sub-palette {number}", PRINT)
+    for value, swatch in enumerate(grid(Rect(LEFT + 138, top, 22, 12), 16, 16, 24, 0)):
         fill(image, swatch, pixels.hex_colour(palette, 16 * number + value))
         write_small(image, swatch.x, swatch.y + swatch.height + 3, str(value))
 
