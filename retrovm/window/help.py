@@ -1,63 +1,101 @@
-"""The text of the help, which fits the screens that a layout shows."""
+"""The pages of the help, which take the place of the screens that a layout shows."""
 
-from itertools import zip_longest
+import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from PIL import Image
+
+from retrovm.devices.screens import HEIGHT, WIDTH
 from retrovm.input import BUTTON_NAMES
 from retrovm.window.hotkeys import HOTKEYS
 from retrovm.window.keymap import Keymap, keys_for
-from retrovm.window.lettering import shorten
+from retrovm.window.layout import Rect, ScreenLayout
+from retrovm.window.lettering import close_print
+from retrovm.window.theme import LIT, NAVY, PRINT, SHELL
 
-COLUMNS = 30
-LABEL_COLUMNS = 15
-HOTKEY_COLUMNS, BUTTON_COLUMNS = 16, 13  # These apply when both share one screen.
+MARGIN = 6
+GAP = 4  # At least this many pixels part a label from its keys.
+LINE_HEIGHT = 12  # Lines move closer together where a page needs that to be whole.
+HOTKEY_WIDTHS = (112, 122)
+BUTTON_WIDTHS = (80, 52, 92)  # These apply when the buttons share a screen with the hotkeys.
 _SHORT_NAMES = {"escape": "esc", "pageup": "pgup", "pagedown": "pgdn"}
 
 
-class Row(NamedTuple):
-    """Two layers of one line. The keys are written in the colour of the tags on the body."""
-
-    text: str = ""
-    keys: str = ""
+class Entry(NamedTuple):
+    label: str
+    keys: tuple[str, ...]
 
 
-def buttons_page(keymap: Keymap, last_key: str) -> list[Row]:
-    rows = [_wide(name.capitalize(), keys_for(keymap, name)) for name in BUTTON_NAMES]
-    return [*rows, _wide("Stylus", ["mouse"]), Row(), *_last_pressed(last_key)]
+class Table(NamedTuple):
+    """Its entries run down each column in turn."""
+
+    entries: tuple[Entry, ...]
+    widths: tuple[int, ...] = (WIDTH - 2 * MARGIN,)
+
+    @property
+    def rows(self) -> int:
+        return math.ceil(len(self.entries) / len(self.widths))
+
+    def cells(self, left: int, top: int, line_height: int) -> Iterator[tuple[Entry, Rect]]:
+        gutter = (WIDTH - 2 * MARGIN - sum(self.widths)) // max(1, len(self.widths) - 1)
+        for index, entry in enumerate(self.entries):
+            column, row = divmod(index, self.rows)
+            x = left + sum(self.widths[:column]) + gutter * column
+            yield entry, Rect(x, top + row * line_height, self.widths[column], line_height)
 
 
-def hotkeys_page(keymap: Keymap) -> list[Row]:
-    return [_wide(hotkey.help, keys_for(keymap, name)) for name, hotkey in HOTKEYS.items()]
+class HelpPage(NamedTuple):
+    screen: Rect
+    tables: tuple[Table, ...]
+
+    def draw(self, image: Image.Image) -> None:
+        """A line parts each table from the next."""
+        left, top = self.screen.x, self.screen.y
+        image.paste(NAVY, (left, top, left + WIDTH, top + HEIGHT))
+        room = HEIGHT - GAP * (len(self.tables) + 1)
+        line_height = min(LINE_HEIGHT, room // sum(table.rows for table in self.tables))
+        left, top = left + MARGIN, top + MARGIN
+        for table in self.tables:
+            if table is not self.tables[0]:
+                y = top - (line_height - GAP) // 2 - 1
+                image.paste(SHELL.shade, (left, y, left + WIDTH - 2 * MARGIN, y + 1))
+            for entry, box in table.cells(left, top, line_height):
+                _draw_entry(image, entry, box)
+            top += table.rows * line_height + GAP
 
 
-def single_page(keymap: Keymap, last_key: str) -> list[Row]:
-    """Hotkeys beside buttons, with the first key of each."""
-    hotkeys = [
-        _narrow(hotkey.help, keys_for(keymap, name), HOTKEY_COLUMNS)
-        for name, hotkey in HOTKEYS.items()
+def help_pages(layout: ScreenLayout, keymap: Keymap, last_key: str) -> list[HelpPage]:
+    def entry(label: str, action: str) -> Entry:
+        keys = [_SHORT_NAMES.get(key, key).upper() for key in keys_for(keymap, action)]
+        return Entry(label, tuple(keys or ["-"]))
+
+    buttons = tuple(entry(name.capitalize(), name) for name in BUTTON_NAMES)
+    hotkeys = tuple(entry(hotkey.help, name) for name, hotkey in HOTKEYS.items())
+    stylus = Entry("Stylus", ("MOUSE",))
+    if layout.top == layout.bottom:
+        tables = (
+            Table((*hotkeys, stylus), HOTKEY_WIDTHS),
+            Table(buttons, BUTTON_WIDTHS),
+            Table((Entry("Last key", (last_key,)),)),
+        )
+        return [HelpPage(layout.top, tables)]
+    last = Table((Entry("Last key, as --keys names it", ()), Entry("", (last_key,))))
+    controls = Table((*buttons, stylus), HOTKEY_WIDTHS)
+    return [
+        HelpPage(layout.top, (_heading("BUTTONS"), controls, last)),
+        HelpPage(layout.bottom, (_heading("HOTKEYS"), Table(hotkeys, HOTKEY_WIDTHS))),
     ]
-    buttons = [
-        _narrow(name.capitalize(), keys_for(keymap, name), BUTTON_COLUMNS) for name in BUTTON_NAMES
-    ]
-    buttons.append(_narrow("Stylus", ["mouse"], BUTTON_COLUMNS))
-    rows = [
-        Row(f"{left.text} {right.text}", f"{left.keys} {right.keys}")
-        for left, right in zip_longest(hotkeys, buttons, fillvalue=Row())
-    ]
-    return [*rows, *_last_pressed(last_key)]
 
 
-def _wide(label: str, keys: list[str]) -> Row:
-    names = ", ".join(keys).upper() or "-"
-    return Row(label, shorten(" " * LABEL_COLUMNS + names, COLUMNS))
+def _heading(text: str) -> Table:
+    return Table((Entry(text, ()),))
 
 
-def _narrow(label: str, keys: list[str], columns: int) -> Row:
-    """The key is what the reader came for, so the label is cut first."""
-    key = _SHORT_NAMES.get(keys[0], keys[0]).upper() if keys else "-"
-    key = shorten(key, columns - 4)
-    return Row(label[: columns - len(key) - 1].ljust(columns), key.rjust(columns))
-
-
-def _last_pressed(key: str) -> list[Row]:
-    return [Row("Last key, as --keys names it:"), Row(keys=shorten(key, COLUMNS))]
+def _draw_entry(image: Image.Image, entry: Entry, box: Rect) -> None:
+    """The first key is what the reader came for. The label comes next, and then any other keys."""
+    keys = close_print(", ".join(entry.keys), WIDTH)
+    if close_print(entry.label, WIDTH).width + GAP + keys.width > box.width:
+        keys = close_print("".join(entry.keys[:1]), box.width - 3 * GAP)
+    image.paste(LIT, (box.x + box.width - keys.width, box.y), keys)
+    image.paste(PRINT, (box.x, box.y), close_print(entry.label, box.width - keys.width - GAP))

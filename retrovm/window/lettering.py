@@ -11,6 +11,7 @@ from retrovm.devices.screens import TILE_BYTES
 
 GLYPH = 8
 SMALL_HEIGHT = 5
+SPACE_WIDTH = 3
 _SMALL_CHARACTERS = string.ascii_uppercase + string.digits + "+-*/. ?%"
 _SMALL_SHEETS = (
     """
@@ -37,6 +38,18 @@ def write(image: Image.Image, x: int, y: int, text: str, colour: str) -> None:
 
 def write_centred(image: Image.Image, x: int, y: int, text: str, colour: str) -> None:
     write(image, x - len(text) * GLYPH // 2, y - GLYPH // 2, text, colour)
+
+
+def close_print(text: str, width: int) -> Image.Image:
+    """A mask of as much of the text as fits, with each letter only as wide as its shape."""
+    mask, end = Image.new("L", (width, GLYPH)), 0
+    for character in text:
+        left, _, right, _ = _glyph(character).getbbox() or (0, 0, SPACE_WIDTH, 0)
+        if end + right - left > width:
+            break
+        mask.paste(_glyph(character).crop((left, 0, right, GLYPH)), (end, 0))
+        end += right - left + 1
+    return mask.crop((0, 0, max(0, end - 1), GLYPH))
 
 
 def small_print(text: str, width: int) -> Image.Image:

@@ -3,9 +3,10 @@
 from retrovm.window.audio import Audio
 from retrovm.window.body import BodyState
 from retrovm.window.events import Events
+from retrovm.window.help import HelpPage, help_pages
 from retrovm.window.layout import ScreenLayout, Viewport
 from retrovm.window.playback import Playback
-from retrovm.window.scene import MAROON, Card, Scene, help_cards
+from retrovm.window.scene import MAROON, Card, Scene
 from retrovm.window.switcher import Switcher
 
 DEBUG_ADVICE = "To debug, run 'retrovm debug FILE' in a terminal"
@@ -47,11 +48,11 @@ class Overlay:
             caption=playback.messages.caption or offer,
         )
 
-    def _cards(self, layout: ScreenLayout, lacks_room: bool) -> tuple[Card, ...]:
+    def _cards(self, layout: ScreenLayout, lacks_room: bool) -> tuple[Card | HelpPage, ...]:
         playback, messages = self._playback, self._playback.messages
-        cards = []
+        cards: list[Card | HelpPage] = []
         if playback.shows_help:
-            cards += help_cards(layout, playback.keyboard.keymap, playback.keyboard.last_key)
+            cards += help_pages(layout, playback.keyboard.keymap, playback.keyboard.last_key)
         elif messages.build_error:
             cards.append(Card(layout.bottom, "NOT REBUILT", messages.build_error, MAROON))
         elif error := playback.session.machine.error:

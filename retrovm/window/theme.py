@@ -7,6 +7,7 @@ from PIL import Image, ImageDraw
 from retrovm.window.layout import Rect
 
 BEZEL = "#0b0c10"
+NAVY = "#101c30"
 PRINT = "#e9f3ef"
 LIT = "#ffc94d"
 POWER = "#8dff8a"
