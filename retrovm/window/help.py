@@ -1,7 +1,6 @@
 """The pages of the help, which take the place of the screens that a layout shows."""
 
 import math
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from PIL import Image
@@ -11,14 +10,15 @@ from retrovm.input import BUTTON_NAMES
 from retrovm.window.hotkeys import HOTKEYS
 from retrovm.window.keymap import Keymap, keys_for
 from retrovm.window.layout import Rect, ScreenLayout
-from retrovm.window.lettering import close_print
+from retrovm.window.lettering import GLYPH, close_print
 from retrovm.window.theme import LIT, NAVY, PRINT, SHELL
 
 MARGIN = 6
+GUTTER = 11  # This parts two columns.
 GAP = 4  # At least this many pixels part a label from its keys.
 LINE_HEIGHT = 12  # Lines move closer together where a page needs that to be whole.
-HOTKEY_WIDTHS = (112, 122)
-BUTTON_WIDTHS = (80, 52, 92)  # These apply when the buttons share a screen with the hotkeys.
+HOTKEY_WIDTHS = (111, 122)
+BUTTON_WIDTHS = (78, 54, 90)  # These apply when the buttons share a screen with the hotkeys.
 _SHORT_NAMES = {"escape": "esc", "pageup": "pgup", "pagedown": "pgdn"}
 
 
@@ -37,12 +37,15 @@ class Table(NamedTuple):
     def rows(self) -> int:
         return math.ceil(len(self.entries) / len(self.widths))
 
-    def cells(self, left: int, top: int, line_height: int) -> Iterator[tuple[Entry, Rect]]:
-        gutter = (WIDTH - 2 * MARGIN - sum(self.widths)) // max(1, len(self.widths) - 1)
-        for index, entry in enumerate(self.entries):
-            column, row = divmod(index, self.rows)
-            x = left + sum(self.widths[:column]) + gutter * column
-            yield entry, Rect(x, top + row * line_height, self.widths[column], line_height)
+    def draw(self, image: Image.Image, left: int, top: int, line_height: int) -> None:
+        rows = self.rows
+        for column, width in enumerate(self.widths):
+            if column > 0:
+                x = left - GUTTER // 2
+                image.paste(SHELL.shade, (x - 1, top, x, top + (rows - 1) * line_height + GLYPH))
+            for row, entry in enumerate(self.entries[column * rows : (column + 1) * rows]):
+                _draw_entry(image, entry, Rect(left, top + row * line_height, width, GLYPH))
+            left += width + GUTTER
 
 
 class HelpPage(NamedTuple):
@@ -60,8 +63,7 @@ class HelpPage(NamedTuple):
             if table is not self.tables[0]:
                 y = top - (line_height - GAP) // 2 - 1
                 image.paste(SHELL.shade, (left, y, left + WIDTH - 2 * MARGIN, y + 1))
-            for entry, box in table.cells(left, top, line_height):
-                _draw_entry(image, entry, box)
+            table.draw(image, left, top, line_height)
             top += table.rows * line_height + GAP
 
 
@@ -81,7 +83,7 @@ def help_pages(layout: ScreenLayout, keymap: Keymap, last_key: str) -> list[Help
         )
         return [HelpPage(layout.top, tables)]
     last = Table((Entry("Last key, as --keys names it", ()), Entry("", (last_key,))))
-    controls = Table((*buttons, stylus), HOTKEY_WIDTHS)
+    controls = Table((*buttons, stylus), (WIDTH // 2,))
     return [
         HelpPage(layout.top, (_heading("BUTTONS"), controls, last)),
         HelpPage(layout.bottom, (_heading("HOTKEYS"), Table(hotkeys, HOTKEY_WIDTHS))),
