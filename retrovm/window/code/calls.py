@@ -15,6 +15,7 @@ from retrovm.window.code.style import (
     pane,
     scroll_bar,
     write,
+    write_close,
     write_right,
 )
 from retrovm.window.layout import Rect
@@ -53,8 +54,8 @@ class CallsPane(ListPane):
             if is_selected:
                 fill(image, row, SELECTED)
             line = str(call.word.line)
-            name = shorten(call.routine, row.width // GLYPH - len(line) - 2)
-            write(image, row.x + 4, row.y + 2, name, LIT if is_selected else TEXT)
+            name_box = Rect(row.x + 4, row.y + 2, row.width - GLYPH * len(line) - 10, GLYPH)
+            write_close(image, name_box, call.routine, LIT if is_selected else TEXT)
             write_right(
                 image, row.x + row.width - 2, row.y + 2, line, DIM if is_selected else FAINT
             )

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import NamedTuple
 
+from retrovm.debugger.code_view import CodeView, code_view
 from retrovm.debugger.debugger import Debugger
 from retrovm.debugger.moves import Moves
 from retrovm.debugger.points import Breakpoint, Stop
@@ -17,6 +18,7 @@ from retrovm.debugger.views import value
 from retrovm.errors import RetroError
 from retrovm.session.pacing import SLICE_FRAMES
 from retrovm.session.resumable import Resumable
+from retrovm.symbols import SourcePlace
 from retrovm.window.playback import Playback
 
 TURN_SECONDS = 0.012  # A move keeps the window waiting for about this long.
@@ -61,7 +63,8 @@ class CodeControl:
         self.debugger: Debugger | None = None  # At BASIC's prompt, it is the last program's.
         self.message, self.is_error = "", False
         self.slow_speed = 0  # It is one of SLOW_SPEEDS during slow motion.
-        self.step_start: int | None = None  # This is the cycle at which the last step began.
+        self.before: CodeView | None = None  # The last step began from this.
+        self._was_shown = self._was_playing = False
         self._program = playback.session.program.path
         self._move: Move | None = None
         self._work: Resumable[Stop] | None = None
@@ -110,7 +113,7 @@ class CodeControl:
         with self._showing_errors():
             self._take_over()
             self._begin(Move(lambda moves: moves.who_drew(f"pixel[{x},{y}]"), is_backward=True))
-            self.step_start = None
+            self.before = None
 
     def toggle_breakpoint(self, source: int, line: int) -> None:
         with self._showing_errors():
@@ -135,13 +138,14 @@ class CodeControl:
 
     def before_frames(self) -> None:
         playback = self.playback
-        self.follow_session()
-        if playback.paused or not self.is_shown:
+        if playback.paused or playback.is_rewinding or (self._was_shown and not self.is_shown):
             self.interrupt()
+        if playback.is_rewinding or (self.is_playing and not self._was_playing):
+            self.before = None
+            self._say("")
+        self._was_shown, self._was_playing = self.is_shown, self.is_playing
+        self.follow_session()
         if self.is_playing:
-            self.step_start = None
-            if not self.is_error:
-                self._say("")
             self._take_new_input()
         playback.session.breakpoints = self._breakpoints()
 
@@ -174,7 +178,7 @@ class CodeControl:
         if self._work:
             self._work.interrupt()
             self._forget_move()
-        self.slow_speed, self.step_start = 0, None
+        self.slow_speed, self.before = 0, None
         if not self.has_program:
             return
         self.debugger = new = Debugger(session.machine, session.keep_history())
@@ -194,8 +198,7 @@ class CodeControl:
             return None
         if self.playback.runner.debugger_runs_frames:
             return None
-        points = (point for point in self.debugger.points if isinstance(point, Breakpoint))
-        return frozenset[int]().union(*(point.addresses for point in points))
+        return frozenset[int]().union(*(point.addresses for point in self.debugger.breakpoints))
 
     def _take_new_input(self) -> None:
         if not self.playback.latch.is_idle:
@@ -216,7 +219,8 @@ class CodeControl:
         self._say("")
 
     def _begin(self, move: Move) -> None:
-        self.step_start = self.playback.session.machine.cycles
+        assert self.debugger
+        self.before = code_view(self.debugger)
         self._frames_allowed = 1
         self._start_work(move)
         self._go_on()
@@ -228,9 +232,9 @@ class CodeControl:
             session.has_gone_back = True
             self._on_jump()
         else:
-            self.debugger.finder.points[SESSION_STOPS] = Breakpoint(
-                SESSION_STOPS, session.stops, None
-            )
+            nowhere = SourcePlace(-1, "", 0, library=True)
+            point = Breakpoint(SESSION_STOPS, session.stops, None, nowhere)
+            self.debugger.finder.points[SESSION_STOPS] = point
         self._move, self._work = move, move.begin(self.debugger.moves)
         self.playback.paused = False
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from PIL import Image
 
 from retrovm.debugger.code_view import StackCell
-from retrovm.window.code.style import DARK_GREEN, GREEN, SELECTED, TEXT, pane, write, write_right
+from retrovm.window.code.style import DARK_GREEN, GREEN, SELECTED, TEXT, pane, write, write_close
 from retrovm.window.layout import Rect
-from retrovm.window.lettering import GLYPH, shorten, small_print
+from retrovm.window.lettering import GLYPH, small_print
 from retrovm.window.theme import PRINT
 from retrovm.window.viewers.view import CORAL, DIM, FAINT, RULE, WELL, fill, outline, write_small
 
@@ -55,8 +55,8 @@ def draw_stack(
     for index in range(hidden, len(now)):
         cell, cell_box = now[index], place(index)
         is_own, is_top = cell.call == call, index == len(now) - 1
-        name = shorten(cell.name, (left - 6) // GLYPH)
-        write_right(column, left - 4, cell_box.y + 3, name, TEXT if is_own else FAINT)
+        name_box = Rect(2, cell_box.y + 3, left - 7, GLYPH)
+        write_close(column, name_box, cell.name, TEXT if is_own else FAINT, right=True)
         if index >= kept:
             cell_box = cell_box.moved(0, -round((1 - progress) * 3 * PITCH))
             _draw_cell(column, cell_box, cell.value, DARK_GREEN, GREEN, GREEN)

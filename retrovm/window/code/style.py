@@ -25,6 +25,12 @@ def write_right(image: Image.Image, right: int, y: int, text: str, colour: str) 
     write(image, right - GLYPH * len(text), y, text, colour)
 
 
+def write_close(image: Image.Image, box: Rect, text: str, colour: str, right: bool = False) -> None:
+    """For prose and names, which need no columns. What does not fit the box is left out."""
+    mask = _close_mask(text, box.width)
+    image.paste(colour, (box.x + (box.width - mask.width if right else 0), box.y), mask)
+
+
 def pane(image: Image.Image, box: Rect, heading: str) -> Rect:
     """Draw an empty pane, and give the part of it below the heading."""
     fill(image, box, WELL)
@@ -42,6 +48,9 @@ def scroll_bar(image: Image.Image, box: Rect, first: int, shown: int, total: int
 
 def clamp_scroll(first: int, shown: int, total: int) -> int:
     return max(0, min(first, total - shown))
+
+
+_close_mask = lru_cache(maxsize=256)(lettering.close_print)
 
 
 @lru_cache(maxsize=2048)

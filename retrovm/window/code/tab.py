@@ -14,7 +14,7 @@ from retrovm.window.code.calls import CallsPane, VariablesPane
 from retrovm.window.code.control import NO_PROGRAM, CodeControl
 from retrovm.window.code.source import SourcePane
 from retrovm.window.code.stack import draw_stack
-from retrovm.window.code.style import pane, write, write_right
+from retrovm.window.code.style import pane, write, write_close, write_right
 from retrovm.window.hotkeys import CODE_HOTKEYS
 from retrovm.window.layout import Rect
 from retrovm.window.lettering import GLYPH, shorten
@@ -167,14 +167,13 @@ class CodeTab:
             return
         has_moved = (debugger, at_rest) != self._looked_at
         self._looked_at, self._next_look = (debugger, at_rest), now + REFRESH_SECONDS
-        earlier, self.view = self.view, code_view(debugger)
+        self.view, self.before = code_view(debugger), control.before
         is_new_program = not self._debugger or self._debugger.machine.rom is not machine.rom
         self._debugger = debugger
         if is_new_program:
             self.source = SourcePane(machine.rom.map)
         if has_moved:
-            is_step = earlier and earlier.cycles == control.step_start
-            self.before, self._stepped_at = earlier if is_step else None, now
+            self._stepped_at = now
             self.selected_call = self._calls.first_row = 0
             if at_rest or is_new_program:
                 self.source.follow(self.view.calls[0].word)
@@ -212,7 +211,7 @@ class CodeTab:
         message, colour = self._message()
         if message == HINT and pointed in CODE_HOTKEYS:
             message, colour = CODE_HOTKEYS[pointed].help, DIM
-        write(image, box.x, box.y, shorten(message, columns), colour)
+        write_close(image, box._replace(height=GLYPH), message, colour)
         if not view:
             return
         time = f"Frame {view.frames}  cycle {view.cycles:,}"

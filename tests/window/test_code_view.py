@@ -1,0 +1,363 @@
+"""The Code view without a display: its moves, its breakpoints and its picture."""
+
+from dataclasses import replace
+from unittest.mock import Mock
+
+import numpy as np
+import pytest
+from PIL import ImageColor
+
+from retrovm import assemble
+from retrovm.host.program import Program
+from retrovm.input import BUTTON_BITS
+from retrovm.session.session import Session, Settings
+from retrovm.symbols import SourceMap
+from retrovm.window import keymap
+from retrovm.window.code import buttons, style
+from retrovm.window.code.calls import changed_variables
+from retrovm.window.code.control import CodeControl
+from retrovm.window.code.tab import CodeTab
+from retrovm.window.hotkeys import CODE_HOTKEYS
+from retrovm.window.places import HostKey
+from retrovm.window.playback import Playback
+from retrovm.window.runner import TICK_SECONDS, FrameRunner
+from retrovm.window.theme import LIT
+from retrovm.window.viewers.view import CORAL
+
+from support import ROOT
+
+TALL, WIDE = (592, 460), (1200, 250)
+BOUNCE = (ROOT / "examples" / "bounce.asm").read_text(encoding="utf-8")
+SUMS = """.var total, presses
+main:
+    2 3 plus  total add set total
+    pressed BUTTON_A and if  presses 1 add set presses  endif
+    wait  jump main
+plus: ( a b -- sum )
+    add ret
+"""
+PERIOD = HostKey(60, "period", "period")
+
+
+class User:
+    """Takes the window's turns as the console does, on a clock of its own."""
+
+    def __init__(self, session, size=TALL):
+        self.now, self.size, self.on_jump = 0.0, size, Mock()
+        session.keep_history()
+        self.playback = Playback(session, keymap.parse("", ""))
+        self.playback.runner = FrameRunner(session, lambda: self.now)
+        self.control = CodeControl(self.playback, self.on_jump, lambda: self.now)
+        self.tab = CodeTab(self.control, self.playback.key_label)
+        self.tab.is_shown = True
+        self.picture()
+
+    @property
+    def machine(self):
+        return self.playback.session.machine
+
+    @property
+    def word(self):
+        self.picture()
+        source, line, column, length = self.tab.view.calls[self.tab.selected_call].word
+        return self.machine.rom.map.lines(source)[line - 1][column - 1 :][:length]
+
+    @property
+    def line(self):
+        self.picture()
+        return self.tab.view.calls[0].word.line
+
+    def turns(self, count=1):
+        playback = self.playback
+        for _ in range(count):
+            self.now += TICK_SECONDS * 1.0001
+            self.machine.set_player(playback.latch.sample)
+            self.control.before_frames()
+            playback.runner.speed = 0 if playback.paused or self.control.is_moving else 1
+            self.control.after_frames(playback.runner.run())
+
+    def press(self, *names):
+        for name in names:
+            self.control.press(name)
+            self.turns()
+
+    def tap_a(self):
+        self.playback.latch.hold("test", BUTTON_BITS["a"])
+        self.playback.latch.hold("test", 0)
+
+    def picture(self):
+        return np.asarray(self.tab.draw(self.size, None))
+
+    def shows(self, colour, part):
+        picture, box = self.picture(), getattr(self.tab.layout, part)
+        pixels = picture[box.y : box.y + box.height, box.x : box.x + box.width]
+        return bool((pixels == ImageColor.getrgb(colour)).all(axis=2).any())
+
+    def click_row(self, part, row):
+        self.picture()
+        box = getattr(self.tab.layout, part)
+        self.tab.click(box.x + 40, box.y + 21 + style.ROW * row)
+
+    def click_line(self, line):
+        self.picture()
+        self.click_row("source", line - 1 - self.tab.source.first_row)
+
+
+def program(source, name="game.asm"):
+    return Program.of_rom(assemble(source), ROOT / name)
+
+
+def user_of(source, size=TALL, **settings):
+    return User(Session(program(source), Settings(seed=1, **settings)), size)
+
+
+@pytest.mark.parametrize("size", [TALL, WIDE, (592, 220)], ids=str)
+def test_a_click_on_the_missing_wall_lands_on_the_line_that_erased_it(size):
+    user = user_of(BOUNCE, size)
+    user.turns(12)
+    assert user.tab.click_screen(11 * 8 + 4, 4)
+    user.turns(5)
+    assert (user.line, user.word, user.playback.paused) == (17, "storeb", True)
+    assert user.control.message == "This word changes top[11,0] from 225 to 32"
+    assert [(call.routine, call.word.line) for call in user.tab.view.calls] == [
+        ("plot", 17),
+        ("loop", 10),
+    ]
+    assert ("x", "11") in [variable[:2] for variable in user.tab.view.variables]
+    assert user.shows(LIT, "source")
+
+
+def test_words_go_forward_and_back_and_the_stack_shows_what_moved():
+    user = user_of(SUMS)
+    seen = []
+    for name in ["word"] * 4 + ["word_back"] * 4:
+        user.press(name)
+        seen.append((user.word, user.machine.stack))
+    forward = [("3", [2]), ("plus", [2, 3]), ("add", [2, 3]), ("ret", [5])]
+    assert seen == [*forward, *forward[-2::-1], ("2", [])]
+
+    moved = []
+    for _ in range(4):
+        user.press("word")
+        user.picture()
+        user.turns(30)
+        moved.append((user.shows(style.GREEN, "stack"), user.shows(CORAL, "stack")))
+    assert moved == [(True, False), (True, False), (False, False), (True, True)]
+
+
+def test_the_buttons_step_by_lines_and_frames():
+    user = user_of(SUMS)
+
+    def click(name):
+        row = user.tab.layout.buttons
+        user.tab.click(*buttons.BOXES[name].moved(row.x, row.y).centre)
+        user.turns()
+        return user.line, user.machine.frames
+
+    assert buttons.BOXES.keys() == {*CODE_HOTKEYS, "pause"}
+    assert [click("over"), click("line_back"), click("line")] == [(4, 0), (7, 0), (4, 0)]
+    assert [click("frame"), click("frame"), click("frame_back")] == [(5, 1), (5, 2), (5, 1)]
+    changed = changed_variables(user.tab.before, user.tab.view, 0)
+    assert [variable[:2] for variable in changed] == [("total", "5")]
+
+
+def test_a_click_on_a_call_shows_its_word():
+    user = user_of(SUMS)
+    user.press("line")
+    user.click_row("calls", 1)
+    assert user.word == "plus"
+
+
+def test_slow_motion_keeps_its_pace_until_the_pause_key():
+    user = user_of("main: " + "1 drop\n" * 20 + "jump main")
+    user.press("slow_motion")
+    user.turns(100)  # At two words a second, the fourth begins after a second and a half.
+    assert (user.line, user.word) == (3, "1")
+    user.press("pause")
+    user.turns(100)
+    assert (user.line, user.word, user.control.slow_speed) == (3, "1", 0)
+
+
+def test_a_held_key_repeats_after_a_while():
+    user = user_of("main: " + "1 drop\n" * 50 + "jump main")
+    user.press(user.playback.keyboard.press(PERIOD).name)
+    user.turns(15)
+    assert user.line == 1
+    user.turns(45)
+    user.playback.keyboard.release(PERIOD.code)
+    line = user.line
+    user.turns(30)
+    assert user.line == line > 3
+
+
+def test_a_step_key_types_unless_the_machine_is_stopped():
+    keyboard = user_of(SUMS).playback.keyboard
+    keyboard.rom_wants_text = True
+    assert keyboard.press(PERIOD) is None
+    keyboard.release(PERIOD.code)
+    keyboard.is_machine_stopped = True
+    assert keyboard.press(PERIOD).name == "word"
+
+
+def test_a_breakpoint_stops_the_game_each_time_but_only_while_it_is_shown():
+    user = user_of(SUMS)
+    user.turns(3)
+    user.click_line(7)
+    assert user.shows(style.RED, "source")
+    for frame in (3, 4):
+        user.turns(5)
+        assert (user.line, user.machine.frames, user.playback.paused) == (7, frame, True)
+        user.control.press("pause")
+    user.tab.is_shown = False
+    user.turns(5)
+    assert user.machine.frames == 9
+    user.tab.is_shown = True
+    user.click_line(7)
+    user.turns(5)
+    assert user.machine.frames == 14
+
+
+def test_breakpoints_outlive_a_reset_and_a_new_build_but_not_another_program():
+    user = user_of(SUMS)
+    session = user.playback.session
+    user.click_line(3)
+    for restart, line in [(session.reset, 3), (lambda: session.reload(program("\n" + SUMS)), 4)]:
+        restart()
+        user.playback.note_restart()
+        user.turns(5)
+        assert (user.line, user.machine.frames, user.playback.paused) == (line, 0, True)
+    session.open(program(SUMS, "other.asm"), Settings(seed=1))
+    user.playback.note_restart()
+    user.turns(5)
+    assert user.machine.frames == 5
+
+
+@pytest.mark.parametrize(("is_new_input", "presses"), [(False, 2), (True, 1)])
+def test_playing_on_replays_the_input_until_there_is_new_input(is_new_input, presses):
+    user = user_of(SUMS, recording=True)
+    for _ in range(2):
+        user.turns(3)
+        user.tap_a()
+    user.turns(3)
+    user.press(*["frame_back"] * 8)
+    assert (user.machine["presses"], user.on_jump.call_count) == (0, 8)
+    if is_new_input:
+        user.tap_a()
+    user.press("pause")
+    user.turns(20)
+    assert user.machine["presses"] == presses
+
+    recording = user.playback.session.recording("frames")
+    again = Session(program(SUMS), Settings(seed=1, replay=recording, ends_with_replay=True))
+    while not again.advance():
+        pass
+    assert again.machine.snapshot().memory == user.machine.snapshot().memory
+
+
+def test_going_back_after_a_replay_of_input_does_not_start_it_again():
+    user = user_of(SUMS, is_watched=True)
+    user.turns(10)
+    user.playback.session.reload(program("\n" + SUMS))
+    user.playback.session.replay_input()
+    user.turns(1)
+    user.press("frame_back", "frame_back")
+    user.turns(3)
+    assert user.machine.frames == 8
+
+
+@pytest.mark.parametrize(
+    ("settings", "status"), [({"until": "plus"}, "until"), ({"frames": 2}, "frames")]
+)
+def test_steps_end_the_run_where_playing_would(settings, status):
+    user = user_of(SUMS, **settings)
+    user.press("word", "word_back")
+    assert user.playback.runner.finished is None
+    user.press(*["frame"] * settings.get("frames", 1))
+    assert user.playback.runner.finished == status
+
+
+def test_a_breakpoint_does_not_end_a_run_that_has_until():
+    user = user_of(SUMS + "never: halt", until="never")
+    user.click_line(7)
+    user.turns(3)
+    assert (user.line, user.playback.runner.finished) == (7, None)
+
+
+def test_the_pause_key_interrupts_a_move_that_never_ends():
+    user = user_of("main:\n    spin\n    halt\nspin: wait jump spin")
+    user.press("over")
+    user.turns(9)
+    assert user.control.is_busy and user.machine.frames == 11  # It keeps to real time.
+    user.press("pause")
+    assert (user.control.is_busy, user.control.message) == (False, "Interrupted")
+
+
+def test_it_steps_back_from_a_fault():
+    user = user_of("main: 7 0 div halt")
+    user.turns(2)
+    assert user.word == "div" and user.shows(CORAL, "status")
+    user.press("word_back")
+    assert (user.word, user.machine.ending, user.machine.stack) == ("0", None, [7])
+
+
+def test_the_touch_screen_is_touched_unless_the_machine_is_stopped():
+    user = user_of(SUMS)
+    assert not user.tab.click_screen(5, 200)
+    user.press("pause")
+    assert user.tab.click_screen(5, 200)
+    user.turns(3)
+    assert user.control.is_error and user.shows(CORAL, "status") and user.playback.paused
+
+
+def test_it_only_looks_while_another_debugger_is_in_charge():
+    user = user_of(SUMS)
+    user.playback.runner.debugger_runs_frames = user.playback.paused = True
+    user.press("word")
+    assert "in charge" in user.control.message and user.machine.cycles == 0
+    user.machine.step()
+    assert user.tab.has_changed() and user.word == "3"
+
+
+def test_a_playing_game_is_drawn_only_a_few_times_a_second():
+    user, pictures = user_of(SUMS), 0
+    for _ in range(60):
+        user.turns()
+        if user.tab.has_changed():
+            pictures += 1
+            assert not user.shows(LIT, "source")
+    assert 2 <= pictures <= 4
+
+
+def test_the_source_follows_the_word_down_and_along_but_can_be_scrolled():
+    far = "\t" * 30 + "7 " * 40 + "halt"
+    user = user_of("main: jump far" + "\n" * 200 + f"far: {far}" + "\n" * 99 + "halt")
+    user.turns(1)
+    assert user.word == "halt" and user.shows(LIT, "source")
+    box = user.tab.layout.source
+    text = user.picture()[box.y : box.y + box.height, box.x + 45 : box.x + box.width]
+    assert (text == ImageColor.getrgb(LIT)).all(axis=2).sum() > 200
+    user.tab.scroll(*box.centre, -60)
+    user.turns(60)
+    assert not user.shows(LIT, "source")
+
+
+def test_another_file_can_be_chosen_and_given_a_breakpoint():
+    user = user_of(BOUNCE)
+    sources = user.machine.rom.map.sources
+    user.click_row("source", -1)
+    user.click_row("source", 1)
+    user.click_row("source", 0)
+    user.picture()
+    [(source, _)] = user.tab.view.breakpoints
+    assert sources[source].library
+
+
+def test_a_rom_without_source_steps_by_instructions():
+    rom = assemble("main: 1 2 add halt")
+    session = Session(
+        Program.of_rom(replace(rom, map=SourceMap()), ROOT / "bare.rom"), Settings(seed=1)
+    )
+    user = User(session)
+    user.press("word", "word")
+    user.click_row("source", 0)
+    assert (user.machine.stack, user.tab.view.instruction) == ([1, 2], "add")
