@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from retrovm.devices.screens import CARET
 from retrovm.errors import RetroError
@@ -24,6 +25,9 @@ from retrovm.window.playback import Playback
 from retrovm.window.runner import FAST_SPEED
 from retrovm.window.surface import Surface
 from retrovm.window.switcher import Switcher
+
+if TYPE_CHECKING:
+    from retrovm.window.code.tab import CodeTab
 
 REWIND_SPEED = 2  # Rewinding goes back this many frames in each tick.
 
@@ -48,7 +52,7 @@ class Console:
         self._gamepads = Gamepads(playback.latch)
         self._gamepads.watch()
         self._overlay = Overlay(playback, self.switcher, self._audio, self._events)
-        self._painter = painter = Painter(surface, self._events)
+        self._painter = painter = Painter(surface, self._events, self._make_code_tab)
         self._actions = HotkeyActions(playback, self.switcher, surface, painter, self._audio)
         # A row without its method fails here, and not when its key is first pressed.
         self._methods: dict[str, Callable[[], str | None]] = {
@@ -127,6 +131,11 @@ class Console:
     def _note_drop(self, x: float, y: float, paths: list[str]) -> None:
         """The program that the file came from waits for this to return, so it is opened later."""
         self._dropped = paths
+
+    def _make_code_tab(self) -> "CodeTab":
+        from retrovm.window.code.tab import CodeTab
+
+        return CodeTab()
 
     def _measure(self, machine: Machine) -> None:
         self._meter = Meter(machine)

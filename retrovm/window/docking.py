@@ -35,7 +35,9 @@ def fit_with_panel(width: int, height: int, scale: int, arrangement: str | None)
 
 def size_with_panel(desktop: Size, window: Size, scale: int, arrangement: str | None) -> Size:
     """What a window grows to: its usual share of the desktop, or more if the panel needs that."""
-    usual = _at_least(window, (round(desktop[0] * DESKTOP_SHARE), round(desktop[1] * DESKTOP_SHARE)))
+    usual = _at_least(
+        window, (round(desktop[0] * DESKTOP_SHARE), round(desktop[1] * DESKTOP_SHARE))
+    )
     limit = _at_least(usual, (desktop[0], desktop[1] - BARS_HEIGHT))
     # Beside large screens, text at a scale of 1 would be hard to read.
     for zoom in range(max(1, scale // 2), 0, -1):

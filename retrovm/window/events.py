@@ -106,6 +106,8 @@ class Events:
         if button == mouse.LEFT:
             self._latch.stylus.set(None)
             self._latch.hold(mouse, 0)
+            if self.panel:
+                self.panel.release()
 
     def _locate(self, x: float, y: float) -> tuple[int, int]:
         return self._surface.viewport.locate(x, y - LOWEST_ROW)

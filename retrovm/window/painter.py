@@ -19,7 +19,9 @@ if TYPE_CHECKING:
 
 
 class Painter:
-    def __init__(self, surface: Surface, events: Events, make_code_tab: "Callable[[], CodeTab]") -> None:
+    def __init__(
+        self, surface: Surface, events: Events, make_code_tab: "Callable[[], CodeTab]"
+    ) -> None:
         self._surface, self._events = surface, events
         self._make_code_tab = make_code_tab
         self._shown: tuple[Scene, Viewport] | None = None

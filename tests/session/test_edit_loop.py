@@ -172,11 +172,23 @@ def test_the_meter_misses_no_frame(engine):
         engine=engine,
     )
     meter, readings = Meter(machine), []
-    for frames in (15, 15, 15, 6, 59, 10):
+    for frames in (15, 15, 15, 7, 59, 10):
         machine.run(frames)
         readings.append(meter.reading)
     over = Reading(100, is_overrun=True)
     assert readings == [Reading(35), Reading(85), Reading(35), over, over, Reading(35)]
+
+
+@pytest.mark.parametrize("before", ["", "wait wait"])
+def test_a_long_computation_has_no_frame_to_miss(before):
+    source = f"main: {before} busy: frame 90 lt jnz busy  idle: wait  jump idle"
+    machine = boot(source, clock=10_000)
+    meter, readings = Meter(machine), []
+    for _ in range(150):
+        machine.run(1)
+        readings.append(meter.reading)
+    assert readings[80] == Reading(100)
+    assert not any(reading.is_overrun for reading in readings)
 
 
 @pytest.mark.parametrize("layout", [layout for pair in LAYOUTS.values() for layout in pair])
@@ -189,7 +201,7 @@ def test_the_meter_covers_no_screen_or_button(layout):
 
 
 def test_an_overrun_shows_though_the_screens_stand_still(launch, tmp_path):
-    (tmp_path / "a.asm").write_text("main: buttons jnz main  wait  jump main")
+    (tmp_path / "a.asm").write_text("main: buttons if  spend 1500  endif  wait  jump main")
     app = launch("-m", "retrovm", "a.asm", "--clock", 1000).opened()
 
     def is_red():

@@ -14,12 +14,13 @@ PATIENCE_SECONDS = 20
 
 
 @pytest.fixture(scope="module")
-def display():
-    """The name of a 1280x1024 display with no window manager."""
+def display(request):
+    """The name of a display with no window manager. It is 1280x1024 unless a test gives a size."""
     for tool in ("Xvfb", "xdotool"):
         if not shutil.which(tool):
             pytest.skip(f"{tool} is not installed")
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x1024x24", "-noreset"]
+    size = getattr(request, "param", "1280x1024")
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", f"{size}x24", "-noreset"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
         try:
             yield f":{int(server.stdout.readline())}"

@@ -6,11 +6,12 @@ from PIL import Image
 
 from retrovm.input import BUTTON_BITS, BUTTON_NAMES
 from retrovm.window.body import BodyState
+from retrovm.window.help import help_pages
 from retrovm.window.hotkeys import HOTKEYS
 from retrovm.window.keymap import keys_for, parse
 from retrovm.window.layout import ARRANGEMENTS, LAYOUTS, Rect
-from retrovm.window.lettering import small_print, write
-from retrovm.window.scene import MAROON, Card, Scene, help_cards, wrap
+from retrovm.window.lettering import close_print, small_print, write
+from retrovm.window.scene import MAROON, Card, Scene, wrap
 from retrovm.window.theme import LIT, PRINT
 
 RED, BLUE = (255, 0, 0), (0, 0, 255)
@@ -31,12 +32,17 @@ def where(image, colour):
     return (np.array(image) == Image.new("RGB", (1, 1), colour).getpixel((0, 0))).all(axis=2)
 
 
-def reads(image, text, colour, within=None):
+def reads(image, text, colour, within=None, is_close=False):
     """Whether the text is written whole, in that colour."""
     if within:
         image = image.crop((within.x, within.y, within.x + within.width, within.y + within.height))
     sample = Image.new("RGB", (8 * len(text), 8))
-    write(sample, 0, 0, text, colour)
+    if is_close:
+        mask = close_print(text, 1000)
+        sample = Image.new("RGB", mask.size)
+        sample.paste(colour, mask=mask)
+    else:
+        write(sample, 0, 0, text, colour)
     wanted = ["".join(map(str, row)) for row in where(sample, colour).astype(int)]
     rows = [(row.astype(np.uint8) + ord("0")).tobytes().decode() for row in where(image, colour)]
     busiest = max(range(8), key=lambda row: wanted[row].count("1"))
@@ -108,11 +114,24 @@ def test_a_held_button_lights_up_and_the_slot_is_shown(arrangement):
 @EVERY_LAYOUT
 def test_the_help_shows_every_hotkey_and_button(layout):
     last_key = "apostrophe (place:minus)"
-    image = picture(layout, *help_cards(layout, parse('b = "j"', "keys.toml"), last_key))
+    image = picture(layout, *help_pages(layout, parse('b = "j"', "keys.toml"), last_key))
     for label in [hotkey.help for hotkey in HOTKEYS.values()] + ["Select", "Stylus"]:
-        assert reads(image, label, PRINT), label
+        assert reads(image, label, PRINT, is_close=True), label
     for key in ("F7", "F11", "TAB", "RSHIFT", "J", last_key):
-        assert reads(image, key, LIT), key
+        assert reads(image, key, LIT, is_close=True), key
+
+
+@EVERY_LAYOUT
+def test_the_help_hides_the_game_and_its_rows_do_not_touch(layout):
+    pages = help_pages(layout, parse("", "keys.toml"), "f1")
+    image = picture(layout, *pages)
+    over_black = Scene(layout, BODY_STATE, tuple(pages)).draw(np.zeros_like(PIXELS))
+    assert image == over_black
+    for x, y, width, height in (layout.top, layout.bottom):
+        ink = (where(image, PRINT) | where(image, LIT))[y : y + height, x : x + width]
+        rows = "".join("#" if row.any() else " " for row in ink)
+        assert max(map(len, rows.split())) == 8  # This is the height of one letter with a tail.
+        assert rows[0] == rows[-1] == " "
 
 
 @EVERY_LAYOUT

@@ -1,6 +1,7 @@
-"""Shows what video memory holds. It is all drawn from memory alone, and none of it needs pyglet.
+"""The panel beside the screens. It shows the Code view or video memory, and needs no pyglet.
 
-dock.py keeps the panel up to date in the window. panel.py has the tabs, and tooltip.py tells of the
-thing under the pointer. Each tab is a `Viewer` (view.py): sprites.py, tiles.py, maps.py,
-palettes.py and pages.py. pixels.py reads their pictures.
+dock.py keeps the panel's picture up to date. panel.py has the tabs, and tooltip.py tells of the
+thing under the pointer. The first tab comes from ../code/. Each of the others is a `Viewer`
+(view.py), drawn from memory alone: sprites.py, tiles.py, maps.py, palettes.py and pages.py.
+pixels.py reads their pictures.
 """

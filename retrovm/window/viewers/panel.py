@@ -82,22 +82,25 @@ class ViewerPanel:
         return [*self._bar_buttons(), *self._view_buttons()]
 
     def click(self, x: int, y: int) -> None:
+        tab = self._tab.chosen
         self._holds_scroll_bar = self._hidden_height > 0 and self._scroll_bar.grown(2).holds(x, y)
         self.drag(y)
-        if y < BAR_HEIGHT:
-            self._scrolled = 0
-        elif self.shows_code:
+        if self.shows_code and y >= BAR_HEIGHT:
             self.code.click(x, y - BAR_HEIGHT)
         for button in list(self._bar_buttons() if y < BAR_HEIGHT else self._view_buttons()):
             if button.box.grown(1).holds(x, y):
                 button.choice.chosen = button.option
+        if self._tab.chosen != tab:
+            self._scrolled = 0
         self._note_action()
 
     def click_screen(self, x: int, y: int) -> bool:
         """Offer a click on the machine's picture to the Code tab, and say whether it took it."""
-        self._holds_scroll_bar = False
         self._note_action()
         return self.code.is_shown and self.code.click_screen(x, y)
+
+    def release(self) -> None:
+        self._holds_scroll_bar = False
 
     def drag(self, y: int) -> None:
         if self._holds_scroll_bar:
