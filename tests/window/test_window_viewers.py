@@ -18,7 +18,7 @@ paint:
 RED, GREEN, BLUE = (255, 0, 0), (0, 255, 0), (0, 0, 255)
 PAGE = PageView().areas[0]
 PAGES_TAB = 350, 12
-# The Code tab is a green stand-in, which prints what it is given and takes the upper screen's clicks.
+# The Code tab is a green stand-in. It prints what it is given, and takes the upper screen's clicks.
 WITH_STAND_IN = """
 import runpy
 from PIL import Image

@@ -22,7 +22,7 @@ class Dock:
         self._drawn_frame = 0
         self._rests_until = 0.0
 
-    def refresh(self, memory: Memory, pointer: tuple[int, int] | None) -> Bytes | None:
+    def refresh(self, memory: Memory, pointer: tuple[int, int] | None) -> "Bytes | None":
         """The panel's new picture as RGBA, or None if the last one is to stay."""
         panel, started, frame = self._panel, self._clock(), memory.get(FRAME)
         # A click is answered at once, and so is a step within a frame.
