@@ -86,7 +86,7 @@ class StackNames:
                 pending += [(following, after) for following in self._successors(address)]
 
     def _successors(self, address: int) -> list[int]:
-        """Another routine with a picture is not among them, since it is followed from that."""
+        """A routine's start is not among them, since its picture says all that is true there."""
         row, operand = self._code[address]
         callee = self._callee(address)
         found = [operand] if row.flow in ("jump", "branch") else []
@@ -132,6 +132,8 @@ class StackNames:
             kept, given = _outdated(kept, self._name_in_word(address)), ()
         elif row.mnemonic in _SIGNS:
             given = (_derived(taken[0], _SIGNS[row.mnemonic], taken[1]),)
+        elif row.mnemonic in ("and", "or") and taken == ("flag", "flag"):
+            given = ("flag",)
         elif row.mnemonic in ("call", "calli", "sys") or effect.gives == ("flag",):
             given = effect.gives
         else:
