@@ -146,17 +146,12 @@ class Console:
         return CodeTab(self._code, self.playback.key_label)
 
     def _end_move(self) -> None:
-        if self._code:
+        if self._code and self._code.is_busy:
             self._code.interrupt()
 
     def _note_drop(self, x: float, y: float, paths: list[str]) -> None:
         """The program that the file came from waits for this to return, so it is opened later."""
         self._dropped = paths
-
-    def _make_code_tab(self) -> "CodeTab":
-        from retrovm.window.code.tab import CodeTab
-
-        return CodeTab()
 
     def _measure(self, machine: Machine) -> None:
         self._meter = Meter(machine)

@@ -15,7 +15,7 @@ from retrovm.symbols import SourceMap
 from retrovm.window import keymap
 from retrovm.window.code import buttons, style
 from retrovm.window.code.calls import changed_variables
-from retrovm.window.code.control import CodeControl
+from retrovm.window.code.control import NO_PROGRAM, CodeControl
 from retrovm.window.code.tab import CodeTab
 from retrovm.window.hotkeys import CODE_HOTKEYS
 from retrovm.window.places import HostKey
@@ -24,7 +24,7 @@ from retrovm.window.runner import TICK_SECONDS, FrameRunner
 from retrovm.window.theme import LIT
 from retrovm.window.viewers.view import CORAL
 
-from support import ROOT
+from support import ROOT, prompt_user
 
 TALL, WIDE = (592, 460), (1200, 250)
 BOUNCE = (ROOT / "examples" / "bounce.asm").read_text(encoding="utf-8")
@@ -46,6 +46,7 @@ class User:
         self.now, self.size, self.on_jump = 0.0, size, Mock()
         session.keep_history()
         self.playback = Playback(session, keymap.parse("", ""))
+        self.playback.direct = None if isinstance(session, Session) else session
         self.playback.runner = FrameRunner(session, lambda: self.now)
         self.control = CodeControl(self.playback, self.on_jump, lambda: self.now)
         self.tab = CodeTab(self.control, self.playback.key_label)
@@ -118,7 +119,7 @@ def test_a_click_on_the_missing_wall_lands_on_the_line_that_erased_it(size):
     assert user.tab.click_screen(11 * 8 + 4, 4)
     user.turns(5)
     assert (user.line, user.word, user.playback.paused) == (17, "storeb", True)
-    assert user.control.message == "This word changes top[11,0] from 225 to 32"
+    assert user.control.message == "This word changes top[11,0] from 225 '●' to 32 ' '"
     assert [(call.routine, call.word.line) for call in user.tab.view.calls] == [
         ("plot", 17),
         ("loop", 10),
@@ -343,13 +344,16 @@ def test_the_source_follows_the_word_down_and_along_but_can_be_scrolled():
 
 def test_another_file_can_be_chosen_and_given_a_breakpoint():
     user = user_of(BOUNCE)
-    sources = user.machine.rom.map.sources
+    lines = user.machine.rom.map.lines(1)
     user.click_row("source", -1)
     user.click_row("source", 1)
-    user.click_row("source", 0)
-    user.picture()
-    [(source, _)] = user.tab.view.breakpoints
-    assert sources[source].library
+    user.click_line(1)
+    assert user.control.message == "there is no code at library/console.asm:1"
+    line = 1 + next(n for n, text in enumerate(lines) if text.startswith("cell:"))
+    user.tab.scroll(*user.tab.layout.source.centre, line - 3)
+    user.click_line(line)
+    user.turns(3)
+    assert user.playback.paused and user.machine.cpu.pc == user.machine.rom.map.label("cell")
 
 
 def test_a_rom_without_source_steps_by_instructions():
@@ -361,3 +365,78 @@ def test_a_rom_without_source_steps_by_instructions():
     user.press("word", "word")
     user.click_row("source", 0)
     assert (user.machine.stack, user.tab.view.instruction) == ([1, 2], "add")
+
+
+def test_a_macros_word_is_shown_though_it_is_written_far_away():
+    user = user_of(".macro twice\n  dup add\n.endmacro" + "\n" * 99 + "main: 4 twice halt")
+    user.press("word", "word")
+    assert user.word == "twice" and user.machine.stack == [4, 4]
+    heading = user.picture()[user.tab.layout.source.y + 2]
+    marked = (heading == ImageColor.getrgb(LIT)).all(axis=1).sum()
+    assert marked // 8 == len("add")
+
+
+# BASIC, from its prompt
+
+
+def at_prompt(folder, listing):
+    user = User(prompt_user.User(folder, listing).direct)
+    user.turns(3)
+    return user
+
+
+def enter(user, line):
+    user.machine.type(line + "\n")
+    user.turns(20)
+
+
+def test_a_program_is_stepped_from_the_prompt_and_keeps_its_breakpoints(tmp_path):
+    user = at_prompt(tmp_path, "A=1:B=2\nC=3\n")
+    user.press("word")
+    assert user.control.message == NO_PROGRAM and not user.playback.paused
+    enter(user, "RUN")
+    user.click_line(2)
+    enter(user, "RUN")
+    assert user.word == "C=3" and user.playback.paused
+    user.press("word_back")
+    assert user.word == "B=2"
+    user.press("pause")
+    user.turns(3)
+    user.press("pause")
+    user.turns(9)
+    assert user.playback.direct.is_at_prompt
+
+
+def test_an_error_waits_to_be_looked_into_before_the_prompt_comes(tmp_path):
+    user = at_prompt(tmp_path, "A=0\nB=1/A\n")
+    enter(user, "RUN")
+    assert user.word == "B=1/A" and "Division by zero" in user.tab.view.error
+    user.press("pause")
+    user.turns(9)
+    assert "Division by zero (2)" in user.machine.text()
+
+
+def test_a_step_over_a_command_that_the_prompt_obeys_does_not_skip_it(tmp_path):
+    user = at_prompt(tmp_path, "VSYNC 60\nCLEAR\nA=1\n")
+    enter(user, "Z=5")
+    enter(user, "RUN")
+    user.press("line")
+    user.turns(60)
+    assert user.word == "CLEAR"
+    user.press("line")
+    assert user.word == "A=1"
+    user.press("pause")
+    enter(user, "?Z+100")
+    assert "?Z+100\n100" in user.machine.text()
+
+
+def test_going_over_a_save_again_does_not_write_it_again(tmp_path):
+    user = at_prompt(tmp_path, 'VSYNC 30\nMEM$="A":SAVE "MEM:SCORE"\n@L:VSYNC 1:GOTO @L\n')
+    enter(user, "RUN")
+    user.turns(40)
+    [save] = (tmp_path / "saves").rglob("*SCORE*")
+    save.unlink()
+    frames = user.machine.frames
+    user.press(*["frame_back"] * 50, "pause")
+    user.turns(60)
+    assert user.machine.frames > frames and not save.exists()

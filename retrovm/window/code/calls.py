@@ -1,6 +1,6 @@
 """The list of calls, of which one is selected, and the list of variables."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from PIL import Image
 
@@ -63,12 +63,15 @@ class CallsPane(ListPane):
 
 class VariablesPane(ListPane):
     def draw(
-        self, image: Image.Image, box: Rect, now: CodeView, before: CodeView, selected: int
+        self,
+        image: Image.Image,
+        box: Rect,
+        own: Sequence[NamedValue],
+        shared: Sequence[NamedValue],
+        changed: Collection[NamedValue],
     ) -> None:
         """The selected call's own come first, above a rule."""
-        own = now.calls[selected].variables
-        variables = [*own, *now.variables]
-        changed = changed_variables(before, now, selected)
+        variables = [*own, *shared]
         for index, row in self._rows(image, box, "Variables", len(variables)).items():
             variable, columns = variables[index], row.width // GLYPH - 2
             is_changed = variable in changed

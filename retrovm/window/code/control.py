@@ -14,8 +14,10 @@ from retrovm.debugger.debugger import Debugger
 from retrovm.debugger.moves import Moves
 from retrovm.debugger.points import Breakpoint, Stop
 from retrovm.debugger.remap import remap_points
-from retrovm.debugger.views import value
+from retrovm.debugger.views import styled, value
+from retrovm.devices.screens import HEIGHT
 from retrovm.errors import RetroError
+from retrovm.picture.tiles import TILE
 from retrovm.session.pacing import SLICE_FRAMES
 from retrovm.session.resumable import Resumable
 from retrovm.symbols import SourcePlace
@@ -112,7 +114,7 @@ class CodeControl:
         """Go back to what drew a pixel of the picture of both screens."""
         with self._showing_errors():
             self._take_over()
-            self._begin(Move(lambda moves: moves.who_drew(f"pixel[{x},{y}]"), is_backward=True))
+            self._begin(Move(partial(_who_drew, x=x, y=y), is_backward=True))
             self.before = None
 
     def toggle_breakpoint(self, source: int, line: int) -> None:
@@ -291,9 +293,22 @@ class CodeControl:
             self.message, self.is_error = str(error).partition("\n")[0], True
 
 
+def _who_drew(moves: Moves, x: int, y: int) -> Resumable[Stop]:
+    """Where nothing shows, the question is what emptied that cell of text."""
+    try:
+        return moves.who_drew(f"pixel[{x},{y}]")
+    except RetroError:
+        screen = "top" if y < HEIGHT else "bottom"
+        return moves.who_drew(f"{screen}[{x // TILE},{y % HEIGHT // TILE}]")
+
+
 def _describe(stop: Stop) -> str:
     if not stop.change:
         return _REASONS.get(stop.reason, "")
-    old, new = map(value, stop.change)
+    is_character = stop.element.startswith(("top[", "bottom[")) and stop.element.endswith("]")
+    old, new = (
+        f"{value(each)} {styled(each, 'c')}" if is_character and each else value(each)
+        for each in stop.change
+    )
     cause = "This word" if stop.writer else "A device"
     return f"{cause} changes {stop.element} from {old} to {new}"

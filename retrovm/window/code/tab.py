@@ -10,7 +10,7 @@ from retrovm.debugger.debugger import Debugger
 from retrovm.devices.screens import HEIGHT
 from retrovm.symbols import SourceMap
 from retrovm.window.code.buttons import ROW_HEIGHT, ROW_WIDTH, button_at, draw_buttons
-from retrovm.window.code.calls import CallsPane, VariablesPane
+from retrovm.window.code.calls import CallsPane, VariablesPane, changed_variables
 from retrovm.window.code.control import NO_PROGRAM, CodeControl
 from retrovm.window.code.source import SourcePane
 from retrovm.window.code.stack import draw_stack
@@ -29,6 +29,8 @@ STACK_WIDTH = 192
 WIDE = 1000  # From this width on, the lists stand beside the source.
 HINT = "Click a line for a breakpoint, or a pixel to see what drew it"
 
+Point = tuple[int, int]
+
 
 class CodeLayout(NamedTuple):
     buttons: Rect
@@ -39,7 +41,7 @@ class CodeLayout(NamedTuple):
     variables: Rect
 
     @classmethod
-    def of(cls, width: int, height: int) -> "CodeLayout":
+    def of(cls, width: int, height: int, has_stack: bool = True) -> "CodeLayout":
         buttons = Rect(GAP, GAP, ROW_WIDTH, ROW_HEIGHT)
         top, right, bottom = 2 * GAP + ROW_HEIGHT, width - GAP, height - GAP
         if width >= WIDE:
@@ -52,9 +54,10 @@ class CodeLayout(NamedTuple):
             lists_height = (bottom - top) * 2 // 5
             lists = Rect(GAP, bottom - lists_height, right - GAP, lists_height)
             source = Rect(GAP, top, lists.width, lists.y - GAP - top)
-        stack = lists._replace(width=STACK_WIDTH)
-        rest = lists.width - STACK_WIDTH - 2 * GAP
-        calls = lists._replace(x=stack.x + STACK_WIDTH + GAP, width=rest * 2 // 5)
+        stack = lists._replace(width=STACK_WIDTH if has_stack else 0)
+        taken = STACK_WIDTH + GAP if has_stack else 0
+        rest = lists.width - taken - GAP
+        calls = lists._replace(x=lists.x + taken, width=rest * 2 // 5)
         variables = lists._replace(x=calls.x + calls.width + GAP, width=rest - calls.width)
         return cls(buttons, status, source, stack, calls, variables)
 
@@ -85,37 +88,46 @@ class CodeTab:
         self._look()
         return self._drawn != self._appearance()
 
-    def draw(self, size: tuple[int, int], pointer: tuple[int, int] | None) -> Image.Image:
+    def draw(self, size: tuple[int, int], pointer: Point | None) -> Image.Image:
         self._look()
         self._drawn = self._appearance()
         control, view = self._control, self.view
         image = Image.new("RGB", size, PAPER)
-        layout = self.layout = CodeLayout.of(*size)
+        is_basic = not self._debugger or self._debugger.machine.rom.map.is_basic
+        layout = self.layout = CodeLayout.of(*size, has_stack=not is_basic)
         pointed = self._button_at(*pointer) if pointer else None
         is_paused = control.playback.paused
         draw_buttons(image, layout.buttons, self._key_label, is_paused, control.slow_speed, pointed)
         self._draw_status(image, layout.status, pointed)
-        is_still = control.has_program and not control.is_playing
-        if view and is_still:
-            call, before = view.calls[self.selected_call], self.before or view
-            self.source.draw(image, layout.source, call, view.breakpoints, pointer)
-            progress = self._progress()
-            draw_stack(image, layout.stack, view.stack, before.stack, self.selected_call, progress)
-            self._calls.draw(image, layout.calls, view.calls, self.selected_call)
-            self._variables.draw(image, layout.variables, view, before, self.selected_call)
-            return image
-        # At full speed the word, the stack and the calls would only flicker.
-        for box, heading in ((layout.stack, "Stack"), (layout.calls, "Calls")):
-            body = pane(image, box, heading)
-            write(image, body.x + 4, body.y + 2, "Pause to see" * control.is_playing, FAINT)
-        if view:
-            self.source.draw(image, layout.source, None, view.breakpoints, pointer)
-            view = view._replace(calls=(view.calls[0]._replace(variables=()),))
-            self._variables.draw(image, layout.variables, view, view, 0)
-        else:
+        if not view:
             pane(image, layout.source, "Source")
+            pane(image, layout.calls, "Calls")
             pane(image, layout.variables, "Variables")
+        elif control.has_program and not control.is_playing:
+            self._draw_moment(image, view, pointer)
+        else:
+            self._draw_calmly(image, view, pointer)
         return image
+
+    def _draw_moment(self, image: Image.Image, view: CodeView, pointer: Point | None) -> None:
+        layout, selected, before = self.layout, self.selected_call, self.before or view
+        self.source.draw(image, layout.source, view.calls[selected], view.breakpoints, pointer)
+        if layout.stack.width:
+            draw_stack(image, layout.stack, view.stack, before.stack, selected, self._progress())
+        self._calls.draw(image, layout.calls, view.calls, selected)
+        own, changed = view.calls[selected].variables, changed_variables(before, view, selected)
+        self._variables.draw(image, layout.variables, own, view.variables, changed)
+
+    def _draw_calmly(self, image: Image.Image, view: CodeView, pointer: Point | None) -> None:
+        """At full speed the word, the stack and the calls would only flicker."""
+        layout = self.layout
+        self.source.draw(image, layout.source, None, view.breakpoints, pointer)
+        self._variables.draw(image, layout.variables, (), view.variables, changed=())
+        for box, heading in ((layout.stack, "Stack"), (layout.calls, "Calls")):
+            if box.width:
+                body = pane(image, box, heading)
+                if self._control.is_playing:
+                    write_close(image, body.moved(4, 2), "Pause to see", FAINT)
 
     def click(self, x: int, y: int) -> None:
         if name := self._button_at(x, y):
@@ -204,7 +216,7 @@ class CodeTab:
             return control.message, CORAL if control.is_error else LIT
         if view and view.ending:
             return (view.error, CORAL) if view.error else ("The program has ended", LIT)
-        return HINT, FAINT
+        return HINT, DIM
 
     def _draw_status(self, image: Image.Image, box: Rect, pointed: str | None) -> None:
         view, columns = self.view, box.width // GLYPH
