@@ -153,11 +153,6 @@ class Console:
         """The program that the file came from waits for this to return, so it is opened later."""
         self._dropped = paths
 
-    def _make_code_tab(self) -> "CodeTab":
-        from retrovm.window.code.tab import CodeTab
-
-        return CodeTab()
-
     def _measure(self, machine: Machine) -> None:
         self._meter = Meter(machine)
 

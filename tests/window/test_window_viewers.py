@@ -17,7 +17,8 @@ paint:
 """
 RED, GREEN, BLUE = (255, 0, 0), (0, 255, 0), (0, 0, 255)
 PAGE = PageView().areas[0]
-PAGES_TAB = 350, 12
+PANEL_TOP = 408  # At 1280x1024, the panel is under the screens.
+PAGES_TAB = 350, PANEL_TOP + 12
 # The Code tab is a green stand-in. It prints what it is given, and takes the upper screen's clicks.
 WITH_STAND_IN = """
 import runpy
@@ -55,11 +56,11 @@ def test_the_viewers_follow_the_debugger_back_from_a_fault(launch, tmp_path):
         assert "fault.asm:6" in app.process.stderr.readline()
 
         def is_red():
-            return tuple(app.pixels()[PAGE.y, 512 + PAGE.x]) == RED
+            return tuple(app.pixels()[PANEL_TOP + PAGE.y, PAGE.x]) == RED
 
         app.xdotool("key", "End")
         app.wait(lambda: "1152x922" in app.xdotool("getwindowgeometry", app.window))
-        app.xdotool("windowmove", app.window, 0, 0, "mousemove", 512 + PAGES_TAB[0], PAGES_TAB[1])
+        app.xdotool("windowmove", app.window, 0, 0, "mousemove", *PAGES_TAB)
         app.wait(lambda: app.xdotool("click", 1) or is_red())
 
         app.xdotool("key", "Delete")
@@ -130,7 +131,7 @@ def test_the_screens_keep_their_size_and_closing_restores_the_window(
 def test_the_mouse_reaches_the_code_tab_and_the_screens(launch, tmp_path):
     app = opened(launch, tmp_path)
     app.xdotool("key", "End")
-    left, top, _, _ = wait_for_panel(app, (640, 922 - 26))
+    left, top, _, _ = wait_for_panel(app, (1152, 922 - PANEL_TOP - 26))
 
     def click(x, y, button=1):
         app.xdotool("mousemove", x, y, "click", button)
