@@ -19,6 +19,14 @@ GAP = 4  # At least this many pixels part a label from its keys.
 LINE_HEIGHT = 12  # Lines move closer together where a page needs that to be whole.
 HOTKEY_WIDTHS = (111, 122)
 BUTTON_WIDTHS = (78, 54, 90)  # These apply when the buttons share a screen with the hotkeys.
+# The Code view's keys share rows, each step back with its step forward.
+_CODE_ROWS = {
+    "Step a word": ("word_back", "word"),
+    "Step a line": ("line_back", "line"),
+    "Step over": ("over_back", "over"),
+    "Step a frame": ("frame_back", "frame"),
+    "Slow motion": ("slow_motion",),
+}
 _SHORT_NAMES = {"escape": "esc", "pageup": "pgup", "pagedown": "pgdn"}
 
 
@@ -74,6 +82,10 @@ def help_pages(layout: ScreenLayout, keymap: Keymap, last_key: str) -> list[Help
 
     buttons = tuple(entry(name.capitalize(), name) for name in BUTTON_NAMES)
     hotkeys = tuple(entry(hotkey.help, name) for name, hotkey in HOTKEYS.items())
+    hotkeys += tuple(
+        Entry(label, ("  ".join(entry(label, name).keys[0] for name in names),))
+        for label, names in _CODE_ROWS.items()
+    )
     stylus = Entry("Stylus", ("MOUSE",))
     if layout.top == layout.bottom:
         tables = (

@@ -7,7 +7,7 @@ from PIL import Image
 from retrovm.input import BUTTON_BITS, BUTTON_NAMES
 from retrovm.window.body import BodyState
 from retrovm.window.help import help_pages
-from retrovm.window.hotkeys import HOTKEYS
+from retrovm.window.hotkeys import CODE_HOTKEYS, HOTKEYS
 from retrovm.window.keymap import keys_for, parse
 from retrovm.window.layout import ARRANGEMENTS, LAYOUTS, Rect
 from retrovm.window.lettering import close_print, small_print, write
@@ -115,10 +115,17 @@ def test_a_held_button_lights_up_and_the_slot_is_shown(arrangement):
 def test_the_help_shows_every_hotkey_and_button(layout):
     last_key = "apostrophe (place:minus)"
     image = picture(layout, *help_pages(layout, parse('b = "j"', "keys.toml"), last_key))
-    for label in [hotkey.help for hotkey in HOTKEYS.values()] + ["Select", "Stylus"]:
+    for label in [hotkey.help for hotkey in HOTKEYS.values()] + ["Select", "Stylus", "Step over"]:
         assert reads(image, label, PRINT, is_close=True), label
-    for key in ("F7", "F11", "TAB", "RSHIFT", "J", last_key):
+    for key in ("F7", "F11", "TAB", "RSHIFT", "J", "O  P", "[  ]", last_key):
         assert reads(image, key, LIT, is_close=True), key
+
+
+@pytest.mark.parametrize("name", CODE_HOTKEYS)
+def test_the_help_has_each_key_of_the_code_view(name):
+    layout, _ = LAYOUTS["top"]
+    usual, rebound = (parse(text, "keys.toml") for text in ("", f'{name} = "7"'))
+    assert help_pages(layout, rebound, "") != help_pages(layout, usual, "")
 
 
 @EVERY_LAYOUT
