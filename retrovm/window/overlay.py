@@ -30,6 +30,7 @@ class Overlay:
             "REPLAY": playback.runner.is_catching_up,
             "FAULT": ending == "fault",
             "HALTED": ending == "halted",
+            "STEPS": playback.runner.speed == 0 and not (playback.paused or playback.shows_help),
             "PAUSED": playback.runner.speed == 0,
             "FAST": playback.runner.speed > 1,
             "GIF": playback.files.is_recording_gif,

@@ -162,6 +162,15 @@ def test_the_buttons_step_by_lines_and_frames():
     assert [variable[:2] for variable in changed] == [("total", "5")]
 
 
+def test_a_changed_variable_is_brought_into_sight_and_not_taken_for_its_namesake():
+    names = ", ".join(f"v{number}" for number in range(50))
+    user = user_of(f".var y = 5, {names}\nmain: .var .y\n  1 drop\n  9 set v49\n  halt")
+    user.press("line")
+    assert not user.shows(style.GREEN, "variables")
+    user.press("line")
+    assert user.shows(style.GREEN, "variables")
+
+
 def test_a_click_on_a_call_shows_its_word():
     user = user_of(SUMS)
     user.press("line")

@@ -35,6 +35,12 @@ class ListPane:
     def row_at(self, y: int) -> int:
         return self.first_row + (y - self._body.y) // ROW if y >= self._body.y else -1
 
+    def _bring_into_sight(self, rows: Sequence[int]) -> None:
+        """The list stays still if any of them can be seen."""
+        shown = self._body.height // ROW
+        if rows and not any(0 <= row - self.first_row < shown for row in rows):
+            self.first_row = rows[0] - shown // 2
+
     def _rows(self, image: Image.Image, box: Rect, heading: str, total: int) -> dict[int, Rect]:
         """Draw the empty pane, and give the box of each row that is in sight."""
         body = self._body = pane(image, box, heading)
@@ -62,6 +68,10 @@ class CallsPane(ListPane):
 
 
 class VariablesPane(ListPane):
+    def __init__(self) -> None:
+        super().__init__()
+        self._last_changed: Collection[NamedValue] = ()
+
     def draw(
         self,
         image: Image.Image,
@@ -72,6 +82,9 @@ class VariablesPane(ListPane):
     ) -> None:
         """The selected call's own come first, above a rule."""
         variables = [*own, *shared]
+        if changed != self._last_changed:
+            self._last_changed = changed
+            self._bring_into_sight([row for row, each in enumerate(variables) if each in changed])
         for index, row in self._rows(image, box, "Variables", len(variables)).items():
             variable, columns = variables[index], row.width // GLYPH - 2
             is_changed = variable in changed
@@ -79,7 +92,8 @@ class VariablesPane(ListPane):
                 fill(image, row, DARK_GREEN)
             if own and index == len(own):
                 fill(image, row._replace(height=1), RULE)
-            name = shorten(variable.name, max(columns // 2, columns - len(variable.text)))
+            name = f".{variable.name}" if index < len(own) else variable.name
+            name = shorten(name, max(columns // 2, columns - len(variable.text)))
             text = shorten(variable.text, columns - len(name))
             write(
                 image, row.x + 4, row.y + 2, name, TEXT if is_changed or index < len(own) else DIM
@@ -91,8 +105,13 @@ class VariablesPane(ListPane):
 
 def changed_variables(before: CodeView, now: CodeView, call: int) -> set[NamedValue]:
     """A call's own are compared with those of the call that was as deep before."""
+    changed = _changed(before.variables, now.variables)
     depth = len(now.calls) - call
-    own_before = before.calls[-depth].variables if depth <= len(before.calls) else ()
-    old = {variable.name: variable.text for variable in (*before.variables, *own_before)}
-    variables = (*now.calls[call].variables, *now.variables)
-    return {each for each in variables if old.get(each.name, each.text) != each.text}
+    if depth <= len(before.calls) and before.calls[-depth].routine == now.calls[call].routine:
+        changed |= _changed(before.calls[-depth].variables, now.calls[call].variables)
+    return changed
+
+
+def _changed(before: Sequence[NamedValue], now: Sequence[NamedValue]) -> set[NamedValue]:
+    old = {variable.name: variable.text for variable in before}
+    return {each for each in now if old.get(each.name, each.text) != each.text}
