@@ -14,6 +14,7 @@ Picture painter.py draws what has changed. overlay.py says what goes with the sc
         (body.py, buttons.py, theme.py, meter.py) and any text (help.py, lettering.py) into one
         image. surface.py shows it.
 Viewers viewers/ draws the sprites, tiles, maps, palettes and pages beside the screens.
+        code/ is their first tab, which shows the source and the stack, and steps the machine.
 Sound   audio.py opens and mixes it, and speaker.py streams it to the sound card.
 Files   hotkey_files.py writes the states, screenshots and GIFs that hotkeys ask for.
 Hosts   cocoa.py keeps macOS from ending the process. device_errors.py lets a run outlive a

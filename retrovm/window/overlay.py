@@ -70,6 +70,8 @@ class Overlay:
         ways = [self._hint("reset")]
         if key := self._playback.key_label("word_back"):
             ways.append(f"The {key} key steps back from here")
+        if self._playback.direct and (key := self._playback.key_label("pause")):
+            ways.append(f"{key} goes on to the prompt")
         if self._switcher.offers_prompt:
             ways.append(f"{self._hint('prompt')}, or Select" if self._hint("prompt") else "Select")
         if self._playback.can_debug and self._hint("debug"):

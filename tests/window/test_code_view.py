@@ -1,6 +1,8 @@
 """The Code view without a display: its moves, its breakpoints and its picture."""
 
+import sys
 from dataclasses import replace
+from types import SimpleNamespace
 from unittest.mock import Mock
 
 import numpy as np
@@ -13,6 +15,7 @@ from retrovm.input import BUTTON_BITS
 from retrovm.session.session import Session, Settings
 from retrovm.symbols import SourceMap
 from retrovm.window import keymap
+from retrovm.window.audio import Audio
 from retrovm.window.code import buttons, style
 from retrovm.window.code.calls import changed_variables
 from retrovm.window.code.control import NO_PROGRAM, CodeControl
@@ -262,6 +265,28 @@ def test_playing_on_replays_the_input_until_there_is_new_input(is_new_input, pre
     while not again.advance():
         pass
     assert again.machine.snapshot().memory == user.machine.snapshot().memory
+
+
+def test_no_sound_of_another_moment_is_played_after_going_back(monkeypatch):
+    speaker = Mock()
+    stand_in = SimpleNamespace(Speaker=lambda: speaker)
+    monkeypatch.setitem(sys.modules, "retrovm.window.speaker", stand_in)
+    user = user_of("main: 0 0 127 64 sys beep\nloop: wait jump loop")
+    audio = Audio(user.playback.session)
+    user.on_jump.side_effect = audio.note_jump
+
+    def is_heard():
+        speaker.reset_mock()
+        audio.play(2, paused=False)
+        return any(call.args[0].any() for call in speaker.play.call_args_list)
+
+    user.turns(5)
+    audio.go_on_opening()
+    assert is_heard()
+    user.press("frame_back")
+    assert not is_heard()
+    audio.play_on()
+    assert not is_heard() and speaker.play.called
 
 
 def test_going_back_after_a_replay_of_input_does_not_start_it_again():

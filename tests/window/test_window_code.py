@@ -3,14 +3,14 @@
 import numpy as np
 from PIL import ImageColor
 
+from retrovm import load
 from retrovm.devices.screens import TEXT
 from retrovm.window.code.style import GREEN
+from retrovm.window.code.syntax import COLOURS
 from retrovm.window.theme import LIT
 
 from support import ROOT, cli
 
-# With the viewers open, the screens lie at the left, at scale 2.
-PANEL_LEFT = 512
 LOADED = """if True:
     import sys
     from retrovm.cli.main import retrovm
@@ -18,8 +18,8 @@ LOADED = """if True:
     print(*sys.modules)"""
 
 
-def places_of(app, colour, columns):
-    return np.argwhere((app.pixels()[:, columns] == ImageColor.getrgb(colour)).all(axis=2))
+def places_of(app, colour):
+    return np.argwhere((app.pixels() == ImageColor.getrgb(colour)).all(axis=2))
 
 
 def wait_for_marked_word(app, length):
@@ -27,7 +27,7 @@ def wait_for_marked_word(app, length):
     wanted = b"\0" + b"\1" * (8 * length + 3) + b"\0"
 
     def is_marked():
-        rows = (app.pixels()[80:, PANEL_LEFT:] == ImageColor.getrgb(LIT)).all(axis=2)
+        rows = (app.pixels() == ImageColor.getrgb(LIT)).all(axis=2)
         return wanted in rows.tobytes()
 
     app.wait(is_marked)
@@ -38,18 +38,19 @@ def last_stack(app, folder):
     app.xdotool("key", "Escape", "Escape")
     status, _, errors = app.finish()
     assert (status, errors) == (0, "")
-    return cli(folder / "run.rec", "--json").json["stack"]
+    twin = load(folder / "run.rec")
+    twin.run(cycles=cli(folder / "run.rec", "--json").json["cycles"])
+    return twin.stack
 
 
 def test_a_click_on_the_missing_wall_goes_back_to_what_erased_it(launch, tmp_path):
     bounce = ROOT / "examples" / "bounce.asm"
     app = launch("-m", "retrovm", bounce, "--seed", 1, "--record", "run.rec").opened()
     app.xdotool("key", "End")
-    app.wait(lambda: len(places_of(app, LIT, slice(PANEL_LEFT + 400, None))))
-    app.xdotool("windowmove", "--sync", app.window, 0, 0)
-    top = app.wait(lambda: places_of(app, "white", slice(0, 1))[:1].tolist())[0][0]
-    wall = 11 * 16
-    app.wait(lambda: not app.pixels()[top + 8, wall + 8].any())
+    app.wait(lambda: len(places_of(app, COLOURS["keyword"])))
+    top, left = places_of(app, "white")[0]  # This is the corner of the other wall.
+    wall = left + 11 * 16
+    app.wait(lambda: not app.pixels()[top, wall].any())
     app.xdotool("mousemove", wall, top, "click", 1)
     wait_for_marked_word(app, len("storeb"))
     # The ball still comes to that cell, so the word may be about to draw it or to erase it.
@@ -62,11 +63,9 @@ def test_a_step_key_opens_the_view_and_goes_back_from_a_fault(launch, tmp_path):
     assert "division by zero" in app.process.stderr.readline().lower()
     app.process.stderr.readline()
     app.xdotool("key", "comma")
-    app.wait(lambda: len(places_of(app, LIT, slice(PANEL_LEFT + 400, None))))
-    app.xdotool("windowmove", "--sync", app.window, 0, 0)
     wait_for_marked_word(app, len("00000"))
     app.xdotool("key", "period")
-    app.wait(lambda: len(places_of(app, GREEN, slice(PANEL_LEFT, None))))
+    app.wait(lambda: len(places_of(app, GREEN)))
     assert last_stack(app, tmp_path) == [7, 0]
 
 

@@ -154,7 +154,9 @@ class CodeControl:
     def after_frames(self, ticks: int) -> None:
         session, now = self.playback.session, self.clock()
         if session.has_hit_break:
-            session.has_hit_break, self.playback.paused = False, True
+            session.has_hit_break = False
+            # After a fault the machine stands still by itself, unless there is a prompt to go to.
+            self.playback.paused = bool(self.playback.direct) or not session.machine.ending
             self._say("" if session.machine.ending else _REASONS["breakpoint"])
         self.follow_session()
         with self._showing_errors():

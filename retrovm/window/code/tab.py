@@ -26,7 +26,7 @@ SLIDE_SECONDS = 0.2  # A cell takes this long to arrive or to leave.
 GAP = 6
 STATUS_HEIGHT = 22
 STACK_WIDTH = 192
-WIDE = 1000  # From this width on, the lists stand beside the source.
+WIDE, LOW = 1000, 420  # In a panel that is both, the lists stand beside the source.
 HINT = "Click a line for a breakpoint, or a pixel to see what drew it"
 
 Point = tuple[int, int]
@@ -44,7 +44,7 @@ class CodeLayout(NamedTuple):
     def of(cls, width: int, height: int, has_stack: bool = True) -> "CodeLayout":
         buttons = Rect(GAP, GAP, ROW_WIDTH, ROW_HEIGHT)
         top, right, bottom = 2 * GAP + ROW_HEIGHT, width - GAP, height - GAP
-        if width >= WIDE:
+        if width >= WIDE and height < LOW:
             status = Rect(ROW_WIDTH + 3 * GAP, GAP + 2, right - ROW_WIDTH - 3 * GAP, STATUS_HEIGHT)
             lists = Rect(right - 540, top, 540, bottom - top)
             source = Rect(GAP, top, lists.x - 2 * GAP, lists.height)
