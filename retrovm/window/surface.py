@@ -12,7 +12,7 @@ from pyglet import gl
 from retrovm.display import Bytes
 from retrovm.errors import RetroError, printable
 from retrovm.window.body import DESK
-from retrovm.window.docking import fit_with_panel, size_with_panel
+from retrovm.window.docking import Size, fit_with_panel, size_with_panel
 from retrovm.window.layout import LARGEST, SMALLEST, Viewport, opening_size
 from retrovm.window.scene import ImagePatch
 
@@ -30,7 +30,7 @@ class _Window(pyglet.window.Window):  # type: ignore[misc]
 class _Before(NamedTuple):
     """The window as it was before it grew for the viewers."""
 
-    size: tuple[int, int]
+    size: Size
     scale: int
     location: tuple[int, int] | None  # This is None if it did not have to move.
 
@@ -39,7 +39,7 @@ class Surface:
     def __init__(self, scale: int | None, arrangement: str | None) -> None:
         self._scale = scale
         self._arrangement = arrangement  # None means whichever fills the window best.
-        self._needs_fitting = False
+        self._is_rearranged = False
         self.shows_viewers = False
         self._before: _Before | None = None
         desktop = pyglet.display.get_display().get_default_screen()
@@ -71,16 +71,14 @@ class Surface:
         return self._arrangement or self.viewport.layout.arrangement
 
     def arrange(self, arrangement: str) -> None:
-        self._arrangement, self._needs_fitting = arrangement, True
+        self._arrangement, self._is_rearranged = arrangement, True
         self.shows_viewers, self._before = False, None
-        if not self.window.fullscreen:
-            self._fit_window()
+        self._fit_window()
 
     def toggle_viewers(self) -> None:
-        """The window grows to hold them, and afterwards goes back to the size that it had."""
-        self.shows_viewers, self._needs_fitting = not self.shows_viewers, True
-        if not self.window.fullscreen:
-            self._fit_window()
+        """The window grows to hold them, and afterwards goes back to what it was."""
+        self.shows_viewers = not self.shows_viewers
+        self._fit_window()
 
     def ask_to_close(self) -> None:
         """Do as the window's close button does."""
@@ -90,15 +88,21 @@ class Surface:
         self.window.set_fullscreen(not self.window.fullscreen)
         if not self.window.fullscreen:
             self.window.set_minimum_size(*SMALLEST)  # On X11 it is a new window.
-            if self._needs_fitting:
-                self._fit_window()
+            self._fit_window()
 
     def set_title(self, title: str) -> None:
         self.window.set_caption(f"{printable(title)} - retrovm")
 
     def _fit_window(self) -> None:
-        self._needs_fitting = False
+        """What is asked for in full screen takes effect when that ends."""
+        if self.window.fullscreen:
+            return
         desktop, before = self.window.screen, self._before
+        if self._is_rearranged:
+            self._is_rearranged = False
+            self._resize(
+                *opening_size(desktop.width, desktop.height, self._scale, self._arrangement)
+            )
         if self.shows_viewers:
             self._before = before or self._grow_for_viewers()
         elif before:
@@ -106,13 +110,10 @@ class Surface:
             self._resize(*before.size)
             if before.location:
                 self.window.set_location(*before.location)
-        else:
-            self._resize(
-                *opening_size(desktop.width, desktop.height, self._scale, self._arrangement)
-            )
 
     def _grow_for_viewers(self) -> _Before:
-        size, pixels = self.window.get_size(), self.window.get_framebuffer_size()
+        size = self.window.get_size()
+        pixels: Size = self.window.get_framebuffer_size()
         scale = Viewport.fit(*pixels, self._arrangement).scale
         # On a HiDPI screen, the desktop's unit is more than one pixel.
         unit, screen = pixels[0] / size[0], self.window.screen

@@ -92,6 +92,11 @@ def opened(launch, tmp_path, *options):
     return app
 
 
+def shown_window(app):
+    """On X11, each change to or from full screen makes a new one."""
+    return app.xdotool("search", "--onlyvisible", "--name", " - retrovm$")
+
+
 def geometry(app):
     return app.xdotool("getwindowgeometry", app.window)
 
@@ -157,3 +162,8 @@ def test_a_resized_window_keeps_its_scale_and_so_does_full_screen(launch, tmp_pa
     app.xdotool("key", "F11")
     wait_for_panel(app, (1280, 1024 - 408 - 52))
     assert box_of(app, RED)[2:] == (512, 384)
+
+    app.xdotool("windowfocus", shown_window(app), "key", "End")
+    app.wait(lambda: not box_of(app, GREEN))
+    app.xdotool("key", "F11")
+    app.wait(lambda: "500x500" in app.xdotool("getwindowgeometry", shown_window(app)))
