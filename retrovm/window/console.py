@@ -146,7 +146,7 @@ class Console:
         return CodeTab(self._code, self.playback.key_label)
 
     def _end_move(self) -> None:
-        if self._code:
+        if self._code and self._code.is_busy:
             self._code.interrupt()
 
     def _note_drop(self, x: float, y: float, paths: list[str]) -> None:
