@@ -30,15 +30,15 @@ _CODE_ROWS = {
 _SHORT_NAMES = {"escape": "esc", "pageup": "pgup", "pagedown": "pgdn"}
 
 
-class Entry(NamedTuple):
+class HelpEntry(NamedTuple):
     label: str
     keys: tuple[str, ...]
 
 
-class Table(NamedTuple):
+class HelpTable(NamedTuple):
     """Its entries run down each column in turn."""
 
-    entries: tuple[Entry, ...]
+    entries: tuple[HelpEntry, ...]
     widths: tuple[int, ...] = (WIDTH - 2 * MARGIN,)
 
     @property
@@ -58,7 +58,7 @@ class Table(NamedTuple):
 
 class HelpPage(NamedTuple):
     screen: Rect
-    tables: tuple[Table, ...]
+    tables: tuple[HelpTable, ...]
 
     def draw(self, image: Image.Image) -> None:
         """A line parts each table from the next."""
@@ -76,37 +76,37 @@ class HelpPage(NamedTuple):
 
 
 def help_pages(layout: ScreenLayout, keymap: Keymap, last_key: str) -> list[HelpPage]:
-    def entry(label: str, action: str) -> Entry:
+    def entry(label: str, action: str) -> HelpEntry:
         keys = [_SHORT_NAMES.get(key, key).upper() for key in keys_for(keymap, action)]
-        return Entry(label, tuple(keys or ["-"]))
+        return HelpEntry(label, tuple(keys or ["-"]))
 
     buttons = tuple(entry(name.capitalize(), name) for name in BUTTON_NAMES)
     hotkeys = tuple(entry(hotkey.help, name) for name, hotkey in HOTKEYS.items())
     hotkeys += tuple(
-        Entry(label, ("  ".join(entry(label, name).keys[0] for name in names),))
+        HelpEntry(label, ("  ".join(entry(label, name).keys[0] for name in names),))
         for label, names in _CODE_ROWS.items()
     )
-    stylus = Entry("Stylus", ("MOUSE",))
+    stylus = HelpEntry("Stylus", ("MOUSE",))
     if layout.top == layout.bottom:
         tables = (
-            Table((*hotkeys, stylus), HOTKEY_WIDTHS),
-            Table(buttons, BUTTON_WIDTHS),
-            Table((Entry("Last key", (last_key,)),)),
+            HelpTable((*hotkeys, stylus), HOTKEY_WIDTHS),
+            HelpTable(buttons, BUTTON_WIDTHS),
+            HelpTable((HelpEntry("Last key", (last_key,)),)),
         )
         return [HelpPage(layout.top, tables)]
-    last = Table((Entry("Last key, as --keys names it", ()), Entry("", (last_key,))))
-    controls = Table((*buttons, stylus), (WIDTH // 2,))
+    last = HelpTable((HelpEntry("Last key, as --keys names it", ()), HelpEntry("", (last_key,))))
+    controls = HelpTable((*buttons, stylus), (WIDTH // 2,))
     return [
         HelpPage(layout.top, (_heading("BUTTONS"), controls, last)),
-        HelpPage(layout.bottom, (_heading("HOTKEYS"), Table(hotkeys, HOTKEY_WIDTHS))),
+        HelpPage(layout.bottom, (_heading("HOTKEYS"), HelpTable(hotkeys, HOTKEY_WIDTHS))),
     ]
 
 
-def _heading(text: str) -> Table:
-    return Table((Entry(text, ()),))
+def _heading(text: str) -> HelpTable:
+    return HelpTable((HelpEntry(text, ()),))
 
 
-def _draw_entry(image: Image.Image, entry: Entry, box: Rect) -> None:
+def _draw_entry(image: Image.Image, entry: HelpEntry, box: Rect) -> None:
     """The first key is what the reader came for. The label comes next, and then any other keys."""
     keys = close_print(", ".join(entry.keys), WIDTH)
     if close_print(entry.label, WIDTH).width + GAP + keys.width > box.width:

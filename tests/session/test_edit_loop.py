@@ -202,7 +202,7 @@ def test_the_meter_covers_no_screen_or_button(layout):
 
 def test_an_overrun_shows_though_the_screens_stand_still(launch, tmp_path):
     (tmp_path / "a.asm").write_text(
-        "main: buttons if  spend 1200  endif  buttons jz idle  spend 100  idle: wait  jump main"
+        "main: buttons if  200  work: 1 sub  dup jnz work  drop  endif  wait  jump main"
     )
     app = launch("-m", "retrovm", "a.asm", "--clock", 1000).opened()
 
