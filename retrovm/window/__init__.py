@@ -12,7 +12,7 @@ Input   events.py takes the mouse, and gamepads.py the gamepads. keys_x11.py, ke
 Picture painter.py draws what has changed. overlay.py says what goes with the screens, such as
         the notices of messages.py, and layout.py says where. scene.py puts the screens, the body
         (body.py, buttons.py, theme.py, meter.py) and any text (help.py, lettering.py) into one
-        image. surface.py shows it.
+        image. surface.py shows it, and docking.py shares the window between it and the viewers.
 Viewers viewers/ draws the sprites, tiles, maps, palettes and pages beside the screens.
         code/ is their first tab, which shows the source and the stack, and steps the machine.
 Sound   audio.py opens and mixes it, and speaker.py streams it to the sound card.
