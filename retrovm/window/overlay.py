@@ -3,9 +3,10 @@
 from retrovm.window.audio import Audio
 from retrovm.window.body import BodyState
 from retrovm.window.events import Events
-from retrovm.window.layout import WITH_VIEWERS, ScreenLayout
+from retrovm.window.help import HelpPage, help_pages
+from retrovm.window.layout import ScreenLayout, Viewport
 from retrovm.window.playback import Playback
-from retrovm.window.scene import MAROON, Card, Scene, help_cards
+from retrovm.window.scene import MAROON, Card, Scene
 from retrovm.window.switcher import Switcher
 
 DEBUG_ADVICE = "To debug, run 'retrovm debug FILE' in a terminal"
@@ -18,8 +19,9 @@ class Overlay:
         self._playback, self._switcher = playback, switcher
         self._audio, self._events = audio, events
 
-    def scene(self, layout: ScreenLayout, wants_viewers: bool) -> Scene:
-        return Scene(layout, self._body_state(), self._cards(layout, wants_viewers))
+    def scene(self, viewport: Viewport, wants_viewers: bool) -> Scene:
+        cards = self._cards(viewport.layout, lacks_room=wants_viewers and not viewport.panel)
+        return Scene(viewport.layout, self._body_state(), cards)
 
     def _body_state(self) -> BodyState:
         playback, ending = self._playback, self._playback.session.machine.ending
@@ -28,6 +30,7 @@ class Overlay:
             "REPLAY": playback.runner.is_catching_up,
             "FAULT": ending == "fault",
             "HALTED": ending == "halted",
+            "STEPS": playback.runner.speed == 0 and not (playback.paused or playback.shows_help),
             "PAUSED": playback.runner.speed == 0,
             "FAST": playback.runner.speed > 1,
             "GIF": playback.files.is_recording_gif,
@@ -46,18 +49,17 @@ class Overlay:
             caption=playback.messages.caption or offer,
         )
 
-    def _cards(self, layout: ScreenLayout, wants_viewers: bool) -> tuple[Card, ...]:
+    def _cards(self, layout: ScreenLayout, lacks_room: bool) -> tuple[Card | HelpPage, ...]:
         playback, messages = self._playback, self._playback.messages
-        cards = []
+        cards: list[Card | HelpPage] = []
         if playback.shows_help:
-            cards += help_cards(layout, playback.keyboard.keymap, playback.keyboard.last_key)
+            cards += help_pages(layout, playback.keyboard.keymap, playback.keyboard.last_key)
         elif messages.build_error:
             cards.append(Card(layout.bottom, "NOT REBUILT", messages.build_error, MAROON))
         elif error := playback.session.machine.error:
             cards.append(Card(layout.bottom, "FAULT", f"{error}\n\n{self._fault_advice()}", MAROON))
-        if wants_viewers and not layout.viewers:
-            size = f"{WITH_VIEWERS.width}x{WITH_VIEWERS.height}"
-            cards.append(Card(layout.top, "", f"The viewers need a window of {size} or more"))
+        if lacks_room:
+            cards.append(Card(layout.top, "", "The viewers need a larger window"))
         if notice := messages.notice:
             cards.append(Card(layout.top, "", notice))
         return tuple(cards)
@@ -66,12 +68,14 @@ class Overlay:
         if self._playback.runner.debugger_runs_frames:
             return "Step back in the debugger"
         ways = [self._hint("reset")]
+        if key := self._playback.key_label("word_back"):
+            ways.append(f"The {key} key steps back from here")
+        if self._playback.direct and (key := self._playback.key_label("pause")):
+            ways.append(f"{key} goes on to the prompt")
         if self._switcher.offers_prompt:
             ways.append(f"{self._hint('prompt')}, or Select" if self._hint("prompt") else "Select")
         if self._playback.can_debug and self._hint("debug"):
             ways.append(f"{self._hint('debug')} in the terminal")
-        else:
-            ways.append(DEBUG_ADVICE)
         return "\n".join(ways)
 
     def _hint(self, action: str) -> str:
