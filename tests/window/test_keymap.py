@@ -4,6 +4,7 @@ import pytest
 
 from retrovm.errors import RetroError
 from retrovm.window import keymap
+from retrovm.window.hotkeys import HOTKEYS
 from retrovm.window.keymap import keys_for, parse
 from retrovm.window.places import HostKey
 
@@ -16,7 +17,7 @@ def test_defaults():
     keys = parse("", "keys.toml").actions
     assert [keys[key] for key in ("place:z", "place:x", "up", "f1")] == ["a", "b", "up", "help"]
     assert len(keys) == sum(map(len, keymap.DEFAULTS.values()))
-    assert not any(map(keymap.types_text, (key for key in keys if keys[key] in keymap.HOTKEYS)))
+    assert not any(map(keymap.types_text, (key for key in keys if keys[key] in HOTKEYS)))
 
 
 def test_a_file_replaces_what_it_names_and_takes_keys_from_the_rest():
@@ -34,7 +35,7 @@ def test_a_letter_follows_the_layout_and_a_place_does_not():
         HostKey(58, "comma", "m"),
         HostKey(47, "m", "semicolon"),
     ]
-    assert [keys.action_of(key) for key in french] == ["start", "a", "select", None]
+    assert [keys.action_of(key) for key in french] == ["start", "a", "select", "line_back"]
     assert keys.action_of(HostKey(10, "ampersand", "1")) is None
     assert keys.action_of(HostKey(10, "ampersand", "1", shifted_name="1")) == "l"
 

@@ -35,13 +35,16 @@ _REASONS = {
 }
 
 
-class Move(NamedTuple):
+class CodeMove(NamedTuple):
     begin: Callable[[Moves], Resumable[Stop]]
     is_backward: bool
 
 
-def _both_ways(name: str, move: Callable[..., Resumable[Stop]]) -> dict[str, Move]:
-    return {name: Move(move, False), f"{name}_back": Move(partial(move, reverse=True), True)}
+def _both_ways(name: str, move: Callable[..., Resumable[Stop]]) -> dict[str, CodeMove]:
+    return {
+        name: CodeMove(move, False),
+        f"{name}_back": CodeMove(partial(move, reverse=True), True),
+    }
 
 
 MOVES = {
@@ -68,7 +71,7 @@ class CodeControl:
         self.before: CodeView | None = None  # The last step began from this.
         self._was_shown = self._was_playing = False
         self._program = playback.session.program.path
-        self._move: Move | None = None
+        self._move: CodeMove | None = None
         self._work: Resumable[Stop] | None = None
         self._frames_allowed = 0  # A forward move keeps to real time, since it may take input.
         self._pressed = ""  # This key repeats while it is held.
@@ -114,7 +117,7 @@ class CodeControl:
         """Go back to what drew a pixel of the picture of both screens."""
         with self._showing_errors():
             self._take_over()
-            self._begin(Move(partial(_who_drew, x=x, y=y), is_backward=True))
+            self._begin(CodeMove(partial(_who_drew, x=x, y=y), is_backward=True))
             self.before = None
 
     def toggle_breakpoint(self, source: int, line: int) -> None:
@@ -222,14 +225,14 @@ class CodeControl:
         playback.paused, playback.shows_help = True, False
         self._say("")
 
-    def _begin(self, move: Move) -> None:
+    def _begin(self, move: CodeMove) -> None:
         assert self.debugger
         self.before = code_view(self.debugger)
         self._frames_allowed = 1
         self._start_work(move)
         self._go_on()
 
-    def _start_work(self, move: Move) -> None:
+    def _start_work(self, move: CodeMove) -> None:
         assert self.debugger
         session = self.playback.session
         if move.is_backward:
@@ -258,7 +261,7 @@ class CodeControl:
                 work.advance(1)
                 self._frames_allowed -= machine.frames - frames
 
-    def _finish(self, move: Move, stop: Stop) -> None:
+    def _finish(self, move: CodeMove, stop: Stop) -> None:
         playback, session = self.playback, self.playback.session
         machine = session.machine
         self._forget_move()
