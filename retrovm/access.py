@@ -7,6 +7,7 @@ from retrovm import isa
 from retrovm.errors import RetroError, check_range
 from retrovm.memory import CELL
 from retrovm.rom import Rom
+from retrovm.symbols import SAVED_TOP
 from retrovm.vm import Cpu
 
 CALL_FRAMES = 600  # A routine that has not returned by then is taken to be endless.
@@ -70,11 +71,16 @@ def call(machine: Runner, routine: str, cells: Sequence[int], frames: int) -> li
 
     pc, stack, returns = cpu.pc, list(cpu.stack), list(cpu.returns)
     cpu.pc, cpu.stack[:] = start, arguments
+    # A call that fails inside a recursion would leave the program other calls' locals.
+    top = machine.rom.map.names.get(SAVED_TOP)
+    saved_top = cpu.memory.get(top.value) if top else 0
     try:
         _run_until_return(machine, routine, frames)
         return list(cpu.stack)
     finally:
         cpu.pc, cpu.stack[:], cpu.returns[:] = pc, stack, returns
+        if top:
+            cpu.memory.set(top.value, saved_top)
 
 
 def _run_until_return(machine: Runner, routine: str, frames: int) -> None:

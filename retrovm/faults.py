@@ -13,7 +13,7 @@ from retrovm.devices.registry import SERVICES
 from retrovm.devices.sprites import COUNT
 from retrovm.errors import BadAddress, Fault, printable
 from retrovm.memory import Memory
-from retrovm.symbols import SourceMap
+from retrovm.symbols import EXPECT_SOURCE, SourceMap
 from retrovm.vm import Cpu
 
 DEFAULT_ARRAY_SIZE = 10
@@ -28,6 +28,8 @@ def explain(fault: Fault, cpu: Cpu, source: SourceMap, calls: Sequence[int]) -> 
     if instruction.mnemonic == "fail" and source.is_basic and len(calls) > 1:
         # The two cells on top are the error's name.
         parts = [_runtime_detail(source.routine(calls[1]), cpu.stack[:-2], cpu.memory, notes)]
+    elif instruction.mnemonic == "fail" and source.place(cpu.pc).file == EXPECT_SOURCE:
+        parts = ["got {}, wanted {}".format(*cpu.stack[-4:])]
     elif instruction.mnemonic == "sys":
         name = cpu.ports[instruction.operand].name
         parts = [notes or name, _service_detail(fault, name, cpu.stack)]

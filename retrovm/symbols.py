@@ -19,6 +19,7 @@ SAVED_TOP = "saved.top"  # the cell that holds the address of the first free one
 MAX_CALLS_SHOWN = 12
 MAX_QUOTED_CHARACTERS = 120
 BASIC_RUNTIME = "library/basic/"
+EXPECT_SOURCE = "library/expect.asm"
 
 
 class Symbol(NamedTuple):

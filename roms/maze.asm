@@ -81,7 +81,7 @@ choice: ( -- letter )
     .buffer .open, 4                                ; CS$
     .var .count
     0 set .count
-    0 begin
+    0 begin                                         ( -- direction )
         dup may_go if
             dup letters add loadb  .open .count add storeb
             .count 1 add  set .count
@@ -166,6 +166,7 @@ is_rock: ( address -- flag )
 
 main:
     top_colours CELLS BLUE fill
+    SLATE [palettes + 2 * (16 * BLUE + 15)] storeh  ; a quieter blue, for the rock
     [BANK_BGU0U + 32 * SOLID_TILE] 32 0xFF fill     ; eight rows of colour 15
     draw_panel
 new_maze: ( -- never )
@@ -193,6 +194,7 @@ keep_digging: ( -- flag )
 ; The upper screen. Its text is the digger's only record, so the trail is laid on the map
 ; behind it, and shows through where the rock is gone.
 
+.const SLATE = 6 + 32 * 10 + 1024 * 17          ; red, green and blue
 .const SOLID_TILE = 1, TRAIL_INK = ORANGE, DIGGER_INK = OFF_WHITE
 .const TRAIL_ENTRY = SOLID_TILE + 4096 * TRAIL_INK, DIGGER_ENTRY = SOLID_TILE + 4096 * DIGGER_INK
 .const SHOWN_BYTES = ROWS * 64 * 2              ; a map's row has 64 entries of two bytes

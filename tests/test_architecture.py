@@ -80,7 +80,9 @@ def test_no_layer_is_named_for_a_part_that_is_gone():
 
 def test_one_headless_frame_of_a_built_rom_loads_no_compiler_debugger_or_window():
     script = "from retrovm.cli.main import retrovm; import sys"
-    script += "; retrovm(['maze', '--json', '--frames', '1']); print(*sys.modules)"
+    script += (
+        "; retrovm(['maze', '--json', '--frames', '1', '--engine', 'python']); print(*sys.modules)"
+    )
     output = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True)
     loaded = {name.removeprefix("retrovm.") for name in output.split()}
     assert "machine" in loaded

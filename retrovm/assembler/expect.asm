@@ -2,5 +2,5 @@
 
 ; Fail the test unless two cells are equal. They stay on the stack, under the fault's text.
 expect: ( got wanted -- )
-    2dup ne if  "The test got another value than it wanted" fail  endif
+    2dup ne if  "The test failed" fail  endif
     2drop ret

@@ -134,7 +134,8 @@ def _look_of_sprite(data: bytes) -> Look:
 def _shown_at(memory: Memory, x: int, y: int) -> tuple[str, list[int]]:
     """In a copy of memory, recolour each thing that may show there, until the pixel changes.
 
-    That leaves all the rules of depth, clipping and transparency to the composer.
+    That leaves all the rules of depth, clipping and transparency to the composer. Where nothing
+    shows, the question is what emptied the cell of text there.
     """
     copy = Memory(RAM_START)
     memory.copy_to(0, RAM_START, copy, 0)
@@ -143,11 +144,12 @@ def _shown_at(memory: Memory, x: int, y: int) -> tuple[str, list[int]]:
     start = (y * WIDTH + x) * PIXEL_BYTES
     pixel = slice(start, start + PIXEL_BYTES)
     shown = compose_rgba(copy)[pixel]
-    for kind, indices in _candidates(copy, x, y):
+    candidates = _candidates(copy, x, y)
+    for kind, indices in candidates:
         _recolour(copy, kind, _address(kind, indices))
         if compose_rgba(copy)[pixel] != shown:
             return kind, indices
-    raise RetroError(f"only the backdrop or the panel shows at pixel[{x},{y}]")
+    return candidates[0]
 
 
 def _candidates(memory: Memory, x: int, y: int) -> list[tuple[str, list[int]]]:

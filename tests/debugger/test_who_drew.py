@@ -92,7 +92,7 @@ def test_an_old_change_in_the_middle_of_a_long_frame(checkpoints):
     ("thing", "message"),
     [
         ("page[3,0,0]", "since the history began"),
-        ("pixel[250,180]", "only the backdrop"),
+        ("pixel[250,180]", r"top\[31,22\] has been as it is"),
         ("page[4,0,0]", "the page must be"),
         ("sprite[1,2]", "name one of"),
         ("", "name one of"),

@@ -135,3 +135,19 @@ def test_a_routine_that_faults_leaves_the_programs_own_fault_as_it_was():
     with pytest.raises(RetroError, match="volume is 200"):
         machine.call("loud")
     assert "effect is 99" in machine.error
+
+
+def test_a_call_that_fails_in_a_recursion_leaves_the_program_its_locals():
+    source = """
+        main: 2 count_up  halt
+        count_up: .local .n
+            dup set .n  9 eq if  1 0 div  endif
+            .n if  .n 1 sub count_up  else  wait  endif
+            .n ret
+    """
+    machine = boot(source)
+    machine.run(1)
+    with pytest.raises(RetroError, match="Division by zero"):
+        machine.call("count_up", 11)
+    machine.run()
+    assert machine.stack == [0, 1, 2]

@@ -9,7 +9,9 @@ import numpy as np
 import pytest
 from PIL import ImageColor
 
-from retrovm import assemble
+from retrovm import assemble, load
+from retrovm.debugger.code_view import code_view
+from retrovm.debugger.debugger import Debugger
 from retrovm.host.program import Program
 from retrovm.input import BUTTON_BITS
 from retrovm.session.session import Session, Settings
@@ -474,3 +476,22 @@ def test_going_over_a_save_again_does_not_write_it_again(tmp_path):
     user.press(*["frame_back"] * 50, "pause")
     user.turns(60)
     assert user.machine.frames > frames and not save.exists()
+
+
+def test_the_walk_through_the_maze_in_the_manual():
+    machine = load("maze", seed=1)
+    debugger = Debugger(machine)
+    debugger.toggle_breakpoint(0, machine.rom.map.lines(0).index("maze: ( -- finished )") + 1)
+    debugger.resume(3)
+    start = machine.cycles
+    assert machine.read("trail", machine["trail_length"]) == b"RD"
+    debugger.word()
+    assert [(cell.name, cell.value) for cell in code_view(debugger).stack] == [("start_x", 17)]
+    tops, words = set(), 1
+    while (words := words + 1) and debugger.word().reason == "step":
+        view = code_view(debugger)
+        tops.update((view.calls[0].routine, cell.name) for cell in view.stack[-1:])
+    assert {("path", "direction"), ("choice", "flag")} <= tops
+    assert (machine.read("trail", machine["trail_length"]), machine["y"]) == (b"RDD", 3)
+    debugger.word(words, reverse=True)
+    assert (machine.cycles, machine["y"]) == (start, 1)

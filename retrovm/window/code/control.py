@@ -15,9 +15,7 @@ from retrovm.debugger.moves import Moves
 from retrovm.debugger.points import Breakpoint, Stop
 from retrovm.debugger.remap import remap_points
 from retrovm.debugger.views import styled, value
-from retrovm.devices.screens import HEIGHT
 from retrovm.errors import RetroError
-from retrovm.picture.tiles import TILE
 from retrovm.session.pacing import SLICE_FRAMES
 from retrovm.session.resumable import Resumable
 from retrovm.symbols import SourcePlace
@@ -117,7 +115,7 @@ class CodeControl:
         """Go back to what drew a pixel of the picture of both screens."""
         with self._showing_errors():
             self._take_over()
-            self._begin(CodeMove(partial(_who_drew, x=x, y=y), is_backward=True))
+            self._begin(CodeMove(lambda moves: moves.who_drew(f"pixel[{x},{y}]"), is_backward=True))
             self.before = None
 
     def toggle_breakpoint(self, source: int, line: int) -> None:
@@ -296,15 +294,6 @@ class CodeControl:
             self._forget_move()
             self.slow_speed, self._pressed = 0, ""
             self.message, self.is_error = str(error).partition("\n")[0], True
-
-
-def _who_drew(moves: Moves, x: int, y: int) -> Resumable[Stop]:
-    """Where nothing shows, the question is what emptied that cell of text."""
-    try:
-        return moves.who_drew(f"pixel[{x},{y}]")
-    except RetroError:
-        screen = "top" if y < HEIGHT else "bottom"
-        return moves.who_drew(f"{screen}[{x // TILE},{y % HEIGHT // TILE}]")
 
 
 def _describe(stop: Stop) -> str:
