@@ -1,0 +1,3 @@
+import type { Studio } from "../studio.ts";
+
+export function mountInside(parent: HTMLElement, studio: Studio): void {}

@@ -1,0 +1,3 @@
+import type { Studio } from "../studio.ts";
+
+export function mountLessons(parent: HTMLElement, studio: Studio): void {}
