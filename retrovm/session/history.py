@@ -52,17 +52,18 @@ class History:
         self._interval = CHECKPOINT_SECONDS
         self.size = 0
         self._replay_end = self._tape.end
+        # How far the run has got, and how it ended there. Going back keeps this.
+        self.furthest = Position.of(machine), machine.ending
         self._pins.append(self._add(pinned=True))
 
     @property
     def first_cycle(self) -> int:
         return self._pins[0].state.cycles
 
-    @property
-    def last_edit(self) -> Snapshot | None:
-        """The state just after the latest change to memory made by hand, up to the present."""
+    def last_edit(self, cycles: int) -> Snapshot | None:
+        """The state just after the latest change to memory made by hand, up to that count."""
         edits = (pin for pin in reversed(self._pins) if pin.is_edit)
-        return next((_whole(pin) for pin in edits if _cycles(pin) <= self._machine.cycles), None)
+        return next((_whole(pin) for pin in edits if _cycles(pin) <= cycles), None)
 
     def samples(self, addresses: range) -> list[tuple[Position, bytes]]:
         """What that memory held at each checkpoint, oldest first. Nothing is run."""
@@ -89,6 +90,8 @@ class History:
             machine, frames, until=until, cycles=min(cycles, edit_at - machine.cycles)
         )
         self._seconds += time.perf_counter() - began
+        if (here := Position.of(machine)) > self.furthest[0] or machine.ending:
+            self.furthest = here, machine.ending
         if machine.cycles >= edit_at:
             self._restore(pins[ahead])
             return machine.ending or "cycles"
@@ -150,6 +153,7 @@ class History:
             self._replay_end = min(self._replay_end, machine.next_frame)
         self._tape.cut(max(machine.next_frame, self._replay_end), machine.host_requests)
         self._tape.lines_heard = machine.memory.get(LINES_LOGGED)
+        self.furthest = Position.of(machine), machine.ending
         now = (machine.cycles, machine.next_frame)
         while len(self._checkpoints) > 1 and _moment(self._checkpoints[-1]) > now:
             self._remove(len(self._checkpoints) - 1)

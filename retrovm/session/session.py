@@ -306,15 +306,22 @@ class Session(BaseSession):
         return "frames" if machine.frames >= self.last_frame else None
 
     def recording(self, status: Status) -> Recording:
-        """The run since the latest restart or change made by hand, as far as it fits."""
-        return self._full_recording or self._recording_up_to(Position.of(self.machine), status)
+        """The run since the latest restart or change made by hand, as far as it fits.
+
+        A look at the past does not shorten it.
+        """
+        end = Position.of(self.machine)
+        if self.has_gone_back and self.history and self.history.furthest[0] >= end:
+            end, ending = self.history.furthest
+            status = ending or status
+        return self._full_recording or self._recording_up_to(end, status)
 
     def _recording_up_to(self, end: Position, status: Status) -> Recording:
         machine, settings = self.machine, self.settings
         assert machine.tape
         tape = machine.tape.copy()
         tape.cut(end.next_frame, end.host_requests)
-        state = (self.history and self.history.last_edit) or settings.state
+        state = (self.history and self.history.last_edit(end.cycles)) or settings.state
         start = machine.seed, machine.clock, settings.parameters, state
         return Recording(*start, tape, end.frames, end.cycles, status)
 
