@@ -45,6 +45,7 @@ class CallView(NamedTuple):
 class CodeView(NamedTuple):
     calls: tuple[CallView, ...]  # from the innermost of the user's code outward; never empty
     stack: tuple[StackCell, ...]  # from the bottom up
+    cells_taken: int  # The next word pops this many, though it may push the same values again.
     variables: tuple[NamedValue, ...]  # The program's global ones, without the library's.
     instruction: str  # the next one, disassembled
     breakpoints: tuple[tuple[int, int], ...]  # each one's source and line
@@ -65,6 +66,7 @@ def code_view(debugger: Debugger) -> CodeView:
     return CodeView(
         calls=viewer.calls(calls, shown),
         stack=viewer.stack(calls, shown),
+        cells_taken=viewer.cells_taken(calls[0]),
         variables=viewer.variables.globals(),
         instruction=viewer.instruction(calls[0]),
         breakpoints=tuple((p.place.source, p.place.line) for p in debugger.breakpoints),
@@ -92,6 +94,15 @@ class _Viewer:
 
     def instruction(self, address: int) -> str:
         return self._disassembler.instruction(address) if address < self._machine.rom.length else ""
+
+    def cells_taken(self, address: int) -> int:
+        """A step goes into the user's routine, which finds its cells where they were."""
+        if not self._stack_names or address >= self._machine.rom.length:
+            return 0
+        for row, target in isa.decode(self._disassembler.encoded(address)):
+            if row.flow == "computed call" or (row.flow == "call" and self._is_users(target)):
+                return 0
+        return self._stack_names.cells_taken(address)
 
     def depths_shown(self, calls: Sequence[int]) -> list[int]:
         """Which of the calls are the user's. If none is, the outermost stands for them."""

@@ -65,6 +65,13 @@ class StackNames:
             cells, names = caller, _without(caller.names, passed)
         yield _shown(names)
 
+    def cells_taken(self, address: int) -> int:
+        """How many cells the instruction there uses up. What it only copies stays."""
+        effect = self._effect(address)
+        if not effect or self._code[address][0].mnemonic in ("dup", "over", "pick"):
+            return 0
+        return len(effect.takes)
+
     def _follow_code(self) -> None:
         rom = self._rom
         called = {operand for row, operand in self._code if row.flow == "call"}

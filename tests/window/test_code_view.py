@@ -7,7 +7,7 @@ from unittest.mock import Mock
 
 import numpy as np
 import pytest
-from PIL import ImageColor
+from PIL import Image, ImageColor
 
 from retrovm import assemble, load
 from retrovm.debugger.code_view import code_view
@@ -21,8 +21,10 @@ from retrovm.window.audio import Audio
 from retrovm.window.code import buttons, style
 from retrovm.window.code.calls import changed_variables
 from retrovm.window.code.control import NO_PROGRAM, CodeControl
+from retrovm.window.code.stack import kept_cells
 from retrovm.window.code.tab import CodeTab
 from retrovm.window.hotkeys import CODE_HOTKEYS
+from retrovm.window.layout import Rect
 from retrovm.window.places import HostKey
 from retrovm.window.playback import Playback
 from retrovm.window.runner import TICK_SECONDS, FrameRunner
@@ -151,6 +153,32 @@ def test_words_go_forward_and_back_and_the_stack_shows_what_moved():
     assert moved == [(True, False), (True, False), (False, False), (True, True)]
 
 
+@pytest.mark.parametrize(
+    ("words", "kept"),
+    [("0 16 and", 1), ("1 1 mul", 1), ("4 5 abs", 2), ("4 4 dup", 3), ("4 4 own", 3)],
+)
+def test_a_cell_that_gives_way_to_an_equal_one_is_popped_and_pushed(words, kept):
+    user = user_of(f"main: 9 {words} halt\nown: ( a b -- n ) add ret")
+    user.press("word", "word", "word")
+    for name in ("word", "word_back"):
+        user.press(name)
+        user.picture()
+        assert kept_cells(user.tab.before, user.tab.view) == kept
+        if kept < 3:
+            user.turns(30)
+            assert user.shows(style.GREEN, "stack") and user.shows(CORAL, "stack")
+
+
+def test_a_name_that_does_not_fit_ends_in_dots():
+    def written(text, width):
+        image = Image.new("RGB", (200, 8))
+        style.write_close(image, Rect(0, 0, width, 8), text, LIT)
+        return image
+
+    room = written("trail_le..", 200).getbbox()[2]
+    assert written("trail_length_so_far", room) == written("trail_le..", 200)
+
+
 def test_the_buttons_step_by_lines_and_frames():
     user = user_of(SUMS)
 
@@ -267,6 +295,33 @@ def test_playing_on_replays_the_input_until_there_is_new_input(is_new_input, pre
     while not again.advance():
         pass
     assert again.machine.snapshot().memory == user.machine.snapshot().memory
+
+
+@pytest.mark.parametrize("look", [["word_back"], ["frame_back"] * 6 + ["word"]])
+def test_a_look_at_the_past_does_not_cut_a_recorded_fault_off(look):
+    source = "main: wait  pressed BUTTON_A and if  1 0 div drop  endif  jump main"
+    user = user_of(source, recording=True)
+    user.turns(9)
+    user.tap_a()
+    user.turns(3)
+    fault = "fault", user.machine.frames, user.machine.cycles
+    user.press(*look)
+    assert not user.machine.ending
+
+    recording = user.playback.session.recording("frames")
+    again = Session(program(source), Settings(seed=1, replay=recording, ends_with_replay=True))
+    while not (status := again.advance()):
+        pass
+    assert (status, again.machine.frames, again.machine.cycles) == fault
+
+
+def test_a_recording_ends_where_a_rewind_dropped_the_future():
+    user = user_of(SUMS, recording=True)
+    user.turns(20)
+    user.press("frame_back")
+    assert user.playback.session.recording("frames").frames == 20
+    user.playback.session.rewind(9)
+    assert user.playback.session.recording("frames").frames == 10
 
 
 def test_no_sound_of_another_moment_is_played_after_going_back(monkeypatch):

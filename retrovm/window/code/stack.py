@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PIL import Image
 
-from retrovm.debugger.code_view import StackCell
+from retrovm.debugger.code_view import CodeView, StackCell
 from retrovm.window.code.style import DARK_GREEN, GREEN, SELECTED, TEXT, pane, write, write_close
 from retrovm.window.layout import Rect
 from retrovm.window.lettering import GLYPH, small_print
@@ -15,11 +15,16 @@ CELL_WIDTH, CELL_HEIGHT, PITCH = 50, 13, 14
 FLOOR = 5
 
 
-def kept_cells(before: Sequence[StackCell], now: Sequence[StackCell]) -> int:
-    """How many cells, from the bottom up, a step has left as they were."""
-    pairs = enumerate(zip(before, now, strict=False))
+def kept_cells(before: CodeView, now: CodeView) -> int:
+    """How many cells, from the bottom up, a step in either direction has left as they were."""
+    if before.cycles == now.cycles:
+        return len(now.stack)
+    earlier, later = (before, now) if before.cycles < now.cycles else (now, before)
+    untouched = earlier.stack[: max(0, len(earlier.stack) - earlier.cells_taken)]
+    pairs = enumerate(zip(untouched, later.stack, strict=False))
     return next(
-        (n for n, (old, new) in pairs if old.value != new.value), min(len(before), len(now))
+        (n for n, (old, new) in pairs if old.value != new.value),
+        min(len(untouched), len(later.stack)),
     )
 
 
@@ -28,6 +33,7 @@ def draw_stack(
     box: Rect,
     now: Sequence[StackCell],
     before: Sequence[StackCell],
+    kept: int,
     call: int,
     progress: float,
 ) -> None:
@@ -35,7 +41,6 @@ def draw_stack(
     body = pane(image, box, "Stack")
     column = Image.new("RGB", (body.width, body.height), WELL)  # This cuts off a falling cell.
     left = body.width - 2 * CELL_WIDTH - 10
-    kept = kept_cells(before, now)
     hidden = _hidden_cells(len(now), len(before), (body.height - FLOOR - 2) // PITCH)
     fill(column, Rect(left - 3, body.height - FLOOR + 1, CELL_WIDTH + 6, 2), FAINT)
     if hidden:

@@ -26,7 +26,7 @@ def write_right(image: Image.Image, right: int, y: int, text: str, colour: str) 
 
 
 def write_close(image: Image.Image, box: Rect, text: str, colour: str, right: bool = False) -> None:
-    """For prose and names, which need no columns. What does not fit the box is left out."""
+    """For prose and names, which need no columns. What does not fit the box ends in two dots."""
     mask = _close_mask(text, box.width)
     image.paste(colour, (box.x + (box.width - mask.width if right else 0), box.y), mask)
 
@@ -50,7 +50,13 @@ def clamp_scroll(first: int, shown: int, total: int) -> int:
     return max(0, min(first, total - shown))
 
 
-_close_mask = lru_cache(maxsize=256)(lettering.close_print)
+@lru_cache(maxsize=256)
+def _close_mask(text: str, width: int) -> Image.Image:
+    for columns in range(min(len(text), width), 2, -1):
+        mask = lettering.close_print(lettering.shorten(text, columns), (GLYPH + 1) * columns)
+        if mask.width <= width:
+            return mask
+    return lettering.close_print(text, width)
 
 
 @lru_cache(maxsize=2048)

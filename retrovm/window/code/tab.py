@@ -13,7 +13,7 @@ from retrovm.window.code.buttons import ROW_HEIGHT, ROW_WIDTH, button_at, draw_b
 from retrovm.window.code.calls import CallsPane, VariablesPane, changed_variables
 from retrovm.window.code.control import NO_PROGRAM, CodeControl
 from retrovm.window.code.source import SourcePane
-from retrovm.window.code.stack import draw_stack
+from retrovm.window.code.stack import draw_stack, kept_cells
 from retrovm.window.code.style import pane, write, write_close, write_right
 from retrovm.window.hotkeys import CODE_HOTKEYS
 from retrovm.window.layout import Rect
@@ -113,7 +113,8 @@ class CodeTab:
         layout, selected, before = self.layout, self.selected_call, self.before or view
         self.source.draw(image, layout.source, view.calls[selected], view.breakpoints, pointer)
         if layout.stack.width:
-            draw_stack(image, layout.stack, view.stack, before.stack, selected, self._progress())
+            kept, progress = kept_cells(before, view), self._progress()
+            draw_stack(image, layout.stack, view.stack, before.stack, kept, selected, progress)
         self._calls.draw(image, layout.calls, view.calls, selected)
         own, changed = view.calls[selected].variables, changed_variables(before, view, selected)
         self._variables.draw(image, layout.variables, own, view.variables, changed)
@@ -192,7 +193,10 @@ class CodeTab:
         self.selected_call = min(self.selected_call, len(self.view.calls) - 1)
 
     def _progress(self) -> float:
-        if not (self.before and self.view) or self.before.stack == self.view.stack:
+        before, view = self.before, self.view
+        if not (before and view) or kept_cells(before, view) == len(before.stack) == len(
+            view.stack
+        ):
             return 1
         speed = self._control.slow_speed
         seconds = min(SLIDE_SECONDS, 0.5 / speed) if speed else SLIDE_SECONDS
