@@ -78,6 +78,8 @@ class StopFinder:
                     if stop.reason != "step" or count == 0:
                         yield from self._history.seek_in_slices(cycles)
                         return self._counted(self._undo_write(stop) if stop.change else stop)
+                if end - width <= first:  # It may lie inside an instruction, out of reach.
+                    break
                 end = min(start, end)
                 width *= WINDOW_GROWTH
         except Interrupted:

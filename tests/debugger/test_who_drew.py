@@ -125,3 +125,15 @@ def test_it_agrees_with_a_watchpoint_run_backward(cell, checkpoints):
     watching.add_watchpoint(cell)
     assert searching.who_drew(cell).writer == watching.resume(reverse=True).writer
     assert searching.machine.cycles == watching.machine.cycles
+
+
+def test_a_search_ends_though_its_limit_lies_inside_an_instruction():
+    source = """.include "console.asm"
+    main: 'A' 0 0 cell storeb
+    busy: spend 70001  jump busy"""
+    debugger = played(boot(source, clock=100_000), 9)
+    search = debugger.moves.who_drew("top[0,0]")
+    for _ in range(5000):
+        if not search.is_done:
+            search.advance(1)
+    assert search.is_done and search.result.change == (0, ord("A"))
