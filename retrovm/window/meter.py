@@ -57,6 +57,8 @@ class Meter:
         if machine.frames == self._frames + 1:  # After a jump in time, its start is not known.
             percent = math.ceil(100 * (machine.cycles - self._cycles) / machine.clock)
             self._peak = max(self._peak, min(percent, 100))
+        else:
+            self._frames_since_wait, self._overrun_frames_left = LOOP_FRAMES, 0
         self._frames, self._cycles = machine.frames, machine.cycles
         # Only the next wait shows that the busy frames before it were a loop's, and were missed.
         if not machine.busy and 0 < self._frames_since_wait < LOOP_FRAMES:

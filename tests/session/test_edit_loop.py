@@ -216,6 +216,17 @@ def test_an_overrun_shows_though_the_screens_stand_still(launch, tmp_path):
     app.wait(lambda: not is_red())
 
 
+def test_going_back_into_a_long_computation_misses_no_frame():
+    machine = boot("main: frame 90 lt jnz main  idle: wait  jump idle", clock=10_000)
+    meter = Meter(machine)
+    machine.run(80)
+    computing = machine.snapshot()
+    machine.run(30)
+    machine.restore(computing)
+    machine.run(30)
+    assert not meter.reading.is_overrun
+
+
 def test_the_meter_has_a_reading_after_frames_that_it_did_not_see():
     machine = boot("main: spend 3450  wait  jump main", clock=10_000)
     meter = Meter(machine)
