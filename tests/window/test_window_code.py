@@ -9,7 +9,7 @@ from retrovm.window.code.style import GREEN
 from retrovm.window.code.syntax import COLOURS
 from retrovm.window.theme import LIT
 
-from support import ROOT, cli
+from support import ROOT
 
 LOADED = """if True:
     import sys
@@ -34,18 +34,16 @@ def wait_for_marked_word(app, length):
 
 
 def last_stack(app, folder):
-    """Close the window. Its recording ends at the moment that it showed."""
+    """Close the window. Its state is of the moment that it showed."""
     app.xdotool("key", "Escape", "Escape")
     status, _, errors = app.finish()
     assert (status, errors) == (0, "")
-    twin = load(folder / "run.rec")
-    twin.run(cycles=cli(folder / "run.rec", "--json").json["cycles"])
-    return twin.stack
+    return load(folder / "run.state").stack
 
 
 def test_a_click_on_the_missing_wall_goes_back_to_what_erased_it(launch, tmp_path):
     bounce = ROOT / "examples" / "bounce.asm"
-    app = launch("-m", "retrovm", bounce, "--seed", 1, "--record", "run.rec").opened()
+    app = launch("-m", "retrovm", bounce, "--seed", 1, "--save-state", "run.state").opened()
     app.xdotool("key", "End")
     app.wait(lambda: len(places_of(app, COLOURS["keyword"])))
     top, left = places_of(app, "white")[0]  # This is the corner of the other wall.
@@ -59,7 +57,7 @@ def test_a_click_on_the_missing_wall_goes_back_to_what_erased_it(launch, tmp_pat
 
 def test_a_step_key_opens_the_view_and_goes_back_from_a_fault(launch, tmp_path):
     (tmp_path / "fault.asm").write_text("main: 7 00000 div halt")
-    app = launch("-m", "retrovm", "fault.asm", "--seed", 1, "--record", "run.rec").opened()
+    app = launch("-m", "retrovm", "fault.asm", "--seed", 1, "--save-state", "run.state").opened()
     assert "division by zero" in app.process.stderr.readline().lower()
     app.process.stderr.readline()
     app.xdotool("key", "comma")
