@@ -12,7 +12,7 @@ from retrovm.cli.options import OptionParser, RunOptions, add_run_options
 from retrovm.cli.outputs import Outputs
 from retrovm.cli.terminal import ENDING_SIGNALS, catching_interrupts, say
 from retrovm.dap.adapter import Adapter, Launched
-from retrovm.dap.fields import Fields
+from retrovm.dap.launch import LaunchFields
 from retrovm.dap.wire import Connection, OutputStream
 from retrovm.errors import RetroError
 
@@ -44,14 +44,14 @@ def _take_standard_streams() -> Connection:
     return Connection(incoming, outgoing)
 
 
-def _launch(stack: ExitStack, arguments: Fields) -> Launched:
-    if folder := arguments.text("cwd", ""):
+def _launch(stack: ExitStack, fields: LaunchFields) -> Launched:
+    if folder := fields.cwd:
         try:
             os.chdir(folder)
         except (OSError, ValueError):
             raise RetroError(f"{folder}: there is no such folder; mend 'cwd'") from None
-    options = _options(arguments.text("program"), arguments.texts("args"))
-    is_debugging = not arguments.flag("noDebug")
+    options = _options(fields)
+    is_debugging = not fields.no_debug
     launch = Launch(options, default_limit=False)
     session = launch.session
     outputs = Outputs(options, session)
@@ -72,10 +72,11 @@ def _launch(stack: ExitStack, arguments: Fields) -> Launched:
     return Launched(session, console, launch.rebuild, finish)
 
 
-def _options(program: str, arguments: list[str]) -> RunOptions:
+def _options(fields: LaunchFields) -> RunOptions:
     parser = OptionParser("retrovm", "'args' takes the options of a run.")
     add_run_options(parser)
+    test = [f"--test={fields.test}"] if fields.test else []
     try:
-        return RunOptions.of(parser.parse_args([*arguments, "--", program]))
+        return RunOptions.of(parser.parse_args([*fields.args, *test, "--", fields.program]))
     except SystemExit:  # It has printed the help.
         raise RetroError("take --help out of 'args' to run the program") from None

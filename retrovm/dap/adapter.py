@@ -62,7 +62,7 @@ class _Run(NamedTuple):
 
 class Adapter:
     def __init__(
-        self, connection: Connection, launch: Callable[[Fields], Launched], terminated: Event
+        self, connection: Connection, launch: Callable[[LaunchFields], Launched], terminated: Event
     ) -> None:
         self._connection, self._launcher, self._terminated = connection, launch, terminated
         self._dialect = Dialect()
@@ -237,7 +237,7 @@ class Adapter:
         """After a RetroError, any run that was going on is as it was."""
         self._build_folder = self._folder(fields)
         with chdir(self._first_folder):
-            launched = self._launcher(fields.for_launcher())
+            launched = self._launcher(fields)
         os.chdir(self._build_folder)
         self._run = _Run(launched, fields, None if fields.no_debug else Driver(launched.session))
         self._stops_on_entry = fields.stop_on_entry

@@ -26,13 +26,6 @@ class LaunchFields(NamedTuple):
             arguments.flag("stopOnEntry"),
         )
 
-    def for_launcher(self) -> Fields:
-        """A test is one of a run's options."""
-        args = [*self.args, f"--test={self.test}"] if self.test else self.args
-        return Fields(
-            {"program": self.program, "args": args, "cwd": self.cwd, "noDebug": self.no_debug}
-        )
-
     def is_same_run(self, other: "LaunchFields") -> bool:
         """If so, a restart need only build the program again."""
         return self._replace(stop_on_entry=other.stop_on_entry) == other
