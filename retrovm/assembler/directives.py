@@ -14,7 +14,15 @@ from retrovm.assembler.lexer import (
     console_text,
     host_text,
 )
-from retrovm.assembler.program import ParameterStatement, ParsedProgram, Patch, Segment, Value, Word
+from retrovm.assembler.program import (
+    Local,
+    ParameterStatement,
+    ParsedProgram,
+    Patch,
+    Segment,
+    Value,
+    Word,
+)
 from retrovm.assembler.source_files import SourceFiles
 from retrovm.errors import RetroError, printable
 from retrovm.formats.rom_file import MAX_PARAMETERS, MAX_SOURCE_BYTES, MAX_TEXT
@@ -205,7 +213,7 @@ class Directives:
             if name.word[0] != ".":
                 raise Mistake(name, f"a local's name starts with a dot: .{name.text}")
             definition.is_local = True
-            segment.locals.append((definition, len(segment.labels)))
+            segment.locals.append(Local(definition, len(segment.labels), len(segment.statements)))
             if cursor.accept("="):
                 raise Mistake(
                     name, f"a local starts at 0; for another value, use 'set {name.text}'"

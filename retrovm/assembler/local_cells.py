@@ -41,22 +41,22 @@ class LocalCells:
         self._labels = [label for label, _ in program.user.labels + program.library.labels]
         names = (*program.names.user.items(), *program.names.library.items())
         self._keys = {id(definition): key for key, definition in names}
-        self._shared = [each for key, each in names if _is_dotted_var(key, each)]
+        self._dotted = [each for key, each in names if _is_dotted_variable(key, each)]
         self._tests = {id(test.start) for test in program.tests}
         self._routines: dict[int, _Routine] = {}  # by the `id` of the label
 
     def add_code(self) -> bool:
         """Returns whether any was needed."""
         never_returning = {label.value or 0 for label in self._labels if label.never_returns}
-        if self._shared:
+        owners = [*self._owners_of_locals(), *self._loops()]
+        saved = {}
+        if owners:
+            flow = Flow(self._code, self._targets, never_returning)
+            saved = cells_to_save(flow, owners, self._report)
+        if self._dotted:
             # Where a `calli` leads is only a guess, which is no ground for a warning.
             flow = Flow(self._code, (), never_returning)
-            warn_of_shared_variables(self._code, flow, self._shared, self._report)
-        owners = [*self._owners_of_locals(), *self._loops()]
-        if not owners:
-            return False
-        flow = Flow(self._code, self._targets, never_returning)
-        saved = cells_to_save(flow, owners, self._report)
+            warn_of_shared_variables(self._code, flow, self._dotted, saved, self._report)
         if saved:
             self._make_stack(saved)
         if self._report.has_errors or not (saved or self._routines):
@@ -90,16 +90,27 @@ class LocalCells:
         return owners
 
     def _find_routines(self) -> None:
-        """A private label starts a routine only if it has a picture, or may be called."""
-        entries = {each.value for each in self._code if each.mnemonic == "call"} | self._targets
+        """A private label starts one if it has a picture or may be called.
+
+        A dotted one often lies within a routine, so it must be called and have a `.local` next.
+        """
+        called = {
+            id(self._program.names.find(item))
+            for each in self._code
+            if each.mnemonic == "call"
+            for item in each.operand
+            if isinstance(item, Reference)
+        }
         for segment in (self._program.user, self._program.library):
+            with_locals = {local.statements_above for local in segment.locals}
             starts = [
                 position
-                for position, (label, _) in enumerate(segment.labels)
+                for position, (label, index) in enumerate(segment.labels)
                 if self._is_scope(label)
-                or (_is_private(label) and (label.effect or label.value in entries))
+                or (id(label) in called and (_is_private(label) or index in with_locals))
+                or (_is_private(label) and (label.effect or label.value in self._targets))
             ]
-            for cell, labels_above in segment.locals:
+            for cell, labels_above, _ in segment.locals:
                 assert cell.token
                 if index := bisect_right(starts, labels_above - 1):
                     label, _ = segment.labels[starts[index - 1]]
@@ -200,7 +211,7 @@ def _is_private(label: Definition) -> bool:
     return label.token is not None and label.token.word[0] == "_"
 
 
-def _is_dotted_var(key: str, definition: Definition) -> bool:
+def _is_dotted_variable(key: str, definition: Definition) -> bool:
     is_dotted = definition.token is not None and definition.token.word[0] == "."
     is_loop_cell = key.startswith("#")
-    return is_dotted and definition.kind == "variable" and not (definition.is_local or is_loop_cell)
+    return is_dotted and definition.kind == "variable" and not is_loop_cell

@@ -33,13 +33,18 @@ class Statement:
     comment: Token | None = None  # a stack picture that stands just before it
 
 
+class Local(NamedTuple):
+    cell: Definition
+    labels_above: int
+    statements_above: int
+
+
 @dataclass
 class Segment:
     statements: list[Statement] = field(default_factory=list)
     lines: list[Line] = field(default_factory=list)  # one for each of the statements
     labels: list[tuple[Definition, int]] = field(default_factory=list)
-    # Each `.local`, and how many of the labels are above it.
-    locals: list[tuple[Definition, int]] = field(default_factory=list)
+    locals: list[Local] = field(default_factory=list)
     fault_notes: dict[int, str] = field(default_factory=dict)  # by the index of the statement
 
 

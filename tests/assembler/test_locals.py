@@ -58,6 +58,10 @@ THROUGH_CALLI = """
 .const AGAIN = factorial
 apply: ( n routine -- n ) calli ( n -- n ) ret
 """ + FACTORIAL.replace("sub factorial", "sub AGAIN apply")
+DOTTED = "outer: .factorial ret" + FACTORIAL.replace("factorial", ".factorial")
+DETOUR = FACTORIAL.replace("factorial  .n", "jump elsewhere\n.back: .n") + (
+    "elsewhere: factorial jump factorial.back"
+)
 IN_MACRO = """
 .macro keeping routine
     .local .kept
@@ -109,8 +113,10 @@ def engine(request):
             math.factorial,
         ),
         (IN_MACRO, "tree", tree),
+        (DOTTED, "outer", math.factorial),
+        (DETOUR.replace("( n -- n! )", ""), "factorial", math.factorial),
     ],
-    ids=["factorial", "fibonacci", "mutual", "calli elsewhere", "calli", "macro"],
+    ids=["factorial", "fibonacci", "mutual", "calli elsewhere", "calli", "macro", "dot", "detour"],
 )
 def test_recursion_agrees_with_python(source, routine, model, engine):
     program = f"{source}\nmain: " + " ".join(f"{n} {routine}" for n in range(9))
@@ -120,6 +126,19 @@ def test_recursion_agrees_with_python(source, routine, model, engine):
 def test_a_for_loop_may_run_inside_itself(engine):
     orders = [int("".join(order)) for order in itertools.permutations("1234")]
     assert stack(PERMUTATIONS, engine=engine) == orders
+
+
+def test_a_loop_keeps_its_count_through_a_jump_out_and_back():
+    source = """
+    .var calls
+    main: 3 tree calls halt
+    tree:
+        calls 1 add set calls
+        dup if  2 for i  jump .out  .back: endfor  endif
+        drop ret
+    .out: dup 1 sub tree  jump .back
+    """
+    assert stack(source) == [1 + 2 + 4 + 8]
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -165,6 +184,8 @@ def test_random_routines_that_call_each_other_agree_with_python(seed):
         ("main:\n.local .a\nbegin .a 1 add dup set .a .a 3 eq until", [1, 2, 3]),
         ("main: .again:\n.local .a\n.a 1 add dup set .a .a 2 lt jnz .again", [1, 2]),
         ("main: 9\n_again:\n.local .a\n.a 1 add dup set .a .a 2 lt jnz _again", [9, 1, 2]),
+        ("main: f halt\nf: _on:\n.local .a\n.a 1 add dup set .a .a 2 lt jnz _on ret", [1, 2]),
+        ("f: jump .on\n.sub: ret\n.on:\n.local .a\n.a 5 set .a .sub ret\nmain: f f", [0, 0]),
         ("main: 2\nf:\n.local .a\n.a swap 7 set .a 1 sub dup jnz f", [0, 0, 0]),
         ("main: _f _f halt\n_f:\n.local .a\n.a 5 set .a ret", [0, 0]),
         ("f:\n.local .a\n.table: .byte 4\n.table loadb .a add ret\nmain: f", [4]),
@@ -310,6 +331,20 @@ def test_a_var_that_recursion_spoils_gets_a_warning(source, count):
 )
 def test_a_var_that_recursion_leaves_alone_gets_none(body):
     assert not warnings(f"f:\n.var .n\n{body}")
+
+
+@pytest.mark.parametrize("inner", ["_inner", ".inner"])
+def test_a_local_above_the_label_that_recurses_gets_a_warning(inner):
+    body = f"set .n  .n if  .n 1 sub {inner}  .n add ret  endif  0 ret"
+    (found,) = warnings(f"f:\n.local .n\n{inner} ret\n{inner}: {body}")
+    assert "write '.local .n' below the label that recurses" in found
+    mended = f"main: 4 f halt\nf: {inner} ret\n{inner}:\n.local .n\n{body}"
+    assert not warnings(mended)
+    assert stack(mended) == [4 + 3 + 2 + 1]
+
+
+def test_a_private_routine_may_set_a_local_after_a_call_that_keeps_it():
+    assert not warnings("f:\n.local .n\nset .n .n if _step endif .n ret\n_step: 0 f set .n ret")
 
 
 def test_a_call_that_comes_back_only_by_starting_afresh_gets_none():
