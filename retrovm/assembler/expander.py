@@ -265,15 +265,17 @@ class SourceExpander:
         copies = []
         for tokens in body:
             line, copy = Line(tokens[0].line.file, tokens[0].line.number, cause), []
-            for kind, text, word, _, column in tokens:
+            for kind, text, word, _, column, replaced in tokens:
+                parameter = replaced._replace(line=line) if replaced else None
                 if kind == "name" and word in arguments:
                     self._count_tokens(cause, len(arguments[word]))
-                    copy += arguments[word]
+                    parameter = parameter or Token(kind, text, word, line, column)
+                    copy += (each._replace(parameter=parameter) for each in arguments[word])
                 elif kind == "label" and word in arguments:
                     copy.append(arguments[word][0]._replace(kind="label"))
                 else:
                     unique = f"{word}#{self._expansions}" if word in own else word
-                    copy.append(Token(kind, text, unique, line, column))
+                    copy.append(Token(kind, text, unique, line, column, parameter))
             self._count_tokens(cause, len(tokens))
             copies.append(copy)
         return self._expand(iter(copies), depth + 1)

@@ -70,6 +70,7 @@ class Token(NamedTuple):
     word: str  # in lower case, since case never matters
     line: Line
     column: int
+    parameter: "Token | None" = None  # In a macro's body, an argument takes the place of this.
 
 
 class Mistake(Exception):

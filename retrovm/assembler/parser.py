@@ -195,9 +195,9 @@ class SourceParser:
             statements[first].word = self._directives.origin_word
             self._directives.origin_word = None
             return
-        # In a macro, the operand may be an argument, which is written elsewhere.
+        # An argument is written elsewhere, so its place in a macro is that of its parameter.
         last = cursor.tokens[cursor.position - 1]
-        last = last if last.line is token.line else token
+        token, last = token.parameter or token, last.parameter or last
         length = last.column + len(last.text) - token.column
         statements[first].word = Word(token.line, token.column, length)
 
@@ -297,7 +297,7 @@ class SourceParser:
     def _emit(self, mnemonic: str, operand: Expression, token: Token) -> Statement:
         if self._unplaced:
             self._place_labels()
-        site = token.line.site
+        site = (token.parameter or token).line.site
         segment = self._segment(site)
         if len(segment.statements) >= MAX_INSTRUCTIONS:
             message = f"a ROM holds at most {MAX_INSTRUCTIONS:,} instructions"

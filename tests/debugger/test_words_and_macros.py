@@ -119,6 +119,16 @@ def test_the_prompt_steps_words_and_frames():
 
 
 @pytest.mark.parametrize(
+    "body", [".macro m x\nx 1 add\n.endmacro\nm 7", ".repeat 1, x\nx 1 add\n.endrepeat"]
+)
+def test_a_breakpoint_stops_before_a_parameter_that_starts_its_line(body):
+    debugger = Debugger(boot(f"main: 5\n{body}\nhalt"))
+    debugger.add_breakpoint("3")
+    assert debugger.resume().point
+    assert list(debugger.machine.stack) == [5]
+
+
+@pytest.mark.parametrize(
     ("asked", "lies", "values"),
     [(3, 3, [0, 1, 3, 5, 15]), (2, 3, [0, 1, 3, 5, 15]), (6, 6, [1, 3]), (13, 13, [1])],
 )
