@@ -2,6 +2,7 @@
 
 import hashlib
 import zlib
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -11,10 +12,11 @@ from typing import NamedTuple
 from retrovm import isa
 from retrovm.errors import RetroError, printable
 from retrovm.formats.rom_file import FORMAT, MAX_CLOCK, MAX_INSTRUCTIONS, MAX_SYMBOLS, MAX_TEXT
-from retrovm.memory import MAX_MEMORY, RAM_START
+from retrovm.memory import CELL, MAX_MEMORY, RAM_START
 from retrovm.symbols import (
     KINDS,
     PICTURE_KINDS,
+    SAVED_CELLS,
     FaultNote,
     LineSpan,
     SavedCell,
@@ -176,6 +178,11 @@ class Rom:
         for call, variable in self.map.saved_cells:
             is_inside = call < self.length and variable <= self.memory_size - 4
             _require(is_inside, "a saved cell is outside its memory")
+        if self.map.saved_cells:
+            most = max(Counter(call for call, _ in self.map.saved_cells).values())
+            stack = self.map.names.get(SAVED_CELLS)
+            room = self.memory_size - stack.value if stack and stack.kind == "data" else 0
+            _require(saved_bytes(most) <= room, "it has no room for its saved cells")
         if self.map.words:
             addresses, sources, lines, columns, _ = zip(*self.map.words, strict=True)
             _require(
@@ -195,6 +202,11 @@ class Rom:
             and all(earlier < later for earlier, later in pairwise(addresses)),
             "its source map is out of order",
         )
+
+
+def saved_bytes(most: int) -> int:
+    """The room for calls that each keep that many cells. One that overflows has saved its own."""
+    return (isa.RETURN_CELLS + 1) * most * CELL.size
 
 
 def _pictures(texts: str, places: Sequence[tuple[int, int]]) -> tuple[StackPicture, ...]:

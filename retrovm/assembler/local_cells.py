@@ -9,7 +9,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from retrovm import isa
 from retrovm.assembler.directives import OUTSIDE_ROUTINE
 from retrovm.assembler.expressions import Definition, Reference
 from retrovm.assembler.flow import Flow
@@ -18,6 +17,7 @@ from retrovm.assembler.program import ParsedProgram, Patch, Segment, Statement, 
 from retrovm.assembler.recursion import CellOwner, cells_to_save, warn_of_shared_variables
 from retrovm.formats.rom_file import MAX_INSTRUCTIONS
 from retrovm.memory import CELL, RAM_START
+from retrovm.rom import saved_bytes
 from retrovm.symbols import SAVED_CELLS, SAVED_TOP
 
 MAX_SAVED_CELLS = 256  # by one call
@@ -138,11 +138,9 @@ class LocalCells:
         if most > MAX_SAVED_CELLS:
             message = f"a recursive call keeps at most {MAX_SAVED_CELLS} cells, not {most}"
             self._report.add(Mistake(token, message))
-        # The call that overflows the return stack has already saved its cells.
-        size = (isa.RETURN_CELLS + 1) * most * CELL.size
         stack = program.names.user[_STACK] = Definition(SAVED_CELLS, "data", token)
         # It goes first, since a program may use the memory after its own last buffer.
-        program.buffers.insert(0, (stack, Value([size], token)))
+        program.buffers.insert(0, (stack, Value([saved_bytes(most)], token)))
         program.data += bytes(-len(program.data) % CELL.size)
         top = len(program.data)
         program.names.user[_TOP] = Definition(SAVED_TOP, "data", token, RAM_START + top)

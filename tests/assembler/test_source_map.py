@@ -37,13 +37,24 @@ def test_a_loop_is_two_words():
 def test_a_word_in_a_macro_comes_after_the_uses_that_led_there():
     macros = ".macro inner\ndup\n.endmacro\n.macro outer v\ninner set v\n.endmacro\n"
     rom = assemble(macros + ".var x\n1 outer x halt")
-    assert all_words(rom) == [["1"], ["outer", "inner", "dup"], ["outer", "set"], ["halt"]]
+    assert all_words(rom) == [["1"], ["outer", "inner", "dup"], ["outer", "set v"], ["halt"]]
     assert [word.line for word in rom.map.words_at(1)] == [8, 5, 2]
 
 
 def test_each_copy_of_a_repeat_has_the_same_word():
     rom = assemble("1\n.repeat 2\ndup\n.endrepeat\nhalt")
     assert all_words(rom) == [["1"], ["dup"], ["dup"], ["halt"]]
+
+
+def test_an_argument_is_the_word_of_its_parameter():
+    macros = ".macro inner a\na\n.endmacro\n.macro outer b\nb inner b\n.endmacro\n"
+    rom = assemble(macros + "outer [1 + 2]\n.repeat 1, count\ncount\n.endrepeat\nhalt")
+    assert all_words(rom) == [["outer", "b"], ["outer", "inner", "a"], ["count"], ["halt"]]
+
+
+def test_a_repeat_in_a_macro_keeps_the_places_of_its_parameters():
+    rom = assemble(".var x\n.macro m v\n.repeat 1\n        1 set v\n.endrepeat\n.endmacro\nm x")
+    assert words(Rom.from_bytes(rom.to_bytes()), 1) == ["m", "set v"]
 
 
 def test_words_in_an_include_are_in_that_file_and_the_library_has_none(tmp_path):
@@ -105,6 +116,7 @@ def test_the_tables_are_stored_and_go_with_the_source():
         ("pictures", [StackPicture(0, "comment", "( -- )\n( -- )")], "do not add up"),
         ("saved_cells", [SavedCell(99, 0)], "saved cell is outside"),
         ("saved_cells", [SavedCell(0, 2**30)], "saved cell is outside"),
+        ("saved_cells", [SavedCell(0, 0)], "no room for its saved cells"),
     ],
 )
 def test_a_damaged_table_is_refused_on_loading(table, rows, message):
