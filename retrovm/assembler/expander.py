@@ -264,7 +264,8 @@ class SourceExpander:
         own = _local_names(body)  # each copy of the body gets its own
         copies = []
         for tokens in body:
-            line, copy = Line(tokens[0].line.file, tokens[0].line.number, cause), []
+            line = Line(tokens[0].line.file, tokens[0].line.number, cause)
+            copy: list[Token] = []
             for kind, text, word, _, column, replaced in tokens:
                 parameter = replaced._replace(line=line) if replaced else None
                 if kind == "name" and word in arguments:

@@ -168,4 +168,4 @@ def test_an_editor_analyses_tests(tmp_path):
     path = tmp_path / "game.asm"
     path.write_text('.test "a"\n1 2 3\nexpect\nmissing\n.endtest')
     assert [token.text for token, _ in partial_build(path, SourceFiles()).errors] == ["missing"]
-    assert [hint[1] for hint in analyse(path, {}).hints][:2] == ["depth 3", "depth 1"]
+    assert [depth for _, depth in analyse(path, {}).depths][:2] == [3, 1]
