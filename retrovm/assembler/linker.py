@@ -51,7 +51,7 @@ class Linker:
                 self._report.add(Mistake(condition.token, f"assertion failed: {message}"))
         clock = self._number(program.clock, 1, MAX_CLOCK) if program.clock else DEFAULT_CLOCK
         parameters = self._parameters()
-        source_map = build_source_map(program, symbols, self._report)
+        source_map = build_source_map(program, symbols, self._targets, self._report)
         labels = [label for label, _ in program.user.labels + program.library.labels]
         if not program.has_unclosed_blocks:  # Their paths are a guess, which would mislead.
             services = list(self._services)

@@ -19,12 +19,14 @@ from retrovm.symbols import (
 )
 
 
-def build_source_map(program: ParsedProgram, symbols: list[Symbol], report: Report) -> SourceMap:
+def build_source_map(
+    program: ParsedProgram, symbols: list[Symbol], targets: set[int], report: Report
+) -> SourceMap:
     code = program.user.statements + program.library.statements
     files: dict[SourceFile, int] = {}  # Each gets its index when it is first met.
     spans = tuple(_spans(program.user.lines + program.library.lines, files))
     words = tuple(islice(_words(code, files), MAX_WORD_SPANS))
-    symbols = [*symbols, *_private_routines(program, code)]
+    symbols = [*symbols, *_private_routines(program, code, targets)]
     symbols += (Symbol(test.scope, "label", test.start.value or 0) for test in program.tests)
     if len(files) > MAX_SOURCES or len(symbols) > MAX_SYMBOLS:
         message = f"a ROM holds at most {MAX_SOURCES} files and {MAX_SYMBOLS:,} names"
@@ -73,11 +75,13 @@ def _with_uses(word: Word) -> list[Word]:
     return chain[::-1]
 
 
-def _private_routines(program: ParsedProgram, code: list[Statement]) -> Iterator[Symbol]:
+def _private_routines(
+    program: ParsedProgram, code: list[Statement], targets: set[int]
+) -> Iterator[Symbol]:
     """Without their names, their cycles and calls would go to whatever routine lies above."""
     if program.is_compiled:  # A compiler's own labels mean nothing to its user.
         return
-    called = {statement.value for statement in code if statement.mnemonic == "call"}
+    called = targets | {statement.value for statement in code if statement.mnemonic == "call"}
     for label, _ in program.user.labels + program.library.labels:
         if label.name.startswith("_") and (label.effect or label.value in called):
             yield Symbol(label.name, "label", label.value or 0)

@@ -95,6 +95,11 @@ def test_a_private_label_is_kept_only_if_it_is_a_routine():
     assert (rom.map.routine(2), rom.map.scope(2)) == ("_called", "main")
 
 
+def test_a_private_routine_that_only_calli_reaches_has_its_name():
+    rom = assemble("main: &_hidden calli halt\nunused: ret\n_hidden: ret")
+    assert rom.map.routine(4) == "_hidden"
+
+
 def test_the_tables_are_stored_and_go_with_the_source():
     rom = assemble(PICTURES.replace("\n", "\n.local .a\n"))
     assert rom.map.words and rom.map.pictures and rom.map.saved_cells
