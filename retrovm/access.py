@@ -71,16 +71,20 @@ def call(machine: Runner, routine: str, cells: Sequence[int], frames: int) -> li
 
     pc, stack, returns = cpu.pc, list(cpu.stack), list(cpu.returns)
     cpu.pc, cpu.stack[:] = start, arguments
-    # A call that fails inside a recursion would leave the program other calls' locals.
-    top = machine.rom.map.names.get(SAVED_TOP)
-    saved_top = cpu.memory.get(top.value) if top else 0
+    cells_of_calls = {address: cpu.memory.get(address) for address in _cells_of_calls(machine.rom)}
     try:
         _run_until_return(machine, routine, frames)
         return list(cpu.stack)
     finally:
         cpu.pc, cpu.stack[:], cpu.returns[:] = pc, stack, returns
-        if top:
-            cpu.memory.set(top.value, saved_top)
+        for address, cell in cells_of_calls.items():
+            cpu.memory.set(address, cell)
+
+
+def _cells_of_calls(rom: Rom) -> list[int]:
+    """A recursive routine's locals belong to the program's place, as its stacks do."""
+    top = rom.map.names.get(SAVED_TOP)
+    return [top.value, *(saved.variable for saved in rom.map.saved_cells)] if top else []
 
 
 def _run_until_return(machine: Runner, routine: str, frames: int) -> None:

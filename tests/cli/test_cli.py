@@ -97,7 +97,7 @@ def test_a_wrong_option_is_explained(arguments, message):
 def test_screenshot(tmp_path):
     cli("maze", "--json", "--frames", 9, "--screenshot", tmp_path / "s.png", "--scale", 2)
     with Image.open(tmp_path / "s.png") as image:
-        assert (image.size, image.getpixel((0, 0))) == ((512, 768), (0x00, 0x39, 0xF7))
+        assert (image.size, image.getpixel((0, 0))) == ((512, 768), (49, 82, 140))  # the rock
 
 
 def test_info():

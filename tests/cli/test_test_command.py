@@ -75,7 +75,7 @@ def test_the_command_that_it_shows_stops_at_the_same_failure(name):
     got = report.split("got ")[1].split(",")[0]
     _, _, *arguments = shlex.split(report.split("To debug it: ")[1].splitlines()[0])
     shown = debug("continue", *arguments)
-    assert "wanted at my t.asm:3" in shown.out and f"stack   {got} -7" in shown.out
+    assert f"The test failed at my t.asm:3 (got {got}, wanted -7)" in shown.out
     assert shown.err == ""
 
 

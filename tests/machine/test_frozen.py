@@ -14,6 +14,7 @@ from retrovm.devices import screens
 from retrovm.devices.registry import FIELDS
 from retrovm.formats.states import STATE
 from retrovm.host.saved_runs import SavedFile
+from retrovm.input import CYCLES_BEFORE
 from retrovm.machine import ENGINES
 from retrovm.memory import RAM_START
 from retrovm.session.capture import screenshot
@@ -81,7 +82,9 @@ def test_every_device_ends_as_it_did(start, engine, tmp_path):
         assert np.array_equal(now, picture(rom, ended))
     if "--load-state" not in start:  # a state brings its own art
         ended = with_art_of(released, ended)
-    assert ended == released
+    memory = bytearray(ended.memory)
+    memory[CYCLES_BEFORE : CYCLES_BEFORE + 4] = bytes(4)  # That release had no register there.
+    assert replace(ended, memory=bytes(memory)) == released
     with Image.open(FOLDER / "end.png") as then:
         assert np.array_equal(picture(rom, ended), then)
 
