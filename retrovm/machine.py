@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 MAX_SEED = 2**32 - 1
 NEVER = 2**62
 NO_STOPS: frozenset[int] = frozenset()
-PYTHON_TURN_CYCLES = 20_000  # that vm.py runs before it sees whether the native engine is ready
+PYTHON_TURN_CYCLES = 4000  # that vm.py runs before it sees whether the native engine is ready
 
 ENGINES = ("auto", "python", "native")
 

@@ -2,6 +2,7 @@
 
 import struct
 import zlib
+from itertools import starmap
 from typing import Any, NamedTuple
 
 import construct as c
@@ -40,7 +41,7 @@ def rows(layout: str, limit: int) -> Any:
     return c.ExprAdapter(
         blob(limit * row.size),
         decoder=lambda data, _: tuple(row.iter_unpack(data)),
-        encoder=lambda table, _: b"".join(row.pack(*numbers) for numbers in table),
+        encoder=lambda table, _: b"".join(starmap(row.pack, table)),
     )
 
 
