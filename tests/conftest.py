@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-pytest_plugins = ["support.browser", "support.xvfb"]
+pytest_plugins = ["support.browser", "support.studio", "support.xvfb"]
 
 settings.register_profile(
     "seeded",

@@ -2,13 +2,18 @@
 
 import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from threading import Thread
 
 from playwright.sync_api import Browser, Page, sync_playwright
 from scripted_input import Event
 
 from retrovm import RetroError
+
+SUB_PATH = "/some/where/"
 
 # `pressDue` plans the events that are due by now, and `playTo` runs up to a frame with them.
 DRIVER = """(events) => {
@@ -46,6 +51,32 @@ def chromium() -> Iterator[Browser]:
         browser = playwright.chromium.launch(executable_path=program)
         yield browser
         browser.close()
+
+
+class _Handler(SimpleHTTPRequestHandler):
+    def do_GET(self) -> None:
+        with suppress(ConnectionError):  # A page may be closed while it loads.
+            if self.path.startswith(SUB_PATH):
+                super().do_GET()
+            else:
+                self.send_error(404)
+
+    def translate_path(self, path: str) -> str:
+        return super().translate_path(path.removeprefix(SUB_PATH))
+
+    def log_message(self, format: str, *arguments: object) -> None:
+        pass
+
+
+@contextmanager
+def serving(folder: Path) -> Iterator[str]:
+    """Gives the address at which this machine serves a folder, as a plain static host would."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Handler, directory=folder)) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}{SUB_PATH}"
+        finally:
+            server.shutdown()
 
 
 def start_paused(page: Page, path: Path, events: Sequence[Event]) -> None:

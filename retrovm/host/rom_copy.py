@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 from retrovm.errors import RetroError
 from retrovm.host.location import bundled_roms
-from retrovm.host.program import open_program
+from retrovm.host.program import Program, open_program
 from retrovm.system import files
 
 
@@ -24,7 +24,8 @@ def copy_bundled(rom: str, folder: Path) -> list[Path]:
     files.check_writable(folder)
 
     source = bundled[rom.lower()].with_suffix(".asm")
-    contents = {path: files.read_bytes(source.parent / path) for path in _files_read(source)}
+    paths = files_read(open_program(source))
+    contents = {path: files.read_bytes(source.parent / path) for path in paths}
     main, main_text = Path(f"{folder.name}.asm"), contents.pop(Path(source.name))
     # Some systems do not tell names apart by their case.
     if any(str(path).casefold() == main.name.casefold() for path in contents):
@@ -34,9 +35,10 @@ def copy_bundled(rom: str, folder: Path) -> list[Path]:
     return [folder / path for path in contents]
 
 
-def _files_read(source: Path) -> list[Path]:
+def files_read(program: Program) -> list[Path]:
     """Relative to its folder. The assembler also lists the library, and where it only looked."""
-    paths = (Path(os.path.normpath(path)) for path in open_program(source).sources)
+    source = program.path
+    paths = (Path(os.path.normpath(path)) for path in program.sources)
     own = (path for path in paths if path.is_relative_to(source.parent) and path.is_file())
     return [path.relative_to(source.parent) for path in own]
 

@@ -1,0 +1,42 @@
+"""Carries the calls of src/worker.ts to the workbench, and its answers back.
+
+Both are JSON, which is far cheaper than converting value by value. Bytes travel beside it in a
+list, and the JSON has their place in that.
+"""
+
+import json
+import traceback
+from functools import cache
+from typing import Any
+
+from retrovm.errors import RetroError
+
+BYTES = "\0bytes"  # No file has this name.
+
+
+@cache
+def _workbench() -> Any:
+    from workbench import Workbench
+
+    return Workbench()
+
+
+def answer(name: str, arguments: str, given: list[bytes]) -> tuple[str, list[bytes]]:
+    blobs: list[bytes] = []
+
+    def take(value: dict[str, Any]) -> object:
+        return bytes(given[value[BYTES]]) if BYTES in value else value
+
+    def put(value: bytes) -> object:
+        blobs.append(bytes(memoryview(value)) if type(value) is not bytes else value)
+        return {BYTES: len(blobs) - 1}
+
+    try:
+        result = _workbench().call(name, json.loads(arguments, object_hook=take))
+        return json.dumps({"result": result}, default=put), blobs
+    except RetroError as error:
+        message = str(error)
+    except Exception as error:
+        traceback.print_exc()
+        message = f"retrovm itself has a bug: {type(error).__name__}: {error}"
+    return json.dumps({"error": message}), []
