@@ -1,4 +1,7 @@
-"""Write the VS Code extension's TextMate grammars, from the assembler's and BASIC's own tables."""
+"""Highlighting for VS Code and the Studio, from the assembler's and BASIC's own tables.
+
+Run as a script, it writes the VS Code extension's TextMate grammars.
+"""
 
 import json
 import re
@@ -17,6 +20,45 @@ from retrovm.devices.registry import DEVICES
 SYNTAXES = Path(__file__).parent.parent / "editors" / "vscode" / "syntaxes"
 
 Rule = dict[str, str]
+Tables = dict[str, list[str]]
+
+
+def _assembly_words() -> Tables:
+    all_directives = {
+        *directives.DIRECTIVES,
+        *expander.DIRECTIVES,
+        *art.KINDS,
+        directives.LOCAL,
+        testing.TEST,
+        testing.END_TEST,
+        *conditions.CONDITIONALS,
+    }
+    return {
+        "directives": sorted(all_directives),
+        "control": sorted(CONTROL_WORDS),
+        "instructions": [*isa.BY_MNEMONIC, "set", "2dup", "2drop", "sizeof"],
+        "services": [service.name for device in DEVICES for service in device.services()],
+        "registers": [field.name for device in DEVICES for field in device.layout.fields],
+    }
+
+
+def _basic_words() -> Tables:
+    described = descriptions()
+    control = [word.name for word in described.values() if word.topic == "Control"]
+    # THEN, TO and the like are parts of control statements, and have no description of their own.
+    control += [word for word in builtins.GRAMMAR if word not in described]
+    return {
+        "operators": sorted(OPERATORS),
+        "control": sorted(control),
+        "functions": sorted(builtins.FUNCTIONS),
+        "variables": sorted(builtins.VARIABLES),
+        "statements": sorted(builtins.RESERVED),
+    }
+
+
+def studio_words() -> dict[str, Tables]:
+    """Give each language's words by kind. A word that is in several tables is of the first kind."""
+    return {"assembly": _assembly_words(), "basic": _basic_words()}
 
 
 def _rule(scope: str, pattern: str) -> Rule:
@@ -34,28 +76,18 @@ def assembly() -> list[Rule]:
     def words(scope: str, found: Iterable[str]) -> Rule:
         return _words(scope, found, after=r"(?![\w@$.])")
 
-    all_directives = [
-        *directives.DIRECTIVES,
-        *expander.DIRECTIVES,
-        *art.KINDS,
-        directives.LOCAL,
-        testing.TEST,
-        testing.END_TEST,
-        *conditions.CONDITIONALS,
-    ]
-    services = [service.name for device in DEVICES for service in device.services()]
-    fields = [field.name for device in DEVICES for field in device.layout.fields]
+    tables = _assembly_words()
     return [
         _rule("comment.line.semicolon", ";.*"),
         _rule("string.quoted.double", r'"(?:[^"\\]|\\.)*"?'),
         _rule("string.quoted.single", r"'(?:[^'\\]|\\x..|\\.)'"),
         _rule("comment.block.effect", r"\((?:[^();]*?\s)?--(?=[\s)])[^();]*\)"),
         _rule("entity.name.function.label", f"{name}:"),
-        words("keyword.control.directive", all_directives),
-        words("keyword.control", CONTROL_WORDS),
-        words("storage.type.instruction", [*isa.BY_MNEMONIC, "set", "2dup", "2drop", "sizeof"]),
-        words("support.function.service", services),
-        words("support.constant.hardware", fields),
+        words("keyword.control.directive", tables["directives"]),
+        words("keyword.control", tables["control"]),
+        words("storage.type.instruction", tables["instructions"]),
+        words("support.function.service", tables["services"]),
+        words("support.constant.hardware", tables["registers"]),
         _rule("constant.numeric", r"[0-9]+\.[0-9]\w*|[0-9]\w*"),
         # This takes a whole name, so that no rule above finds a word inside it.
         _rule("meta.name", name),
@@ -66,19 +98,16 @@ def basic() -> list[Rule]:
     def words(scope: str, found: Iterable[str]) -> Rule:
         return _words(scope, found, after=r"(?![\w$])")
 
-    described = descriptions()
-    control = [word.name for word in described.values() if word.topic == "Control"]
-    # THEN, TO and the like are parts of control statements, and have no description of their own.
-    control += [word for word in builtins.GRAMMAR if word not in described]
+    tables = _basic_words()
     return [
         _rule("comment.line", r"(?i)'.*|REM(?![\w$]).*"),
         _rule("string.quoted.double", '"[^"]*"?'),
         _rule("entity.name.function.label", r"@\w+"),
-        words("keyword.operator.expression", OPERATORS),
-        words("keyword.control", control),
-        words("support.function", builtins.FUNCTIONS),
-        words("variable.language", builtins.VARIABLES),
-        words("storage.type.statement", builtins.RESERVED),
+        words("keyword.operator.expression", tables["operators"]),
+        words("keyword.control", tables["control"]),
+        words("support.function", tables["functions"]),
+        words("variable.language", tables["variables"]),
+        words("storage.type.statement", tables["statements"]),
         _rule("constant.numeric", r"(?i)[0-9]+\.?[0-9]*|\.[0-9]+|&H[0-9A-F]+|&B[01]+"),
         _rule("variable.other", r"[A-Za-z_]\w*\$?"),
     ]
