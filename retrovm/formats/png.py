@@ -150,11 +150,14 @@ def _open(data: bytes, name: str) -> _Image:
 
 def _chunks(data: bytes) -> dict[bytes, bytes]:
     """The contents of each type of chunk. Damage that comes after the pixels does no harm."""
-    parts = defaultdict(list)
+    chunks: dict[bytes, bytes] = defaultdict(bytes)
+    packed = bytearray()
     with suppress(pypng.Error):
         for kind, content in pypng.Reader(bytes=data).chunks():
-            parts[kind].append(content)
-    return defaultdict(bytes, {kind: b"".join(contents) for kind, contents in parts.items()})
+            chunks[kind] = content
+            if kind == b"IDAT":
+                packed += content
+    return chunks | {b"IDAT": bytes(packed)}
 
 
 def _read(chunks: dict[bytes, bytes]) -> _Image:
@@ -174,7 +177,9 @@ def _read(chunks: dict[bytes, bytes]) -> _Image:
     palette: list[Colour] = []
     clear: set[Cell] = set()
     if header.colormap:
-        palette = list(struct.iter_unpack("3B", chunks[b"PLTE"].ljust(3 * 256, b"\0")))
+        listed = chunks[b"PLTE"][: 3 * 256]
+        palette = list(zip(listed[::3], listed[1::3], listed[2::3], strict=False))
+        palette += [BLACK] * (256 - len(palette))
         clear = {(index,) for index, alpha in enumerate(marks[:256]) if alpha < _LEAST_OPAQUE}
     elif marks and not header.alpha:
         key = struct.unpack_from(f">{header.planes}H", marks)

@@ -2,18 +2,23 @@
 
 import io
 import math
+import sys
 import warnings
 from collections.abc import Iterator
 from typing import Any
-
-from PIL import Image, ImageDraw, ImageFilter, ImageFont, ImageOps
 
 from retrovm.errors import RetroError
 
 try:
     import zxingcpp
-except ImportError:
-    raise RetroError("QR codes need another package: pip install zxing-cpp") from None
+    from PIL import Image, ImageDraw, ImageFilter, ImageFont, ImageOps
+except ImportError as error:
+    if sys.platform == "emscripten":
+        raise RetroError(
+            "QR codes cannot be read in a browser; make .PTC files of them with `retrovm convert`"
+        ) from None
+    package = "zxing-cpp" if error.name == "zxingcpp" else "pillow"
+    raise RetroError(f"QR codes need another package: pip install {package}") from None
 
 FORMATS = ["PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF"]
 MAX_PIXELS = 64_000_000
