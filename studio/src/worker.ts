@@ -25,12 +25,13 @@ async function download(name: string): Promise<ArrayBuffer> {
 
 async function loadPython(): Promise<Pyodide.PyodideAPI> {
   const { loadPyodide } = (await import(/* @vite-ignore */ `${FOLDER}pyodide.mjs`)) as typeof Pyodide;
-  return loadPyodide({ indexURL: FOLDER, env: { PYTHONPATH: HOME, RETROVM_HOME: `${HOME}/home` } });
+  return loadPyodide({ indexURL: FOLDER, env: { RETROVM_HOME: `${HOME}/home` } });
 }
 
 async function start(): Promise<Bridge> {
   const [python, archive] = await Promise.all([loadPython(), download("package.zip")]);
   python.unpackArchive(archive, "zip", { extractDir: HOME });
+  python.runPython(`import sys; sys.path.insert(0, "${HOME}")`);
   const answer = python.runPython("from bridge import answer; answer") as (...values: unknown[]) => PyProxy;
   return (name, json, blobs) => {
     const given = python.toPy(blobs) as PyProxy;
