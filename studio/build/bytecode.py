@@ -7,6 +7,7 @@ import importlib.util
 import py_compile
 import sys
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 
 HOME = Path("/studio")  # src/worker.ts unpacks the package here too.
@@ -54,13 +55,12 @@ def compile_package() -> None:
 def import_package() -> None:
     """This shows which standard modules are used."""
     sys.path.insert(0, str(HOME))
+    from retrovm.errors import RetroError
+
     for path in sorted([*HOME.glob("retrovm/**/*.py"), *HOME.glob("*.py")]):
         name = ".".join(path.relative_to(HOME).with_suffix("").parts).removesuffix(".__init__")
-        try:
+        with suppress(ImportError, RetroError):  # Some need a library that a browser lacks.
             importlib.import_module(name)
-        except ModuleNotFoundError as error:
-            if error.name in sys.stdlib_module_names:
-                raise
     importlib.import_module("bs4")
 
 

@@ -40,4 +40,7 @@ runTheTool();
 for (const name of ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json"]) {
   copyFileSync(join(pyodideFolder, name), join(python, name));
 }
-await compile();
+await compile().catch((error) => {
+  console.error(error.message); // Node would also quote Pyodide's one line, of a megabyte.
+  process.exit(1);
+});
