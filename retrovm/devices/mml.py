@@ -19,7 +19,7 @@ from retrovm.devices.score import (
     TIE,
     Command,
     Kind,
-    sparse_memory,
+    SparseMemory,
 )
 from retrovm.devices.sequencer import VARIABLES, field_offset
 from retrovm.memory import Memory
@@ -82,7 +82,7 @@ def parse(text: bytes) -> bytes | None:
     source = Memory(len(text))
     source.write(0, text)
     score_bytes = HEADER_BYTES + COMMAND_BYTES * max(len(text), MAX_EXPANDED)
-    memory = sparse_memory(score_bytes + workspace_bytes(len(text)))
+    memory = SparseMemory(score_bytes + workspace_bytes(len(text)))
     parser = Parser(memory, score_bytes, len(text))
     if parser.read(source, 0, len(text)) != NO_ERROR:
         return None

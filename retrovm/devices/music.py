@@ -22,7 +22,7 @@ from retrovm.devices.base import (
     service,
     within,
 )
-from retrovm.devices.score import CHANNELS, sparse_memory
+from retrovm.devices.score import CHANNELS, SparseMemory
 from retrovm.devices.score_cache import ScoreCache, empty_cache_memory
 from retrovm.devices.sequencer import (
     PLAYING,
@@ -105,7 +105,7 @@ class Music(Device):
     def __init__(self, memory: Memory, link: HostLink = UNCONNECTED) -> None:
         super().__init__(memory, link)
         self.scores = empty_cache_memory()
-        self.spare_store = sparse_memory(STORE_BYTES)  # used only while the store is repacked
+        self.spare_store = SparseMemory(STORE_BYTES)  # used only while the store is repacked
         self._cache = ScoreCache(self.scores)
         self._sequencer = Sequencer(self.scores, memory, TRACK_TABLE, CHANNEL_TABLE, VARIABLE_TABLE)
 

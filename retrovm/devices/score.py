@@ -5,6 +5,7 @@ the commands. The commands follow, one channel after another.
 """
 
 import mmap
+from functools import cached_property
 from typing import NamedTuple
 
 from retrovm.memory import Memory
@@ -51,12 +52,16 @@ MAX_EXPANDED = 1 << 17
 MAX_SCORE_BYTES = HEADER_BYTES + MAX_EXPANDED * COMMAND_BYTES
 
 
-def sparse_memory(size: int) -> Memory:
+class SparseMemory(Memory):
     """A memory of zeros, in which only the pages that get used cost anything."""
-    memory = Memory(0)
-    memory.size = size
-    memory.view = memoryview(mmap.mmap(-1, size, access=mmap.ACCESS_COPY))
-    return memory
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+
+    @cached_property
+    def view(self) -> memoryview:  # type: ignore[override]
+        """It is mapped at its first use, since in a browser a mapping costs all of its size."""
+        return memoryview(mmap.mmap(-1, self.size, access=mmap.ACCESS_COPY))
 
 
 def find_commands(scores: Memory, track: int, channel: int) -> tuple[int, int]:

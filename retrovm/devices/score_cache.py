@@ -10,7 +10,7 @@ from itertools import accumulate
 
 from retrovm.devices import mml
 from retrovm.devices.base import MAX_TEXT, Record, with_fields
-from retrovm.devices.score import HEADER_BYTES, MAX_SCORE_BYTES, sparse_memory
+from retrovm.devices.score import HEADER_BYTES, MAX_SCORE_BYTES, SparseMemory
 from retrovm.devices.sequencer import TRACKS
 from retrovm.memory import Memory
 from retrovm.stock import sounds
@@ -39,7 +39,7 @@ CACHE_BYTES = WORKSPACE + mml.workspace_bytes(MAX_TEXT)
 
 def empty_cache_memory() -> Memory:
     """There is room for the longest songs, but only the pages that get used cost anything."""
-    return sparse_memory(CACHE_BYTES)
+    return SparseMemory(CACHE_BYTES)
 
 
 class ScoreCache:

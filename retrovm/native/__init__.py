@@ -1,9 +1,10 @@
-"""The native engine: the whole machine as WebAssembly, which wasmtime runs.
+"""The native engine: the whole machine as WebAssembly, which wasmtime or a browser runs.
 
 The *hardware* module is the same for every ROM. It has the devices, translated by `subset`, an
 `interpreter`, and `frames.wat`, which runs frame after frame. A ROM's hot code becomes further
 modules: `translated` decides when, `regions` what, and `translator` how. The machine talks only to
-`engine`, and only `modules` and `runtime` import wasmtime.
+`engine`, and only `modules` and `runtime` import wasmtime. `backend` chooses between that and a
+browser, where no region is translated.
 
 Python hands the module a *plan* of the input to come. The module never calls Python. It returns at
 a limit or a breakpoint, or it *gives up*, having changed nothing, at an instruction that would

@@ -2,43 +2,21 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from retrovm.native import layout, prebuilt
-
-if TYPE_CHECKING:
-    from retrovm.native.modules import Module
-
-_modules: "dict[str, Module]" = {}  # All units of one class share their compiled code.
+from retrovm.native import backend, layout, prebuilt
 
 
 def accelerate(unit: object, *names: str) -> list[Callable[..., Any]]:
-    """Those methods as WebAssembly, or as they are where wasmtime cannot run.
+    """Those methods as WebAssembly, or as they are where that cannot run.
 
-    All of the unit's state must be in attributes that are a `Memory`. They move into the module.
+    All of the unit's state must be in attributes that are a `Memory`. The module shares them.
     """
-    methods = [getattr(unit, name) for name in names]
-    try:
-        from retrovm.native import modules, runtime
-    except (ImportError, OSError, RuntimeError):
-        return methods
-    try:
-        instance = runtime.Instance(_module(unit, names))
-    except modules.Error:  # A host may refuse executable memory, or gigabytes of addresses.
-        return methods
-    instance.take_in(layout.place_memories(layout.memories_of(unit), start=0)[0])
-    return [instance.function(name) for name in names]
-
-
-def _module(unit: object, names: Sequence[str]) -> "Module":
-    from retrovm.native import modules
-
-    if not type(unit).__module__.startswith("retrovm."):  # No digest covers its source.
-        return modules.compile_text(text(unit, names))
-    name = module_name(unit, names)
-    if name not in _modules:
-        _modules[name] = modules.cached_module(name, partial(text, unit, names))
-    return _modules[name]
+    # No digest covers the source of a class from outside the package.
+    name = module_name(unit, names) if type(unit).__module__.startswith("retrovm.") else None
+    chosen = backend.load()
+    functions = chosen.functions(unit, names, name, partial(text, unit, names)) if chosen else None
+    return functions or [getattr(unit, name) for name in names]
 
 
 def module_name(unit: object, names: Sequence[str]) -> str:

@@ -4,6 +4,8 @@ import threading
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
+from retrovm.native.backend import IS_BROWSER
+
 Result = TypeVar("Result")
 
 
@@ -11,7 +13,7 @@ class Job(Generic[Result]):
     def __init__(self, work: Callable[[], Result], in_background: bool) -> None:
         self._results: list[Result] = []
         self._error: Exception | None = None
-        if in_background:
+        if in_background and not IS_BROWSER:  # A browser's Python has no threads.
             threading.Thread(target=self._do, args=(work,)).start()
         else:
             self._do(work)

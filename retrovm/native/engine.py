@@ -5,7 +5,7 @@ from time import perf_counter
 from typing import TYPE_CHECKING, NamedTuple
 
 from retrovm.devices.base import Device
-from retrovm.native import layout
+from retrovm.native import backend, layout
 from retrovm.native.background import Job
 from retrovm.native.layout import Reason, Registers
 from retrovm.replay.tape import Plan
@@ -14,9 +14,8 @@ from retrovm.rom import Rom
 from retrovm.vm import Cpu
 
 if TYPE_CHECKING:
+    from retrovm.native.base_runtime import BaseRuntime
     from retrovm.native.conditions import Conditions
-    from retrovm.native.runtime import Runtime
-    from retrovm.native.translated import RegionSet
 
 WARM_UP_SECONDS = 0.005  # A run that is over by then does not pay for importing wasmtime.
 # One visit to the module is kept short, so that the host can answer the user.
@@ -43,9 +42,9 @@ class NativeEngine:
         self.region_cycles = 0  # those of them that were translated, and not interpreted
         self.conditions: Conditions = {}  # A stop may be passed where its condition is false.
         self._cpu, self._rom, self._devices, self._is_eager = cpu, rom, devices, is_eager
-        self._start_time: float | None = 0 if is_eager else None
-        self._loading: Job[bool] | None = None
-        self._parts: tuple[Runtime, RegionSet] | None = None
+        self._start_time: float | None = 0 if is_eager or backend.IS_BROWSER else None
+        self._loading: Job[backend.Backend | None] | None = None
+        self._parts: tuple[BaseRuntime, backend.Regions] | None = None
 
     def is_ready(self) -> bool:
         """Can `run` be called? Asking starts the work that makes it so."""
@@ -55,9 +54,10 @@ class NativeEngine:
             self._start_time = perf_counter() + WARM_UP_SECONDS
         if perf_counter() < self._start_time:
             return False
-        self._loading = self._loading or Job(_load_hardware, self.in_background)
+        self._loading = self._loading or Job(_load_backend, self.in_background)
         if self._loading.is_done:
-            self._parts = self._start() if self._loading.result() else None
+            if chosen := self._loading.result():
+                self._start(chosen)
             self.is_possible = self._parts is not None
         return self._parts is not None
 
@@ -68,17 +68,10 @@ class NativeEngine:
         if self.is_ready() and self._parts:
             self._parts[1].update(self.in_background)
 
-    def _start(self) -> "tuple[Runtime, RegionSet] | None":
-        from retrovm.native import modules, runtime
-        from retrovm.native.translated import RegionSet
-
-        try:
-            native = runtime.Runtime(self._cpu, self._rom.code, self._devices)
-        except modules.Error:  # wasmtime reserves gigabytes of addresses, which a host may refuse.
-            return None
-        regions = RegionSet(self._cpu, self._rom.identity, native, self._is_eager)
-        regions.is_cached = not self.is_brief
-        return native, regions
+    def _start(self, chosen: backend.Backend) -> None:
+        self._parts = chosen.start(self._cpu, self._rom, self._devices, self._is_eager)
+        if self._parts:
+            self._parts[1].is_cached = not self.is_brief
 
     def run(self, timing: Timing, plan: Plan, last_frame: int, limit: int) -> Unfinished:
         """Run toward that frame and that cycle count, beginning only frames that are planned."""
@@ -123,13 +116,6 @@ class NativeEngine:
         )
 
 
-def _load_hardware() -> bool:
-    try:
-        from retrovm.native import modules
-    except (ImportError, OSError, RuntimeError):
-        return False
-    try:
-        modules.hardware()
-    except modules.Error:  # A host may forbid executable memory.
-        return False
-    return True
+def _load_backend() -> backend.Backend | None:
+    chosen = backend.load()
+    return chosen if chosen and chosen.load_hardware() else None

@@ -1,32 +1,23 @@
 """One machine's instance of the hardware module in wasmtime."""
 
 import ctypes
-import mmap
 import struct
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache, partial
+from functools import partial
 from typing import Any, cast
 
 import wasmtime
 from wasmtime import _ffi
 
-from retrovm import isa
 from retrovm.devices.base import Device
+from retrovm.devices.score import SparseMemory
 from retrovm.memory import CELL, Memory
-from retrovm.native import conditions, layout, modules
-from retrovm.native.layout import (
-    CHANGE_FORMAT,
-    COUNTS_FORMAT,
-    PORT_NUMBERS,
-    REGISTER_FORMAT,
-    Registers,
-)
+from retrovm.native import layout, modules
+from retrovm.native.base_runtime import STATE_BYTES, BaseRuntime
+from retrovm.native.layout import COUNTS_FORMAT
 from retrovm.native.modules import Module
 from retrovm.native.profile import Counts, Profile
-from retrovm.replay.tape import Plan
 from retrovm.vm import Cpu
-
-NEVER = 2**62
 
 
 class Instance:
@@ -49,83 +40,24 @@ class Instance:
     def take_in(self, places: Mapping[Memory, int]) -> None:
         """Move each Memory to that address of the module's own."""
         for memory, base in places.items():
-            # A mapped one is a cache with much room, which may as well start empty again.
-            if not isinstance(memory.view.obj, mmap.mmap):
+            # A sparse one is a cache with much room, which may as well start empty again.
+            if not isinstance(memory, SparseMemory):
                 self._view[base : base + memory.size] = memory.view
             memory.view = self._view[base : base + memory.size]
 
 
-class Runtime(Instance):
+class Runtime(Instance, BaseRuntime):
     def __init__(self, cpu: Cpu, code: bytes, devices: Sequence[Device]) -> None:
-        """`devices` are the machine's translated ones. Its memory moves into the module's."""
-        super().__init__(modules.hardware())
-        self._cpu, self._code = cpu, code
-        self._run = self.function("run")
-        self._plan: Plan | None = None
-        self._stops: frozenset[int] = frozenset()
-        self._conditions: conditions.Conditions | None = None
+        """The machine's memory moves into the module's."""
+        Instance.__init__(self, modules.hardware())
+        state = self._view[layout.REGISTERS : layout.REGISTERS + STATE_BYTES]
+        BaseRuntime.__init__(self, cpu, code, devices, self.function("run"), state)
         self._entries: set[int] = set()
-
-        self._view[layout.CODE : layout.CODE + len(code)] = code
-        for address in cpu.targets:
-            self._view[layout.TARGETS + address] = 1
-        self.translated_ports = self._connect(devices)
+        self._write_tables()
         self.take_in({cpu.memory: 0} | layout.workspaces(devices)[0])
 
-    def _connect(self, devices: Sequence[Device]) -> frozenset[int]:
-        """Tell the interpreter which of the ROM's services it has. Gives their numbers."""
-        connected = set()
-        for index, port in enumerate(self._cpu.ports[: layout.CODE - layout.PORTS]):
-            # A plain Python device may have taken over a service's name.
-            if port.name in PORT_NUMBERS and getattr(port.call, "__self__", None) in devices:
-                self._view[layout.PORTS + index] = PORT_NUMBERS[port.name]
-                connected.add(index)
-        return frozenset(connected)
-
-    # Running
-
-    def run(self, registers: Registers) -> tuple[Registers, KeyboardInterrupt | None]:
-        """The CPU's stacks go in with the registers, and come back.
-
-        Python notices a Ctrl-C as the module returns. It is handed on, to be raised once the
-        machine is whole again.
-        """
-        view, stack, returns = self._view, self._cpu.stack, self._cpu.returns
-        _cells(len(stack)).pack_into(view, layout.STACK, *stack)
-        _cells(len(returns)).pack_into(view, layout.RETURNS, *returns)
-        REGISTER_FORMAT.pack_into(view, layout.REGISTERS, *registers)
-        interrupt = None
-        try:
-            self._run()
-        except KeyboardInterrupt as error:
-            interrupt = error
-        after = Registers._make(REGISTER_FORMAT.unpack_from(view, layout.REGISTERS))
-        stack[:] = _cells((after.sp - layout.STACK) // 4).unpack_from(view, layout.STACK)
-        returns[:] = _cells((after.rp - layout.RETURNS) // 4).unpack_from(view, layout.RETURNS)
-        return after, interrupt
-
-    def set_plan(self, plan: Plan) -> None:
-        if plan is self._plan:
-            return
-        self._plan, address = plan, layout.PLAN
-        for frame, (buttons, touch, _) in plan.changes:
-            x, y = touch or (0, 0)
-            CHANGE_FORMAT.pack_into(self._view, address, frame, buttons, bool(touch), x, y, 0)
-            address += CHANGE_FORMAT.size
-        CHANGE_FORMAT.pack_into(self._view, address, NEVER, 0, 0, 0, 0, 0)
-
-    def set_stops(self, stops: frozenset[int]) -> None:
-        for address in self._stops ^ stops:
-            offset = address * isa.ENCODING.size
-            opcode = layout.STOP_OPCODE if address in stops else self._code[offset]
-            self._view[layout.CODE + offset] = opcode
-        self._stops = stops
-
-    def set_conditions(self, wanted: conditions.Conditions) -> None:
-        if wanted != self._conditions:
-            table = conditions.encode(wanted, self._code)
-            self._view[layout.CONDITIONS : layout.CONDITIONS + len(table)] = table
-            self._conditions = wanted
+    def _write(self, address: int, data: bytes) -> None:
+        self._view[address : address + len(data)] = data
 
     # Regions
 
@@ -189,8 +121,3 @@ def _direct_call(
         return result.of.i64 if result_count else None
 
     return call
-
-
-@cache
-def _cells(count: int) -> struct.Struct:
-    return struct.Struct(f"<{count}i")

@@ -7,7 +7,7 @@ import math
 
 from retrovm.devices import music
 from retrovm.devices.base import Record, clamp, with_fields
-from retrovm.devices.score import sparse_memory
+from retrovm.devices.score import SparseMemory
 from retrovm.devices.score_cache import ScoreCache, empty_cache_memory
 from retrovm.devices.sequencer import PLAYING, STOPPED, TRACKS
 from retrovm.devices.sound import BEEP_COUNT, BEEPS, BEEPS_STOPPED, EFFECTS, VOICES
@@ -56,8 +56,8 @@ class Mixer:
         self._scores = empty_cache_memory()
         self._stock_scores = stock.scores()
         self._track_memory = Memory(PLAYERS_BYTES)
-        self._voice_memory = sparse_memory(voices_bytes(EFFECT_GROUP + 1))
-        self._wave_memory = sparse_memory(WAVES_BYTES)
+        self._voice_memory = SparseMemory(voices_bytes(EFFECT_GROUP + 1))
+        self._wave_memory = SparseMemory(WAVES_BYTES)
 
         instruments = Instruments(memory)
         waves = Waves(self._wave_memory, instruments)

@@ -26,7 +26,7 @@ def test_the_module_and_python_share_the_memory():
 
 
 def test_without_wasmtime_the_methods_run_as_they_are(monkeypatch):
-    monkeypatch.delattr(retrovm.native, "runtime", raising=False)
-    monkeypatch.setitem(sys.modules, "retrovm.native.runtime", None)
+    monkeypatch.delattr(retrovm.native, "desktop", raising=False)
+    monkeypatch.setitem(sys.modules, "retrovm.native.desktop", None)
     adder = Adder()
     assert accelerate(adder, "add") == [adder.add]

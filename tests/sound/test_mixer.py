@@ -34,8 +34,8 @@ def test_the_arithmetic_agrees_with_the_host():
 def test_without_wasmtime_the_samples_are_the_same(monkeypatch):
     band = Band("@224 @MP60,4,30,0 C32_G :1 @128 L32 CD :2 @151 P0 C :3 @9 @ML90,2,40,0 E")
     band.music.define_instrument(224, 60, 120, 100, 60, 110, *band.text("10" * 16 + "f0" * 48))
-    monkeypatch.setitem(sys.modules, "retrovm.native.runtime", None)
-    monkeypatch.delattr(retrovm.native, "runtime")
+    monkeypatch.setitem(sys.modules, "retrovm.native.desktop", None)
+    monkeypatch.delattr(retrovm.native, "desktop", raising=False)
     slow = Synth(band.memory)
     monkeypatch.undo()
     fast = Synth(band.memory)
