@@ -154,7 +154,7 @@ def _chunks(data: bytes) -> dict[bytes, bytes]:
     packed = bytearray()
     with suppress(pypng.Error):
         for kind, content in pypng.Reader(bytes=data).chunks():
-            chunks[kind] = content
+            chunks.setdefault(kind, content)  # The first header is the one that was checked.
             if kind == b"IDAT":
                 packed += content
     return chunks | {b"IDAT": bytes(packed)}
