@@ -160,7 +160,7 @@ def test_pillow_reads_what_is_written(count):
 
 
 def program(line):
-    return ptc.program_file("GAME", ptc.ProgramBody([line.encode()]))
+    return ptc.program_file("GAME", ptc.ProgramBody([line.encode()], {}))
 
 
 def without_image_libraries(folder, script):
