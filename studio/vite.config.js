@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { defineConfig } from "vite";
+import { offline } from "./build/offline.js";
 
 const here = import.meta.dirname;
 const pages = readdirSync(here).filter((name) => name.endsWith(".html"));
@@ -8,6 +9,7 @@ const pages = readdirSync(here).filter((name) => name.endsWith(".html"));
 export default defineConfig({
   base: "./",
   publicDir: "generated",
+  plugins: [offline()],
   worker: { format: "es" },
   build: {
     target: "es2022",
