@@ -1,17 +1,38 @@
 // Starts Python, puts the panels in their places, and opens what the address names.
 
-import "./style.css";
+import { mountColumns } from "./columns.ts";
 import { slot } from "./dom.ts";
 import { mountEditor } from "./editor/editor.ts";
 import { startEngine } from "./engine.ts";
 import { mountInside } from "./inside/inside.ts";
 import { mountLessons } from "./lessons/lessons.ts";
+import { mountMachine } from "./machine/machine.ts";
 import { showError } from "./notices.ts";
 import { mountProjects } from "./projects/projects.ts";
+import { offerScripting } from "./scripting.ts";
 import { Studio } from "./studio.ts";
 
-const studio = new Studio(startEngine());
-mountEditor(slot("source"), studio);
-mountInside(slot("inside"), studio);
-mountLessons(slot("lesson"), studio);
-mountProjects(slot("menus"), studio).catch(showError);
+const NEEDED = ["WebAssembly", "Worker", "DecompressionStream", "HTMLDialogElement"];
+
+function start(): void {
+  const address = new URLSearchParams(location.hash.slice(1));
+  const studio = new Studio(startEngine());
+  studio.isEmbedded = address.has("embed");
+  slot("tooOld").remove();
+  document.body.classList.toggle("embedded", studio.isEmbedded);
+  for (const part of document.querySelectorAll<HTMLElement>(studio.isEmbedded ? "main" : "body > [hidden]")) {
+    part.hidden = false;
+  }
+
+  const handheld = mountMachine(slot("machine"), studio);
+  if (!studio.isEmbedded) {
+    mountColumns(slot("columns"), studio);
+    mountEditor(slot("source"), studio);
+    mountInside(slot("inside"), studio);
+    mountLessons(slot("lesson"), studio);
+  }
+  offerScripting(studio, handheld, address).catch(showError);
+  mountProjects(slot("menus"), studio).catch(showError);
+}
+
+if (NEEDED.every((name) => name in window)) start();

@@ -13,6 +13,11 @@ import { showMessage } from "./view.js";
 /** @import { Machine } from "./machine.js" */
 /** @import { View } from "./view.js" */
 
+/**
+ * What a player needs of a machine. The Studio has one that runs in Python.
+ * @typedef {Pick<Machine, "frames" | "ending" | "error" | "isTyping" | "hasCaret" | "runFrame" | "draw" | "sound">} Playable
+ */
+/** @template {Playable} [M=Playable] */
 export class Player {
   latch = new Latch();
   script = new Script();
@@ -25,8 +30,8 @@ export class Player {
   #buttons = 0;
 
   /**
-   * @param {Machine} machine
-   * @param {() => Promise<Machine>} switchOn Gives a new machine with the same game.
+   * @param {M} machine
+   * @param {() => Promise<M>} switchOn Gives a new machine with the same game.
    * @param {View} view
    */
   constructor(machine, switchOn, view) {

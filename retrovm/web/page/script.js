@@ -32,7 +32,7 @@ export class Script {
 
 /**
  * `press`, `touch` and `type` plan input from the next frame on; they run nothing themselves.
- * @param {Player} player
+ * @param {Player<import("./machine.js").Machine>} player
  */
 export function scriptingInterface(player) {
   /** @type {(frames: number, controls: Partial<Controls>) => void} */

@@ -1,0 +1,92 @@
+// The machine in Python, in the shape that an exported page's `Player` expects.
+
+import type { Machine } from "../../../retrovm/web/page/machine.js";
+import type { Playable } from "../../../retrovm/web/page/player.js";
+import type { Speaker } from "../../../retrovm/web/page/speaker.js";
+import type { Controls } from "../protocol.ts";
+import type { Studio } from "../studio.ts";
+
+const BLANK = new Uint8Array(256 * 384 * 4);
+const SILENCE = new Int16Array();
+/** Past this, the game slows down, so that it never trails far behind the keys. */
+const MAX_FRAMES_WAITING = 4;
+
+export class RemoteMachine implements Playable {
+  /** Plays the same program while Python starts. Python is given every frame of it too. */
+  prebuilt: Machine | null = null;
+
+  readonly #studio: Studio;
+  #pixels: Uint8Array | null = null;
+  #unsent: Controls | null = null;
+
+  constructor(studio: Studio) {
+    this.#studio = studio;
+  }
+
+  get frames(): number {
+    return this.#studio.moment?.frame ?? 0;
+  }
+
+  get ending(): Playable["ending"] {
+    return this.#studio.moment?.ending ?? null;
+  }
+
+  get error(): string | null {
+    return this.#studio.moment?.message ?? null;
+  }
+
+  get isTyping(): boolean {
+    return this.#studio.moment?.isTyping ?? false;
+  }
+
+  get hasCaret(): boolean {
+    return this.#studio.moment?.hasCaret ?? false;
+  }
+
+  /** Takes the pixels and sound of the studio's new moment. */
+  receive(speaker: Speaker): void {
+    const { moment, mode } = this.#studio;
+    this.#pixels = moment ? (moment.pixels ?? this.#pixels) : BLANK;
+    if (mode === "playing" && !this.prebuilt) {
+      for (const bytes of moment?.sound ?? []) speaker.play(new Int16Array(bytes.slice().buffer));
+    }
+    const hasCaughtUp = this.frames >= (this.prebuilt?.frames ?? 0);
+    if (!moment || hasCaughtUp || moment.ending || moment.isAtBreakpoint) this.prebuilt = null;
+  }
+
+  runFrame(controls: Controls): void {
+    const { mode, runner } = this.#studio;
+    if (this.prebuilt) {
+      // Once Python has run the bulk of the frames, the picture waits for it to run the last few.
+      if (this.frames === 0) this.prebuilt.runFrame(controls);
+      runner.play(controls);
+    } else if (mode === "playing") {
+      const all = this.#unsent ? joined(this.#unsent, controls) : controls;
+      this.#unsent = runner.framesWaiting < MAX_FRAMES_WAITING ? null : all;
+      if (!this.#unsent) runner.play(all);
+    }
+  }
+
+  draw(): ReturnType<Playable["draw"]> {
+    if (this.prebuilt) return this.prebuilt.draw();
+    // The pictures on the way to a moment would only flicker.
+    if (!this.#pixels || this.#studio.moment?.isBusy) return null;
+    const pixels = new Uint8ClampedArray(this.#pixels);
+    this.#pixels = null;
+    return pixels;
+  }
+
+  /** Python's sound is played as it arrives. */
+  sound(): ReturnType<Playable["sound"]> {
+    return this.prebuilt && this.frames === 0 ? this.prebuilt.sound() : SILENCE;
+  }
+}
+
+/** Two frames' input as one, so that no tap is lost. */
+function joined(first: Controls, second: Controls): Controls {
+  return {
+    buttons: first.buttons | second.buttons,
+    touch: second.touch ?? first.touch,
+    typed: [...first.typed, ...second.typed],
+  };
+}

@@ -1,0 +1,45 @@
+// Takes the requests that move the machine in turn, so that only one is in flight.
+
+/** A waiting job is replaced by a newer one of its kind, except for frames and scripts' calls. */
+export type Kind = "open" | "build" | "move" | "frames" | "script";
+
+interface Job {
+  kind: Kind;
+  start(): Promise<void>;
+  drop(): void;
+}
+
+export class Jobs {
+  #waiting: Job[] = [];
+  #isWorking = false;
+
+  /** Whether a long move should give way. Frames and scripts wait for it. */
+  get isInterrupted(): boolean {
+    return this.#waiting.some(({ kind }) => kind !== "frames" && kind !== "script");
+  }
+
+  get lastWaiting(): Kind | undefined {
+    return this.#waiting.at(-1)?.kind;
+  }
+
+  /** Settles when the job is done, or when another has taken its place. */
+  add(kind: Kind, work: () => Promise<void>): Promise<void> {
+    if (kind === "open") this.drop("open", "build", "move", "frames");
+    else if (kind === "build" || kind === "move") this.drop(kind);
+    return new Promise((resolve, reject) => {
+      this.#waiting.push({ kind, start: () => work().then(resolve, reject), drop: resolve });
+      if (!this.#isWorking) void this.#work();
+    });
+  }
+
+  drop(...kinds: Kind[]): void {
+    for (const job of this.#waiting) if (kinds.includes(job.kind)) job.drop();
+    this.#waiting = this.#waiting.filter((job) => !kinds.includes(job.kind));
+  }
+
+  async #work(): Promise<void> {
+    this.#isWorking = true;
+    for (let job; (job = this.#waiting.shift()); ) await job.start();
+    this.#isWorking = false;
+  }
+}

@@ -1,0 +1,39 @@
+// The list of keys.
+
+import { make } from "../dom.ts";
+import { PLAY, RESTART, SLOW, STEPS, keyName } from "./commands.ts";
+
+const STEP_NAMES: Record<string, string> = { word: "A word", line: "A line", over: "A line, over calls", frame: "A frame" };
+
+const ROWS: [what: string, keys: string[]][] = [
+  ...[PLAY, SLOW, RESTART].map(({ name, keys }): [string, string[]] => [name, keys]),
+  ...STEPS.map(({ step, back, forward }): [string, string[]] => [`${STEP_NAMES[step]}: back, forward`, [...back.keys, ...forward.keys]]),
+  ["On the timeline", ["←", "→", "PgUp", "PgDn", "Home", "End"]],
+  ["Leave the handheld", ["Esc"]],
+  ["Leave the editor", ["Esc, then Tab"]],
+  ["This list", ["F1", "?"]],
+];
+
+export function makeHelp(): HTMLDialogElement {
+  const rows = ROWS.map(([what, keys]) =>
+    make("tr", {}, make("th", { scope: "row" }, what), make("td", {}, ...keys.flatMap((key) => [make("kbd", {}, keyName(key)), " "]))),
+  );
+  const help = make(
+    "dialog",
+    { id: "help", ariaLabel: "Keys" },
+    make("h2", {}, "Keys"),
+    make("table", {}, ...rows),
+    make("p", {}, "Click the handheld's body, or Tab to it, to give it the keys that are written beside its buttons."),
+    make("p", {}, "Click a pixel to go to the word that drew it. The touch screen answers so only while paused. ",
+      "Or choose “Who drew?”, move with the arrows (by single pixels with Shift), and press Enter."),
+    make("button", { className: "primary", onclick: () => help.close() }, "Close"),
+  );
+  return help;
+}
+
+/** A question mark is text wherever text can be typed. */
+export function asksForHelp({ key, target }: KeyboardEvent): boolean {
+  const element = target as HTMLElement;
+  const isText = element.isContentEditable || element.matches("textarea, input:not([type=range])");
+  return key === "F1" || (key === "?" && !isText);
+}
