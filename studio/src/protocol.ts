@@ -69,6 +69,8 @@ export interface Call {
 export interface CodeView {
   calls: Call[];
   stack: { name: string; value: number; call: number }[];
+  /** The next word pops this many cells, though it may push the same values again. */
+  cellsTaken: number;
   variables: Variable[];
   instruction: string;
 }
