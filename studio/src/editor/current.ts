@@ -1,0 +1,89 @@
+// Marks the word that the machine is at, and keeps it in view.
+
+import type { Range } from "@codemirror/state";
+import { Decoration, EditorView } from "@codemirror/view";
+import type { Place } from "../protocol.ts";
+import type { Documents } from "./documents.ts";
+import { makeLayer } from "./layer.ts";
+
+/** The user counts as typing for this long after an edit. */
+const TYPING_MS = 2000;
+const SCROLL_MARGIN = 60;
+
+const marks = makeLayer<Decoration>();
+
+export function addCurrentWord(documents: Documents): void {
+  const { studio, view } = documents;
+  let lastEdit = -Infinity;
+  /** An edit's replay ends at a new moment, which the user has not asked to see. */
+  let replay: "due" | "running" | null = null;
+  /** Each moment is scrolled to only once, so that the user can then look elsewhere. */
+  let followed = "";
+
+  const isStill = () => studio.mode !== "playing" && studio.moment !== null && !studio.moment.isBusy;
+
+  function mark() {
+    const calls = studio.moment && isStill() ? studio.moment.view.calls : [];
+    const call = calls.at(studio.selectedCall);
+    const found: { file: string; range: Range<Decoration> }[] = [];
+    const add = (place: Place | null | undefined, style: string, isLine = false) => {
+      const at = place && documents.locate(studio.builtProject, place);
+      if (!place || !at) return;
+      const { file } = place;
+      const lineStart = documents.get(file)!.state.doc.lineAt(at.from).from;
+      if (isLine) found.push({ file, range: Decoration.line({ class: style }).range(lineStart) });
+      else if (at.from < at.to) found.push({ file, range: Decoration.mark({ class: style }).range(at.from, at.to) });
+    };
+    add(call?.word, "current-line", true);
+    add(call?.word, "current-word");
+    for (const word of call?.macroWords ?? []) add(word, "macro-word");
+    if (studio.moment?.ending === "fault") add(calls.at(0)?.word, "fault-line", true);
+
+    for (const [name, { state }] of documents.byName) {
+      const ranges = found.filter(({ file }) => file === name).map(({ range }) => range);
+      if (ranges.length + state.field(marks.field).size > 0) documents.update(name, marks.set(ranges));
+    }
+  }
+
+  function scrollToWord() {
+    const word = studio.moment?.view.calls.at(studio.selectedCall)?.word;
+    const at = word && documents.locate(studio.builtProject, word);
+    if (!word || !at) return;
+    if (documents.shown !== word.file) documents.show(word.file);
+    const { top } = view.lineBlockAt(at.from);
+    const { scrollTop, clientHeight } = view.scrollDOM;
+    const y = top < scrollTop || top > scrollTop + clientHeight ? "center" : "nearest";
+    view.dispatch({ effects: EditorView.scrollIntoView(at.from, { y, yMargin: Math.min(SCROLL_MARGIN, clientHeight / 4), xMargin: SCROLL_MARGIN }) });
+  }
+
+  function follow() {
+    mark();
+    if (!isStill()) return;
+    const moment = `${studio.moment?.cycles} ${studio.selectedCall}`;
+    const isTyping = view.hasFocus && (studio.mode === "slow" || performance.now() - lastEdit < TYPING_MS);
+    if (moment !== followed && !isTyping && !replay) scrollToWord();
+    followed = moment;
+  }
+
+  studio.on("project", () => ([followed, replay, lastEdit] = ["", null, -Infinity]));
+  studio.on("edit", () => ([replay, lastEdit] = ["due", performance.now()]));
+  studio.on("build", () => (replay = replay && studio.build?.isGood ? "running" : null));
+  studio.on("moment", () => {
+    follow();
+    if (replay === "running" && !studio.moment?.isBusy) {
+      replay = null;
+      followed = `${studio.moment?.cycles} ${studio.selectedCall}`;
+    }
+  });
+  studio.on("mode", follow);
+  studio.on("call", () => {
+    mark();
+    scrollToWord();
+  });
+  studio.on("reveal", (place) => {
+    // A place that a test gives is of the present text, and so is any other unless that does not build.
+    const at = documents.locate(studio.project, place);
+    if (at) documents.reveal(place.file, at.from);
+  });
+  documents.extensions.push(marks.field, EditorView.decorations.from(marks.field));
+}

@@ -1,0 +1,54 @@
+// Underlines errors and warnings, and lists them under the editor.
+
+import { setDiagnostics } from "@codemirror/lint";
+import { make } from "../dom.ts";
+import type { Problem, Project } from "../protocol.ts";
+import type { Documents } from "./documents.ts";
+
+/** A problem, and the state of the project that its place refers to. */
+export interface Finding {
+  problem: Problem;
+  project: Project;
+}
+
+export class ProblemList {
+  readonly #list = make("ul", { ariaLabel: "Problems" });
+  readonly #state = make("p", { role: "status" });
+  readonly element = make("div", { className: "editor-problems" }, this.#state, this.#list);
+
+  constructor(readonly documents: Documents) {}
+
+  show(findings: Finding[]): void {
+    const { documents } = this;
+    // The build and the analysis find many of the same problems.
+    const distinct = new Map<string, Finding & { range: { from: number; to: number } | null }>();
+    for (const { problem, project } of findings) {
+      const range = documents.locate(project, problem);
+      distinct.set(JSON.stringify([problem.file, range?.from, problem.message]), { problem, project, range });
+    }
+    const found = [...distinct.values()].sort((one, other) => one.problem.severity.localeCompare(other.problem.severity));
+
+    for (const [name, { state }] of documents.byName) {
+      const diagnostics = found.flatMap(({ problem: { file, severity, message }, range }) =>
+        range && file === name ? [{ ...range, severity, message }] : [],
+      );
+      documents.update(name, setDiagnostics(state, diagnostics));
+    }
+    this.#list.replaceChildren(...found.map((finding) => this.#makeRow(finding)));
+
+    const { build, builtProject } = documents.studio;
+    const broken = builtProject ? "This does not build, so the last good build is still running." : "This does not build yet.";
+    const state = build && !build.isGood ? broken : "";
+    if (this.#state.textContent !== state) this.#state.textContent = state;
+  }
+
+  #makeRow({ problem, project }: Finding): HTMLElement {
+    const onclick = () => {
+      const range = this.documents.locate(project, problem);
+      if (range) this.documents.reveal(problem.file, range.from);
+    };
+    const where = make("span", {}, `${problem.file}:${problem.line}`);
+    const properties = { className: problem.severity, title: problem.message, onclick };
+    return make("li", {}, make("button", properties, where, ` ${problem.severity}: ${problem.message}`));
+  }
+}
