@@ -8,6 +8,7 @@ import { mountInside } from "./inside/inside.ts";
 import { mountLessons } from "./lessons/lessons.ts";
 import { mountMachine } from "./machine/machine.ts";
 import { showError } from "./notices.ts";
+import { startOffline } from "./offline.ts";
 import { mountProjects } from "./projects/projects.ts";
 import { offerScripting } from "./scripting.ts";
 import { Studio } from "./studio.ts";
@@ -31,7 +32,9 @@ function start(): void {
     mountInside(slot("inside"), studio);
     mountLessons(slot("lesson"), studio);
   }
-  offerScripting(studio, handheld, address).catch(showError);
+  offerScripting(studio, handheld, address)
+    .then(() => (studio.isEmbedded ? undefined : startOffline()))
+    .catch(showError);
   mountProjects(slot("menus"), studio).catch(showError);
 }
 
