@@ -15,6 +15,7 @@ from retrovm.host.outputs import Output, OutputKind
 from retrovm.host.program import Program
 from retrovm.machine import Machine
 from retrovm.replay.state import Status
+from retrovm.session.report import result_of
 from retrovm.session.session import BaseSession, Session
 
 if TYPE_CHECKING:
@@ -146,15 +147,3 @@ class Outputs:
 
     def _write_wav(self, path: Path) -> None:
         self._wav.save(path)
-
-
-def result_of(machine: Machine, status: Status) -> dict[str, object]:
-    return {
-        "status": status,
-        "error": machine.error,
-        "seed": machine.seed,
-        "frames": machine.frames,
-        "cycles": machine.cycles,
-        "top": machine.codes("top"),
-        "bottom": machine.codes("bottom"),
-    }

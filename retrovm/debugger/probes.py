@@ -60,8 +60,12 @@ class Profiler:
     def __init__(self, machine: Machine) -> None:
         self._machine = machine
         self._inner = machine.add_probe(self._run)
-        self._counted = machine.cycles  # after going back, the same cycles do not count again
         self._strides = _strides(machine)
+        self.reset()
+
+    def reset(self) -> None:
+        """Count afresh from this moment."""
+        self._counted = self._machine.cycles  # after going back, the same cycles do not count again
         self._spent: Counter[tuple[int, ...]] = Counter()  # by return stack and address
         self._profile = CycleProfile(Counter(), Counter(), Counter())
 

@@ -36,7 +36,7 @@ def _copy(
     elif _is_label(typed, old):
         location = typed
     else:
-        location = f"{point.place.file}:{_moved_line(point.place, old, new)}"
+        location = f"{point.place.file}:{moved_line(point.place, old, new)}"
     return new.add_breakpoint(location, condition, temporary=point.is_temporary)
 
 
@@ -48,7 +48,7 @@ def _is_label(location: str, debugger: Debugger) -> bool:
     return True
 
 
-def _moved_line(place: SourcePlace, old: Debugger, new: Debugger) -> int:
+def moved_line(place: SourcePlace, old: Debugger, new: Debugger) -> int:
     """Where a line is now that others have been added or taken away. It may have been edited."""
     same_file = new.place(str(place))
     assert same_file

@@ -65,6 +65,12 @@ class History:
         edits = (pin for pin in reversed(self._pins) if pin.is_edit)
         return next((_whole(pin) for pin in edits if _cycles(pin) <= cycles), None)
 
+    def state_before(self, frames: int, cycles: int) -> Snapshot:
+        """The latest checkpoint that is past at most one of those counts, or else the first."""
+        by_frames = bisect_left(self._checkpoints, frames, key=lambda c: c.state.frames)
+        by_cycles = bisect_right(self._checkpoints, cycles, key=_cycles)
+        return _whole(self._checkpoints[max(1, by_frames, by_cycles) - 1])
+
     def samples(self, addresses: range) -> list[tuple[Position, bytes]]:
         """What that memory held at each checkpoint, oldest first. Nothing is run."""
         first, offset = divmod(addresses.start, PAGE_BYTES)

@@ -1,7 +1,6 @@
-"""Runs the mixer on the desktop, as WebAssembly if it can."""
+"""Runs the mixer for a machine, as WebAssembly if it can."""
 
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, TypeAlias
 
 from retrovm.devices import music
 from retrovm.devices.sequencer import STOPPED, TRACKS
@@ -11,7 +10,11 @@ from retrovm.native.accelerated import accelerate
 from retrovm.sound.instruments import FRAME_SAMPLES
 from retrovm.sound.mixer import Mixer
 
-Samples = NDArray[np.int16]
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+Samples: TypeAlias = "NDArray[np.int16]"
 
 
 class Synth:
@@ -39,9 +42,15 @@ class Synth:
 
     def frame(self, paused: bool = False) -> Samples:
         """The next 735 pairs of samples, left and right. A pause holds the music, not effects."""
+        import numpy as np  # A browser has none.
+
+        return np.frombuffer(self.frame_bytes(paused), "<i2").reshape(FRAME_SAMPLES, 2).copy()
+
+    def frame_bytes(self, paused: bool = False) -> bytes:
+        """Like `frame`, with each sample as two bytes, the low one first."""
         self._refresh()
         self._mix(int(paused))
-        return np.frombuffer(self._mixer.samples.view, "<i2").reshape(FRAME_SAMPLES, 2).copy()
+        return bytes(self._mixer.samples.view)
 
     def _refresh(self) -> None:
         """Copy what the mixer reads: the tables of both sound devices, and the tracks' MML."""

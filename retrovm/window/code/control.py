@@ -14,7 +14,7 @@ from retrovm.debugger.debugger import Debugger
 from retrovm.debugger.moves import Moves
 from retrovm.debugger.points import Breakpoint, Stop
 from retrovm.debugger.remap import remap_points
-from retrovm.debugger.views import styled, value
+from retrovm.debugger.stop_text import describe_stop
 from retrovm.errors import RetroError
 from retrovm.session.pacing import SLICE_FRAMES
 from retrovm.session.resumable import Resumable
@@ -26,11 +26,6 @@ REPEAT_AFTER_SECONDS, REPEAT_SECONDS = 0.4, 0.07
 SLOW_SPEEDS = (2, 6, 20)  # in words a second
 SESSION_STOPS = 0  # This is the number of a breakpoint that no user has made.
 NO_PROGRAM = "No program is running; type RUN"
-_REASONS = {
-    "breakpoint": "Stopped at a breakpoint",
-    "start": "The history begins here",
-    "interrupted": "Interrupted",
-}
 
 
 class CodeMove(NamedTuple):
@@ -135,7 +130,7 @@ class CodeControl:
             work = self._work
             self._forget_move()
             with self._showing_errors():
-                self._say(_describe(work.interrupt()))
+                self._say(describe_stop(work.interrupt()))
 
     # A turn of the window
 
@@ -158,7 +153,7 @@ class CodeControl:
             session.has_hit_break = False
             # After a fault the machine stands still by itself, unless there is a prompt to go to.
             self.playback.paused = bool(self.playback.direct) or not session.machine.ending
-            self._say("" if session.machine.ending else _REASONS["breakpoint"])
+            self._say("" if session.machine.ending else describe_stop(Stop("breakpoint")))
         self.follow_session()
         with self._showing_errors():
             if self.is_busy:
@@ -275,7 +270,7 @@ class CodeControl:
             self.slow_speed, self._pressed = 0, self._pressed if stop.reason == "frame" else ""
         # If the program has given way to another, or to the prompt, that one plays.
         playback.paused = not self.slow_speed and session.machine is machine
-        self._say(_describe(stop))
+        self._say(describe_stop(stop))
 
     def _forget_move(self) -> None:
         self._move = self._work = None
@@ -294,15 +289,3 @@ class CodeControl:
             self._forget_move()
             self.slow_speed, self._pressed = 0, ""
             self.message, self.is_error = str(error).partition("\n")[0], True
-
-
-def _describe(stop: Stop) -> str:
-    if not stop.change:
-        return _REASONS.get(stop.reason, "")
-    is_character = stop.element.startswith(("top[", "bottom[")) and stop.element.endswith("]")
-    old, new = (
-        f"{value(each)} {styled(each, 'c')}" if is_character and each else value(each)
-        for each in stop.change
-    )
-    cause = "This word" if stop.writer else "A device"
-    return f"{cause} changes {stop.element} from {old} to {new}"
