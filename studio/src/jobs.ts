@@ -1,7 +1,16 @@
 // Takes the requests that move the machine in turn, so that only one is in flight.
 
-/** A waiting job is replaced by a newer one of its kind, except for frames and scripts' calls. */
-export type Kind = "open" | "build" | "move" | "frames" | "script";
+export type Kind = "open" | "build" | "restart" | "move" | "frames" | "script";
+
+/** The waiting jobs whose place a new one takes. */
+const REPLACES: Record<Kind, Kind[]> = {
+  open: ["open", "build", "restart", "move", "frames"],
+  build: ["build"],
+  restart: ["restart", "move", "frames"],
+  move: ["move"],
+  frames: [],
+  script: [],
+};
 
 interface Job {
   kind: Kind;
@@ -24,8 +33,7 @@ export class Jobs {
 
   /** Settles when the job is done, or when another has taken its place. */
   add(kind: Kind, work: () => Promise<void>): Promise<void> {
-    if (kind === "open") this.drop("open", "build", "move", "frames");
-    else if (kind === "build" || kind === "move") this.drop(kind);
+    this.drop(...REPLACES[kind]);
     return new Promise((resolve, reject) => {
       this.#waiting.push({ kind, start: () => work().then(resolve, reject), drop: resolve });
       if (!this.#isWorking) void this.#work();

@@ -11,13 +11,14 @@ export type Pace = "playing" | "slow" | "paused";
 /** Waits for an answer, and ends the job if another project has been opened meanwhile. */
 type Ask = <Answer>(request: Promise<Answer>) => Promise<Answer>;
 
-class Stale extends Error {}
+/** Shows where a move leads. */
+export type Follow = (request: Promise<Moment>) => Promise<void>;
 
 export class Runner {
   pace: Pace = "paused";
   wordsPerSecond = 3;
-  /** The engine has refused something since this project was opened. */
-  hasFailed = false;
+  /** Says how Python's start is going, from when it is first needed until it has answered. */
+  startupText = "";
 
   readonly #studio: Studio;
   readonly #jobs = new Jobs();
@@ -42,7 +43,7 @@ export class Runner {
 
   open(pace: Pace): Promise<void> {
     this.#openings++;
-    this.hasFailed = false;
+    if (!this.#hasStarted) this.startupText = "Python is starting…";
     this.setPace(pace);
     return this.#add("open", (ask) => this.#build(ask));
   }
@@ -52,7 +53,7 @@ export class Runner {
   }
 
   restart(run: Partial<Run>): Promise<void> {
-    return this.#add("move", async (ask) => {
+    return this.#add("restart", async (ask) => {
       const { engine, builtProject } = this.#studio;
       if (!builtProject) return;
       await ask(engine.open(builtProject, run));
@@ -79,7 +80,7 @@ export class Runner {
   }
 
   /** Does a script's work after all that is waiting. It makes its moves with `follow`. */
-  inTurn(work: (follow: (request: Promise<Moment>) => Promise<void>) => Promise<unknown>): Promise<void> {
+  inTurn(work: (follow: Follow) => Promise<unknown>): Promise<void> {
     return this.#add("script", async (ask) => {
       await work((request) => this.#follow(ask, request));
     });
@@ -89,13 +90,13 @@ export class Runner {
     const opening = this.#openings;
     const ask: Ask = async (request) => {
       const answer = await request;
-      if (opening !== this.#openings) throw new Stale();
+      if (opening !== this.#openings) throw new Error("another project has been opened");
       return answer;
     };
     return this.#jobs.add(kind, () =>
       work(ask).catch((error: unknown) => {
         if (opening !== this.#openings) return;
-        this.hasFailed = true;
+        if (!this.#hasStarted) this.startupText = "Python could not start.";
         this.setPace("paused"); // Playing on would repeat the error at every frame.
         throw error;
       }),
@@ -116,6 +117,7 @@ export class Runner {
     if (!builtProject) await ask(engine.setBreakpoints(studio.breakpoints));
     const build = await ask(builtProject ? engine.edit(project) : engine.open(project, studio.firstRun));
     this.#hasStarted = true;
+    this.startupText = "";
     studio.build = build;
     if (build.isGood) studio.builtProject = project;
     studio.emit("build");

@@ -2,6 +2,7 @@
 
 import type { Handheld } from "./handheld/frame.ts";
 import type { Controls, Files } from "./protocol.ts";
+import type { Follow } from "./runner.ts";
 import type { Studio } from "./studio.ts";
 
 const NO_CONTROLS: Controls = { buttons: 0, touch: null, typed: [] };
@@ -12,7 +13,7 @@ export async function offerScripting(studio: Studio, ready: Promise<Handheld>, a
   const [handheld] = await Promise.all([ready, new Promise<void>((resolve) => studio.on("build", resolve))]);
 
   /** Each call waits for those before it, and needs a program. */
-  async function inTurn<Answer>(work: (...follow: Parameters<Parameters<typeof runner.inTurn>[0]>) => Promise<Answer>) {
+  async function inTurn<Answer>(work: (follow: Follow) => Promise<Answer>): Promise<Answer> {
     const answers: Answer[] = [];
     await runner.inTurn(async (follow) => {
       if (!studio.builtProject) throw new Error("no program has been built");

@@ -23,9 +23,7 @@ export function connect(studio: Studio, outside: Outside): Handheld {
 
   function showCaption(): void {
     const isEmpty = studio.build && !studio.builtProject;
-    const isWaiting = studio.mode === "starting" && !machine.prebuilt;
-    const waiting = studio.runner.hasFailed ? "Python could not start" : "Python is starting…";
-    const text = isEmpty ? "Nothing to run until it builds" : isWaiting ? waiting : "";
+    const text = isEmpty ? "Nothing to run until it builds." : machine.prebuilt ? "" : studio.runner.startupText;
     if (caption.textContent !== text) caption.textContent = text;
   }
 

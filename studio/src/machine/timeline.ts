@@ -52,10 +52,10 @@ export function makeReadout(studio: Studio): HTMLElement {
   const clock = make("p", { id: "clock" });
 
   function show(): void {
-    const { moment, before, build, mode } = studio;
+    const { moment, before, build, runner } = studio;
     const hint = studio.isEmbedded ? "" : "Click a pixel to see what drew it.";
     const usual = build && !build.isGood ? "This is the last build that worked." : hint;
-    const text = moment ? moment.message || usual : mode === "starting" && !studio.runner.hasFailed ? "Python is starting…" : "";
+    const text = moment ? moment.message || usual : runner.startupText;
     if (message.textContent !== text) message.textContent = text;
     message.className = moment?.ending === "fault" ? "fault" : moment?.message ? "" : "hint";
     const spent = moment && before ? ` (${(moment.cycles - before.cycles).toLocaleString("en", { signDisplay: "always" })})` : "";
