@@ -37,7 +37,12 @@ export function mountMachine(parent: HTMLElement, studio: Studio): Promise<Handh
 }
 
 function makeStudioLink(): HTMLElement {
-  const address = new URL(location.href);
-  address.hash = address.hash.slice(1).split("&").filter((part) => part.split("=")[0] !== "embed").join("&");
-  return make("a", { href: address.href, target: "_blank", rel: "noopener" }, "Open in Studio");
+  const link = make("a", { target: "_blank", rel: "noopener" }, "Open in Studio");
+  function update(): void {
+    const fields = location.hash.slice(1).split("&");
+    link.href = `#${fields.filter((field) => field.split("=")[0] !== "embed").join("&")}`;
+  }
+  addEventListener("hashchange", update);
+  update();
+  return link;
 }
