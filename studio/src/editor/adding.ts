@@ -48,7 +48,7 @@ export function makeAddButton(documents: Documents): HTMLElement {
   // These come before the editor's own handlers, which would paste a file's text.
   for (const type of ["dragover", "drop"] as const) {
     const take = (event: DragEvent) => {
-      if (documents.studio.isEmbedded || !event.dataTransfer?.types.includes("Files")) return;
+      if (!event.dataTransfer?.types.includes("Files")) return;
       event.preventDefault();
       event.stopPropagation();
       if (type === "drop") add(documents, [...event.dataTransfer.files]).catch(showError);

@@ -1,7 +1,7 @@
 // What the language server knows: problems, stack depths, completions and what a word means.
 
 import { autocompletion, type CompletionContext } from "@codemirror/autocomplete";
-import { Decoration, EditorView, hoverTooltip, keymap, activateHover } from "@codemirror/view";
+import { activateHover, Decoration, EditorView, hoverTooltip, keymap } from "@codemirror/view";
 import { make } from "../dom.ts";
 import { showError } from "../notices.ts";
 import type { Analysis, Project } from "../protocol.ts";
@@ -67,8 +67,8 @@ export function addAnalysis(documents: Documents): HTMLElement {
   studio.on("mode", analyseSoon);
   documents.onShow(analyseSoon);
   studio.on("build", () => {
-    const { project } = studio;
-    isBuildDue = false;
+    const project = (studio.build?.isGood && studio.builtProject) || studio.project;
+    isBuildDue = project !== studio.project;
     ofBuild = (studio.build?.problems ?? []).map((problem) => ({ problem, project }));
     // A build finds errors again at once. Warnings stay until the next analysis, so as not to flicker.
     ofAnalysis = ofAnalysis.filter((old) => old.project === project || old.problem.severity === "warning");

@@ -14,7 +14,7 @@ export function ask(question: string, action: string, field?: Field): Promise<st
   const error = make("p", { role: "alert" });
   const cancel = make("button", { type: "button", autofocus: !field, onclick: () => dialog.close() }, "Cancel");
   const prompt = field ? make("label", {}, question, input) : make("p", {}, question);
-  const form = make("form", {}, prompt, error, make("div", {}, cancel, make("button", {}, action)));
+  const form = make("form", {}, prompt, error, make("div", {}, cancel, make("button", { className: "primary" }, action)));
   const dialog = make("dialog", { className: "editor-question", ariaLabel: question }, form);
   let answer: string | null = null;
   form.onsubmit = async (event) => {

@@ -32,16 +32,16 @@ const points = StateField.define<Points>({
 });
 
 class Dot extends GutterMarker {
-  constructor(readonly point: Point) {
+  constructor(readonly breakpoint: Point) {
     super();
   }
 
   eq(other: Dot): boolean {
-    return other.point === this.point;
+    return other.breakpoint === this.breakpoint;
   }
 
   toDOM(): HTMLElement {
-    const { condition, error } = this.point;
+    const { condition, error } = this.breakpoint;
     const className = `breakpoint${condition ? " conditional" : ""}${error ? " refused" : ""}`;
     return make("span", { className, title: error ?? (condition ? `Stops if ${condition}` : HELP) });
   }

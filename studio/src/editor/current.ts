@@ -2,7 +2,7 @@
 
 import type { Range } from "@codemirror/state";
 import { Decoration, EditorView } from "@codemirror/view";
-import type { Place } from "../protocol.ts";
+import type { Moment, Place } from "../protocol.ts";
 import type { Documents } from "./documents.ts";
 import { makeLayer } from "./layer.ts";
 
@@ -18,7 +18,7 @@ export function addCurrentWord(documents: Documents): void {
   /** An edit's replay ends at a new moment, which the user has not asked to see. */
   let replay: "due" | "running" | null = null;
   /** Each moment is scrolled to only once, so that the user can then look elsewhere. */
-  let followed = "";
+  let followed: Moment | null = null;
 
   const isStill = () => studio.mode !== "playing" && studio.moment !== null && !studio.moment.isBusy;
 
@@ -53,27 +53,24 @@ export function addCurrentWord(documents: Documents): void {
     const { top } = view.lineBlockAt(at.from);
     const { scrollTop, clientHeight } = view.scrollDOM;
     const y = top < scrollTop || top > scrollTop + clientHeight ? "center" : "nearest";
-    view.dispatch({ effects: EditorView.scrollIntoView(at.from, { y, yMargin: Math.min(SCROLL_MARGIN, clientHeight / 4), xMargin: SCROLL_MARGIN }) });
+    const margin = Math.min(SCROLL_MARGIN, clientHeight / 4);
+    view.dispatch({ effects: EditorView.scrollIntoView(at.from, { y, yMargin: margin, xMargin: margin }) });
   }
 
   function follow() {
     mark();
     if (!isStill()) return;
-    const moment = `${studio.moment?.cycles} ${studio.selectedCall}`;
     const isTyping = view.hasFocus && (studio.mode === "slow" || performance.now() - lastEdit < TYPING_MS);
-    if (moment !== followed && !isTyping && !replay) scrollToWord();
-    followed = moment;
+    if (studio.moment !== followed && !isTyping && !replay) scrollToWord();
+    followed = studio.moment;
   }
 
-  studio.on("project", () => ([followed, replay, lastEdit] = ["", null, -Infinity]));
+  studio.on("project", () => ([replay, lastEdit] = [null, -Infinity]));
   studio.on("edit", () => ([replay, lastEdit] = ["due", performance.now()]));
   studio.on("build", () => (replay = replay && studio.build?.isGood ? "running" : null));
   studio.on("moment", () => {
     follow();
-    if (replay === "running" && !studio.moment?.isBusy) {
-      replay = null;
-      followed = `${studio.moment?.cycles} ${studio.selectedCall}`;
-    }
+    if (replay === "running" && !studio.moment?.isBusy) replay = null;
   });
   studio.on("mode", follow);
   studio.on("call", () => {
@@ -81,8 +78,8 @@ export function addCurrentWord(documents: Documents): void {
     scrollToWord();
   });
   studio.on("reveal", (place) => {
-    // A place that a test gives is of the present text, and so is any other unless that does not build.
-    const at = documents.locate(studio.project, place);
+    const isOfMoment = studio.moment?.view.calls.some(({ word }) => word === place);
+    const at = documents.locate(isOfMoment ? studio.builtProject : studio.project, place);
     if (at) documents.reveal(place.file, at.from);
   });
   documents.extensions.push(marks.field, EditorView.decorations.from(marks.field));

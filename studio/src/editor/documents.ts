@@ -81,11 +81,10 @@ export class Documents {
     for (const listener of this.#showListeners) listener();
   }
 
-  /** Shows a file with the cursor at a position, ready to type. */
+  /** Shows a file with the cursor at a position. */
   reveal(name: string, position: number): void {
     this.show(name);
     this.view.dispatch({ selection: { anchor: position }, effects: EditorView.scrollIntoView(position, { y: "center" }) });
-    this.view.focus();
   }
 
   /** Changes a document's state, whether or not it is shown. */

@@ -46,6 +46,7 @@ export class ProblemList {
     const onclick = () => {
       const range = this.documents.locate(project, problem);
       if (range) this.documents.reveal(problem.file, range.from);
+      this.documents.view.focus();
     };
     const where = make("span", {}, `${problem.file}:${problem.line}`);
     const properties = { className: problem.severity, title: problem.message, onclick };

@@ -51,8 +51,8 @@ export function addShares(documents: Documents): void {
   async function refresh() {
     const { builtProject } = studio;
     try {
-      // The end of a move brings another moment, and a column that is hidden needs no bars.
-      if (!builtProject || studio.moment?.isBusy || studio.isEmbedded) return;
+      // The end of a move brings another moment.
+      if (!builtProject || studio.moment?.isBusy) return;
       const answer = await studio.engine.shares();
       if (builtProject !== studio.builtProject) return;
       shares = answer;
