@@ -45,7 +45,7 @@ async function add(documents: Documents, chosen: File[]): Promise<void> {
 }
 
 export function makeAddButton(documents: Documents): HTMLElement {
-  // These come before the editor's own handlers, which would paste a file's text.
+  // These come after the window's, which take a shared project, and before the editor's, which would paste.
   for (const type of ["dragover", "drop"] as const) {
     const take = (event: DragEvent) => {
       if (!event.dataTransfer?.types.includes("Files")) return;
@@ -53,7 +53,7 @@ export function makeAddButton(documents: Documents): HTMLElement {
       event.stopPropagation();
       if (type === "drop") add(documents, [...event.dataTransfer.files]).catch(showError);
     };
-    addEventListener(type, take, { capture: true });
+    document.addEventListener(type, take, { capture: true });
   }
   const input = make("input", { type: "file", multiple: true });
   input.onchange = () => {

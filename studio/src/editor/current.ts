@@ -60,7 +60,9 @@ export function addCurrentWord(documents: Documents): void {
   function follow() {
     mark();
     if (!isStill()) return;
-    const isTyping = view.hasFocus && (studio.mode === "slow" || performance.now() - lastEdit < TYPING_MS);
+    // A step is asked for, however soon after an edit, but slow motion goes on by itself.
+    const hasJustEdited = studio.before === null && performance.now() - lastEdit < TYPING_MS;
+    const isTyping = view.hasFocus && (studio.mode === "slow" || hasJustEdited);
     if (studio.moment !== followed && !isTyping && !replay) scrollToWord();
     followed = studio.moment;
   }
