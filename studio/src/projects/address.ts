@@ -1,7 +1,7 @@
 // Opens what the address names, and keeps the address naming what is open.
 
 import { listExamples, loadExample } from "../examples.ts";
-import { showError } from "../notices.ts";
+import { notify, showError } from "../notices.ts";
 import type { Run } from "../protocol.ts";
 import { MAX_SEED, readLink } from "../share/payload.ts";
 import { unstored, type Keeper } from "./keeper.ts";
@@ -9,7 +9,7 @@ import type { Work } from "./store.ts";
 
 const FIRST_EXAMPLE = "maze";
 
-export function readAddress(): URLSearchParams {
+function readAddress(): URLSearchParams {
   return new URLSearchParams(location.hash.slice(1));
 }
 
@@ -17,14 +17,19 @@ export class Address {
   /** What the address last opened, and the fragment that did so. */
   #opened: { work: Work; fragment: string } | null = null;
   #latestRequest = 0;
+  #dismissRefusal?: () => void;
 
   constructor(readonly keeper: Keeper) {
     keeper.onChange(() => this.#update());
     // Whatever is opened in another way wins over a link or an example that is still loading.
-    keeper.studio.on("project", () => this.#latestRequest++);
+    keeper.studio.on("project", () => {
+      this.#latestRequest++;
+      this.#dismissRefusal?.();
+    });
     addEventListener("hashchange", () => {
-      if (readAddress().has("embed") === keeper.studio.isEmbedded) this.follow().catch(showError);
-      else location.reload();
+      // An embedded page is laid out once, for one program.
+      if (keeper.studio.isEmbedded || readAddress().has("embed")) location.reload();
+      else this.follow().catch(showError);
     });
   }
 
@@ -42,8 +47,9 @@ export class Address {
       seed = readSeed(fields.get("seed"));
       found = await this.#find(fields);
     } catch (error) {
-      this.#update();
-      throw error;
+      this.#dismissRefusal?.();
+      this.#dismissRefusal = notify((error as Error).message, "problem");
+      return this.#update();
     }
     if (request !== this.#latestRequest) return;
     this.#opened = { work: found.work, fragment };

@@ -8,18 +8,29 @@ import { downloadItems } from "../share/downloads.ts";
 import { FILE_SUFFIX } from "../share/payload.ts";
 import { showShare } from "../share/share.ts";
 import type { Studio } from "../studio.ts";
-import { Address, readAddress } from "./address.ts";
+import { Address } from "./address.ts";
 import { Keeper } from "./keeper.ts";
 import { openProjectFile, projectItems } from "./manage.ts";
 import { makeMenu, type MenuItem } from "./menu.ts";
 import { makeStatus, offerCopies, warnOfUnsaved } from "./status.ts";
 
+let openDropped: ((file: File) => Promise<void>) | undefined;
+
+function takeDrop(event: DragEvent): void {
+  const file = [...(event.dataTransfer?.files ?? [])].find(({ name }) => name.endsWith(FILE_SUFFIX));
+  if (!file || !openDropped) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+  openDropped(file).catch(showError);
+}
+
+// This listens before any panel is mounted, and so ahead of the editor, which takes all other files.
+addEventListener("drop", takeDrop, { capture: true });
+
 export async function mountProjects(parent: HTMLElement, studio: Studio): Promise<void> {
-  studio.isEmbedded = readAddress().has("embed");
   const keeper = new Keeper(studio);
   const address = new Address(keeper);
-  if (studio.isEmbedded) parent.append(makeWayOut());
-  else mountMenus(parent, keeper, address);
+  if (!studio.isEmbedded) mountMenus(parent, keeper, address);
   await address.follow();
 }
 
@@ -50,26 +61,5 @@ function mountMenus(parent: HTMLElement, keeper: Keeper, address: Address): void
   );
   warnOfUnsaved(keeper);
   offerCopies(keeper, address);
-
-  // A project's own file is taken before the editor, which takes every other kind.
-  function takeDrop(event: DragEvent): void {
-    const file = [...(event.dataTransfer?.files ?? [])].find(({ name }) => name.endsWith(FILE_SUFFIX));
-    if (!file) return;
-    event.preventDefault();
-    event.stopImmediatePropagation();
-    openProjectFile(keeper, file).catch(showError);
-  }
-  addEventListener("drop", takeDrop, { capture: true });
-}
-
-function makeWayOut(): HTMLElement {
-  const link = make("a", { className: "way-out", target: "_blank" }, "Open in the Studio");
-  function update(): void {
-    const fields = readAddress();
-    fields.delete("embed");
-    link.href = `#${fields}`;
-  }
-  addEventListener("hashchange", update);
-  update();
-  return link;
+  openDropped = (file) => openProjectFile(keeper, file);
 }

@@ -17,7 +17,7 @@ export function makeStatus(keeper: Keeper): HTMLElement {
   const state = make("span", { id: "project-state" });
   function update(): void {
     const work = keeper.current;
-    name.textContent = name.title = work?.name ?? "Nothing is open";
+    name.textContent = name.title = work?.name ?? "";
     state.textContent = work && describeState(keeper, work);
     state.className = work && keeper.unsaved.has(work) ? "unsaved" : "";
   }
@@ -40,7 +40,7 @@ export function warnOfUnsaved(keeper: Keeper): void {
       if (warnings.get(work)?.firstChild?.textContent === text) continue;
       warnings.get(work)?.remove();
       const onclick = () => downloadProjectFile({ ...work, run: null }).catch(showError);
-      warnings.set(work, showOffer("problem", text, make("button", { onclick }, "Download it")));
+      warnings.set(work, showOffer("problem", text, make("button", { className: "primary", onclick }, "Download it")));
     }
     for (const [work, warning] of warnings) {
       if (keeper.unsaved.has(work)) continue;
@@ -60,16 +60,17 @@ export function offerCopies(keeper: Keeper, address: Address): void {
     if (!work?.example || keeper.isOwn(work)) return;
     const copy = keeper.list().find(({ example }) => example === work.example);
     if (!copy) return;
+    const onclick = () => address.go({ project: copy.name }).catch(showError);
     offer = showOffer(
       "note",
       `This is the original. You have an edited copy, “${copy.name}”.`,
-      make("button", { onclick: () => address.go({ project: copy.name }).catch(showError) }, "Open my copy"),
+      make("button", { className: "primary", onclick }, "Open my copy"),
       make("button", { ariaLabel: "Close", onclick: () => offer?.remove() }, "×"),
     );
   });
 }
 
 function showOffer(kind: string, text: string, ...buttons: HTMLElement[]): HTMLElement {
-  const notice = make("div", { className: `notice offer ${kind}` }, make("p", {}, text), ...buttons);
+  const notice = make("div", { className: `notice ${kind}` }, make("p", {}, text), ...buttons);
   return slot("notices").appendChild(notice);
 }

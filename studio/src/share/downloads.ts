@@ -17,6 +17,14 @@ export async function downloadProjectFile(shared: Shared): Promise<void> {
   download(fileStem(shared.name) + FILE_SUFFIX, await pack(shared));
 }
 
+/** After a broken build the engine runs other sources than the project's, or another project. */
+export async function askOfRun<Answer>(studio: Studio, request: () => Promise<Answer>): Promise<Answer> {
+  const answers: Answer[] = [];
+  await studio.runner.inTurn(async () => studio.build?.isGood && answers.push(await request()));
+  if (answers.length === 0) throw new Error("This needs a run, and the sources do not build. Mend their errors first.");
+  return answers[0];
+}
+
 function fileStem(name: string): string {
   return name.toLowerCase().match(/[\p{L}\p{N}_]+/gu)?.join("-") ?? "project";
 }
@@ -26,7 +34,8 @@ function isSafeInShell(path: string): boolean {
   return /^[\p{L}\p{N}_./ -]+$/u.test(path);
 }
 
-export function downloadItems({ engine, project }: Studio, name: string): MenuItem[] {
+export function downloadItems(studio: Studio, name: string): MenuItem[] {
+  const { engine, project } = studio;
   const stem = fileStem(name);
   const path = `${stem}.zip/${isSafeInShell(project.main) ? project.main : "MAIN_FILE"}`;
   const command = `retrovm ${path.includes(" ") ? `"${path}"` : path}`;
@@ -44,12 +53,12 @@ export function downloadItems({ engine, project }: Studio, name: string): MenuIt
     {
       label: "Recording of this run",
       detail: `${command} --replay ${stem}.rec`,
-      action: async () => download(`${stem}.rec`, await engine.recording()),
+      action: async () => download(`${stem}.rec`, await askOfRun(studio, () => engine.recording())),
     },
     {
       label: "Page that plays it",
       detail: `Open ${stem}.html in a browser`,
-      action: async () => download(`${stem}.html`, await engine.page()),
+      action: async () => download(`${stem}.html`, await askOfRun(studio, () => engine.page())),
     },
   ];
 }

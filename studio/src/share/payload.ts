@@ -16,11 +16,11 @@ export const FILE_SUFFIX = ".retrovm";
 export const LONGEST_NAME = 80;
 export const MAX_SEED = 2 ** 32 - 1;
 const VERSION = 1;
-const MAX_MEGABYTES = 16;
+const MAX_MEGABYTES = 24;
 const MAX_BYTES = MAX_MEGABYTES * 2 ** 20;
 const MAX_FILES = 1000;
 const LONGEST_PATH = 255;
-const MAX_FRAMES = 24 * 60 * 60 * 60;
+const MAX_FRAMES = 2 ** 31 - 1;
 
 export async function pack({ name, project, run }: Shared): Promise<Uint8Array<ArrayBuffer>> {
   const json = new Blob([JSON.stringify({ version: VERSION, name, ...projectFields(project), run })]);
@@ -98,7 +98,7 @@ function isInsideProject(path: string): boolean {
 function readRun(fields: Record<string, unknown>): Run {
   const date = asText(fields.date, "its date");
   // A day that does not exist, such as February 30, comes back as another.
-  check(/^(?!0000)\d{4}-/.test(date) && new Date(`${date}Z`).toJSON() === `${date}.000Z`, "its date");
+  check(/^[1-8]\d{3}-/.test(date) && new Date(`${date}Z`).toJSON() === `${date}.000Z`, "its date");
   let earliest = 0;
   const input = asList(fields.input, "its input").map((each): [number, Controls] => {
     const [first, controls] = asList(each, "its input", 2);

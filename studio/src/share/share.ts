@@ -5,7 +5,7 @@ import { make } from "../dom.ts";
 import { showError } from "../notices.ts";
 import { showDialog } from "../projects/dialog.ts";
 import type { Studio } from "../studio.ts";
-import { downloadProjectFile } from "./downloads.ts";
+import { askOfRun, downloadProjectFile } from "./downloads.ts";
 import { pack, toLinkData, type Shared } from "./payload.ts";
 
 /** Browsers, mail and most chat programs take an address of this many characters. */
@@ -13,19 +13,19 @@ const LONGEST_LINK = 32_000;
 
 export function showShare(studio: Studio, name: string): void {
   const result = make("div", { className: "share-result" });
+  const hasRun = studio.build?.isGood ?? true;
   let latest = 0;
 
   async function show(hasMoment: boolean): Promise<void> {
     const request = ++latest;
     result.replaceChildren(make("p", {}, hasMoment ? "Waiting for the machine…" : "Packing…"));
-    const parts = await gather(studio, name, hasMoment).then(describe, (error: Error) => [error.message]);
+    const parts = await gather(studio, name, hasMoment).then(describe).catch((error: Error) => [error.message]);
     if (request === latest) result.replaceChildren(...parts);
   }
 
   function choice(label: string, hasMoment: boolean): HTMLElement {
-    const onchange = () => show(hasMoment).catch((error: Error) => result.replaceChildren(error.message));
-    const input = make("input", { type: "radio", name: "opening", checked: hasMoment, onchange });
-    if (hasMoment) void onchange();
+    const checked = hasMoment === hasRun;
+    const input = make("input", { type: "radio", name: "opening", checked, onchange: () => show(hasMoment) });
     return make("label", {}, input, label);
   }
 
@@ -36,15 +36,14 @@ export function showShare(studio: Studio, name: string): void {
     choice("Paused at this moment, with your seed and input", true),
     choice("Playing from the start, as for a game or a lesson", false),
   );
+  void show(hasRun);
   void showDialog(`Share “${name}”`, [choices, result]);
 }
 
 async function gather(studio: Studio, name: string, hasMoment: boolean): Promise<Shared> {
   if (!hasMoment) return { name, project: studio.project, run: null };
-  const run = await studio.engine.run();
-  if (!studio.build?.isGood) {
-    throw new Error("These sources do not build, so they have no moment. Share them from the start.");
-  }
+  await studio.pause();
+  const run = await askOfRun(studio, () => studio.engine.run());
   return { name, project: studio.project, run };
 }
 
@@ -62,7 +61,7 @@ async function describe(shared: Shared): Promise<Node[]> {
   }
   // `embed` comes first, so that a link that is cut short is still an embedded one.
   const src = `${page}#embed&link=${data}`;
-  const frame = make("iframe", { src, title: shared.name, width: "440", height: "640" });
+  const frame = make("iframe", { src, title: shared.name, width: "440", height: "600" });
   return [
     copyField("Link", link),
     copyField("Code to embed it", frame.outerHTML),
