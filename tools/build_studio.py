@@ -93,7 +93,7 @@ def main() -> None:
     data = {
         "words.json": _json(highlighting.studio_words()),
         "maze.json": _json(exporter.prepare(open_program("maze")).to_json()),
-        "font.json": _json({"glyphs": document._font(), "typed": document.typed_codes()}),
+        "font.json": _json(document.font_data()),
     }
     for name, content in (data | examples() | licences()).items():
         (into / name).parent.mkdir(parents=True, exist_ok=True)

@@ -1,11 +1,11 @@
 """Slow work that is done at once, or on another thread for a host that must never wait."""
 
+import sys
 import threading
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
-from retrovm.native.backend import IS_BROWSER
-
+HAS_THREADS = sys.platform != "emscripten"
 Result = TypeVar("Result")
 
 
@@ -13,7 +13,7 @@ class Job(Generic[Result]):
     def __init__(self, work: Callable[[], Result], in_background: bool) -> None:
         self._results: list[Result] = []
         self._error: Exception | None = None
-        if in_background and not IS_BROWSER:  # A browser's Python has no threads.
+        if in_background and HAS_THREADS:
             threading.Thread(target=self._do, args=(work,)).start()
         else:
             self._do(work)

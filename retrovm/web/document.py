@@ -28,11 +28,16 @@ def html(game: Mapping[str, object]) -> str:
     slots = {
         "title": escape(title),
         "style": _read("style.css"),
-        "font": _json({"glyphs": _font(), "typed": typed_codes()}),
+        "font": _json(font_data()),
         "game": _json(game),
         "script": join_modules("main.js"),
     }
     return _SLOT.sub(lambda slot: slots[slot[1]], _read("index.html"))
+
+
+def font_data() -> dict[str, object]:
+    """How the page draws the keys of its keyboard, and what each character types."""
+    return {"glyphs": _font(), "typed": typed_codes()}
 
 
 def _read(name: str) -> str:
