@@ -92,4 +92,4 @@ def open_shared_studio(chromium, studio_url):
 
 
 def wait_for_python(page):
-    page.wait_for_function("window.retrovm", polling=100)
+    page.wait_for_function("() => window.retrovm", polling=100)
