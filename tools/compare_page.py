@@ -17,10 +17,10 @@ from playwright.sync_api import Browser
 from scripted_input import GENERAL_FRAMES, general_script, schedule
 
 from retrovm import Machine
-from retrovm.cli.outputs import result_of
 from retrovm.host.desktop import host_for
 from retrovm.host.location import OpenOptions
 from retrovm.host.program import locate, open_program
+from retrovm.session.report import result_of
 from retrovm.web.exporter import prepare
 
 BUNDLED = ("maze", "mazer", "mazelab", "firefly")

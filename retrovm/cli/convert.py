@@ -15,7 +15,7 @@ from retrovm.formats import listing, ptc, ptc_pictures, qr, tidy
 from retrovm.formats.file_types import MAX_IMAGE_BYTES, FileType
 from retrovm.formats.ptc import File, ProgramBody
 from retrovm.formats.text import split_lines
-from retrovm.host import catalogue, input_files, outputs, qr_images, unpacked
+from retrovm.host import catalogue, input_files, listings, outputs, qr_images, unpacked
 from retrovm.host.input_files import InputFile
 from retrovm.host.outputs import Output, OutputKind
 from retrovm.system import files
@@ -197,7 +197,7 @@ def _read(options: Options) -> Iterator[Found]:
         else:
             has_listing = True
             lines = _read_listing(source, options.force)
-            parts = {name: p for name, p in _resource_paths(path).items() if os.path.lexists(p)}
+            parts = listings.package_beside(path)
             paths += parts.values()
             program = ProgramBody(lines, _read_package(path, parts, options))
             file = ptc.program_file(ptc.name_for(str(path)), program)
@@ -273,20 +273,9 @@ def _read_package(path: Path, parts: dict[str, Path], options: Options) -> dict[
         return {}
     if not parts:
         raise RetroError(
-            f"{path}: nothing to pack: no file such as {_resource_paths(path)['SPU0U']}"
+            f"{path}: nothing to pack: no file such as {listings.package_paths(path)['SPU0U']}"
         )
-    package = {}
-    for resource, part in parts.items():
-        file = ptc.parse(files.read_bytes(part), str(part), options.force, _note)
-        if file.kind != (kind := ptc.kind_of(resource)):
-            raise RetroError(f"{part}: {resource} needs a {kind} file, and this is {file.kind}")
-        package[resource] = file.payload
-    return package
-
-
-def _resource_paths(path: Path) -> dict[str, Path]:
-    """Where a listing's packaged resources lie."""
-    return {name: path.with_name(f"{path.stem}.{name}.PTC") for name in ptc.PACKAGE_BITS}
+    return listings.read_package(parts, _note, options.force)
 
 
 def _stem(file: File) -> str:
@@ -303,7 +292,7 @@ def _render(file: File, path: Path, options: Options, palette: bytes | None) -> 
     if options.to == "sheet":
         return {path: qr.to_sheet(file)}
     if options.to == "text":
-        family = [path, *_resource_paths(path).values()]
+        family = [path, *listings.package_paths(path).values()]
         made = _render_text(file, path, options.force)
     else:
         family = [path.with_name(f"{path.name}-{n + 1:03}.png") for n in range(qr.MAX_CODES)]
@@ -326,7 +315,7 @@ def _render_text(file: File, path: Path, force: bool) -> Made:
         raise RetroError(f"{file.name} has stray data after its program; --force drops it")
     if ptc.name_for(str(path)) != file.name:
         say(f"retrovm: a listing holds no name; to convert it back, add --name {file.name}")
-    parts = _resource_paths(path)
+    parts = listings.package_paths(path)
     return {path: listing.to_text(program.lines).encode()} | {
         parts[resource]: ptc.to_sd(File(resource, ptc.kind_of(resource), payload))
         for resource, payload in program.package.items()

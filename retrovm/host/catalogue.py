@@ -21,7 +21,9 @@ from retrovm.system import files
 
 MAX_FILES = 20_000
 MAX_DEPTH = 16
+MAX_NOTE_BYTES = 4096
 MAX_PICTURES_READ = 20  # An inner folder with more is read only when it is chosen.
+MAIN_NOTE = "retrovm-main.txt"  # It names the program to run, where there are several.
 _LITTER = ("__MACOSX", FOLDER_NAME)
 _FORM_FOLDERS = ("ptc", "qr", "raw", "src", *(kind.lower() for kind in ptc.KINDS))
 
@@ -73,6 +75,8 @@ def is_collection(path: Path) -> bool:
 
 def search(path: Path) -> Catalogue:
     walk = _Walk(path)
+    if main := _noted_main(walk):
+        return Catalogue(path, main, walk.warnings)
     entries = _program_files(walk)
     entries += _programs_in_pictures(walk, is_alone=not entries)
     if entries:
@@ -90,6 +94,12 @@ def search(path: Path) -> Catalogue:
     missing = "no .PTC program, listing, assembly source or ROM, and no images in this folder"
     lines = [f"{unpacked.outer_path(path)}: there is no program here: {missing}", *problems[:1]]
     raise RetroError("\n".join(lines + walk.warnings))
+
+
+def program_files(path: Path) -> list[Entry]:
+    """Like `search`, but it reads no QR codes, and may find nothing."""
+    walk = _Walk(path)
+    return _noted_main(walk) or _program_files(walk)
 
 
 def form_of(head: InputFile) -> str | None:
@@ -145,6 +155,12 @@ class _Walk:
             self.warnings.append(f"retrovm: skipped {error}")
         else:
             self._enter(folder, address)
+
+
+def _noted_main(walk: _Walk) -> list[Entry]:
+    note = files.read_head(walk.top / MAIN_NOTE, MAX_NOTE_BYTES).decode("utf-8-sig", "replace")
+    heads = [head for head in walk.files if walk.addresses[head.path].as_posix() == note.strip()]
+    return [walk.entry(head.path, form) for head in heads if (form := form_of(head))]
 
 
 def _program_files(walk: _Walk) -> list[Entry]:

@@ -1,6 +1,7 @@
 """Reads a BASIC program from the disk, with the programs that its EXECs name."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from retrovm import charset
 from retrovm.basic import sources
 from retrovm.basic.lexer import Reader
 from retrovm.basic.sources import Listing
-from retrovm.errors import RetroError
+from retrovm.errors import RetroError, Warn
 from retrovm.formats import ptc
 from retrovm.formats.file_types import FileType
 from retrovm.host import file_index, input_files, named_files, qr_images
@@ -16,6 +17,7 @@ from retrovm.host.file_index import FileIndex, IndexedFile
 from retrovm.host.input_files import InputFile
 from retrovm.host.location import Location
 from retrovm.host.named_files import NamedFiles
+from retrovm.system import files
 
 MAX_CHAINED_CHARACTERS = 1_000_000
 
@@ -32,10 +34,37 @@ def read(file: InputFile, more_images: Sequence[Path] = ()) -> Listing:
         found = list(qr_images.read([file.path, *more_images]).found)
         return sources.from_ptc(_only_program(found, name), name)
     if file.type is not FileType.PTC:
-        return sources.from_saved_text(file.data, name)
+        return _with_package(sources.from_saved_text(file.data, name), file.path)
     notes: list[str] = []
     parsed = ptc.parse(file.data, name, warn=notes.append)
     return sources.from_ptc(_only_program([parsed], name), name)._replace(notes=tuple(notes))
+
+
+def package_paths(path: Path) -> dict[str, Path]:
+    """Where a listing's packaged resources lie, if it has them."""
+    return {name: path.with_name(f"{path.stem}.{name}.PTC") for name in ptc.PACKAGE_BITS}
+
+
+def package_beside(path: Path) -> dict[str, Path]:
+    return {name: part for name, part in package_paths(path).items() if os.path.lexists(part)}
+
+
+def read_package(parts: Mapping[str, Path], warn: Warn, force: bool = False) -> dict[str, bytes]:
+    """The payload of each resource."""
+    package = {}
+    for resource, part in parts.items():
+        file = ptc.parse(files.read_bytes(part), str(part), force, warn)
+        if file.kind != (kind := ptc.kind_of(resource)):
+            raise RetroError(f"{part}: {resource} needs a {kind} file, and this is {file.kind}")
+        package[resource] = file.payload
+    return package
+
+
+def _with_package(listing: Listing, path: Path) -> Listing:
+    notes = list(listing.notes)
+    body = ptc.ProgramBody([], read_package(package_beside(path), notes.append))
+    package = {name: ptc.to_memory(ptc.kind_of(name), data) for name, data in body.package.items()}
+    return listing._replace(package=package, mask=body.mask, notes=tuple(notes))
 
 
 def programs_near(location: Location, more: Iterable[IndexedFile] = ()) -> FileIndex:

@@ -245,8 +245,11 @@ def _compile(file: InputFile, location: Location, warnings: list[str]) -> Progra
     from retrovm.host import basic_builds, listings
 
     sources = [file.path, *location.options.more_images]
+    if file.type is FileType.OTHER:
+        sources += listings.package_beside(file.path).values()
     try:
-        chain, paths = listings.with_chained(listings.read(file, sources[1:]), location)
+        first = listings.read(file, location.options.more_images)
+        chain, paths = listings.with_chained(first, location)
         sources += paths
         rom = basic_builds.rom(chain, warnings.append, location.options.strict)
     except SourceError as error:

@@ -26,16 +26,19 @@ _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OSError)
 
 
-def unpack(path: Path, folder: Path) -> None:
+def unpack(path: Path, folder: Path, max_bytes: int | None = None) -> None:
     """Raises RetroError for a fault of the zip, and OSError if the folder cannot be written."""
     data = files.read_bytes(path, MAX_ZIP_BYTES)
-    _Unpacker().unpack(io.BytesIO(data), str(path), folder, nesting=1)
+    _Unpacker(max_bytes or MAX_UNPACKED_BYTES).unpack(
+        io.BytesIO(data), str(path), folder, nesting=1
+    )
 
 
 class _Unpacker:
     """The limits are for a zip and all the zips in it together."""
 
-    def __init__(self) -> None:
+    def __init__(self, max_bytes: int) -> None:
+        self._max_bytes = max_bytes
         self._members = 0
         self._bytes = 0
 
@@ -72,8 +75,8 @@ class _Unpacker:
         self._bytes += sum(member.file_size for member in members)
         if self._members > MAX_MEMBERS:
             raise RetroError(f"{name}: too many files; the limit is {MAX_MEMBERS:,}")
-        if self._bytes > MAX_UNPACKED_BYTES:
-            limit = f"{MAX_UNPACKED_BYTES >> 20} MiB"
+        if self._bytes > self._max_bytes:
+            limit = f"{self._max_bytes >> 20} MiB"
             raise RetroError(f"{name}: too large when unpacked; the limit is {limit}")
 
 

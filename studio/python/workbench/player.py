@@ -37,9 +37,8 @@ class Player:
         self.timeline, self._machine = timeline, timeline.machine
         self._moves = timeline.debugger.moves
         self._moves.last_frame = lambda: timeline.last_frame + MAX_STEP_FRAMES
-        self.bookmark: Bookmark | None = (
-            bookmark  # The user's place, while the machine is not there.
-        )
+        # This is the user's place, for as long as the machine has not come there.
+        self.bookmark: Bookmark | None = bookmark
         self.stop = NO_STOP
         self.has_given_up = False  # Whether the last step came to MAX_STEP_FRAMES.
         self.sound: list[bytes] = []

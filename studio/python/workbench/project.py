@@ -12,7 +12,7 @@ from typing import Any
 
 from retrovm.errors import RetroError, printable
 
-MAX_FILES = 500
+MAX_FILES = 1000
 MAX_BYTES = 16 << 20
 MAX_PATH_BYTES = 200
 MAX_DEPTH = 8
