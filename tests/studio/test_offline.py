@@ -16,7 +16,7 @@ import pytest
 from support import ROOT
 from support.studio import PATIENCE_MS, STUDIO, wait_for_python
 
-IS_KEPT = "navigator.serviceWorker.controller?.state == 'activated'"
+IS_KEPT = "() => navigator.serviceWorker.controller?.state == 'activated'"
 READ = "name => fetch(name).then(response => response.text())"
 INSTALL = """async () => {
     const registration = await navigator.serviceWorker.register("service-worker.js");
@@ -194,6 +194,6 @@ def test_the_studio_works_where_service_workers_are_refused(open_studio):
         throw new DOMException("This frame is sandboxed.", "SecurityError");
     } })"""
     page = open_studio(before=refuse)
-    page.wait_for_function("window.wasRefused", polling=100)
+    page.wait_for_function("() => window.wasRefused", polling=100)
     assert page.evaluate("retrovm.run(3)")["status"] == "frames"
     assert page.locator(".notice").count() == 0
