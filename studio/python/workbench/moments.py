@@ -71,6 +71,7 @@ def _view(view: CodeView, build: Build) -> Json:
     return {
         "calls": calls,
         "stack": [{"name": name, "value": value, "call": call} for name, value, call in view.stack],
+        "cellsTaken": view.cells_taken,
         "variables": _variables(view.variables),
         "instruction": view.instruction,
     }
