@@ -13,15 +13,17 @@ import { variablesPanel } from "./variables.ts";
 
 const REDRAW_MS = 250; // while the machine runs too quickly to be followed
 
-function hint(mode: Mode, moment: Moment | null): string {
-  if (!moment) return "The inside of the machine will appear here.";
+const isRunning = ({ mode }: Studio) => mode === "playing" || mode === "moving";
+
+function hint(mode: Mode, moment: Moment): string {
   if (moment.ending === "halted") return "The program has ended. Step back to see how it got here.";
   if (moment.ending === "fault") return "A fault stopped the program. Step back to see why.";
-  if (mode === "playing") return "Each frame's end. Choose Slow, or step, to see every word.";
+  if (mode === "playing") return "Press Slow, or step with Ctrl+. to see each word at work.";
   return `Next instruction: ${moment.view.instruction}`;
 }
 
-export function mountInside(parent: HTMLElement, studio: Studio): void {
+/** Puts empty panels in the column, and gives what fills them. */
+function makePanels(parent: HTMLElement, studio: Studio) {
   const stack = stackPanel();
   const calls = callsPanel((index, word) => {
     studio.selectCall(index);
@@ -30,25 +32,19 @@ export function mountInside(parent: HTMLElement, studio: Studio): void {
   const memory = memoryPanel(studio.engine);
   const variables = variablesPanel(memory.showAddress);
   const log = logPanel();
-  const hintLine = make("p", { className: "inside-hint" }, hint(studio.mode, null));
+  const hintLine = make("p", { className: "inside-hint" }, "Once the program has been built, you can watch it work here.");
   const stacks = make("div", { className: "inside-stacks" }, stack.element, calls.element);
-  parent.append(make("div", { className: "inside" }, hintLine, stacks, variables.element, memory.element, log.element));
-
+  const lower = [variables.element, memory.element, log.element];
+  parent.replaceChildren(make("div", { className: "inside" }, hintLine, stacks, ...lower));
   let drawn: Moment | null = null;
-  let timer: number | undefined;
-  const isRunning = () => studio.mode === "playing" || studio.mode === "moving";
 
-  function draw(): void {
-    clearTimeout(timer);
-    timer = undefined;
-    const now = studio.moment;
-    if (!now) return;
+  function draw(now: Moment): void {
     const shown: Shown = {
       now,
-      before: isRunning() ? drawn : studio.before,
-      isRunning: isRunning(),
+      before: isRunning(studio) ? drawn : studio.before,
+      isRunning: isRunning(studio),
       isNew: now !== drawn,
-      call: Math.min(studio.selectedCall, now.view.calls.length - 1),
+      call: studio.selectedCall,
     };
     drawn = now;
     stack.element.hidden = studio.build?.isBasic ?? false;
@@ -56,20 +52,30 @@ export function mountInside(parent: HTMLElement, studio: Studio): void {
     for (const panel of [stack, calls, variables, memory, log]) panel.draw(shown);
   }
 
+  return { draw, setLog: log.setLines };
+}
+
+export function mountInside(parent: HTMLElement, studio: Studio): void {
+  let panels = makePanels(parent, studio);
+  let timer: number | undefined;
+
+  function draw(): void {
+    clearTimeout(timer);
+    timer = undefined;
+    if (studio.moment) panels.draw(studio.moment);
+  }
+
   function update(): void {
-    if (isRunning()) timer ??= setTimeout(draw, REDRAW_MS);
+    if (isRunning(studio)) timer ??= setTimeout(draw, REDRAW_MS);
     else draw();
   }
 
+  studio.on("project", () => (panels = makePanels(parent, studio)));
   studio.on("moment", () => {
     // The log comes only when it has changed, and perhaps with a moment that is never drawn.
-    if (studio.moment?.log) log.setLines(studio.moment.log);
+    if (studio.moment?.log) panels.setLog(studio.moment.log);
     update();
   });
   studio.on("mode", update);
-  studio.on("call", update);
-  studio.on("project", () => {
-    drawn = null;
-    variables.clearFilter();
-  });
+  studio.on("call", draw);
 }

@@ -12,7 +12,7 @@ function makeRow({ frame, text }: Lines[number]): HTMLElement {
   return make("div", {}, make("span", { className: "frame", title: `Frame ${frame}` }, `${frame}`), span("text", text));
 }
 
-export function logPanel(): Panel & { setLines(lines: Lines): void } {
+export function logPanel(): Panel & { setLines: (lines: Lines) => void } {
   let lines: Lines = [];
   let drawn: Lines | null = null;
   const rows = make("div", { className: "rows", role: "log", ariaLive: "off", ariaLabel: "Log", tabIndex: 0 });

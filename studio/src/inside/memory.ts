@@ -1,21 +1,19 @@
 // A page of memory, in hexadecimal and as text.
 
 import { make } from "../dom.ts";
-import type { Engine, Moment } from "../protocol.ts";
-import { character, foldingSection, hex, rowsForKey, setChildren, setText, span, type Panel } from "./panel.ts";
+import type { Engine, Moment, Workbench } from "../protocol.ts";
+import { foldingSection, hex, rowsForKey, setChildren, setText, span, type Panel } from "./panel.ts";
 
 const [ROWS, ROW_BYTES] = [6, 8];
 const RAM_START = 0x10_0000;
 const WHEEL_PIXELS_PER_ROW = 30;
 
-interface Page {
-  address: number;
-  bytes: Uint8Array;
-}
+type Page = ReturnType<Workbench["memory"]>;
 
 const addressText = (address: number) => `0x${hex(address, 6)}`;
 
 function makeRows(page: Page, before: Page | null): HTMLElement[] {
+  const characters = [...page.text];
   const rows = [];
   for (let start = 0; start < page.bytes.length; start += ROW_BYTES) {
     const [numbers, text] = [span("bytes"), span("text")];
@@ -23,7 +21,7 @@ function makeRows(page: Page, before: Page | null): HTMLElement[] {
       const old = before?.bytes[page.address + start + column - before.address] ?? byte;
       const className = old !== byte ? "changed" : byte ? "" : "zero";
       numbers.append(span(className, hex(byte, 2)), " ");
-      text.append(span(className, character(byte) ?? "·"));
+      text.append(span(className, characters[start + column]));
     });
     rows.push(make("div", {}, span("address", hex(page.address + start, 7)), numbers, text));
   }
@@ -35,7 +33,6 @@ export function memoryPanel(engine: Engine): Panel & { showAddress: (address: nu
   let moment: Moment | null = null;
   let page: Page | null = null;
   let before: Page | null = null;
-  let latestRequest = 0;
   let wheelPixels = 0;
 
   const field = make("input", { ariaLabel: "Address or expression", placeholder: "an address, or a name" });
@@ -47,9 +44,7 @@ export function memoryPanel(engine: Engine): Panel & { showAddress: (address: nu
 
   async function read(): Promise<void> {
     if (!element.open || !moment || moment.isBusy) return;
-    const request = ++latestRequest;
     const answer = await engine.memory(where, ROWS * ROW_BYTES).catch((error: Error) => error);
-    if (request !== latestRequest) return;
     page = answer instanceof Error ? null : answer;
     setText(problem, answer instanceof Error ? answer.message : "");
     setChildren(rows, page ? makeRows(page, before) : []);

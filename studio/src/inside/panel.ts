@@ -53,11 +53,6 @@ export function hex(value: number, digits: number): string {
   return (value >>> 0).toString(16).toUpperCase().padStart(digits, "0");
 }
 
-/** The machine's other codes are not those of Unicode. */
-export function character(code: number): string | null {
-  return code >= 32 && code < 127 ? String.fromCharCode(code) : null;
-}
-
 /** How many rows a key moves by, or undefined if it is another key. */
 export function rowsForKey(event: KeyboardEvent, page: number): number | undefined {
   if (event.altKey || event.ctrlKey || event.metaKey) return undefined;

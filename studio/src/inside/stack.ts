@@ -4,7 +4,7 @@ import { make } from "../dom.ts";
 import type { Moment } from "../protocol.ts";
 import { List } from "./list.ts";
 import { animateStep } from "./motion.ts";
-import { character, hex, section, setText, span, type Panel, type Shown } from "./panel.ts";
+import { hex, section, setText, span, type Panel, type Shown } from "./panel.ts";
 
 const POPPED_ABOVE_TOP = 3; // More would push the top cell out of sight.
 const WIDE_DIGITS = 7;
@@ -19,9 +19,10 @@ function keptCells(before: Moment, now: Moment): number {
   return kept;
 }
 
+/** The machine's characters are ASCII's only from 32 to 126, and 92 is not. */
 function otherForms(value: number): string {
-  const letter = character(value);
-  return `0x${hex(value, 2)}${letter ? ` '${letter}'` : ""}`;
+  const isAscii = value >= 32 && value <= 126 && value !== 92;
+  return `0x${hex(value, 2)}${isAscii ? ` '${String.fromCharCode(value)}'` : ""}`;
 }
 
 function cell(value: number, kind: "kept" | "pushed" | "popped"): HTMLElement {
@@ -70,9 +71,9 @@ export function stackPanel(): Panel {
     list.show(height, selected, makeRow, "empty");
     element.classList.toggle("result", isResult);
     setText(title, isResult ? "Stack: the result" : "Stack");
-    const chosen = cells.at(height - 1 - selected);
+    const chosen = cells.find((_, index) => index === height - 1 - selected);
     const size = cells.length ? `${cells.length} deep` : "";
-    setText(detail, chosen && height - selected <= cells.length ? otherForms(chosen.value) : size);
+    setText(detail, chosen ? otherForms(chosen.value) : size);
     return height - cells.length;
   }
 

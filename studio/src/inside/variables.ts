@@ -35,7 +35,7 @@ function makeRow({ name, text, isOwn, oldText }: Row, isRunning: boolean): HTMLE
   return make("div", { className, title: `${name} = ${text}` }, span("name", name), ...was, span("value", text));
 }
 
-export function variablesPanel(onChoose: (address: number) => void): Panel & { clearFilter(): void } {
+export function variablesPanel(onChoose: (address: number) => void): Panel {
   let all: Row[] = [];
   let rows: Row[] = [];
   let chosenName = "";
@@ -70,5 +70,5 @@ export function variablesPanel(onChoose: (address: number) => void): Panel & { c
   }
 
   const element = section("inside-variables", [make("h2", {}, "Variables"), filter], list.element);
-  return { element, draw, clearFilter: () => (filter.value = "") };
+  return { element, draw };
 }
