@@ -14,7 +14,9 @@ function isSame(one: Files[string], other: Files[string]): boolean {
 async function join(documents: Documents, files: Files): Promise<void> {
   const { studio } = documents;
   const accepted: [string, Files[string]][] = [];
-  for (const [name, content] of Object.entries(files)) {
+  for (const [given, content] of Object.entries(files)) {
+    // Names that differ only in case are one name on most desktops.
+    const name = Object.keys(studio.project.files).find((own) => own.toLowerCase() === given.toLowerCase()) ?? given;
     const isDifferent = Object.hasOwn(studio.project.files, name) && !isSame(studio.project.files[name], content);
     const question = `The project already has a different ${name}. Replace it?`;
     if (!isDifferent || (await ask(question, "Replace")) !== null) accepted.push([name, content]);

@@ -8,8 +8,8 @@ import { isSource } from "./languages.ts";
 
 /** A name must be one that a zip can hold, and that any desktop can unpack. */
 function checkName(name: string, others: string[]): string | null {
-  if (name.split("/").some((part) => /^\.*$/.test(part)) || /[\\:*?"<>|\p{Cc}]/u.test(name)) {
-    return 'Give a name such as walls.asm or levels/one.asm, with none of \\ : * ? " < > | in it.';
+  if (name.split("/").some((part) => /^$|^\.|[ .]$/.test(part)) || /[\\:*?"<>|\p{Cc}]/u.test(name)) {
+    return 'Give a name such as walls.asm or levels/one.asm, with no dot at either end and none of \\ : * ? " < > |';
   }
   const isWithin = (path: string, folder: string) => `${path}/`.toLowerCase().startsWith(`${folder}/`.toLowerCase());
   const taken = others.find((other) => isWithin(name, other) || isWithin(other, name));
