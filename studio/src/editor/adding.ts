@@ -14,7 +14,9 @@ function isSame(one: Files[string], other: Files[string]): boolean {
 async function join(documents: Documents, files: Files): Promise<void> {
   const { studio } = documents;
   const accepted: [string, Files[string]][] = [];
-  for (const [name, content] of Object.entries(files)) {
+  for (const [given, content] of Object.entries(files)) {
+    // Names that differ only in case are one name on most desktops.
+    const name = Object.keys(studio.project.files).find((own) => own.toLowerCase() === given.toLowerCase()) ?? given;
     const isDifferent = Object.hasOwn(studio.project.files, name) && !isSame(studio.project.files[name], content);
     const question = `The project already has a different ${name}. Replace it?`;
     if (!isDifferent || (await ask(question, "Replace")) !== null) accepted.push([name, content]);
@@ -45,15 +47,15 @@ async function add(documents: Documents, chosen: File[]): Promise<void> {
 }
 
 export function makeAddButton(documents: Documents): HTMLElement {
-  // These come before the editor's own handlers, which would paste a file's text.
+  // These come after the window's, which take a shared project, and before the editor's, which would paste.
   for (const type of ["dragover", "drop"] as const) {
     const take = (event: DragEvent) => {
-      if (documents.studio.isEmbedded || !event.dataTransfer?.types.includes("Files")) return;
+      if (!event.dataTransfer?.types.includes("Files")) return;
       event.preventDefault();
       event.stopPropagation();
       if (type === "drop") add(documents, [...event.dataTransfer.files]).catch(showError);
     };
-    addEventListener(type, take, { capture: true });
+    document.addEventListener(type, take, { capture: true });
   }
   const input = make("input", { type: "file", multiple: true });
   input.onchange = () => {
