@@ -56,7 +56,7 @@ def is_leaving_questioned(page):
 def test_a_first_visit_opens_the_maze_and_stores_nothing(visit):
     page = visit("")
     expect(name(page)).to_have_text("Maze")
-    expect(page.locator("dialog, .notice")).to_have_count(0)
+    expect(page.locator("dialog[open], .notice")).to_have_count(0)
     assert stored(page) == []
 
 
@@ -110,16 +110,16 @@ def test_new_rename_duplicate_open_and_delete(visit):
 
     choose(page, "Projects", "Rename…")
     page.keyboard.type("__proto__ <b>&\n")
-    expect(page.locator("dialog input:invalid")).to_be_visible()
+    expect(page.locator("dialog[open]")).to_contain_text("Another project has this name")
     page.keyboard.press("Escape")
     choose(page, "Projects", "Delete…")
     page.keyboard.press("Enter")  # The focus is on Cancel.
-    expect(page.locator("dialog")).to_have_count(0)
+    expect(page.locator("dialog[open]")).to_have_count(0)
     assert sorted(text[:4] for text in texts(page).values()) == ["'AAC", "'B'A"]
 
     choose(page, "Projects", "__proto__ <b>&")
     choose(page, "Projects", "Delete…")
-    page.locator("dialog").get_by_role("button", name="Delete").click()
+    page.locator("dialog[open]").get_by_role("button", name="Delete").click()
     expect(name(page)).to_have_text("__proto__ <b>& 2")
     assert list(texts(page)) == ["__proto__ <b>& 2"]
 

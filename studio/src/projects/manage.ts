@@ -1,11 +1,11 @@
 // The Projects menu: new, open, rename, duplicate and delete.
 
 import { make } from "../dom.ts";
+import { ask } from "../editor/ask.ts";
 import { showError } from "../notices.ts";
 import { download } from "../share/downloads.ts";
 import { FILE_SUFFIX, LONGEST_NAME, readFile } from "../share/payload.ts";
 import type { Address } from "./address.ts";
-import { showDialog } from "./dialog.ts";
 import { unstored, type Keeper } from "./keeper.ts";
 import type { MenuItem } from "./menu.ts";
 import { readAll, type Work } from "./store.ts";
@@ -65,15 +65,13 @@ function chooseFile(keeper: Keeper): void {
 }
 
 async function rename(keeper: Keeper, work: Work): Promise<void> {
-  const input = make("input", { value: work.name, required: true, maxLength: LONGEST_NAME, pattern: ".*\\S.*" });
-  input.oninput = () => {
-    const name = input.value.trim();
-    input.setCustomValidity(keeper.freeName(work, name) === name ? "" : "Another project has this name.");
-  };
-  const answer = showDialog("Rename the project", [make("label", {}, "Name", input)], "Rename");
-  input.select();
-  if (!(await answer)) return;
-  work.name = input.value.trim();
+  function check(name: string): string | null {
+    if (!name || name.length > LONGEST_NAME) return `Give a name of 1 to ${LONGEST_NAME} characters.`;
+    return keeper.freeName(work, name) === name ? null : "Another project has this name.";
+  }
+  const name = await ask("Name of the project", "Rename", { value: work.name, check });
+  if (name === null) return;
+  work.name = name;
   keeper.save(work);
 }
 
@@ -84,8 +82,7 @@ function duplicate(keeper: Keeper, work: Work): void {
 }
 
 async function confirmDelete(keeper: Keeper, address: Address, work: Work): Promise<void> {
-  const warning = make("p", {}, "Its files will be gone from this browser. This cannot be undone.");
-  if (!(await showDialog(`Delete “${work.name}”?`, [warning], "Delete"))) return;
+  if ((await ask(`Delete “${work.name}” from this browser? This cannot be undone.`, "Delete")) === null) return;
   keeper.delete(work);
   await address.go({});
 }

@@ -3,7 +3,6 @@
 import "./share.css";
 import { make } from "../dom.ts";
 import { showError } from "../notices.ts";
-import { showDialog } from "../projects/dialog.ts";
 import type { Studio } from "../studio.ts";
 import { askOfRun, downloadProjectFile } from "./downloads.ts";
 import { pack, toLinkData, type Shared } from "./payload.ts";
@@ -36,8 +35,13 @@ export function showShare(studio: Studio, name: string): void {
     choice("Paused at this moment, with your seed and input", true),
     choice("Playing from the start, as for a game or a lesson", false),
   );
+  const title = make("h2", {}, `Share “${name}”`);
+  const close = make("button", { onclick: () => dialog.close() }, "Close");
+  const dialog = make("dialog", { id: "share", ariaLabel: "Share", onclose: () => dialog.remove() });
+  dialog.append(title, choices, result, close);
+  document.body.append(dialog);
+  dialog.showModal();
   void show(hasRun);
-  void showDialog(`Share “${name}”`, [choices, result]);
 }
 
 async function gather(studio: Studio, name: string, hasMoment: boolean): Promise<Shared> {
@@ -52,7 +56,7 @@ async function describe(shared: Shared): Promise<Node[]> {
   const page = location.href.split("#")[0];
   const link = `${page}#link=${data}`;
   const onclick = () => downloadProjectFile(shared).catch(showError);
-  const asFile = make("button", { type: "button", onclick }, "Download as a file");
+  const asFile = make("button", { onclick }, "Download as a file");
   const length = `${link.length.toLocaleString("en")} characters`;
   if (link.length > LONGEST_LINK) {
     const limit = LONGEST_LINK.toLocaleString("en");
@@ -82,6 +86,6 @@ function copyField(label: string, value: string): HTMLElement {
       outcome.value = "The browser refused to copy. The text is selected: press Ctrl+C or ⌘C.";
     }
   }
-  const button = make("button", { type: "button", ariaLabel: `Copy the ${label.toLowerCase()}`, onclick: copy }, "Copy");
+  const button = make("button", { ariaLabel: `Copy the ${label.toLowerCase()}`, onclick: copy }, "Copy");
   return make("div", { className: "share-field" }, make("label", {}, label, field), button, outcome);
 }
