@@ -6,7 +6,7 @@ export type Kind = "open" | "build" | "restart" | "move" | "frames" | "script";
 const REPLACES: Record<Kind, Kind[]> = {
   open: ["open", "build", "restart", "move", "frames"],
   build: ["build"],
-  restart: ["restart", "move", "frames"],
+  restart: ["restart", "move"],
   move: ["move"],
   frames: [],
   script: [],
@@ -20,11 +20,13 @@ interface Job {
 
 export class Jobs {
   #waiting: Job[] = [];
-  #isWorking = false;
+  /** The kind of the job that is under way. */
+  current: Kind | null = null;
 
-  /** Whether a long move should give way. Frames and scripts wait for it. */
+  /** Whether a long move should give way. Frames and scripts interrupt nothing, and are finished. */
   get isInterrupted(): boolean {
-    return this.#waiting.some(({ kind }) => kind !== "frames" && kind !== "script");
+    const isWish = (kind: Kind | null) => kind !== "frames" && kind !== "script";
+    return isWish(this.current) && this.#waiting.some(({ kind }) => isWish(kind));
   }
 
   get lastWaiting(): Kind | undefined {
@@ -36,7 +38,7 @@ export class Jobs {
     this.drop(...REPLACES[kind]);
     return new Promise((resolve, reject) => {
       this.#waiting.push({ kind, start: () => work().then(resolve, reject), drop: resolve });
-      if (!this.#isWorking) void this.#work();
+      if (!this.current) void this.#work();
     });
   }
 
@@ -46,8 +48,10 @@ export class Jobs {
   }
 
   async #work(): Promise<void> {
-    this.#isWorking = true;
-    for (let job; (job = this.#waiting.shift()); ) await job.start();
-    this.#isWorking = false;
+    for (let job; (job = this.#waiting.shift()); ) {
+      this.current = job.kind;
+      await job.start();
+    }
+    this.current = null;
   }
 }

@@ -56,7 +56,8 @@ export class Runner {
     return this.#add("restart", async (ask) => {
       const { engine, builtProject } = this.#studio;
       if (!builtProject) return;
-      await ask(engine.open(builtProject, run));
+      const { isGood, problems } = await ask(engine.open(builtProject, run));
+      if (!isGood) throw new Error(problems[0].message);
       await this.#follow(ask, engine.goOn());
     });
   }
@@ -145,7 +146,7 @@ export class Runner {
   #mode(): Mode {
     const { moment } = this.#studio;
     if (!this.#hasStarted) return "starting";
-    if (moment?.isBusy) return "moving";
+    if (moment?.isBusy && this.#jobs.current !== "frames") return "moving";
     return !moment || moment.ending ? "paused" : this.pace;
   }
 

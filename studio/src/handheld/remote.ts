@@ -18,6 +18,10 @@ export class RemoteMachine implements Playable {
   readonly #studio: Studio;
   #pixels: Uint8Array | null = null;
   #unsent: Controls | null = null;
+  /** How many frames Python was behind the prebuilt machine, when it last ran all that it had. */
+  #lag = Infinity;
+  /** Python has come as near as it can, so the picture waits for it to run the last few frames. */
+  #isHandingOver = false;
 
   constructor(studio: Studio) {
     this.#studio = studio;
@@ -50,15 +54,19 @@ export class RemoteMachine implements Playable {
     if (mode === "playing" && !this.prebuilt) {
       for (const bytes of moment?.sound ?? []) speaker.play(new Int16Array(bytes.slice().buffer));
     }
-    const hasCaughtUp = this.frames >= (this.prebuilt?.frames ?? 0);
-    if (!moment || hasCaughtUp || moment.ending || moment.isAtBreakpoint) this.prebuilt = null;
+    const lag = (this.prebuilt?.frames ?? 0) - this.frames;
+    if (!moment || lag <= 0 || moment.ending || moment.isAtBreakpoint) {
+      this.prebuilt = null;
+    } else if (!moment.isBusy && moment.frame > 0) {
+      this.#isHandingOver ||= lag >= this.#lag;
+      this.#lag = lag;
+    }
   }
 
   runFrame(controls: Controls): void {
     const { mode, runner } = this.#studio;
     if (this.prebuilt) {
-      // Once Python has run the bulk of the frames, the picture waits for it to run the last few.
-      if (this.frames === 0) this.prebuilt.runFrame(controls);
+      if (!this.#isHandingOver) this.prebuilt.runFrame(controls);
       runner.play(controls);
     } else if (mode === "playing") {
       const all = this.#unsent ? joined(this.#unsent, controls) : controls;
@@ -69,16 +77,14 @@ export class RemoteMachine implements Playable {
 
   draw(): ReturnType<Playable["draw"]> {
     if (this.prebuilt) return this.prebuilt.draw();
-    // The pictures on the way to a moment would only flicker.
-    if (!this.#pixels || this.#studio.moment?.isBusy) return null;
-    const pixels = new Uint8ClampedArray(this.#pixels);
+    const pixels = this.#pixels && new Uint8ClampedArray(this.#pixels);
     this.#pixels = null;
     return pixels;
   }
 
   /** Python's sound is played as it arrives. */
   sound(): ReturnType<Playable["sound"]> {
-    return this.prebuilt && this.frames === 0 ? this.prebuilt.sound() : SILENCE;
+    return this.prebuilt && !this.#isHandingOver ? this.prebuilt.sound() : SILENCE;
   }
 }
 
