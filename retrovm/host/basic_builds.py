@@ -56,15 +56,24 @@ def rom(listings: Sequence[Listing], warn: Warn, strict: bool) -> Rom:
                 warn(message)
             return built
 
-    from retrovm.basic.compiler import link
-
     messages = []
-    with progress.task():
-        built = link(_translate(listings, messages.append, strict), listings[0].file)
+    built = _compile(listings, messages.append, strict)
     for message in messages:
         warn(message)
     _write_cache(key, built, messages)
     return built
+
+
+def uncached_rom(listings: Sequence[Listing], warn: Warn, strict: bool) -> Rom:
+    _show_notes(listings, warn)
+    return _compile(listings, warn, strict)
+
+
+def _compile(listings: Sequence[Listing], warn: Warn, strict: bool) -> Rom:
+    from retrovm.basic.compiler import link
+
+    with progress.task():
+        return link(_translate(listings, warn, strict), listings[0].file)
 
 
 def _read_cache(key: str) -> tuple[Rom, list[str]] | None:

@@ -26,6 +26,7 @@ class OpenOptions(NamedTuple):
     defines: Mapping[str, int | str] = {}
     test: str | None = None  # The program starts at its `.test` of this name.
     strict: bool = False
+    is_cached: bool = True  # Whether a BASIC program's ROM is kept for the next time.
     is_basic: bool | None = None  # None leaves the language of a text to its name and its look.
     date: datetime | None = None  # None is the computer's own.
 

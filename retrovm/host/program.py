@@ -251,7 +251,8 @@ def _compile(file: InputFile, location: Location, warnings: list[str]) -> Progra
         first = listings.read(file, location.options.more_images)
         chain, paths = listings.with_chained(first, location)
         sources += paths
-        rom = basic_builds.rom(chain, warnings.append, location.options.strict)
+        build = basic_builds.rom if location.options.is_cached else basic_builds.uncached_rom
+        rom = build(chain, warnings.append, location.options.strict)
     except SourceError as error:
         error.sources = sources
         raise

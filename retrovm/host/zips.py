@@ -29,9 +29,8 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedE
 def unpack(path: Path, folder: Path, max_bytes: int | None = None) -> None:
     """Raises RetroError for a fault of the zip, and OSError if the folder cannot be written."""
     data = files.read_bytes(path, MAX_ZIP_BYTES)
-    _Unpacker(max_bytes or MAX_UNPACKED_BYTES).unpack(
-        io.BytesIO(data), str(path), folder, nesting=1
-    )
+    unpacker = _Unpacker(max_bytes or MAX_UNPACKED_BYTES)
+    unpacker.unpack(io.BytesIO(data), str(path), folder, nesting=1)
 
 
 class _Unpacker:

@@ -7,7 +7,7 @@ from retrovm.debugger.remap import moved_line
 from retrovm.errors import RetroError
 from retrovm.replay.state import Ending
 from retrovm.session.resumable import Slices
-from retrovm.symbols import SourceMap, SourcePlace
+from retrovm.symbols import LineSpan, SourceMap, SourcePlace, WordSpan
 from workbench.timeline import Timeline
 
 # A run that had ended looks so many frames further for its new end, which may never come. What
@@ -114,5 +114,5 @@ def _same_word(address: int, old: Timeline, new: Timeline) -> int | None:
 
 def _words_of_line(source_map: SourceMap, place: SourcePlace) -> list[int]:
     line = place.source, place.line
-    spans = (*source_map.spans, *source_map.words)
+    spans: tuple[LineSpan | WordSpan, ...] = (*source_map.spans, *source_map.words)
     return sorted({span.address for span in spans if (span.source, span.line) == line})

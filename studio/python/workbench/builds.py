@@ -21,7 +21,8 @@ class Build:
 
     def __init__(self, folder: ProjectFolder, test: str | None) -> None:
         self.folder = folder
-        options = OpenOptions(saves_in_memory=True, test=test)
+        # A cache would fill the browser's memory with a ROM for each edit.
+        options = OpenOptions(saves_in_memory=True, test=test, is_cached=False)
         self.program: Program = open_program(folder.path(folder.main), options)
         if self.program.start:
             raise RetroError(f"{folder.main}: a state or a recording opens only on the desktop")

@@ -68,9 +68,7 @@ class _Dropped:
             if main and each == main.path:
                 self.main = program
         if others := [entry.address.as_posix() for entry in programs if entry is not main]:
-            self.notes.append(
-                f"{self.main} is the one that runs; the zip also has {some_of(others)}"
-            )
+            self.notes.append(f"{self.main} will run; the zip also has {some_of(others)}")
 
     def add(self, path: Path, name: str) -> str | None:
         """Gives the name that the file has in the project, if it is a program."""

@@ -87,7 +87,9 @@ class Player:
     def step(self, name: str, is_backward: bool) -> None:
         if name not in STEPS:
             raise RetroError(f"the steps are {', '.join(STEPS)}")
-        self._jump(self._step(name, is_backward))
+        self.interrupt()
+        if is_backward or not self._machine.ending:
+            self._jump(self._step(name, is_backward))
 
     def seek(self, frame: int) -> None:
         self._jump(self._seek(frame))
@@ -129,24 +131,33 @@ class Player:
         return NO_STOP
 
     def _play(self, last_frame: int, stop: Stop | None) -> Slices[Stop]:
-        machine, waiting = self._machine, self._waiting
+        machine = self._machine
         synth = self._synth = self._synth or Synth(machine.memory)
-        machine.set_player(waiting.popleft)
+        machine.set_player(self._waiting.popleft)
         try:
             while not stop and machine.frames < last_frame:
+                yield True
                 frame = machine.frames
-                if frame == machine.next_frame < self.timeline.tape.end:
-                    if waiting[0] == IDLE:
-                        waiting.popleft()
-                    else:
-                        self.timeline.drop_future()
-                ended = yield from self._moves.frame()
+                stop = self._play_slice()
                 if machine.frames > frame:
                     self.sound.append(synth.frame_bytes())
-                stop = None if ended.reason == "frame" else ended
         finally:
             machine.set_player(None)
         return stop or NO_STOP
+
+    def _play_slice(self) -> Stop | None:
+        """Each slice is a move of its own, so that even an endless frame sees a new breakpoint."""
+        machine, frame = self._machine, self._machine.frames
+        is_recorded = frame == machine.next_frame < self.timeline.tape.end
+        if is_recorded and self._waiting[0] != IDLE:
+            self.timeline.drop_future()
+            is_recorded = False
+        move = self._moves.frame()
+        move.advance(1)
+        if is_recorded and machine.next_frame > frame:
+            self._waiting.popleft()
+        stop = move.interrupt()
+        return None if stop.reason in ("frame", "interrupted") else stop
 
 
 def _interruptible(slices: Slices[Stop]) -> Slices[Stop]:

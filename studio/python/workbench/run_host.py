@@ -6,9 +6,9 @@ from typing import NamedTuple
 from retrovm.devices.host import FileName
 from retrovm.errors import Warn
 from retrovm.host.desktop import ReadOnlyHost
-from retrovm.host.program import Program
 from retrovm.input import FRAME
 from retrovm.machine import Machine
+from workbench.builds import Build
 
 # Every save is kept, so that going back can undo it. Past this much, saving fails.
 MAX_SAVED_BYTES = 32 << 20
@@ -23,8 +23,8 @@ class _Undo(NamedTuple):
 
 
 class RunHost(ReadOnlyHost):
-    def __init__(self, program: Program, machine: Machine, date: datetime, warn: Warn) -> None:
-        super().__init__(program, warn)
+    def __init__(self, build: Build, machine: Machine, date: datetime, warn: Warn) -> None:
+        super().__init__(build.program, lambda message: warn(build.folder.relative(message)))
         self._machine, self._date = machine, date
         self._undos: list[_Undo] = []
         self._saved_bytes = 0

@@ -19,7 +19,7 @@ class Timeline:
         self.machine = machine = Machine(build.rom, seed=run.seed)
         self.tape = machine.insert_tape(Tape(run.input_end, run.changes))
         self.inputs, self.log = Inputs(self.tape), RunLog(machine)
-        machine.host = self._host = RunHost(build.program, machine, run.date, self._advise)
+        machine.host = self._host = RunHost(build, machine, run.date, self.log.advise)
         self.debugger = Debugger(machine)
         self.history = self.debugger.history
 
@@ -54,8 +54,8 @@ class Timeline:
             raise RetroError("this run has had too much input and file data for a recording")
         (end, ending), machine, tape = self.history.furthest, self.machine, self.tape.copy()
         tape.cut(end.next_frame, end.host_requests)
-        start = machine.seed, machine.clock, {}, None
-        return Recording(*start, tape, end.frames, end.cycles, ending or "frames")
+        finish = end.frames, end.cycles, ending or "frames"
+        return Recording(machine.seed, machine.clock, {}, None, tape, *finish)
 
     def _add_breakpoint(self, wanted: Json) -> Json:
         names, file = self.build.names, wanted["file"]
@@ -67,6 +67,3 @@ class Timeline:
         except RetroError as error:
             return {"error": str(error)}
         return {"line": point.place.line}
-
-    def _advise(self, message: str) -> None:
-        self.log.advise(self.build.folder.relative(message))
