@@ -15,7 +15,7 @@ from retrovm.errors import RetroError
 from retrovm.formats import ptc
 from retrovm.session.synth import Synth
 
-from support import ROOT, cli
+from support import ROOT, basic, cli
 
 IDLE = {"buttons": 0, "touch": None, "typed": []}
 A, B = IDLE | {"buttons": 16}, IDLE | {"buttons": 32}
@@ -114,18 +114,26 @@ def one_slice_a_call(monkeypatch):
 # Building
 
 
-def test_the_maze_has_the_desktops_rom_cycles_picture_and_sound():
+def test_the_maze_has_the_desktops_rom_cycles_and_picture():
     page = Page((ROOT / "roms/maze.asm").read_text(encoding="utf-8"), "maze.asm")
     page.play([IDLE] * 40 + [A] + [IDLE] * 19)
     rom = assemble(ROOT / "roms/maze.asm")
     machine = Machine(rom, seed=7)
     machine.press("a", after=40)
-    synth, sound = Synth(machine.memory), []
-    machine.call_after_each_frame(lambda: sound.append(synth.frame().tobytes()))
     machine.run(60)
     assert page.rom() == rom.to_bytes()
     assert (page.report()["cycles"], page.report()["top"]) == (machine.cycles, machine.codes())
     assert page.latest["pixels"] == display.rgba(machine.memory)
+
+
+def test_the_sound_is_the_desktops():
+    source = 'BGMPLAY "CDE"\nWAIT 5:BEEP 3:WAIT 99\n'
+    page, machine = Page(source, "game.bas"), basic(source)
+    synth, sound = Synth(machine.memory), []
+    machine.call_after_each_frame(lambda: sound.append(synth.frame().tobytes()))
+    machine.run(20)
+    page.play([IDLE] * 12)
+    page.play([IDLE] * 8)
     assert page.sound == sound and any(map(any, sound))
 
 
@@ -194,14 +202,17 @@ def test_a_word_is_placed_in_utf_16_after_tabs_and_wide_characters():
 
 
 def test_replaced_builds_are_let_go():
+    def machines():
+        while gc.collect():
+            pass
+        return sum(isinstance(each, Machine) for each in gc.get_objects())
+
     page = Page(COUNTER)
-    gc.collect()
-    before = sum(isinstance(each, Machine) for each in gc.get_objects())
+    before = machines()
     for count in range(3):
         page.play([A])
         page.change(COUNTER + ";" * count)
-    gc.collect()
-    assert sum(isinstance(each, Machine) for each in gc.get_objects()) <= before
+    assert machines() == before
 
 
 # Playing and going back
@@ -458,7 +469,9 @@ def test_the_shares_of_a_short_program_are_the_desktops_profile(tmp_path):
 
 
 def test_shares_follow_the_present_moment():
-    page = Page("main:\n    200 times wait endtimes\nlater:\n    wait jump later\n")
+    page = Page(
+        "main:\n    wait get frame 200 lt if jump main endif\nlater:\n    wait jump later\n"
+    )
     page.play([IDLE] * 400)
     assert page.shares() == {"main.asm": [[4, 1]]}
     page.seek(150)
@@ -471,9 +484,8 @@ def test_analysis_gives_problems_depths_completions_and_hovers():
     analysis = page.analyse(project(main, **{"lib/a.asm": helper}), "lib/a.asm")
     assert analysis["problems"] == [] and [2, 1] in analysis["depths"]["main.asm"]
     hover = page.hover("main.asm", 2, 7)
-    assert (hover["line"], hover["start"], hover["end"]) == (2, 6, 11) and "Doubles" in hover[
-        "text"
-    ]
+    assert (hover["line"], hover["start"], hover["end"]) == (2, 6, 11)
+    assert "Doubles" in hover["text"]
     offer = page.complete("main.asm", "main:\n    twi", 2, 7)
     assert (offer["start"], offer["items"][0]["name"]) == (4, "twice")
     (problem,) = page.analyse(project("main:\n oops"), "main.asm")["problems"]

@@ -67,7 +67,7 @@ class _Dropped:
                 self.files[name], program = each.read_bytes(), name
             if main and each == main.path:
                 self.main = program
-        if others := [entry.address.as_posix() for entry in programs if entry is not main]:
+        if others := [entry.name for entry in programs if entry is not main]:
             self.notes.append(f"{self.main} will run; the zip also has {some_of(others)}")
 
     def add(self, path: Path, name: str) -> str | None:
@@ -102,10 +102,10 @@ class _Dropped:
         return source.as_posix()
 
 
-def _rank(entry: catalogue.Entry, zip_name: str) -> tuple[bool, int, str]:
-    """A program that is named as the zip is, or `main`, comes first, and then an outer one."""
+def _rank(entry: catalogue.Entry, zip_name: str) -> tuple[bool, int, int]:
+    """A program that is named as the zip is, or `main`, comes first; then outer, then larger."""
     is_named = entry.name.lower() in (zip_name.lower(), "main")
-    return not is_named, len(entry.address.parts), entry.address.as_posix().casefold()
+    return not is_named, len(entry.address.parts), -entry.path.stat().st_size
 
 
 def _text_or_bytes(data: bytes) -> str | bytes:
