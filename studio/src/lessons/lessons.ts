@@ -1,3 +1,116 @@
-import type { Studio } from "../studio.ts";
+// The project's tests, above its source. While the panel is open, they run after each good build.
 
-export function mountLessons(parent: HTMLElement, studio: Studio): void {}
+import "./lessons.css";
+import { make } from "../dom.ts";
+import { type Example, listExamples } from "../examples.ts";
+import { showError } from "../notices.ts";
+import type { Project, TestResult } from "../protocol.ts";
+import type { Studio } from "../studio.ts";
+import { describe, resultRow, summarise } from "./results.ts";
+
+/** Python does one thing at a time, so the tests let a new build show itself first. */
+const DELAY_MS = 300;
+
+function hasTests({ files }: Project): boolean {
+  return Object.values(files).some((file) => typeof file === "string" && /^[ \t]*\.test[ \t]+"/im.test(file));
+}
+
+/** These words are all that a teacher needs to make the panel open by itself. */
+function isLesson({ files, main }: Project): boolean {
+  const source = files[main];
+  return typeof source === "string" && source.includes("; YOUR TURN");
+}
+
+export function mountLessons(parent: HTMLElement, studio: Studio): void {
+  const toggle = make("button", { className: "toggle", onclick: () => setOpen(!isOpen) }, "Tests");
+  const summary = make("span", { className: "summary" });
+  const toMain = make("button", { hidden: true, onclick: () => backToMain() }, "Back to main");
+  const next = make("button", { className: "next", hidden: true });
+  const list = make("ul");
+  const spoken = make("p", { className: "spoken", role: "status" });
+  const bar = make("div", { className: "bar" }, toggle, summary, toMain, next);
+  const panel = make("section", { className: "tests", ariaLabel: "Tests", hidden: true }, bar, list, spoken);
+  parent.append(panel);
+
+  let isOpen = false;
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  /** The project whose results are shown, or are on their way. */
+  let tested: Project | null = null;
+
+  function say(state: "waiting" | "failing" | "passing", text: string): void {
+    panel.dataset.state = state;
+    summary.textContent = text;
+    next.hidden = true;
+  }
+
+  function setOpen(open: boolean): void {
+    isOpen = open;
+    toggle.ariaExpanded = String(open);
+    list.hidden = !open;
+    tested = null;
+    say("waiting", open ? "Checking…" : "Open to run them");
+    checkSoon();
+  }
+
+  function checkSoon(): void {
+    clearTimeout(timer);
+    timer = setTimeout(() => void check().catch(showError), DELAY_MS);
+  }
+
+  async function check(): Promise<void> {
+    const { build, builtProject: project } = studio;
+    if (!isOpen || panel.hidden || !build) return;
+    if (!build.isGood) {
+      tested = null;
+      return say("waiting", "Waiting for the marked error to be mended");
+    }
+    if (studio.mode === "moving") return checkSoon();
+    if (project !== studio.project || project === tested) return;
+    tested = project;
+    const [{ problems, results }, examples] = await Promise.all([studio.engine.test(project), listExamples()]);
+    if (tested !== project) return;
+    const error = problems.find(({ severity }) => severity === "error");
+    if (error) {
+      say("waiting", `Line ${error.line}: ${error.message}`);
+      spoken.textContent = summary.textContent;
+    } else show(results, examples.filter(({ group }) => group === "lesson"));
+  }
+
+  function show(results: TestResult[], lessons: Example[]): void {
+    const isSolved = results.length > 0 && results.every(({ failure }) => !failure);
+    const index = lessons.findIndex(({ main }) => main === studio.project.main);
+    const following = index < 0 ? undefined : lessons[index + 1];
+    const isLast = index >= 0 && !following;
+    const ending = isSolved && isLast ? " That was the last lesson: the machine is yours." : "";
+    say(isSolved ? "passing" : "failing", summarise(results) + ending);
+    if (isSolved && following) {
+      next.textContent = `Next: ${following.title}`;
+      next.onclick = () => (location.hash = `example=${following.name}`);
+      next.hidden = false;
+    }
+    list.replaceChildren(...results.map((result) => resultRow(result, studio)));
+    const firstFailure = results.find(({ failure }) => failure);
+    spoken.textContent = `${summary.textContent} ${firstFailure ? describe(firstFailure) : ""}`;
+  }
+
+  function backToMain(): void {
+    toggle.focus(); // This button is about to be hidden.
+    studio.restart().catch(showError);
+  }
+
+  studio.on("project", () => {
+    panel.hidden = !hasTests(studio.project);
+    toMain.hidden = true;
+    list.replaceChildren();
+    spoken.textContent = "";
+    setOpen(isLesson(studio.project));
+  });
+  studio.on("edit", () => {
+    clearTimeout(timer);
+    panel.hidden = !hasTests(studio.project);
+  });
+  studio.on("build", () => {
+    checkSoon();
+    if (studio.build?.isGood) studio.engine.run().then(({ test }) => (toMain.hidden = test === null), showError);
+  });
+}
