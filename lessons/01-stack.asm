@@ -23,9 +23,10 @@ fahrenheit: ( celsius -- fahrenheit )
     ; ------------------- and above this one
     ret
 
-; WATCH IT. The tests above this text check your words as you
-; type. Press "Step through it" beside one, and then @WORD@
-; again and again. Watch the stack, on the right.
+; WATCH IT. The tests at the top check your words as you type.
+; Press "Step through it" beside one. Then, under the screens,
+; press the ▶ beside "word" again and again, and watch the
+; stack on the right. "Back to main" returns to the program.
 ;
 ; Each word takes a little time, counted in cycles. A test's
 ; par is the number of cycles that a good answer needs.

@@ -25,7 +25,7 @@ lawn: ( yard pond -- area )
 
 ; WATCH IT. Everyone loses track of the stack at first. Step
 ; through a test, and guess what each word will do before you
-; press @WORD@. If you were wrong, @BACKWORD@ undoes it.
+; press "word ▶". If you were wrong, "◀ word" undoes it.
 ;
 ; For a challenge, beat par by 2 cycles. A `mul` costs 3 and
 ; a shuffle only 1, and a×a - b×b is also (a+b) × (a-b).

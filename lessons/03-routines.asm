@@ -24,8 +24,9 @@ flower: ( x y -- )
     ; ------------------- and above this one
     ret
 
-; WATCH IT. Step through a test. @WORD@ follows the machine
-; into each routine, and @OVER@ runs a whole line at once.
+; WATCH IT. Step through a test. "word ▶" follows the machine
+; into each routine. "over ▶" runs a whole line, with all the
+; routines that it uses.
 
 .title "Routines"
 .include "console.asm"
@@ -43,6 +44,8 @@ main:
     18 9 flower   22 12 flower  27 11 flower
     halt
 
+; A character is a number too: ♥ is 241, and │ is 150.
+
 .test "the blossom is at x y", 290
     5 8 flower
     5 8 char_at  '♥' expect
@@ -53,4 +56,9 @@ main:
     20 4 char_at  '│' expect
     20 5 char_at  '│' expect
     20 6 char_at  0 expect
+.endtest
+
+.test "a flower grows anywhere", 300
+    32 rnd  20 rnd  2dup flower
+    char_at  '♥' expect
 .endtest

@@ -24,9 +24,9 @@ earn: ( points -- )
     ; ------------------- and above this one
     ret
 
-; WATCH IT. The variables are shown on the right, with the
-; stack. Step through the last test with @WORD@, and see which
-; word changes each. @BACKWORD@ brings the old value back.
+; WATCH IT. The variables are on the right, with the stack.
+; Step through the last test with "word ▶", and see which word
+; changes each. "◀ word" brings the old value back.
 
 .title "Variables"
 .include "console.asm"

@@ -23,9 +23,9 @@ hail: ( n -- next )
     ret
 
 ; WATCH IT. A breakpoint stops the machine at a line. Click in
-; the margin beside your `if` to set one, and press @RESTART@.
-; Each @PLAY@ then runs on to the next number. Which way will
-; it go? Click the mark again to take it away.
+; the margin beside your `if` to set one, and press "Play".
+; Each press runs on to the next number. Which way will it go?
+; Click the mark again to take it away.
 
 .title "Decisions"
 .include "console.asm"

@@ -24,7 +24,7 @@ steps: ( n -- count )
     ; ------------------- and above this one
     ret
 
-; WATCH IT. Step through a test, press @SLOW@, and watch your
+; WATCH IT. Step through a test, press "Slow", and watch your
 ; loop go round. A loop that never ends does no harm here: the
 ; test gives up, and tells you where it was.
 

@@ -24,8 +24,9 @@ stripe: ( row colour -- )
     ; ------------------- and above this one
     ret
 
-; WATCH IT. When the rainbow shows, press @WHO@ and click
-; a stripe. The machine goes back to the word that painted it.
+; WATCH IT. When the rainbow shows, click one of its stripes.
+; The machine goes back to the word that painted it. By
+; keyboard, use "Who drew?".
 
 .title "Memory and the screen"
 .include "console.asm"

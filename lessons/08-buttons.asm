@@ -24,7 +24,8 @@ steer: ( -- )
     ret
 
 ; WATCH IT. Missed one? Drag the timeline under the screens
-; back, press @PLAY@, and try again. Its marks are your presses.
+; back, press "Play", and try again. The marks on the timeline
+; are your presses.
 
 .title "Buttons and frames"
 .include "console.asm"

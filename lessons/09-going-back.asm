@@ -11,7 +11,7 @@
 ;
 ; YOUR TURN. Be a detective, and do not guess.
 ;  1. Look at the stack. Which number made `div` fail?
-;  2. Press @BACKWORD@ until you see where it came from.
+;  2. Press "◀ word" until you see where it came from.
 ;  3. Keep going, and hold a and b against the table. Find the
 ;     first word that puts a wrong number in one of them.
 ;  4. Mend it. A number can wait on the stack for its turn.

@@ -24,10 +24,10 @@ flood: ( x y -- )
     ; ------------------- and above this one
     ret
 
-; WATCH IT. Drag the timeline to when the cave is half full,
-; and press @WORD@. On the right are all the calls that are
-; waiting, each with its own .x and .y. Then try `.var` in
-; place of `.local`, and see what the water misses.
+; WATCH IT. Drag the timeline to when the cave is half full.
+; On the right are all the calls that are waiting, each with
+; its own .x and .y. Then try `.var` in place of `.local`, and
+; see what the water misses.
 
 .title "Recursion"
 .include "console.asm"

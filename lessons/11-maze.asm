@@ -28,9 +28,9 @@ carve: ( -- )
 ; ----------------------- and above this one
 
 ; WATCH IT. Drag the timeline to and fro to see your maze grow
-; and shrink. If a door is wrong, @WHO@ finds the word
+; and shrink. If a door is wrong, click it to find the word
 ; that dug it. Then invent a third method, and see what kind
-; of maze it makes. @SHARE@ gives a link to show it off.
+; of maze it makes. "Share" gives a link to show it off.
 
 .title "A maze of your own"
 .include "console.asm"

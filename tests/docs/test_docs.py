@@ -58,7 +58,7 @@ def test_python(source, kind, expected):
 @pytest.mark.skipif(os.name == "nt", reason="the examples are for a POSIX shell")
 @pytest.mark.parametrize(("transcript", "kind", "expected"), examples("console"))
 def test_commands(transcript, kind, expected, tmp_path):
-    for folder in ("roms", "examples"):
+    for folder in ("roms", "examples", "lessons"):
         (tmp_path / folder).symlink_to(ROOT / folder)
     check_transcript(transcript, tmp_path)
 

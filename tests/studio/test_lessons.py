@@ -76,7 +76,10 @@ OTHER_GOOD_ANSWERS = [
         "buttons BUTTON_RIGHT and if  basket 1 add set basket  endif\n"
         "basket 0 max 31 min set basket",
     ),
-    ("09-going-back", changed("09-going-back", "a b mod\n        b set a  set b", "b a b mod set b set a")),
+    (
+        "09-going-back",
+        changed("09-going-back", "a b mod\n        b set a  set b", "b a b mod set b set a"),
+    ),
     (
         "10-recursion",
         ".x .y is_dry if  .x .y wet\n"
@@ -118,7 +121,10 @@ WRONG = [
     ("08-buttons", changed("08-buttons", " and ", " eq ")),
     ("08-buttons", changed("08-buttons", "0 max", "")),
     ("08-buttons", changed("08-buttons", "31 min", "32 min")),
-    ("09-going-back", changed("09-going-back", "a b mod\n        b set a  set b", "b set a  a b mod set b")),
+    (
+        "09-going-back",
+        changed("09-going-back", "a b mod\n        b set a  set b", "b set a  a b mod set b"),
+    ),
     ("09-going-back", changed("09-going-back", "a ret", "a 1 max drop 6 ret")),
     *(
         ("10-recursion", changed("10-recursion", f"{way} flood", ""))
@@ -153,7 +159,9 @@ def are_over_par(failures):
 
 def test_each_lesson_has_a_solution_and_a_place_in_the_list():
     assert LESSONS == sorted(path.stem for path in ROOT.glob("lessons/solutions/*"))
-    listed = re.findall(r"\(\.\./lessons/(\d.*?)\.asm\)", (ROOT / "docs/lessons.md").read_text("utf-8"))
+    listed = re.findall(
+        r"\(\.\./lessons/(\d.*?)\.asm\)", (ROOT / "docs/lessons.md").read_text("utf-8")
+    )
     assert listed == LESSONS
 
 
@@ -174,7 +182,9 @@ def test_a_starter_assembles_cleanly_and_is_wrong(judge, name):
 
 
 @pytest.mark.parametrize(
-    ("name", "answer"), [(name, solution(name)) for name in LESSONS] + OTHER_GOOD_ANSWERS, ids=lambda text: text[:16]
+    ("name", "answer"),
+    [(name, solution(name)) for name in LESSONS] + OTHER_GOOD_ANSWERS,
+    ids=lambda text: text[:16],
 )
 def test_a_good_answer_passes(judge, name, answer):
     assert judge(filled(name, answer)) == (0, [])

@@ -95,7 +95,7 @@ export function mountLessons(parent: HTMLElement, studio: Studio): void {
 
   function backToMain(): void {
     toggle.focus(); // This button is about to be hidden.
-    studio.restart().catch(showError);
+    studio.restart().then(() => studio.play()).catch(showError);
   }
 
   studio.on("project", () => {
