@@ -34,6 +34,8 @@ export class Studio {
   moment: Moment | null = null;
   /** The moment that the last step began from. */
   before: Moment | null = null;
+  /** The name of the test that runs in the place of `main`. */
+  test: string | null = null;
   mode: Mode = "starting";
   breakpoints: Breakpoint[] = [];
   selectedCall = 0;
@@ -62,6 +64,7 @@ export class Studio {
     this.#cancelBuild();
     this.project = project;
     this.#seed = run.seed;
+    this.test = run.test ?? null;
     this.firstRun = { ...run, seed: run.seed ?? randomSeed() };
     this.build = this.builtProject = this.moment = this.before = null;
     this.breakpoints = [];
@@ -85,7 +88,8 @@ export class Studio {
   async restart(test?: string): Promise<void> {
     this.#buildEdits();
     if (test !== undefined) this.runner.setPace("paused");
-    await this.runner.restart({ seed: this.#seed ?? randomSeed(), test: test ?? null });
+    this.test = test ?? null;
+    await this.runner.restart({ seed: this.#seed ?? randomSeed(), test: this.test });
   }
 
   /** A program that has ended starts again. */
