@@ -100,7 +100,6 @@ export function mountLessons(parent: HTMLElement, studio: Studio): void {
 
   studio.on("project", () => {
     panel.hidden = !hasTests(studio.project);
-    toMain.hidden = true;
     list.replaceChildren();
     spoken.textContent = "";
     setOpen(isLesson(studio.project));
@@ -109,8 +108,6 @@ export function mountLessons(parent: HTMLElement, studio: Studio): void {
     clearTimeout(timer);
     panel.hidden = !hasTests(studio.project);
   });
-  studio.on("build", () => {
-    checkSoon();
-    if (studio.build?.isGood) studio.engine.run().then(({ test }) => (toMain.hidden = test === null), showError);
-  });
+  studio.on("build", checkSoon);
+  studio.on("moment", () => (toMain.hidden = studio.test === null));
 }

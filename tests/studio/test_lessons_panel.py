@@ -1,0 +1,94 @@
+"""The panel above the source, as a learner uses it."""
+
+import pytest
+
+from support.lessons import solution
+
+expect = pytest.importorskip("playwright.sync_api").expect
+
+PATIENCE = {"timeout": 120_000}
+
+
+@pytest.fixture(scope="module")
+def page(open_shared_studio):
+    return open_shared_studio("example=01-stack")
+
+
+def panel(page):
+    return page.get_by_role("region", name="Tests")
+
+
+def button(page, name):
+    return panel(page).get_by_role("button", name=name)
+
+
+def hears(page, text):
+    expect(panel(page).get_by_role("status")).to_contain_text(text, **PATIENCE)
+
+
+def go_to(page, example):
+    page.evaluate("name => { location.hash = `example=${name}` }", example)
+
+
+def type_in_the_gap(page, words):
+    """In the place of the gap's one line."""
+    page.locator(".cm-content").press("Control+Home")
+    page.locator(".cm-line", has_text="your words go below").click()
+    for key in ("End", "ArrowRight", "Shift+End"):
+        page.keyboard.press(key)
+    page.keyboard.type(words)
+
+
+def test_a_learner_fails_fills_the_gap_passes_and_goes_on(page):
+    go_to(page, "01-stack")
+    hears(page, "0 of 3 pass. water freezes at 32: got 0, wanted 32. 8 cycles, par 21.")
+    expect(page.locator(".cm-line").first).to_be_in_viewport()
+    expect(page.locator(".cm-line").first).to_contain_text("This machine keeps")
+    expect(button(page, "Next")).to_be_hidden()
+    assert panel(page).bounding_box()["height"] < 150
+
+    type_in_the_gap(page, solution("01-stack").strip())
+    hears(page, "All pass")
+    expect(panel(page).get_by_role("img", name="Passed")).to_have_count(3)
+
+    button(page, "Next: Shuffling").click()
+    hears(page, "0 of 3 pass. a yard of 10 and a pond of 4: got 10, wanted 84.")
+    expect(button(page, "Next")).to_be_hidden()
+
+
+def test_over_par_is_not_called_wrong(page):
+    go_to(page, "04-variables")
+    hears(page, "points add up: got 0")
+    type_in_the_gap(page, "score add set score  score best max set best ")
+    hears(page, "points add up: right, but over par. 41 cycles, par 39.")
+    expect(panel(page).get_by_role("img", name="Slow")).to_have_count(3)
+    expect(button(page, "Next")).to_be_hidden()
+
+    page.keyboard.type("no_such_word ")
+    expect(panel(page)).to_contain_text("Waiting for the marked error", **PATIENCE)
+
+
+def test_a_failure_leads_to_its_line_and_can_be_stepped_through(page):
+    go_to(page, "05-decisions")
+    hears(page, "10 is even")
+    button(page, "got 7, wanted 22").click()
+    expect(page.locator(".cm-line", has_text="7 hail  22 expect")).to_be_in_viewport(**PATIENCE)
+
+    button(page, "Step through it: 7 is odd").click()
+    expect(button(page, "Back to main")).to_be_visible(**PATIENCE)
+    expect(page.locator("#clock")).to_contain_text("cycle 0", **PATIENCE)
+    button(page, "Back to main").click()
+    expect(button(page, "Back to main")).to_be_hidden(**PATIENCE)
+    expect(page.locator("#message")).to_contain_text("halt", **PATIENCE)
+
+
+def test_a_program_that_is_no_lesson_is_tested_only_when_asked(page):
+    go_to(page, "digits")
+    expect(button(page, "Tests")).to_have_attribute("aria-expanded", "false", **PATIENCE)
+    expect(page.locator("#message")).to_contain_text("halt", **PATIENCE)
+    expect(panel(page).get_by_role("status")).to_be_empty()
+    button(page, "Tests").press("Enter")
+    hears(page, "1 of 2 pass. below zero: got 0, wanted 7. 16 cycles.")
+
+    page.evaluate("retrovm.open({'plain.asm': 'halt'}, 'plain.asm')")
+    expect(panel(page)).to_be_hidden(**PATIENCE)
