@@ -1,7 +1,7 @@
 // The project's tests, above its source. While the panel is open, they run after each good build.
 
 import "./lessons.css";
-import { make } from "../dom.ts";
+import { make, slot } from "../dom.ts";
 import { type Example, listExamples } from "../examples.ts";
 import { showError } from "../notices.ts";
 import type { Project, TestResult } from "../protocol.ts";
@@ -21,16 +21,34 @@ function isLesson({ files, main }: Project): boolean {
   return typeof source === "string" && source.includes("; YOUR TURN");
 }
 
+/** The editor opens at the first routine, and follows a run to its end. A lesson is read from the top. */
+function startAtTheText(studio: Studio): void {
+  const showText = () => studio.emit("reveal", { file: studio.project.main, line: 1, start: 0, end: 0 });
+  let isFirstRun = false;
+  studio.on("project", () => {
+    isFirstRun = isLesson(studio.project) && !studio.firstRun.cycle;
+    if (isFirstRun) showText();
+  });
+  studio.on("edit", () => (isFirstRun = false));
+  studio.on("moment", () => {
+    if (!isFirstRun || !studio.moment || studio.mode !== "paused") return;
+    isFirstRun = false;
+    const isUnasked = studio.moment.ending !== null || studio.moment.cycles === 0;
+    if (isUnasked && !slot("source").contains(document.activeElement)) showText();
+  });
+}
+
 export function mountLessons(parent: HTMLElement, studio: Studio): void {
   const toggle = make("button", { className: "toggle", onclick: () => setOpen(!isOpen) }, "Tests");
   const summary = make("span", { className: "summary" });
   const toMain = make("button", { hidden: true, onclick: () => backToMain() }, "Back to main");
-  const next = make("button", { className: "next", hidden: true });
+  const next = make("button", { className: "next primary", hidden: true });
   const list = make("ul");
   const spoken = make("p", { className: "spoken", role: "status" });
   const bar = make("div", { className: "bar" }, toggle, summary, toMain, next);
   const panel = make("section", { className: "tests", ariaLabel: "Tests", hidden: true }, bar, list, spoken);
   parent.append(panel);
+  startAtTheText(studio);
 
   let isOpen = false;
   let timer: ReturnType<typeof setTimeout> | undefined;
@@ -81,8 +99,8 @@ export function mountLessons(parent: HTMLElement, studio: Studio): void {
     const index = lessons.findIndex(({ main }) => main === studio.project.main);
     const following = index < 0 ? undefined : lessons[index + 1];
     const isLast = index >= 0 && !following;
-    const ending = isSolved && isLast ? " That was the last lesson: the machine is yours." : "";
-    say(isSolved ? "passing" : "failing", summarise(results) + ending);
+    const text = isSolved && isLast ? "★ All pass. That was the last lesson, and the machine is yours!" : summarise(results);
+    say(isSolved ? "passing" : "failing", text);
     if (isSolved && following) {
       next.textContent = `Next: ${following.title}`;
       next.onclick = () => (location.hash = `example=${following.name}`);
