@@ -25,9 +25,9 @@ flood: ( x y -- )
     ret
 
 ; WATCH IT. Drag the timeline to when the cave is half full.
-; On the right are all the calls that are waiting, each with
-; its own .x and .y. Then try `.var` in place of `.local`, and
-; see what the water misses.
+; "Calls", on the right, lists every flood that is waiting.
+; Click one to see its own .x and .y. Then try `.var` in place
+; of `.local`, and see what the water misses.
 
 .title "Recursion"
 .include "console.asm"

@@ -6,12 +6,12 @@ from support.lessons import solution
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
-PATIENCE = {"timeout": 120_000}
+PATIENCE = {"timeout": 60_000}
 
 
 @pytest.fixture(scope="module")
 def page(open_shared_studio):
-    return open_shared_studio("example=01-stack")
+    return open_shared_studio("example=01-stack", wait=False)
 
 
 def panel(page):
@@ -42,6 +42,9 @@ def type_in_the_gap(page, words):
 def test_a_learner_fails_fills_the_gap_passes_and_goes_on(page):
     go_to(page, "01-stack")
     hears(page, "0 of 3 pass. water freezes at 32: got 0, wanted 32. 8 cycles, par 21.")
+    expect(page.get_by_role("button", name="Play", exact=True)).to_be_visible(
+        **PATIENCE
+    )  # It has halted.
     expect(page.locator(".cm-line").first).to_be_in_viewport()
     expect(page.locator(".cm-line").first).to_contain_text("This machine keeps")
     expect(button(page, "Next")).to_be_hidden()
@@ -77,15 +80,17 @@ def test_a_failure_leads_to_its_line_and_can_be_stepped_through(page):
     button(page, "Step through it: 7 is odd").click()
     expect(button(page, "Back to main")).to_be_visible(**PATIENCE)
     expect(page.locator("#clock")).to_contain_text("cycle 0", **PATIENCE)
+    page.get_by_role("button", name="Forward a word").click()
+    expect(page.locator(".current-word")).to_have_text("hail", **PATIENCE)
     button(page, "Back to main").click()
     expect(button(page, "Back to main")).to_be_hidden(**PATIENCE)
-    expect(page.locator("#message")).to_contain_text("halt", **PATIENCE)
+    expect(page.locator(".current-word")).to_have_text("halt", **PATIENCE)
 
 
 def test_a_program_that_is_no_lesson_is_tested_only_when_asked(page):
     go_to(page, "digits")
     expect(button(page, "Tests")).to_have_attribute("aria-expanded", "false", **PATIENCE)
-    expect(page.locator("#message")).to_contain_text("halt", **PATIENCE)
+    expect(page.locator(".current-word")).to_have_text("halt", **PATIENCE)
     expect(panel(page).get_by_role("status")).to_be_empty()
     button(page, "Tests").press("Enter")
     hears(page, "1 of 2 pass. below zero: got 0, wanted 7. 16 cycles.")
