@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import sysconfig
 import zipfile
 from collections.abc import Iterator
 from importlib import metadata
@@ -16,7 +17,7 @@ from retrovm.host.rom_copy import files_read
 from retrovm.web import document, exporter
 
 ROOT = Path(__file__).resolve().parent.parent
-DESKTOP_ONLY = ("__main__.py", "cli", "dap", "native/built", "window")
+DESKTOP_ONLY = ("__main__.py", "cli", "dap", "host/first-release.zip", "native/built", "window")
 LIBRARIES = ("beautifulsoup4", "construct", "pypng", "soupsieve", "typing_extensions")
 TEXT_SUFFIXES = (".asm", ".bas", ".tmx", ".tsx", ".txt")
 
@@ -74,7 +75,12 @@ def package() -> dict[str, bytes]:
 
 def licences() -> dict[str, bytes]:
     """Vite adds those of the JavaScript that it bundles."""
-    contents = {"licences/retrovm.txt": (ROOT / "LICENSE").read_bytes()}
+    paths = {
+        "retrovm": ROOT / "LICENSE",
+        "pyodide": ROOT / "studio" / "build" / "pyodide.txt",
+        "python": Path(sysconfig.get_path("stdlib"), "LICENSE.txt"),
+    }
+    contents = {f"licences/{name}.txt": path.read_bytes() for name, path in paths.items()}
     for library in LIBRARIES:
         files = metadata.files(library) or ()
         texts = [file.read_binary() for file in files if file.name.upper().startswith("LICEN")]

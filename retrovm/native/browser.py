@@ -9,7 +9,6 @@ from functools import cache
 from typing import Any
 
 import js
-from pyodide.code import run_js
 from pyodide.ffi import to_js
 
 from retrovm.devices.base import Device
@@ -19,9 +18,6 @@ from retrovm.native import layout, prebuilt
 from retrovm.native.base_runtime import NEVER, STATE_BYTES, BaseRuntime
 from retrovm.rom import Rom
 from retrovm.vm import Cpu
-
-# A module's parameters have 64 bits, but Python's small integers would arrive as plain numbers.
-_with_big_integers = run_js("(call) => (...values) => call(...values.map(BigInt))")
 
 
 class BrowserInstance:
@@ -34,7 +30,7 @@ class BrowserInstance:
 
     def function(self, name: str, places: Mapping[Memory, int]) -> Callable[..., Any]:
         """It takes integers. The module has each Memory at that address."""
-        function = _with_big_integers(getattr(self._exports, name))
+        function = getattr(self._exports, name)
         copies = [
             (memory, self.bytes.subarray(base, base + memory.size))
             for memory, base in places.items()
@@ -44,7 +40,8 @@ class BrowserInstance:
         def call(*values: int) -> Any:
             for memory, copy in copies:
                 copy.assign(memory.view)
-            result = function(*values)
+            # Its parameters have 64 bits, which JavaScript's plain numbers cannot give.
+            result = function.apply(None, to_js(values).map(js.BigInt))
             for memory, copy in copies:
                 copy.assign_to(memory.view)
             return result

@@ -13,13 +13,20 @@ from pathlib import Path
 HOME = Path("/studio")  # src/worker.ts unpacks the package here too.
 WORK = Path("/tmp")
 # Nothing that is shipped uses these parts of the standard library, and they are large.
-UNUSED = ("_pydecimal", "_pyrepl", "doctest", "multiprocessing", "pydoc", "unittest", "xmlrpc")
+UNUSED = (
+    "_pydatetime", "_pydecimal", "_pyio", "_pyrepl", "argparse", "configparser", "doctest", "email",
+    "ftplib", "http", "imaplib", "mailbox", "multiprocessing", "optparse", "pickletools", "poplib",
+    "pydoc", "smtplib", "unittest", "urllib/request", "wsgiref", "xmlrpc",
+)  # fmt: skip
+# The modules that this translator would write are all prebuilt.
+NEVER_IMPORTED = "retrovm/native/subset/"
 
 
-def bytecode(source: Path, name: str) -> bytes:
+def bytecode(source: Path, name: str, keeps_docstrings: bool = True) -> bytes:
     unchecked = py_compile.PycInvalidationMode.UNCHECKED_HASH
     compiled = WORK / "compiled.pyc"
-    py_compile.compile(str(source), str(compiled), name, True, invalidation_mode=unchecked)
+    level = 0 if keeps_docstrings else 2
+    py_compile.compile(str(source), str(compiled), name, True, level, unchecked)
     return compiled.read_bytes()
 
 
@@ -40,6 +47,8 @@ def compile_package() -> None:
     contents = read_zip(WORK / "package.zip")
     zipfile.ZipFile(WORK / "package.zip").extractall(HOME)
     for name in [name for name in contents if name.endswith(".py")]:
+        if name.startswith(NEVER_IMPORTED):
+            continue
         compiled = bytecode(HOME / name, str(HOME / name))
         cached = Path(importlib.util.cache_from_source(name))
         (HOME / cached).parent.mkdir(exist_ok=True)
@@ -72,7 +81,8 @@ def compile_standard_library() -> None:
     for name, content in read_zip(library).items():
         if str(library / name) in used:
             (WORK / "source.py").write_bytes(content)
-            contents[name + "c"] = bytecode(WORK / "source.py", str(library / name))
+            is_pyodide = "pyodide" in name  # It reads its own docstrings.
+            contents[name + "c"] = bytecode(WORK / "source.py", str(library / name), is_pyodide)
         elif not name.startswith(UNUSED):
             contents[name] = content
     write_zip(WORK / "python_stdlib.zip", contents)

@@ -6,19 +6,14 @@ list, and the JSON has their place in that.
 
 import json
 import traceback
-from functools import cache
 from typing import Any
 
 from retrovm.errors import RetroError
+from workbench import Workbench
 
 BYTES = "\0bytes"  # No file has this name.
 
-
-@cache
-def _workbench() -> Any:
-    from workbench import Workbench
-
-    return Workbench()
+_workbench = Workbench()
 
 
 def answer(name: str, arguments: str, given: list[bytes]) -> tuple[str, list[bytes]]:
@@ -28,11 +23,13 @@ def answer(name: str, arguments: str, given: list[bytes]) -> tuple[str, list[byt
         return bytes(given[value[BYTES]]) if BYTES in value else value
 
     def put(value: bytes) -> object:
-        blobs.append(bytes(memoryview(value)) if type(value) is not bytes else value)
+        if not isinstance(value, bytes | bytearray):
+            raise TypeError(f"a {type(value).__name__} cannot be sent to the page")
+        blobs.append(value)
         return {BYTES: len(blobs) - 1}
 
     try:
-        result = _workbench().call(name, json.loads(arguments, object_hook=take))
+        result = _workbench.call(name, json.loads(arguments, object_hook=take))
         return json.dumps({"result": result}, default=put), blobs
     except RetroError as error:
         message = str(error)
