@@ -288,3 +288,12 @@ def test_a_draft_that_a_killed_run_left_is_removed_and_one_in_use_is_not(tmp_pat
     write_zip({"A.PTC": sd_file("A")})
     assert first_line("games.zip") == "I AM A"
     assert [path.name for path in cache.glob("draft-*")] == ["draft-in-use"]
+
+
+def test_a_note_names_the_one_program_of_a_folder_to_run(tmp_path):
+    (tmp_path / "a.bas").write_text('PRINT "A"\n')
+    (tmp_path / "b.bas").write_text('PRINT "B"\n')
+    (tmp_path / "retrovm-main.txt").write_text("b.bas\r\n")
+    assert cli(tmp_path, "--json").json["top"][0][0] == ord("B")
+    (tmp_path / "retrovm-main.txt").write_text("gone.bas\n")
+    assert "several programs" in cli(tmp_path, "--headless").err

@@ -525,6 +525,12 @@ def test_other_files_keep_their_bytes():
         assert Page().unpack(name, data) == {"files": {name: data}, "main": None, "notes": []}
 
 
+def test_notes_become_text_unless_they_came_in_a_zip_with_a_program():
+    assert Page().unpack("a.txt", b"caf\xe9 au lait\r\n")["files"] == {"a.txt": "café au lait\n"}
+    archive = zipped({"a.asm": "main: halt", "a.txt": b"one\r\n"})
+    assert Page().unpack("a.zip", archive)["files"]["a.txt"] == b"one\r\n"
+
+
 def packaged_program():
     body = ptc.ProgramBody([b"PRINT MEM$;PACKAGE$"], {"MEM": ptc.from_memory("MEM", b"KEPT")})
     return ptc.to_sd(ptc.program_file("GAME", body))

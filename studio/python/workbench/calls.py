@@ -123,6 +123,7 @@ class Workbench:
         self._player.interrupt()
         getattr(self._timeline.debugger, how)(*arguments)
         self._timeline.drop_future()
+        self._player.bookmark = None
 
     def _set_breakpoints(self, breakpoints: list[Json]) -> list[Json]:
         self._breakpoints = breakpoints

@@ -4,6 +4,7 @@ import os
 import tempfile
 from pathlib import Path
 
+from retrovm.basic import sources
 from retrovm.errors import RetroError, some_of
 from retrovm.formats import listing, ptc, text, tidy
 from retrovm.formats.file_types import FileType, type_of
@@ -11,6 +12,7 @@ from retrovm.host import catalogue, input_files, listings, zips
 from workbench.project import MAX_BYTES, Files, Json, check_path, checked_files, without_folder
 
 MAX_UNPACKED_BYTES = 64 << 20  # An archive has more than the project takes, such as QR codes.
+TEXT_SUFFIXES = (".txt", ".md", ".inc")  # In a zip, a program may want even these byte for byte.
 
 
 def unpack(name: str, data: bytes) -> Json:
@@ -19,7 +21,7 @@ def unpack(name: str, data: bytes) -> Json:
     if len(data) > (limit := MAX_UNPACKED_BYTES if is_zip else MAX_BYTES):
         raise RetroError(f"{name}: too large; the limit is {limit >> 20} MiB")
     with tempfile.TemporaryDirectory(prefix="retrovm-") as scratch:
-        root, dropped = Path(scratch).resolve(), _Dropped()
+        root, dropped = Path(scratch).resolve(), _Dropped(() if is_zip else TEXT_SUFFIXES)
         path = root / Path(name).name
         path.write_bytes(data)
         try:
@@ -34,7 +36,8 @@ def unpack(name: str, data: bytes) -> Json:
 
 
 class _Dropped:
-    def __init__(self) -> None:
+    def __init__(self, text_suffixes: tuple[str, ...]) -> None:
+        self._text_suffixes = text_suffixes
         self.files: Files = {}
         self.main: str | None = None
         self.notes: list[str] = []
@@ -77,10 +80,11 @@ class _Dropped:
         if form and type_of(data) is FileType.PTC:
             return self._add_program(path, name, ptc.parse(data, name, warn=self.notes.append))
         if form == "Listing":
+            sources.check_size(name, len(text.decode(data, name).text), 0)  # Tidying is slow.
             # The compiler's own guesses, such as Shift-JIS's yen sign, need the bytes.
             self.files[name], notes = tidy.read(data, name)
             self.notes += notes
-        elif form == "Assembly":
+        elif form == "Assembly" or path.suffix.lower() in self._text_suffixes:
             decoded = text.decode(data, name)
             self.files[name] = "".join(f"{line}\n" for line in text.split_lines(decoded.text))
             if decoded.legacy_encoding:

@@ -13,12 +13,12 @@ class Analysis:
     def __init__(self, project: Json, file: str) -> None:
         self._folder = folder = ProjectFolder(project)
         self._index = None
-        for name in (folder.main, file):
-            path = folder.path(name)
-            if isinstance(folder.files.get(name), str) and language_of(path):
-                self._index = queries.analyse(path, {})
-                if str(folder.path(file)) in self._index.files:
-                    break
+        main, path = folder.path(folder.main), folder.path(file)
+        if language := language_of(main):
+            self._index = queries.build_index(language, main, {})
+        is_in_main = self._index and file_key(path) in self._index.files
+        if not is_in_main and file in folder.files and language_of(path):
+            self._index = queries.analyse(path, {})
 
     def to_json(self) -> Json:
         if not (index := self._index):
