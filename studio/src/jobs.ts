@@ -23,10 +23,9 @@ export class Jobs {
   /** The kind of the job that is under way. */
   current: Kind | null = null;
 
-  /** Whether a long move should give way. Frames and scripts interrupt nothing, and are finished. */
+  /** Whether a long move should give way. Frames and scripts wait for it. */
   get isInterrupted(): boolean {
-    const isWish = (kind: Kind | null) => kind !== "frames" && kind !== "script";
-    return isWish(this.current) && this.#waiting.some(({ kind }) => isWish(kind));
+    return this.#waiting.some(({ kind }) => kind !== "frames" && kind !== "script");
   }
 
   get lastWaiting(): Kind | undefined {

@@ -25,6 +25,8 @@ export class Runner {
   #openings = 0;
   #hasStarted = false;
   #frames: Controls[] = [];
+  /** The frames that are played before Python is there. It replays them, which is far quicker. */
+  #earlyFrames: Controls[] | null = null;
   #slowTimer: number | undefined;
 
   constructor(studio: Studio) {
@@ -43,6 +45,7 @@ export class Runner {
 
   open(pace: Pace): Promise<void> {
     this.#openings++;
+    this.#earlyFrames = [];
     if (!this.#hasStarted) this.startupText = "Python is starting…";
     this.setPace(pace);
     return this.#add("open", (ask) => this.#build(ask));
@@ -70,20 +73,21 @@ export class Runner {
 
   /** Runs one more frame. Those that come while the engine is at work go to it together. */
   play(controls: Controls): void {
-    if (this.framesWaiting > 0) {
-      this.#frames.push(controls);
+    const waiting = this.#earlyFrames ?? (this.framesWaiting > 0 ? this.#frames : null);
+    if (waiting) {
+      waiting.push(controls);
       return;
     }
     const frames = (this.#frames = [controls]);
     this.#add("frames", async (ask) => {
-      if (this.#studio.builtProject) await this.#follow(ask, this.#studio.engine.play(frames));
+      if (this.#studio.builtProject) await this.#follow(ask, this.#studio.engine.play(frames), { mustFinish: true });
     }).catch(showError);
   }
 
   /** Does a script's work after all that is waiting. It makes its moves with `follow`. */
   inTurn(work: (follow: Follow) => Promise<unknown>): Promise<void> {
     return this.#add("script", async (ask) => {
-      await work((request) => this.#follow(ask, request));
+      await work((request) => this.#follow(ask, request, { mustFinish: true }));
     });
   }
 
@@ -107,7 +111,7 @@ export class Runner {
   #move(request: () => Promise<Moment>, isStep: boolean): Promise<void> {
     return this.#add("move", async (ask) => {
       const { builtProject, moment } = this.#studio;
-      if (builtProject) await this.#follow(ask, request(), isStep ? moment : null);
+      if (builtProject) await this.#follow(ask, request(), { before: isStep ? moment : null });
     });
   }
 
@@ -116,18 +120,22 @@ export class Runner {
     const { engine, project, builtProject } = studio;
     // Until a project has been built, the engine still has the last one and its breakpoints.
     if (!builtProject) await ask(engine.setBreakpoints(studio.breakpoints));
-    const build = await ask(builtProject ? engine.edit(project) : engine.open(project, studio.firstRun));
+    const early = this.#earlyFrames ?? [];
+    this.#earlyFrames = null;
+    const run = early.length > 0 ? { ...studio.firstRun, input: changesIn(early), frames: early.length } : studio.firstRun;
+    const build = await ask(builtProject ? engine.edit(project) : engine.open(project, run));
     this.#hasStarted = true;
     this.startupText = "";
     studio.build = build;
     if (build.isGood) studio.builtProject = project;
     studio.emit("build");
-    if (build.isGood || studio.moment?.isBusy) await this.#follow(ask, engine.goOn());
+    if (build.isGood && early.length > 0) await this.#follow(ask, engine.seek(early.length), { mustFinish: true });
+    else if (build.isGood || studio.moment?.isBusy) await this.#follow(ask, engine.goOn());
     else this.#showMode();
   }
 
   /** Shows where a move leads, until it is there or something else is wanted. */
-  async #follow(ask: Ask, request: Promise<Moment>, before: Moment | null = null): Promise<void> {
+  async #follow(ask: Ask, request: Promise<Moment>, { before = null as Moment | null, mustFinish = false } = {}): Promise<void> {
     const studio = this.#studio;
     for (;;) {
       const moment = await ask(request);
@@ -138,7 +146,7 @@ export class Runner {
       studio.selectedCall = 0;
       this.#showMode();
       studio.emit("moment");
-      if (!moment.isBusy || this.#jobs.isInterrupted) return;
+      if (!moment.isBusy || (this.#jobs.isInterrupted && !mustFinish)) return;
       request = studio.engine.goOn();
     }
   }
@@ -161,4 +169,9 @@ export class Runner {
     }
     if (studio.mode !== before || isNewPace) studio.emit("mode");
   }
+}
+
+function changesIn(frames: Controls[]): Run["input"] {
+  const texts = frames.map((controls) => JSON.stringify(controls));
+  return [...frames.entries()].filter(([frame]) => texts[frame] !== texts[frame - 1]);
 }

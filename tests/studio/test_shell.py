@@ -33,6 +33,12 @@ CanvasRenderingContext2D.prototype.putImageData = function (image, ...rest) {
 };
 const { postMessage } = Worker.prototype;
 Worker.prototype.postMessage = function (request) {
+  if (request.name === "open") {
+    const { input = [], frames = 0 } = request.parameters[1];
+    for (let frame = 0; frame < frames; frame++) {
+      log.controls.push(input.findLast(([start]) => start <= frame)[1]);
+    }
+  }
   if (request.name === "play") log.controls.push(...request.parameters[0]);
   postMessage.call(this, request);
 };
@@ -177,7 +183,7 @@ def test_a_project_that_never_built_shows_an_empty_machine_until_it_is_mended(pa
         open_source(page, "\nnonsense")
     part(page, "#caption:has-text('Nothing to run')").wait_for()
     is_black = """canvas => canvas.getContext("2d").getImageData(0, 0, 256, 192).data
-        .every((byte, index) => byte === 0 || index % 4 === 3)"""
+        .every((byte, index) => byte === (index % 4 === 3 ? 255 : 0))"""
     page.frames[1].wait_for_function(is_black, arg=part(page, "#upper").element_handle())
     assert button(page, "Restart").is_disabled()
     write(page, WALKER)
@@ -227,7 +233,9 @@ def test_slow_motion_goes_a_word_at_a_time_to_the_end(page):
     button(page, "Slow").click()
     button(page, "Play").wait_for()
     assert settled(page)["status"] == "halted"
-    assert {"1", "2", "3", "4"} <= set(re.findall(r"cycle (\d+)", page.evaluate("[...clocks].join()")))
+    assert {"1", "2", "3", "4"} <= set(
+        re.findall(r"cycle (\d+)", page.evaluate("[...clocks].join()"))
+    )
 
 
 @pytest.mark.parametrize("how", ["pointer", "keys"])
@@ -293,26 +301,33 @@ def test_a_fault_shows_in_the_studio_and_playing_starts_again(page):
 
 def test_the_maze_grows_before_python_and_is_handed_over_without_a_jump(before_python):
     page, download = before_python("seed=5", before=SPY)
-    page.wait_for_function("new Set(spy.pictures).size > 10")
+    wait_for_pictures(page)
     part(page, "#handheld").press("z")
-    page.wait_for_function("n => spy.pictures.length > n + 10", arg=page.evaluate("spy.pictures.length"))
+    wait_for_pictures(page)
     assert page.evaluate("window.retrovm") is None
     download.continue_()
     wait_for_python(page)
-    page.wait_for_function("spy.controls.length > 0")
-    page.evaluate("retrovm.press('a')")  # The first maze may be finished by now.
+    part(page, "#handheld").press("z")  # The first maze may be finished by now.
+    wait_for_pictures(page)
+    page.keyboard.press("F2")
     frames = settled(page)["frames"]
     pictures, controls = page.evaluate("[spy.pictures, spy.controls]")
     assert any(each["buttons"] for each in controls)
 
     machine = load("maze", seed=5)
-    expected = [zlib.adler32(bytes(256 * 384 * 4)), checksum_of(machine)]
-    for frame, each in enumerate(controls):
-        if each["buttons"] or frame == frames:
+    expected = [zlib.adler32(bytes([0, 0, 0, 255]) * 256 * 384), checksum_of(machine)]
+    for each in controls:
+        if each["buttons"]:
             machine.press("a")
         machine.run(1)
         expected.append(checksum_of(machine))
     assert in_order(pictures, expected)
+    assert (frames, settled(page)["cycles"]) == (len(controls), machine.cycles)
+
+
+def wait_for_pictures(page):
+    count = "new Set(spy.pictures).size"
+    page.wait_for_function(f"before => {count} > before + 10", arg=page.evaluate(count))
 
 
 def in_order(shown, expected):

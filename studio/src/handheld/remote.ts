@@ -6,7 +6,7 @@ import type { Speaker } from "../../../retrovm/web/page/speaker.js";
 import type { Controls } from "../protocol.ts";
 import type { Studio } from "../studio.ts";
 
-const BLANK = new Uint8Array(256 * 384 * 4);
+const BLACK = new Uint8Array(256 * 384 * 4).map((_, index) => (index % 4 === 3 ? 255 : 0));
 const SILENCE = new Int16Array();
 /** Past this, the game slows down, so that it never trails far behind the keys. */
 const MAX_FRAMES_WAITING = 4;
@@ -50,7 +50,7 @@ export class RemoteMachine implements Playable {
   /** Takes the pixels and sound of the studio's new moment. */
   receive(speaker: Speaker): void {
     const { moment, mode } = this.#studio;
-    this.#pixels = moment ? (moment.pixels ?? this.#pixels) : BLANK;
+    this.#pixels = moment ? (moment.pixels ?? this.#pixels) : BLACK;
     if (mode === "playing" && !this.prebuilt) {
       for (const bytes of moment?.sound ?? []) speaker.play(new Int16Array(bytes.slice().buffer));
     }
