@@ -26,7 +26,7 @@ main:
     count 1 add set count
     count "count" log_value
     wait
-    jmp main
+    jump main
 """
 MARKUP = "<b>x</b><img src=y>"
 # This notes each animation, and each request for memory that the page sends to Python.
@@ -148,8 +148,8 @@ def test_choosing_a_call_shows_its_word(page):
 
 
 def test_the_top_and_bottom_of_deep_stacks_can_be_seen(page):
-    source = ".var left = 4000\ndive:\n left 1 sub set left\n left if dive else wait endif ret\n"
-    load(page, source + "main:\n.repeat 250, i\n i\n.endrepeat\n dive\n", frames=1)
+    source = ".var left = 4000\ndive:\n left 1 sub set left\n left if dive else halt endif ret\n"
+    load(page, source + "main:\n.repeat 250, i\n i\n.endrepeat\n dive\n", frames=10)
     assert texts(page, ".inside-stacks .detail") == ["250 deep", "4001 deep"]
     expect(inside(page, ".cell").get_by_text("249")).to_be_in_viewport()
     page.get_by_role("listbox", name="Calls").press("End")
