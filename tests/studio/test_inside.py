@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from support.keeping import NO_PYTHON
 from support.studio import PATIENCE_MS
 
-expect.set_options(timeout=15000)
+expect.set_options(timeout=PATIENCE_MS)
 
 FACTORIAL = """\
 factorial: ( n -- product )

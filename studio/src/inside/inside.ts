@@ -3,7 +3,7 @@
 import "./inside.css";
 import { make } from "../dom.ts";
 import type { Moment } from "../protocol.ts";
-import type { Mode, Studio } from "../studio.ts";
+import type { Studio } from "../studio.ts";
 import { callsPanel } from "./calls.ts";
 import { logPanel } from "./log.ts";
 import { memoryPanel } from "./memory.ts";
@@ -15,11 +15,12 @@ const REDRAW_MS = 250; // while the machine runs too quickly to be followed
 
 const isRunning = ({ mode }: Studio) => mode === "playing" || mode === "moving";
 
-function hint(mode: Mode, moment: Moment): string {
+function hint({ mode, build }: Studio, moment: Moment): string {
   if (moment.ending === "halted") return "The program has ended. Step back to see how it got here.";
   if (moment.ending === "fault") return "A fault stopped the program. Step back to see why.";
-  if (mode === "playing") return "Press Slow, or step with Ctrl+. to see each word at work.";
-  return `Next instruction: ${moment.view.instruction}`;
+  if (mode === "playing") return "To see each word, press Slow, or step with Ctrl+Period.";
+  if (mode === "moving") return "The machine is on its way to another moment…";
+  return build?.isBasic ? "Choose a call to see its line." : `Next instruction: ${moment.view.instruction}`;
 }
 
 /** Puts empty panels in the column, and gives what fills them. */
@@ -32,7 +33,7 @@ function makePanels(parent: HTMLElement, studio: Studio) {
   const memory = memoryPanel(studio.engine);
   const variables = variablesPanel(memory.showAddress);
   const log = logPanel();
-  const hintLine = make("p", { className: "inside-hint" }, "Once the program has been built, you can watch it work here.");
+  const hintLine = make("p", { className: "inside-hint" }, "Once the program is ready, watch it work here.");
   const stacks = make("div", { className: "inside-stacks" }, stack.element, calls.element);
   const lower = [variables.element, memory.element, log.element];
   parent.replaceChildren(make("div", { className: "inside" }, hintLine, stacks, ...lower));
@@ -48,7 +49,7 @@ function makePanels(parent: HTMLElement, studio: Studio) {
     };
     drawn = now;
     stack.element.hidden = studio.build?.isBasic ?? false;
-    setText(hintLine, hint(studio.mode, now));
+    setText(hintLine, hint(studio, now));
     for (const panel of [stack, calls, variables, memory, log]) panel.draw(shown);
   }
 

@@ -23,7 +23,7 @@ function makeRows(page: Page, before: Page | null): HTMLElement[] {
       numbers.append(span(className, hex(byte, 2)), " ");
       text.append(span(className, characters[start + column]));
     });
-    rows.push(make("div", {}, span("address", hex(page.address + start, 7)), numbers, text));
+    rows.push(make("div", {}, span("address", hex(page.address + start, 6)), numbers, text));
   }
   return rows;
 }
@@ -45,6 +45,7 @@ export function memoryPanel(engine: Engine): Panel & { showAddress: (address: nu
   async function read(): Promise<void> {
     if (!element.open || !moment || moment.isBusy) return;
     const answer = await engine.memory(where, ROWS * ROW_BYTES).catch((error: Error) => error);
+    if (!element.open) return;
     page = answer instanceof Error ? null : answer;
     setText(problem, answer instanceof Error ? answer.message : "");
     setChildren(rows, page ? makeRows(page, before) : []);

@@ -25,9 +25,9 @@ function otherForms(value: number): string {
   return `0x${hex(value, 2)}${isAscii ? ` '${String.fromCharCode(value)}'` : ""}`;
 }
 
-function cell(value: number, kind: "kept" | "pushed" | "popped"): HTMLElement {
+function cell(value: number, kind: "kept" | "pushed" | "popped", isTop: boolean): HTMLElement {
   const text = `${value}`;
-  const className = `cell ${kind}${text.length > WIDE_DIGITS ? " wide" : ""}`;
+  const className = `cell ${kind}${text.length > WIDE_DIGITS ? " wide" : ""}${isTop ? " top" : ""}`;
   const title = `${text} = ${otherForms(value)}${kind === "kept" ? "" : `, just ${kind}`}`;
   return make("span", { className, title }, text);
 }
@@ -62,13 +62,15 @@ export function stackPanel(): Panel {
       if (index < cells.length) {
         const { name, value } = cells[index];
         parts.push(make("span", { className: "name", title: name }, name));
-        parts.push(cell(value, index < kept ? "kept" : "pushed"));
+        parts.push(cell(value, index < kept ? "kept" : "pushed", index === cells.length - 1));
       }
-      if (index >= kept && index < oldCells.length) parts.push(cell(oldCells[index].value, "popped"));
+      if (index >= kept && index < oldCells.length) {
+        parts.push(cell(oldCells[index].value, "popped", row === 0 || index === oldCells.length - 1));
+      }
       return make("div", { className: isResult || cells.at(index)?.call === call ? "own" : "outer" }, ...parts);
     }
 
-    list.show(height, selected, makeRow, "empty");
+    list.show(height, selected, makeRow, shown.isRunning ? "The stack is empty here, as it often is between frames." : "empty");
     element.classList.toggle("result", isResult);
     setText(title, isResult ? "Stack: the result" : "Stack");
     const chosen = cells.find((_, index) => index === height - 1 - selected);

@@ -50,6 +50,7 @@ export function variablesPanel(onChoose: (address: number) => void): Panel {
       chosenName = rows[index].name;
       onChoose(rows[index].address);
       drawRows();
+      list.bringIntoSight([index]); // Memory may have opened, and taken room from this list.
     },
   });
 
