@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from retrovm import Machine, assemble, display, load
+
 from support.studio import LAPTOP, PATIENCE_MS, wait_for_python
 
 BOUNCE = (Path(__file__).resolve().parents[2] / "examples" / "bounce.asm").read_text("utf-8")
@@ -102,7 +103,8 @@ def top_row(page):
 def wait_for_row(page, text):
     page.evaluate(
         """async ([text, patience]) => {
-            const row = async () => String.fromCharCode(...(await retrovm.run(0)).top[0].filter(Boolean));
+            const codes = async () => (await retrovm.run(0)).top[0].filter(Boolean);
+            const row = async () => String.fromCharCode(...(await codes()));
             for (const end = Date.now() + patience; Date.now() < end && (await row()) !== text; ) {
                 await new Promise(requestAnimationFrame);
             }
@@ -222,13 +224,25 @@ def test_the_keys_step_both_ways_from_the_editor_and_the_handheld(page):
     assert page.evaluate("document.activeElement.textContent") == "Play"
 
 
+def test_the_handheld_types_into_a_program_and_not_into_its_source(page):
+    page.evaluate("retrovm.open({'ask.bas': 'LINPUT A$:CLS:PRINT A$;A$'}, 'ask.bas')")
+    button(page, "Play").click()
+    part(page, "#handheld").focus()
+    part(page, "[data-status=TYPING]").wait_for(state="attached")
+    page.keyboard.type("z?\n")
+    wait_for_row(page, "Z?Z?")
+    assert page.inner_text(".cm-content").startswith("LINPUT")
+    assert page.locator("#help").is_hidden()
+
+
 def test_slow_motion_goes_a_word_at_a_time_to_the_end(page):
     open_source(page, "1 2 3 4 halt")
     page.get_by_label("Words a second").select_option("30")
     page.evaluate(
         """window.clocks = new Set();
         const clock = document.getElementById("clock");
-        new MutationObserver(() => clocks.add(clock.textContent)).observe(clock, {childList: true})"""
+        const note = () => clocks.add(clock.textContent);
+        new MutationObserver(note).observe(clock, {childList: true})"""
     )
     button(page, "Slow").click()
     button(page, "Play").wait_for()
@@ -321,7 +335,7 @@ def test_the_maze_grows_before_python_and_is_handed_over_without_a_jump(before_p
             machine.press("a")
         machine.run(1)
         expected.append(checksum_of(machine))
-    assert in_order(pictures, expected)
+    assert not out_of_order(pictures, expected)
     assert (frames, settled(page)["cycles"]) == (len(controls), machine.cycles)
 
 
@@ -330,14 +344,15 @@ def wait_for_pictures(page):
     page.wait_for_function(f"before => {count} > before + 10", arg=page.evaluate(count))
 
 
-def in_order(shown, expected):
-    """Whether each picture is one of those expected, and none is earlier than the one before."""
-    at = 0
+def out_of_order(shown, expected):
+    """The frames after which came a picture that is neither theirs nor a later frame's."""
+    frame, wrong = 0, []
     for picture in shown:
-        if picture not in expected[at:]:
-            return False
-        at = expected.index(picture, at)
-    return True
+        if picture in expected[frame:]:
+            frame = expected.index(picture, frame)
+        else:
+            wrong.append(frame)
+    return wrong
 
 
 def test_it_says_that_python_is_starting_and_if_it_cannot(before_python):

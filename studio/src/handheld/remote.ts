@@ -77,6 +77,8 @@ export class RemoteMachine implements Playable {
 
   draw(): ReturnType<Playable["draw"]> {
     if (this.prebuilt) return this.prebuilt.draw();
+    // A frame that takes several answers is shown only when it is whole.
+    if (this.#studio.moment?.isBusy && this.#studio.mode !== "moving") return null;
     const pixels = this.#pixels && new Uint8ClampedArray(this.#pixels);
     this.#pixels = null;
     return pixels;
