@@ -4,16 +4,22 @@ Both are JSON, which is far cheaper than converting value by value. Bytes travel
 list, and the JSON has their place in that.
 """
 
+import gc
 import json
 import traceback
+from itertools import count
 from typing import Any
 
 from retrovm.errors import RetroError
 from workbench import Workbench
 
 BYTES = "\0bytes"  # No file has this name.
+# A build leaves megabytes of garbage in few objects, which Python's collector is slow to notice.
+BUILDS, BUILDS_PER_COLLECTION = ("open", "edit", "test"), 10
 
 _workbench = Workbench()
+_builds = count(1)
+gc.freeze()  # The modules need never be searched.
 
 
 def answer(name: str, arguments: str, given: list[bytes]) -> tuple[str, list[bytes]]:
@@ -28,6 +34,8 @@ def answer(name: str, arguments: str, given: list[bytes]) -> tuple[str, list[byt
         blobs.append(value)
         return {BYTES: len(blobs) - 1}
 
+    if name in BUILDS and next(_builds) % BUILDS_PER_COLLECTION == 0:
+        gc.collect()
     try:
         result = _workbench.call(name, json.loads(arguments, object_hook=take))
         return json.dumps({"result": result}, default=put), blobs
