@@ -61,7 +61,11 @@ export function connect(studio: Studio, outside: Outside): Handheld {
   showProject();
 
   const pick = watchPicks(studio, outside);
-  addEventListener("keydown", outside.onKey, true);
+  function offerKey(event: KeyboardEvent): void {
+    const isText = player.typing.isOn && event.key.length === 1 && !event.ctrlKey;
+    if (!isText) outside.onKey(event);
+  }
+  addEventListener("keydown", offerKey, true);
   const { buttons, hotkeys } = connectTools(player, () => void studio.play().catch(showError));
   watchKeyboard(player, { F3: hotkeys.F3, F10: hotkeys.F10, Escape: outside.leave });
   watchPointers(player.latch, buttons);
@@ -76,7 +80,9 @@ export function connect(studio: Studio, outside: Outside): Handheld {
     document.body.classList.remove("has-keys");
     player.latch.releaseAll();
   });
+  // Tab stops at the body, which lets go of the focus when the page's text field needs it.
   element("handheld").tabIndex = 0;
+  studio.on("moment", () => player.typing.isOn && element("handheld").blur());
   player.play().catch(showError);
 
   return {
