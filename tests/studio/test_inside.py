@@ -4,6 +4,7 @@ import re
 
 import pytest
 from playwright.sync_api import expect
+
 from support.keeping import NO_PYTHON
 from support.studio import PATIENCE_MS
 
@@ -35,7 +36,7 @@ window.animated = [];
 window.memoryRequests = 0;
 const animate = Element.prototype.animate, post = Worker.prototype.postMessage;
 Element.prototype.animate = function (...parts) {
-    if (this.closest("#inside")) animated.push(this.className);
+    if (this.closest("#inside")) animated.push(this.classList[1]);
     return animate.apply(this, parts);
 };
 Worker.prototype.postMessage = function (...parts) {
@@ -114,7 +115,7 @@ def test_a_word_pops_and_pushes_in_both_directions_even_the_same_value(page):
 
 
 @pytest.mark.parametrize(
-    ("motion", "moved"), [("reduce", []), ("no-preference", ["cell pushed", "cell popped"])]
+    ("motion", "moved"), [("reduce", []), ("no-preference", ["pushed", "popped"])]
 )
 def test_cells_move_unless_the_user_prefers_not(page, motion, moved):
     page.emulate_media(reduced_motion=motion)

@@ -40,6 +40,7 @@ export function variablesPanel(onChoose: (address: number) => void): Panel {
   let rows: Row[] = [];
   let chosenName = "";
   let isRunning = false;
+  let call = 0;
   const filter = make("input", { type: "search", ariaLabel: "Filter the variables", placeholder: "filter" });
   Object.assign(filter, { hidden: true, spellcheck: false, oninput: drawRows });
   const list = new List({
@@ -66,6 +67,8 @@ export function variablesPanel(onChoose: (address: number) => void): Panel {
     [all, isRunning] = [variableRows(shown), shown.isRunning];
     filter.toggleAttribute("hidden", all.length <= MANY && !filter.value);
     drawRows();
+    if (shown.call !== call) list.bringIntoSight([0]); // The own variables are at the top.
+    call = shown.call;
     if (!shown.isNew || isRunning) return;
     list.bringIntoSight(rows.flatMap((row, index) => (row.oldText === undefined ? [] : [index])));
   }
