@@ -77,19 +77,19 @@ def test_an_edit_outlives_a_reload_and_a_tab_that_is_closed_at_once(visit):
 def test_an_example_or_a_link_of_the_same_name_replaces_nothing(visit):
     page = visit()
     type_first(page, "; mine ")
-    mine = name(page).text_content()
+    mine = "Digits copy"
     page.evaluate("location.hash = 'example=digits&paused'")
     expect(page.locator(".notice")).to_contain_text(f"You have an edited copy, “{mine}”")
     expect(source(page)).not_to_contain_text("mine")
     type_first(page, "; again ")
-    expect(name(page)).to_have_text(f"{mine} 2")
+    expect(name(page)).to_have_text(f"{mine} (2)")
 
     page.evaluate("hash => location.hash = hash", link_to(name=mine))
     expect(source(page)).to_contain_text("6 7 mul")
     assert len(stored(page)) == 2
     type_first(page, "; theirs ")
     firsts = {name: text.split()[1] for name, text in texts(page).items()}
-    assert firsts == {mine: "mine", f"{mine} 2": "again", f"{mine} 3": "theirs"}
+    assert firsts == {mine: "mine", f"{mine} (2)": "again", f"{mine} (3)": "theirs"}
 
     page.evaluate("location.hash = 'example=digits&paused'")
     page.get_by_role("button", name="Open my copy").click()
@@ -106,7 +106,7 @@ def test_new_rename_duplicate_open_and_delete(visit):
     choose(page, "Projects", "Duplicate")
     type_first(page, "'B")
     page.reload()
-    expect(name(page)).to_have_text("__proto__ <b>& 2")
+    expect(name(page)).to_have_text("__proto__ <b>& (2)")
 
     choose(page, "Projects", "Rename…")
     page.keyboard.type("__proto__ <b>&\n")
@@ -120,8 +120,8 @@ def test_new_rename_duplicate_open_and_delete(visit):
     choose(page, "Projects", "__proto__ <b>&")
     choose(page, "Projects", "Delete…")
     page.locator("dialog[open]").get_by_role("button", name="Delete").click()
-    expect(name(page)).to_have_text("__proto__ <b>& 2")
-    assert list(texts(page)) == ["__proto__ <b>& 2"]
+    expect(name(page)).to_have_text("__proto__ <b>& (2)")
+    assert list(texts(page)) == ["__proto__ <b>& (2)"]
 
 
 def test_the_menus_work_by_keyboard(visit):
@@ -145,9 +145,9 @@ def test_the_later_of_two_tabs_saves_a_copy(visit):
     type_first(first, "2 ")
     expect(state(second)).to_have_text("Changed in another tab")
     type_first(second, "3 ")
-    expect(second.locator(".notice")).to_contain_text("this one is now “Ours 2”")
+    expect(second.locator(".notice")).to_contain_text("this one is now “Ours (2)”")
     type_first(first, "4 ")
-    assert texts(first) == {"Ours": "4 2 1 6 7 mul", "Ours 2": "3 1 6 7 mul"}
+    assert texts(first) == {"Ours": "4 2 1 6 7 mul", "Ours (2)": "3 1 6 7 mul"}
 
 
 def test_refused_storage_is_said_and_the_work_can_be_rescued(visit):

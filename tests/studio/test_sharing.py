@@ -15,13 +15,24 @@ from support.studio import PATIENCE_MS, wait_for_python
 
 expect.set_options(timeout=PATIENCE_MS)
 
-# The first release made this link to the program `6 7 mul ; é` and a picture, 40 frames into a
-# run with seed 7. Every later release must open it.
+# The first release made this link. Its program halts at a button, and its run has seed 7 and
+# presses A in frame 40. Every later release must open it.
 OLD_LINK = (
-    "@@"
+    "link=H4sIAAAAAAAAA3WQTU7EMAyFrxJ5S2ZoMqGgsJoTwIJdNIu0dWci0rRqXGBU9UCcg4vhCiR-BMtnv_f8yTM84Zh"
+    "Dn8AqCcl3CBbuYiNiSI8gofOBV-C3Pncs2xAxg3UzDJ5O3xaEL8SywmNIQlQTUZ-yCK0QJx9JCEzNKp59YDHigJ7ErXh"
+    "7hUV-dY10WW2HdOS-ymcsDQ_39xd7WA4SxolBZsiIDdhrCY2nlVUXutwovdkVD0pZU1pjOB7SMDGPc7rg_k8csAWD9lP"
+    "Nx9xOGi6l87DWuQNfcFr_7U1TjL-s5ketKv_38pF25LeyjUNQn-vI2Prmav1Zpo_EsrwD_hST5IgBAAA"
 )
 IDLE = {"buttons": 0, "touch": None, "typed": []}
 RUN = {"seed": 1, "date": "2026-01-31T12:00:00", "input": [], "frames": 0, "cycle": 0, "test": None}
+PLAY = """async () => {
+    await retrovm.run(5);
+    await retrovm.press("a");
+    await retrovm.run(5);
+    await retrovm.press("right", 30);
+    await retrovm.touch(20, 30, 3);
+    await retrovm.run(50);
+}"""
 CUT = "cut short or damaged"
 
 
@@ -169,14 +180,9 @@ def test_what_is_too_large_for_a_link_is_a_file_that_opens_by_a_drop(visit):
 def played(open_shared_studio):
     """Pearls has art. It is played, and then stepped back into the middle of a frame."""
     page = open_shared_studio("example=pearls&seed=5&paused")
-    page.evaluate("""async () => {
-        await retrovm.run(10);
-        await retrovm.press("right", 30);
-        await retrovm.touch(20, 30, 3);
-        await retrovm.run(50);
-    }""")
+    page.evaluate(PLAY)
     end = moment_of(page)[0]
-    page.get_by_role("button", name="@STEP").click()
+    page.get_by_role("button", name="Back a line").click()
     moment = moment_of(page)
     assert moment[0]["cycles"] < end["cycles"]
     page.get_by_role("button", name="Share").click()
@@ -191,9 +197,9 @@ def test_a_link_opens_in_a_fresh_profile_at_the_same_moment(played, open_studio)
     assert stored(page) == []
 
     page.evaluate("hash => location.hash = hash", OLD_LINK)
-    expect(source(page)).to_contain_text("6 7 mul ; é")
+    expect(source(page)).to_contain_text("repeat ; é")
     report = moment_of(page)[0]
-    assert (report["seed"], report["frames"]) == (7, 40)
+    assert (report["seed"], report["frames"], report["status"]) == (7, 40, "halted")
 
     page.evaluate("retrovm.open({'b.asm': 'no such words'}, 'b.asm').catch(() => {})")
     assert urlsplit(page.url).fragment == ""
@@ -226,15 +232,18 @@ def test_the_downloads_run_by_the_commands_that_are_shown(played, open_page, tmp
         with page.expect_download() as download:
             choose(page, "Download", label, exact=False)
         download.value.save_as(tmp_path / download.value.suggested_filename)
-        commands.append(page.locator(".menu button", has_text=label).last.locator("small").text_content())
+        commands.append(
+            page.locator(".menu button", has_text=label).last.locator("small").text_content()
+        )
     monkeypatch.chdir(tmp_path)
     run, replay = (shlex.split(command)[1:] for command in commands[:2])
-    pressed = cli(*run, "--json", "--seed", 5, "--press", "@PRESS", "--frames", 60)
+    presses = "--press", "5:a", "--press", "10:right:30", "--touch", "10:20,30:3"
+    pressed = cli(*run, "--json", "--seed", 5, *presses, "--frames", 60)
     for result in (pressed, cli(*replay, "--json")):
         report = json.loads(result.out)
         assert (report["frames"], report["cycles"]) == (60, played["end"]["cycles"])
 
     assert commands[2] == "Open pearls.html in a browser"
     exported = open_page(tmp_path / "pearls.html", "seed=5&paused")
-    script = "retrovm.run(10), retrovm.press('right', 30), retrovm.run(50).cycles"
-    assert exported.evaluate(script) == played["end"]["cycles"]
+    exported.evaluate(PLAY)
+    assert exported.evaluate("retrovm.run(0).cycles") == played["end"]["cycles"]

@@ -29,6 +29,7 @@ export class Keeper {
     studio.on("edit", () => {
       const work = this.current ?? adopt();
       work.project = studio.project;
+      if (work.example && !this.isOwn(work)) work.name += " copy";
       this.save(work);
     });
     addEventListener("storage", () => this.#announce());
@@ -88,9 +89,9 @@ export class Keeper {
   freeName(work: Work, wanted = work.name): string {
     const others = this.list().filter((each) => each !== work && (each.key === null || each.key !== work.key));
     const taken = new Set(others.map(({ name }) => name));
-    const stem = wanted.replace(/ \d+$/, "").slice(0, LONGEST_NAME - 5);
+    const stem = wanted.replace(/ \(\d+\)$/, "").slice(0, LONGEST_NAME - 7);
     let name = wanted;
-    for (let number = 2; taken.has(name); number++) name = `${stem} ${number}`;
+    for (let number = 2; taken.has(name); number++) name = `${stem} (${number})`;
     return name;
   }
 
