@@ -135,7 +135,7 @@ def test_a_strangers_text_stays_text(visit):
     page.reload()
     expect(page.locator("#project-name")).to_have_text(markup)
     page.get_by_role("button", name="Download", exact=True).click()
-    expect(page.get_by_role("menuitem", name="Zip")).to_contain_text(".zip/MAIN_FILE")
+    expect(page.get_by_role("menuitem", name="Zip for")).to_contain_text(".zip/MAIN_FILE")
     page.get_by_role("button", name="Share").click()
     page.get_by_label("Playing from the start").check()
     assert fields_of(shared_text(page, "Link"))["files"][1] == files[1]
@@ -170,6 +170,7 @@ def test_what_is_too_large_for_a_link_is_a_file_that_opens_by_a_drop(visit):
     friend = visit("example=digits")
     expect(source(friend)).to_contain_text("digit_sum")
     drop(friend, download.value.suggested_filename, download.value.path().read_bytes())
+    expect(source(friend)).to_have_text("6 7 mul")
     type_first(friend, "1 ")
     expect(friend.locator("#project-name")).to_have_text("Theirs")
     assert stored(friend)[0]["files"][1] == files[1]
@@ -228,7 +229,7 @@ def test_an_embed_shows_the_moment_and_touches_no_storage(played, chromium, tmp_
 
 def test_the_downloads_run_by_the_commands_that_are_shown(played, open_page, tmp_path, monkeypatch):
     page, commands = played["page"], []
-    for label in ("Zip", "Recording", "Page"):
+    for label in ("Zip for", "Recording of", "Page that"):
         with page.expect_download() as download:
             choose(page, "Download", label, exact=False)
         download.value.save_as(tmp_path / download.value.suggested_filename)
