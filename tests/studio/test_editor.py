@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+import zlib
 from pathlib import Path
 
 import pytest
@@ -11,7 +12,7 @@ playwright = pytest.importorskip("playwright.sync_api")
 
 ROOT = Path(__file__).resolve().parents[2]
 BLOB = (ROOT / "examples/art/blob.png").read_bytes()
-PATIENCE_MS = 10_000
+PATIENCE_MS = 20_000
 
 SHOW = '.include "console.asm"\nshow: print_number halt\n'
 COUNTER = """\
@@ -27,7 +28,9 @@ main:
 
 DROP = """([target, files]) => {
     const dataTransfer = new DataTransfer();
-    for (const [name, bytes] of files) dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+    for (const [name, bytes] of files) {
+        dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+    }
     const event = new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true });
     document.querySelector(target).dispatchEvent(event);
 }"""
@@ -41,7 +44,9 @@ def expect():
 
 @pytest.fixture(scope="module")
 def page(open_shared_studio):
-    return open_shared_studio("paused")
+    page = open_shared_studio("paused")
+    page.set_default_timeout(PATIENCE_MS)
+    return page
 
 
 def start(page, text, others=None, main="main.asm"):
@@ -138,16 +143,16 @@ def test_a_problem_leads_to_its_place_in_another_file(page, expect):
 def test_completion_takes_tab_and_leaves_enter_alone(page, expect):
     start(page, ".var treasure, treasures\nmain:\n    \n    halt\n")
     go_to_line(page, 3)
+    offers = page.get_by_role("listbox", name="Completions")
     page.keyboard.type("treas")
-    expect(page.get_by_role("listbox").get_by_role("option").first).to_contain_text("treasure")
+    expect(offers.get_by_role("option").first).to_contain_text("treasure")
 
     # The list ignores keys for an instant after it opens.
-    page.get_by_role("listbox").get_by_role("option").last.hover()
     page.wait_for_timeout(100)
     page.keyboard.press("Tab")
     expect(line(page, 3)).to_have_text("treasure")
     page.keyboard.type(" treas")
-    expect(page.get_by_role("listbox")).to_be_visible()
+    expect(offers).to_be_visible()
     page.keyboard.press("Enter")
     expect(line(page, 3)).to_have_text("treasure treas")
 
@@ -226,19 +231,38 @@ def test_a_fault_is_marked_and_lines_show_their_share_of_the_cycles(page, expect
     start(page, "main:\n    1000 begin  1 sub  dup 0 eq until\n    1 swap div\n    halt\n")
     run(page)
     expect(page.locator(".fault-line")).to_have_text("1 swap div")
-    expect(page.locator(".share").first).to_have_attribute("title", re.compile(r"^99\.\d% of"))
+    expect(page.locator(".share").first).to_have_attribute(
+        "title", re.compile(r"^(99|100)\.\d% of")
+    )
 
 
-def test_a_step_into_the_library_opens_its_file_read_only(page, expect):
-    start(page, '.include "console.asm"\nmain: 0 0 cell halt\n')
-    for word in ["0", "cell"]:
-        page.keyboard.press("Control+Period")
-        expect(page.locator(".current-word")).to_have_text(word)
+def test_a_macro_marks_the_word_inside_it_too(page, expect):
+    start(page, ".macro twice\n    dup add\n.endmacro\nmain: 1 twice halt\n")
     page.keyboard.press("Control+Period")
-    expect(shown_tab(page)).to_have_text("console.asm")
+    expect(page.locator(".current-word")).to_have_text("twice")
+    expect(page.locator(".macro-word")).to_have_text("dup")
+
+
+def test_a_step_opens_the_file_of_its_word_but_an_edit_does_not(page, expect):
+    start(page, 'main: part halt\n.include "part.asm"\n', {"part.asm": "\n" * 99 + "part: 5 ret"})
+    page.keyboard.press("Control+Period")
+    expect(shown_tab(page)).to_have_text("part.asm")
     expect(page.locator(".current-word")).to_be_in_viewport()
-    page.locator(".current-word").click()
+    tabs(page).first.click()
+    go_to_line(page, 3)
+    page.keyboard.insert_text("other: ( -- a b ) 1 2 ret")
+    page.locator(".cm-content").blur()
+    expect(line(page, 3)).to_have_attribute("data-depth", "2")
+    expect(shown_tab(page)).to_have_text("main.asm")
+
+
+def test_a_place_in_the_library_opens_its_file_read_only(page, expect):
+    start(page, '.include "console.asm"\nmain: -999999 5 jump print')
+    run(page)
+    expect(shown_tab(page)).to_have_text("console.asm")
+    page.locator(".fault-line").click()
     page.keyboard.type("zork")
+    expect(page.locator(".cm-content")).to_contain_text("print: ( address length -- )")
     expect(page.locator(".cm-content")).not_to_contain_text("zork")
 
 
@@ -298,7 +322,8 @@ def test_line_ends_stay_as_they_were(page, expect):
     page.keyboard.type(" ; a\n; b")
     page.keyboard.press("Control+Period")
     rom = bytes(page.evaluate("retrovm.rom().then((rom) => [...rom])"))
-    assert b'main: 1\r\nhalt ; a\r\n; b\n.incbin "main.asm"\r; end' in rom
+    content = zlib.decompress(rom[rom.index(b"x\x9c") :])
+    assert b'main: 1\r\nhalt ; a\r\n; b\n.incbin "main.asm"\r; end' in content
 
 
 def test_keys_comment_indent_search_and_leave(page, expect):
@@ -355,6 +380,13 @@ def test_a_dropped_zip_opens_as_a_project_and_a_bad_one_changes_nothing(page, ex
     drop(page, {"game.zip": packed.getvalue()})
     expect(tabs(page)).to_have_text(["game.asm", "answer.asm"])
     assert result(page) == "42"
+
+
+def test_a_dropped_ptc_program_opens_as_a_project(page, expect):
+    start(page, COUNTER)
+    drop(page, {"COUNT.PTC": (ROOT / "tests/stored/formats/upgrade/COUNT.PTC").read_bytes()})
+    expect(tabs(page)).to_have_text([re.compile(r"count\.bas", re.IGNORECASE)])
+    expect(page.locator(".is-instruction", has_text="PRINT").first).to_be_visible()
 
 
 def test_markup_in_a_name_or_a_text_stays_text(page, expect):

@@ -1,7 +1,8 @@
 // What the language server knows: problems, stack depths, completions and what a word means.
 
 import { autocompletion, type CompletionContext } from "@codemirror/autocomplete";
-import { activateHover, Decoration, EditorView, hoverTooltip, keymap } from "@codemirror/view";
+import { StateEffect, StateField } from "@codemirror/state";
+import { Decoration, EditorView, hoverTooltip, keymap, showTooltip, type Tooltip } from "@codemirror/view";
 import { make } from "../dom.ts";
 import { showError } from "../notices.ts";
 import type { Analysis, Project } from "../protocol.ts";
@@ -14,6 +15,17 @@ import { type Finding, ProblemList } from "./problems.ts";
 const LULL_MS = 300;
 
 const depths = makeLayer<Decoration>();
+
+// A tooltip that a key has asked for stays until the cursor moves, wherever the mouse is.
+const setTip = StateEffect.define<Tooltip | null>();
+const tipAtCursor = StateField.define<Tooltip | null>({
+  create: () => null,
+  update(tip, { effects, docChanged, selection }) {
+    const set = effects.findLast((each) => each.is(setTip));
+    return set ? set.value : docChanged || selection ? null : tip;
+  },
+  provide: (field) => showTooltip.from(field),
+});
 
 /** Gives the list of problems. */
 export function addAnalysis(documents: Documents): HTMLElement {
@@ -44,13 +56,13 @@ export function addAnalysis(documents: Documents): HTMLElement {
     const analysis = await studio.engine.analyse(project, file);
     if (asked !== question || studio.project !== project) return;
     ofAnalysis = analysis.problems.map((problem) => ({ problem, project }));
-    list.show([...ofAnalysis, ...ofBuild]);
+    list.show(ofBuild, ofAnalysis);
     showDepths(analysis.depths);
   }
 
   function analyseSoon() {
     clearTimeout(timer);
-    if (!isBuildDue && studio.mode !== "moving") timer = setTimeout(() => void analyse().catch(showError), LULL_MS);
+    if (!isBuildDue) timer = setTimeout(() => void analyse().catch(showError), LULL_MS);
   }
 
   function awaitBuild() {
@@ -61,10 +73,9 @@ export function addAnalysis(documents: Documents): HTMLElement {
   studio.on("project", () => {
     awaitBuild();
     [ofBuild, ofAnalysis, asked] = [[], [], null];
-    list.show([]);
+    list.show([], []);
   });
   studio.on("edit", awaitBuild);
-  studio.on("mode", analyseSoon);
   documents.onShow(analyseSoon);
   studio.on("build", () => {
     const project = (studio.build?.isGood && studio.builtProject) || studio.project;
@@ -72,7 +83,7 @@ export function addAnalysis(documents: Documents): HTMLElement {
     ofBuild = (studio.build?.problems ?? []).map((problem) => ({ problem, project }));
     // A build finds errors again at once. Warnings stay until the next analysis, so as not to flicker.
     ofAnalysis = ofAnalysis.filter((old) => old.project === project || old.problem.severity === "warning");
-    list.show([...ofAnalysis, ...ofBuild]);
+    list.show(ofBuild, ofAnalysis);
     analyseSoon();
   });
 
@@ -89,22 +100,19 @@ export function addAnalysis(documents: Documents): HTMLElement {
     return { from: line.from + start, options, validFor: /^[\w@$]*$/ };
   }
 
-  const hover = hoverTooltip(
-    async ({ state }, position) => {
-      if (!canAsk() || isBuildDue) return null;
-      const line = state.doc.lineAt(position);
-      const file = documents.shown;
-      await analyse();
-      const found = await studio.engine.hover(file, line.number, position - line.from);
-      if (!found || documents.shown !== file || documents.view.state.doc !== state.doc) return null;
-      const dom = make("div", { className: "editor-hover" }, found.text);
-      return { pos: line.from + found.start, end: line.from + found.end, above: true, create: () => ({ dom }) };
-    },
-    { hideOnChange: true },
-  );
+  async function explain({ state }: EditorView, position: number): Promise<Tooltip | null> {
+    if (!canAsk() || isBuildDue) return null;
+    const line = state.doc.lineAt(position);
+    const file = documents.shown;
+    await analyse();
+    const found = await studio.engine.hover(file, line.number, position - line.from);
+    if (!found || documents.view.state.doc !== state.doc) return null;
+    const dom = make("div", { className: "editor-hover" }, found.text);
+    return { pos: line.from + found.start, end: line.from + found.end, above: true, create: () => ({ dom }) };
+  }
 
-  function hoverAtCursor(view: EditorView) {
-    activateHover(view, view.state.selection.main.head, 1, { until: (change) => change.docChanged || !!change.selection });
+  function explainAtCursor(view: EditorView) {
+    explain(view, view.state.selection.main.head).then((tip) => view.dispatch({ effects: setTip.of(tip) }), showError);
     return true;
   }
 
@@ -113,8 +121,10 @@ export function addAnalysis(documents: Documents): HTMLElement {
     EditorView.decorations.from(depths.field),
     // With nothing selected at first, Enter after a whole word is still a new line.
     autocompletion({ override: [complete], icons: false, selectOnOpen: false }),
-    hover,
-    keymap.of([{ key: "Mod-i", run: hoverAtCursor }]),
+    hoverTooltip(explain, { hideOnChange: true }),
+    tipAtCursor,
+    EditorView.focusChangeEffect.of(() => setTip.of(null)),
+    keymap.of([{ key: "Mod-i", run: explainAtCursor }]),
   );
   return list.element;
 }

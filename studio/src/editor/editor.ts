@@ -20,6 +20,7 @@ import { addShares } from "./shares.ts";
 import { makeTabs } from "./tabs.ts";
 
 const LEAVING = "Tab indents. Esc and then Tab leaves the editor.";
+const HINT_HEIGHT = 32;
 /** A program whose first routine starts after this line is opened there, and not at its header. */
 const LONGEST_HEADER = 20;
 
@@ -35,6 +36,7 @@ function editing() {
     highlightSpecialChars(),
     indentUnit.of("    "),
     tooltips({ position: "fixed" }),
+    EditorView.scrollMargins.of(() => ({ bottom: HINT_HEIGHT })),
     EditorView.darkTheme.of(true),
     EditorView.contentAttributes.of({ "aria-description": LEAVING }),
     keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),

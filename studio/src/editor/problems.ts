@@ -18,15 +18,15 @@ export class ProblemList {
 
   constructor(readonly documents: Documents) {}
 
-  show(findings: Finding[]): void {
+  show(ofBuild: Finding[], ofAnalysis: Finding[]): void {
     const { documents } = this;
-    // The build and the analysis find many of the same problems.
-    const distinct = new Map<string, Finding & { range: { from: number; to: number } | null }>();
-    for (const { problem, project } of findings) {
-      const range = documents.locate(project, problem);
-      distinct.set(JSON.stringify([problem.file, range?.from, problem.message]), { problem, project, range });
-    }
-    const found = [...distinct.values()].sort((one, other) => one.problem.severity.localeCompare(other.problem.severity));
+    const locate = (finding: Finding) => ({ ...finding, range: documents.locate(finding.project, finding.problem) });
+    const built = ofBuild.map(locate);
+    // The analysis finds many of the build's problems again, in slightly other words.
+    const isNew = ({ problem, range }: (typeof built)[number]) =>
+      !built.some((other) => other.problem.file === problem.file && other.range?.from === range?.from);
+    const found = [...built, ...ofAnalysis.map(locate).filter(isNew)];
+    found.sort((one, other) => one.problem.severity.localeCompare(other.problem.severity));
 
     for (const [name, { state }] of documents.byName) {
       const diagnostics = found.flatMap(({ problem: { file, severity, message }, range }) =>
