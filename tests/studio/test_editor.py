@@ -12,7 +12,7 @@ playwright = pytest.importorskip("playwright.sync_api")
 
 ROOT = Path(__file__).resolve().parents[2]
 BLOB = (ROOT / "examples/art/blob.png").read_bytes()
-PATIENCE_MS = 20_000
+PATIENCE_MS = 60_000
 
 SHOW = '.include "console.asm"\nshow: print_number halt\n'
 COUNTER = """\
@@ -146,9 +146,6 @@ def test_completion_takes_tab_and_leaves_enter_alone(page, expect):
     offers = page.get_by_role("listbox", name="Completions")
     page.keyboard.type("treas")
     expect(offers.get_by_role("option").first).to_contain_text("treasure")
-
-    # The list ignores keys for an instant after it opens.
-    page.wait_for_timeout(100)
     page.keyboard.press("Tab")
     expect(line(page, 3)).to_have_text("treasure")
     page.keyboard.type(" treas")

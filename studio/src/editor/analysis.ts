@@ -120,7 +120,7 @@ export function addAnalysis(documents: Documents): HTMLElement {
     depths.field,
     EditorView.decorations.from(depths.field),
     // With nothing selected at first, Enter after a whole word is still a new line.
-    autocompletion({ override: [complete], icons: false, selectOnOpen: false }),
+    autocompletion({ override: [complete], icons: false, selectOnOpen: false, interactionDelay: 0 }),
     hoverTooltip(explain, { hideOnChange: true }),
     tipAtCursor,
     EditorView.focusChangeEffect.of(() => setTip.of(null)),

@@ -50,16 +50,13 @@ export function addShares(documents: Documents): void {
 
   async function refresh() {
     const { builtProject } = studio;
-    try {
-      // The end of a move brings another moment.
-      if (!builtProject || studio.moment?.isBusy) return;
-      const answer = await studio.engine.shares();
-      if (builtProject !== studio.builtProject) return;
-      shares = answer;
-      draw();
-    } finally {
-      isDue = false;
-    }
+    isDue = false;
+    // The end of a move brings another moment.
+    if (!builtProject || studio.moment?.isBusy) return;
+    const answer = await studio.engine.shares();
+    if (builtProject !== studio.builtProject) return;
+    shares = answer;
+    draw();
   }
 
   studio.on("moment", () => {
