@@ -23,7 +23,7 @@ class Bar extends GutterMarker {
   }
 
   toDOM(): HTMLElement {
-    const bar = make("div", { className: "share", title: `${this.percentage} of the cycles` });
+    const bar = make("div", { className: "share", title: `${this.percentage} of the latest cycles` });
     // Most lines have a few hundredths at most, which the root makes visible.
     bar.style.setProperty("--width", `${Math.sqrt(this.share) * 100}%`);
     return bar;
@@ -50,16 +50,13 @@ export function addShares(documents: Documents): void {
 
   async function refresh() {
     const { builtProject } = studio;
-    try {
-      // The end of a move brings another moment.
-      if (!builtProject || studio.moment?.isBusy) return;
-      const answer = await studio.engine.shares();
-      if (builtProject !== studio.builtProject) return;
-      shares = answer;
-      draw();
-    } finally {
-      isDue = false;
-    }
+    isDue = false;
+    // The end of a move brings another moment.
+    if (!builtProject || studio.moment?.isBusy) return;
+    const answer = await studio.engine.shares();
+    if (builtProject !== studio.builtProject) return;
+    shares = answer;
+    draw();
   }
 
   studio.on("moment", () => {
