@@ -158,7 +158,7 @@ def are_over_par(failures):
 
 
 def test_each_lesson_has_a_solution_and_a_place_in_the_list():
-    assert LESSONS == sorted(path.stem for path in ROOT.glob("lessons/solutions/*"))
+    assert sorted(path.stem for path in ROOT.glob("lessons/solutions/*")) == LESSONS
     listed = re.findall(
         r"\(\.\./lessons/(\d.*?)\.asm\)", (ROOT / "docs/lessons.md").read_text("utf-8")
     )

@@ -56,6 +56,7 @@ def test_a_learner_fails_fills_the_gap_passes_and_goes_on(page):
 
     button(page, "Next: Shuffling").click()
     hears(page, "0 of 3 pass. a yard of 10 and a pond of 4: got 10, wanted 84.")
+    expect(button(page, "Tests")).to_be_focused()
     expect(button(page, "Next")).to_be_hidden()
 
 

@@ -103,7 +103,7 @@ export function mountLessons(parent: HTMLElement, studio: Studio): void {
     say(isSolved ? "passing" : "failing", text);
     if (isSolved && following) {
       next.textContent = `Next: ${following.title}`;
-      next.onclick = () => (location.hash = `example=${following.name}`);
+      next.onclick = () => goTo(following);
       next.hidden = false;
     }
     list.replaceChildren(...results.map((result) => resultRow(result, studio)));
@@ -111,8 +111,14 @@ export function mountLessons(parent: HTMLElement, studio: Studio): void {
     spoken.textContent = `${summary.textContent} ${firstFailure ? describe(firstFailure) : ""}`;
   }
 
+  // The buttons of these two are about to be hidden, so each hands the focus on.
+  function goTo(lesson: Example): void {
+    toggle.focus();
+    location.hash = `example=${lesson.name}`;
+  }
+
   function backToMain(): void {
-    toggle.focus(); // This button is about to be hidden.
+    toggle.focus();
     studio.restart().then(() => studio.play()).catch(showError);
   }
 
