@@ -54,7 +54,7 @@ new_maze: ( -- )
     carve  ret
 
 main:
-    use_bottom  "Press A for another maze." 3 11 print_at
+    use_bottom  "Press Ⓐ for another maze." 3 11 print_at
     use_top
     begin
         new_maze
