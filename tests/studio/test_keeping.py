@@ -5,6 +5,7 @@ import json
 
 import pytest
 from playwright.sync_api import expect
+
 from support.keeping import NO_PYTHON, choose, link_to, source, stored, type_first
 from support.studio import PATIENCE_MS
 

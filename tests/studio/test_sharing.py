@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
+
 from support import cli
 from support.keeping import NO_PYTHON, choose, link_of, link_to, payload, source, stored, type_first
 from support.studio import PATIENCE_MS, wait_for_python
@@ -54,7 +55,7 @@ BAD_ADDRESSES = {
     "last character gone": (link_to()[:-1], CUT),
     "not base64": (link_to() + ").", CUT),
     "wrong checksum": (link_of(with_flipped_bit(payload(), -6)), CUT),
-    "bomb": (link_of(gzip.compress(b" " * (200 << 20), mtime=0)), "limit of 24 MB"),
+    "bomb": (link_of(gzip.compress(b" " * (25 << 20), mtime=0)), "limit of 24 MB"),
     "newer": (link_to(version=2, files="anything"), "newer release"),
     "not JSON": (link_of(gzip.compress(b"<b>", mtime=0)), "its content is not valid"),
     "a list": (link_of(gzip.compress(b"[]", mtime=0)), "its content is not valid"),

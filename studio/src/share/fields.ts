@@ -21,12 +21,12 @@ export function asList(value: unknown, what: string, longest = Infinity): unknow
 
 export function asText(value: unknown, what: string, longest = Infinity): string {
   check(typeof value === "string" && value.length <= longest, what);
-  return value as string;
+  return value;
 }
 
 export function asInteger(value: unknown, what: string, most = Number.MAX_SAFE_INTEGER): number {
   check(typeof value === "number" && Number.isInteger(value) && value >= 0 && value <= most, what);
-  return value as number;
+  return value;
 }
 
 export function parseVersioned(json: string, version: number): Record<string, unknown> {
