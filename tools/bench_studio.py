@@ -9,7 +9,7 @@ import pages
 from playwright.sync_api import Browser, BrowserContext, Page
 
 DIST = Path(__file__).resolve().parent.parent / "studio" / "dist"
-STARTS, TRIES = 3, 5
+STARTS, TRIES = 5, 9
 RUN_FRAMES = 1200  # An edit and a scrub are timed in a run of this length.
 PLAY_SECONDS = 10
 

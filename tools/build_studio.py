@@ -54,6 +54,13 @@ def _title(program: Program) -> str:
     return title or program.path.stem.capitalize()
 
 
+def prebuilt_maze() -> dict[str, object]:
+    """See studio/src/handheld/prebuilt.ts."""
+    source = bundled_roms()["maze"].with_suffix(".asm")
+    game = exporter.prepare(open_program(source)).to_json()
+    return game | {"source": source.read_bytes().decode()}
+
+
 def package() -> dict[str, bytes]:
     """All that Python imports or reads in the browser."""
     left_out = [ROOT / "retrovm" / name for name in DESKTOP_ONLY]
@@ -98,7 +105,7 @@ def main() -> None:
     into = parser.parse_args().into
     data = {
         "words.json": _json(highlighting.studio_words()),
-        "maze.json": _json(exporter.prepare(open_program("maze")).to_json()),
+        "maze.json": _json(prebuilt_maze()),
         "font.json": _json(document.font_data()),
     }
     for name, content in (data | examples() | licences()).items():

@@ -3,8 +3,7 @@
 import type { Engine } from "./protocol.ts";
 import type { Reply, Request } from "./worker.ts";
 
-/** Its calls wait until Python has started, and are answered in order. */
-export function startEngine(): Engine {
+function startWorker(): (request: Request) => Promise<Reply> {
   const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
   const waiting: ((reply: Reply) => void)[] = [];
   let failure: Reply | undefined;
@@ -15,12 +14,20 @@ export function startEngine(): Engine {
     for (const answer of waiting.splice(0)) answer(failure);
   });
 
-  async function call(request: Request): Promise<unknown> {
-    const ask = (answer: (reply: Reply) => void) => {
+  return (request) =>
+    new Promise((answer) => {
+      if (failure) return answer(failure);
       worker.postMessage(request);
       waiting.push(answer);
-    };
-    const reply = failure ?? (await new Promise(ask));
+    });
+}
+
+/** Python starts at that signal. Calls wait for it, and are answered in order. */
+export function startEngine(signal: Promise<unknown>): Engine {
+  const started = signal.then(startWorker, startWorker);
+
+  async function call(request: Request): Promise<unknown> {
+    const reply = await (await started)(request);
     if ("error" in reply) throw new Error(reply.error);
     return reply.result;
   }

@@ -32,3 +32,9 @@ export async function loadExample(name: string): Promise<Project> {
   });
   return { files: Object.fromEntries(await Promise.all(files)), main: example.main };
 }
+
+/** These words are all that a teacher needs to make a lesson. */
+export function isLesson({ files, main }: Project): boolean {
+  const source = files[main];
+  return typeof source === "string" && source.includes("; YOUR TURN");
+}

@@ -17,7 +17,8 @@ const NEEDED = ["WebAssembly", "Worker", "DecompressionStream", "HTMLDialogEleme
 
 function start(): void {
   const address = new URLSearchParams(location.hash.slice(1));
-  const studio = new Studio(startEngine());
+  // Python's start takes every core, so it lets the handheld appear first.
+  const studio: Studio = new Studio(startEngine(Promise.resolve().then(() => handheld)));
   studio.isEmbedded = address.has("embed");
   slot("tooOld").remove();
   document.body.classList.toggle("embedded", studio.isEmbedded);

@@ -22,7 +22,7 @@ export interface Events {
   reveal: [place: Place];
 }
 
-const TYPING_PAUSE_MS = 100;
+const TYPING_PAUSE_MS = 60;
 
 export class Studio {
   project: Project = { files: {}, main: "" };

@@ -8,12 +8,12 @@ import sys
 import zipfile
 
 import pytest
-from workbench import Workbench, player
 
 from retrovm import Machine, assemble, display
 from retrovm.errors import RetroError
 from retrovm.formats import ptc
 from retrovm.session.synth import Synth
+from workbench import Workbench, player
 
 from support import ROOT, basic, cli
 

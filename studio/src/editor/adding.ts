@@ -3,7 +3,7 @@
 import { make } from "../dom.ts";
 import { notify, showError } from "../notices.ts";
 import type { Files } from "../protocol.ts";
-import { ask } from "./ask.ts";
+import { ask } from "../ask.ts";
 import type { Documents } from "./documents.ts";
 
 function isSame(one: Files[string], other: Files[string]): boolean {

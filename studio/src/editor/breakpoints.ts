@@ -4,7 +4,7 @@ import { RangeSet, StateEffect, StateField } from "@codemirror/state";
 import { type BlockInfo, type EditorView, gutter, GutterMarker, keymap, lineNumbers } from "@codemirror/view";
 import { make } from "../dom.ts";
 import { notify, showError } from "../notices.ts";
-import { ask } from "./ask.ts";
+import { ask } from "../ask.ts";
 import type { Documents } from "./documents.ts";
 import { isSource } from "./languages.ts";
 import { followLine } from "./text.ts";

@@ -63,7 +63,10 @@ export function addCurrentWord(documents: Documents): void {
     // A step is asked for, however soon after an edit, but slow motion goes on by itself.
     const hasJustEdited = studio.before === null && performance.now() - lastEdit < TYPING_MS;
     const isTyping = view.hasFocus && (studio.mode === "slow" || hasJustEdited);
-    if (studio.moment !== followed && !isTyping && !replay) scrollToWord();
+    // The start of a run and a halt are no place to look at, unless a step or a test has led there.
+    const isIdle = studio.moment?.ending === "halted" || (studio.moment?.cycles === 0 && studio.test === null);
+    const isWanted = !isTyping && !replay && (!isIdle || studio.before !== null);
+    if (studio.moment !== followed && isWanted) scrollToWord();
     followed = studio.moment;
   }
 

@@ -8,6 +8,7 @@ import { lintKeymap } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
 import { EditorView, highlightSpecialChars, keymap, tooltips } from "@codemirror/view";
 import { make } from "../dom.ts";
+import { isLesson } from "../examples.ts";
 import { showError } from "../notices.ts";
 import type { Studio } from "../studio.ts";
 import { makeAddButton } from "./adding.ts";
@@ -85,7 +86,7 @@ export function mountEditor(parent: HTMLElement, studio: Studio): void {
 
   studio.on("project", () => {
     const { number, from } = view.state.doc.line(firstRoutine(view.state.doc));
-    if (number <= LONGEST_HEADER) return;
+    if (number <= LONGEST_HEADER || isLesson(studio.project)) return;
     view.dispatch({ selection: { anchor: from }, effects: EditorView.scrollIntoView(from, { y: "start" }) });
   });
   loadWords().then(() => documents.shown && documents.show(documents.shown), showError);

@@ -2,7 +2,7 @@
 
 import { make } from "../dom.ts";
 import type { Files } from "../protocol.ts";
-import { ask } from "./ask.ts";
+import { ask } from "../ask.ts";
 import type { Documents } from "./documents.ts";
 import { isSource } from "./languages.ts";
 

@@ -13,7 +13,8 @@ import { watchPicks } from "./picker.ts";
 import { startPrebuilt } from "./prebuilt.ts";
 import { RemoteMachine } from "./remote.ts";
 
-export function connect(studio: Studio, outside: Outside): Handheld {
+/** It settles once the screens show whatever they can without Python. */
+export async function connect(studio: Studio, outside: Outside): Promise<Handheld> {
   const { showError } = outside;
   const machine = new RemoteMachine(studio);
   const view = new View("", "auto");
@@ -48,17 +49,17 @@ export function connect(studio: Studio, outside: Outside): Handheld {
     showCaption();
   }
 
-  function showProject(): void {
+  function showProject(): Promise<void> {
     showTitle();
-    playPrebuilt().catch(showError);
+    return playPrebuilt().catch(showError);
   }
 
-  studio.on("project", showProject);
+  studio.on("project", () => void showProject());
   studio.on("build", showTitle);
   studio.on("mode", showMode);
   studio.on("moment", () => machine.receive(player.speaker));
   machine.receive(player.speaker);
-  showProject();
+  const isShown = showProject();
 
   const pick = watchPicks(studio, outside);
   function offerKey(event: KeyboardEvent): void {
@@ -84,6 +85,7 @@ export function connect(studio: Studio, outside: Outside): Handheld {
   element("handheld").tabIndex = 0;
   studio.on("moment", () => player.typing.isOn && element("handheld").blur());
   player.play().catch(showError);
+  await isShown;
 
   return {
     pick,

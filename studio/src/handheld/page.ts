@@ -6,9 +6,9 @@ import "./page.css";
 
 async function load() {
   const exported = new DOMParser().parseFromString(markup, "text/html");
-  document.body.append(...exported.querySelectorAll("#handheld, #text, dialog, #font"));
   const font = await fetch("font.json");
-  document.getElementById("font")?.replaceChildren(await font.text());
+  exported.getElementById("font")?.replaceChildren(await font.text());
+  document.body.append(...exported.querySelectorAll("#handheld, #text, dialog, #font"));
   return import("./handheld.ts"); // The page's modules look for the font as they load.
 }
 

@@ -1,8 +1,8 @@
 // The project's tests, above its source. While the panel is open, they run after each good build.
 
 import "./lessons.css";
-import { make, slot } from "../dom.ts";
-import { type Example, listExamples } from "../examples.ts";
+import { make } from "../dom.ts";
+import { type Example, isLesson, listExamples } from "../examples.ts";
 import { showError } from "../notices.ts";
 import type { Project, TestResult } from "../protocol.ts";
 import type { Studio } from "../studio.ts";
@@ -15,29 +15,6 @@ function hasTests({ files }: Project): boolean {
   return Object.values(files).some((file) => typeof file === "string" && /^[ \t]*\.test[ \t]+"/im.test(file));
 }
 
-/** These words are all that a teacher needs to make the panel open by itself. */
-function isLesson({ files, main }: Project): boolean {
-  const source = files[main];
-  return typeof source === "string" && source.includes("; YOUR TURN");
-}
-
-/** The editor opens at the first routine, and follows a run to its end. A lesson is read from the top. */
-function startAtTheText(studio: Studio): void {
-  const showText = () => studio.emit("reveal", { file: studio.project.main, line: 1, start: 0, end: 0 });
-  let isFirstRun = false;
-  studio.on("project", () => {
-    isFirstRun = isLesson(studio.project) && !studio.firstRun.cycle;
-    if (isFirstRun) showText();
-  });
-  studio.on("edit", () => (isFirstRun = false));
-  studio.on("moment", () => {
-    if (!isFirstRun || !studio.moment || studio.mode !== "paused") return;
-    isFirstRun = false;
-    const isUnasked = studio.moment.ending !== null || studio.moment.cycles === 0;
-    if (isUnasked && !slot("source").contains(document.activeElement)) showText();
-  });
-}
-
 export function mountLessons(parent: HTMLElement, studio: Studio): void {
   const toggle = make("button", { className: "toggle", onclick: () => setOpen(!isOpen) }, "Tests");
   const summary = make("span", { className: "summary" });
@@ -48,7 +25,6 @@ export function mountLessons(parent: HTMLElement, studio: Studio): void {
   const bar = make("div", { className: "bar" }, toggle, summary, toMain, next);
   const panel = make("section", { className: "tests", ariaLabel: "Tests", hidden: true }, bar, list, spoken);
   parent.append(panel);
-  startAtTheText(studio);
 
   let isOpen = false;
   let timer: ReturnType<typeof setTimeout> | undefined;

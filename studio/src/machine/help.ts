@@ -9,6 +9,8 @@ const ROWS: [what: string, keys: string[]][] = [
   ...[PLAY, SLOW, RESTART].map(({ name, keys }): [string, string[]] => [name, keys]),
   ...STEPS.map(({ step, back, forward }): [string, string[]] => [`${STEP_NAMES[step]}: back, forward`, [...back.keys, ...forward.keys]]),
   ["On the timeline", ["←", "→", "PgUp", "PgDn", "Home", "End"]],
+  ["Breakpoint; with a condition", ["Ctrl+B", "Ctrl+Shift+B"]],
+  ["Complete a word; explain it", ["Ctrl+Space", "Ctrl+I"]],
   ["Leave the handheld", ["Esc"]],
   ["Leave the editor", ["Esc, then Tab"]],
   ["This list", ["F1", "?"]],

@@ -1,7 +1,7 @@
 // The Projects menu: new, open, rename, duplicate and delete.
 
 import { make } from "../dom.ts";
-import { ask } from "../editor/ask.ts";
+import { ask } from "../ask.ts";
 import { showError } from "../notices.ts";
 import { download } from "../share/downloads.ts";
 import { FILE_SUFFIX, LONGEST_NAME, readFile } from "../share/payload.ts";

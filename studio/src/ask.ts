@@ -1,6 +1,6 @@
 // Asks a question, and perhaps for a line of text.
 
-import { make } from "../dom.ts";
+import { make } from "./dom.ts";
 
 interface Field {
   value: string;
