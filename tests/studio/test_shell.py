@@ -407,3 +407,9 @@ def test_an_embedded_page_is_only_the_machine_and_a_link(before_python):
         page.url.replace("embed&", ""),
         "_blank",
     ]
+
+
+def test_the_script_in_the_manual(page):
+    manual = (ROOT / "docs" / "studio.md").read_text(encoding="utf-8")
+    script = manual.split("```js\n")[1].split("```")[0]
+    assert page.evaluate(f"async () => {{ {script.replace('console.log', 'return ')} }}") == 7
