@@ -2,15 +2,15 @@
 
 import re
 import zlib
-from pathlib import Path
 
 import pytest
 
 from retrovm import Machine, assemble, display, load
 
+from support import ROOT
 from support.studio import LAPTOP, PATIENCE_MS, wait_for_python
 
-BOUNCE = (Path(__file__).resolve().parents[2] / "examples" / "bounce.asm").read_text("utf-8")
+BOUNCE = (ROOT / "examples" / "bounce.asm").read_text("utf-8")
 PHONE = {"viewport": {"width": 390, "height": 664}, "is_mobile": True, "has_touch": True}
 WALKER = """.include "console.asm"
 .var x
