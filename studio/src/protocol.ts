@@ -36,6 +36,8 @@ export interface Run {
   input: [frame: number, controls: Controls][];
   /** How far the run has ever gone. */
   frames: number;
+  /** The moment is the first that has come to both of these. */
+  frame: number;
   cycle: number;
   /** The program starts at its `.test` of this name. */
   test: string | null;

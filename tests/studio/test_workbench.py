@@ -169,6 +169,7 @@ def test_too_large_a_project_is_refused():
         {"seed": -1},
         {"date": "soon"},
         {"cycle": 1.5},
+        {"frame": -1},
         {"input": [[5, A], [4, B]]},
         {"input": [[0, IDLE | {"touch": [256, 0]}]]},
         {"input": [[0, IDLE | {"typed": [999]}]]},
@@ -365,6 +366,16 @@ def test_a_link_has_the_input_of_a_frame_that_has_only_begun():
     page.play([A])
     other = Page(COUNTER, **page.run())
     assert (other.value("total"), other.run()) == (48, page.run())
+
+
+@pytest.mark.parametrize("source", ["WAIT 30:PRINT 1:WAIT 5:PRINT 1/0", "FOR I=0 TO 99999:NEXT"])
+def test_a_link_comes_to_its_frame_even_if_that_uses_no_cycles(source):
+    page = Page(source, "game.bas")
+    for frames in (1, 9, 21, 2, 9):
+        moment = page.play([IDLE] * frames)
+        same = Page(source, "game.bas", **page.run()).stop()
+        keys = "frame", "cycles", "ending", "view"
+        assert [same[key] for key in keys] == [moment[key] for key in keys]
 
 
 def test_a_link_tells_a_fault_from_the_moment_before_it():

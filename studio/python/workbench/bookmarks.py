@@ -17,14 +17,23 @@ MAX_ARRIVALS = 500  # At one word in one frame. Counting more would hold up the 
 
 
 class CycleBookmark(NamedTuple):
-    """The moment of a link."""
+    """The moment of a link. Cycles alone would not tell apart the frames that use none."""
 
+    frame: int
     cycles: int
+
+    @classmethod
+    def of(cls, timeline: Timeline) -> "CycleBookmark":
+        """A fault costs no cycle, so one more tells it from the moment just before it."""
+        machine = timeline.machine
+        return cls(machine.frames, machine.cycles + (machine.ending == "fault"))
 
     def go(self, timeline: Timeline) -> Slices[bool]:
         """Gives whether the user's place is now the machine's. An early ending leaves it ahead."""
-        yield from timeline.history.seek_in_slices(self.cycles)
-        return link_cycle(timeline) >= self.cycles
+        yield from timeline.history.seek_frame_in_slices(self.frame)
+        if timeline.machine.cycles < self.cycles:
+            yield from timeline.history.seek_in_slices(self.cycles)
+        return CycleBookmark.of(timeline) >= self
 
 
 class EditBookmark(NamedTuple):
@@ -77,11 +86,6 @@ class EditBookmark(NamedTuple):
 
 
 Bookmark = CycleBookmark | EditBookmark
-
-
-def link_cycle(timeline: Timeline) -> int:
-    """A fault costs no cycle, so one more tells it from the moment just before it."""
-    return timeline.machine.cycles + (timeline.machine.ending == "fault")
 
 
 def _next_arrival(timeline: Timeline, address: int) -> Slices[bool]:

@@ -9,13 +9,13 @@ from retrovm.debugger.slots import whole
 from retrovm.errors import RetroError, check_range
 from retrovm.session.report import result_of
 from workbench import builds
-from workbench.bookmarks import Bookmark, CycleBookmark, EditBookmark, link_cycle
+from workbench.bookmarks import Bookmark, CycleBookmark, EditBookmark
 from workbench.builds import Build
 from workbench.language import Analysis
 from workbench.moments import Moments
 from workbench.player import Player
 from workbench.project import Json, ProjectFolder
-from workbench.runs import MAX_CYCLES, Run, controls_from_json
+from workbench.runs import MAX_CYCLES, MAX_FRAMES, Run, controls_from_json
 from workbench.shares import Shares
 from workbench.timeline import Timeline
 
@@ -78,8 +78,9 @@ class Workbench:
     # Building
 
     def _open(self, project: Json, run: Json) -> Json:
+        frame = check_range("the run's frame", run.get("frame") or 0, 0, MAX_FRAMES)
         cycle = check_range("the run's cycle", run.get("cycle") or 0, 0, MAX_CYCLES)
-        return self._build(project, (Run.from_json(run), CycleBookmark(cycle)))
+        return self._build(project, (Run.from_json(run), CycleBookmark(frame, cycle)))
 
     def _edit(self, project: Json) -> Json:
         if self._running or self._opened:
@@ -150,11 +151,11 @@ class Workbench:
 
     def _run(self) -> Json:
         if self._opened:
-            return self._opened[0].to_json(self._opened[1].cycles)
+            return self._opened[0].to_json(*self._opened[1])
         bookmark, timeline = self._player.bookmark, self._timeline
-        if isinstance(bookmark, CycleBookmark):
-            return timeline.run.to_json(bookmark.cycles)
-        return timeline.run.to_json(link_cycle(timeline))
+        if not isinstance(bookmark, CycleBookmark):
+            bookmark = CycleBookmark.of(timeline)
+        return timeline.run.to_json(*bookmark)
 
     def _report(self) -> Json:
         machine = self._timeline.machine

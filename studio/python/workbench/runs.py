@@ -48,15 +48,16 @@ class Run(NamedTuple):
         seed = check_range("the seed", seed, 0, MAX_SEED)
         return cls(seed, _date(date), test, changes[1:], max(frames, end - 1), max(frames, end))
 
-    def to_json(self, cycle: int) -> Json:
+    def to_json(self, frame: int, cycle: int) -> Json:
         changes = self.changes
         if changes and changes[-1][1] != IDLE and changes[-1][0] < self.frames < self.input_end:
             changes = [*changes, (self.frames, changes[-1][1])]  # The last frame has only begun.
         return {
             "seed": self.seed,
             "date": self.date.strftime(DATE_FORMAT),
-            "input": [[frame, _controls_to_json(controls)] for frame, controls in changes],
+            "input": [[start, _controls_to_json(controls)] for start, controls in changes],
             "frames": self.frames,
+            "frame": frame,
             "cycle": cycle,
             "test": self.test,
         }

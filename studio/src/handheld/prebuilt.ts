@@ -14,7 +14,7 @@ interface Game {
 
 /** Null unless this is the maze example, unchanged and at its start. */
 export async function startPrebuilt(project: Project, run: Partial<Run> & { seed: number }): Promise<Machine | null> {
-  if (run.input?.length || run.cycle || run.test || project.main !== "maze.asm") return null;
+  if (run.input?.length || run.frame || run.cycle || run.test || project.main !== "maze.asm") return null;
   const game = (await (await fetch("maze.json")).json()) as Game;
   if (Object.keys(project.files).length > 1 || project.files[project.main] !== game.source) return null;
   const host = await Host.open({ ...game.files, canSave: false }, new SavedGames(game.id, null, null, () => {}));

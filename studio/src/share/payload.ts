@@ -112,6 +112,7 @@ function readRun(fields: Record<string, unknown>): Run {
     date,
     input,
     frames: asInteger(fields.frames, "its length", MAX_FRAMES),
+    frame: asInteger(fields.frame ?? 0, "its moment", MAX_FRAMES),
     cycle: asInteger(fields.cycle, "its moment"),
     test: fields.test === null ? null : asText(fields.test, "its test", 1000),
   };
