@@ -185,7 +185,7 @@ def test_files_go_by_their_paths_in_the_project():
     page, files = Page(), {"lib/helper.asm": "helper: 1 oops ret\n"}
     (problem,) = page.open(project(main, "src/main.asm", **files), {})["problems"]
     assert [problem[key] for key in ("file", "line", "start", "end")] == [*files, 1, 10, 14]
-    assert "retrovm-" not in problem["message"]
+    assert problem["message"].endswith(" (included from src/main.asm:2)")
     page.build("edit", project(main, "src/main.asm", **{"lib/helper.asm": "helper: 1 drop ret\n"}))
     assert page.step("word", False)["view"]["calls"][0]["word"]["file"] == "lib/helper.asm"
 

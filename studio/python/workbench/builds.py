@@ -95,11 +95,12 @@ def _problem(diagnostic: Diagnostic, folder: ProjectFolder) -> Json:
     text, start = diagnostic.text, diagnostic.column - 1
     end = start + len(re.split(r"\s", text[start:], maxsplit=1)[0])
     file = folder.relative(diagnostic.file)
+    trail = f" ({', '.join(diagnostic.trail)})" if diagnostic.trail else ""
     return {
         "file": posixpath.normpath(file),
         "line": diagnostic.line,
         "start": to_utf16(text, start),
         "end": to_utf16(text, end),
-        "message": folder.relative(", ".join([diagnostic.message, *diagnostic.trail])),
+        "message": folder.relative(diagnostic.message + trail),
         "severity": diagnostic.severity,
     }
