@@ -9,7 +9,7 @@ from retrovm.window.playback import Playback
 from retrovm.window.scene import MAROON, Card, Scene
 from retrovm.window.switcher import Switcher
 
-DEBUG_ADVICE = "To debug, run 'retrovm debug FILE' in a terminal"
+DEBUG_ADVICE = "To debug, run 'retrovm debug FILE' in a terminal, with the same options"
 
 
 class Overlay:
