@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from retrovm import isa
 from retrovm.errors import printable
 from retrovm.machine import Machine
+from retrovm.session.pacing import Slicer
+from retrovm.session.resumable import Resumable, Slices
 from retrovm.symbols import SourcePlace
 
 if TYPE_CHECKING:
@@ -53,9 +55,15 @@ def run_case(
     build: "TestBuild", case: "TestCase", attach: Callable[[Machine], None] = lambda _: None
 ) -> CaseResult:
     """On a fresh machine, whose host is shut off from the world. `attach` sees it first."""
+    return Resumable(run_case_in_slices(build, case, attach)).run_to_end()
+
+
+def run_case_in_slices(
+    build: "TestBuild", case: "TestCase", attach: Callable[[Machine], None] = lambda _: None
+) -> Slices[CaseResult]:
     run = _CaseRun(build, case)
     attach(run.machine)
-    failure = run.finish()
+    failure = yield from run.finish()
     return CaseResult(case.name, case.file, case.line, run.cycles, case.budget, failure)
 
 
@@ -71,9 +79,9 @@ class _CaseRun:
             return self._cycles_before_expect
         return self.machine.cycles - self._uncounted
 
-    def finish(self) -> Failure | None:
+    def finish(self) -> Slices[Failure | None]:
         machine, case = self.machine, self._case
-        if limit := self._run():
+        if limit := (yield from self._run()):
             return self._failure("endless", f"stopped here, since it has not ended after {limit}")
         if machine.ending == "fault":
             return self._fault()
@@ -87,21 +95,24 @@ class _CaseRun:
             return Failure("budget", message, heading, self._map.text(heading))
         return None
 
-    def _run(self) -> str | None:
+    def _run(self) -> Slices[str | None]:
         """To a halt or a fault, or else gives the limit that stopped it."""
         machine, budget = self.machine, self._case.budget or 0
         max_cycles, max_frames = budget + MAX_CYCLES, budget // machine.clock + MAX_FRAMES
-        for _ in range(MAX_EXPECTS + 1):
+        slicer, expects = Slicer(), 0
+        while expects <= MAX_EXPECTS:
+            yield False
             frames = max(0, max_frames - machine.frames)
             cycles = max(0, max_cycles + self._uncounted - machine.cycles)
-            status = machine.run(frames, until=self._expect[:1], cycles=cycles)
+            status = slicer.run(machine, frames, until=self._expect[:1], cycles=cycles)
             if status == "until":
+                expects += 1
                 self._enter_expect()
             if machine.ending:
                 return None
-            if status == "frames":
+            if status == "frames" and machine.frames >= max_frames:
                 return f"{max_frames:,} frames"
-            if status == "cycles":
+            if status == "cycles" and machine.cycles - self._uncounted >= max_cycles:
                 return f"{max_cycles:,} cycles"
         return f"{MAX_EXPECTS:,} uses of expect"
 

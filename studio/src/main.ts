@@ -9,6 +9,8 @@ import { mountLessons } from "./lessons/lessons.ts";
 import { mountMachine } from "./machine/machine.ts";
 import { showError } from "./notices.ts";
 import { startOffline } from "./offline.ts";
+import { Keeper } from "./projects/keeper.ts";
+import { openProjectFile } from "./projects/manage.ts";
 import { mountProjects } from "./projects/projects.ts";
 import { offerScripting } from "./scripting.ts";
 import { Studio } from "./studio.ts";
@@ -26,17 +28,22 @@ function start(): void {
     part.hidden = false;
   }
 
+  const keeper = new Keeper(studio); // It listens first, so no panel's error can keep an edit from being saved.
   const handheld = mountMachine(slot("machine"), studio);
   if (!studio.isEmbedded) {
     mountColumns(slot("columns"), studio);
-    mountEditor(slot("source"), studio);
+    mountEditor(slot("source"), studio, (file) => openProjectFile(keeper, file));
     mountInside(slot("inside"), studio);
     mountLessons(slot("lesson"), studio);
   }
-  offerScripting(studio, handheld, address)
-    .then(() => (studio.isEmbedded ? undefined : startOffline()))
+  mountProjects(slot("menus"), keeper)
+    .catch(showError)
+    .then(async () => {
+      if (!(await studio.runner.canRun())) return;
+      await offerScripting(studio, await handheld, address);
+      if (!studio.isEmbedded) await startOffline();
+    })
     .catch(showError);
-  mountProjects(slot("menus"), studio).catch(showError);
 }
 
 if (NEEDED.every((name) => name in window)) start();

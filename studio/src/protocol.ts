@@ -130,6 +130,11 @@ export interface TestResult {
   failure: { message: string; file: string; line: number; isOverBudget: boolean } | null;
 }
 
+export interface Tested {
+  problems: Problem[];
+  results: TestResult[];
+}
+
 /** What `--json` prints on the desktop. */
 export interface Report {
   status: string;
@@ -143,6 +148,8 @@ export interface Report {
 
 /** A call that fails rejects with an Error, whose message is for the user. */
 export interface Workbench {
+  /** Does nothing, once Python has started. */
+  ping(): null;
   /** Builds a project and begins a run. If the run has a cycle, `goOn` then leads there. */
   open(project: Project, run: Partial<Run>): Build;
   /** Builds it again. `goOn` then replays the input, up to the frame where the run was. */
@@ -168,7 +175,9 @@ export interface Workbench {
   /** These two answer from the latest analysis. Their prose is plain text. */
   complete(file: string, text: string, line: number, column: number): Completions;
   hover(file: string, line: number, column: number): (Place & { text: string }) | null;
-  test(project: Project): { problems: Problem[]; results: TestResult[] };
+  /** These give null while tests are still running, so that an endless one holds nothing up. */
+  test(project: Project): Tested | null;
+  goOnTesting(): Tested | null;
 
   /** A file that the user has dropped, as a project's files. `main` is a program among them. */
   unpack(name: string, bytes: Uint8Array): { files: Files; main: string | null; notes: string[] };

@@ -38,6 +38,16 @@ export class Runner {
     return this.#jobs.lastWaiting === "frames" ? this.#frames.length : 0;
   }
 
+  /** Whether the job under way opens a project or plays it, and so is no restart, edit or move. */
+  get isPlayingOn(): boolean {
+    return this.#jobs.current === "open" || this.#jobs.current === "frames";
+  }
+
+  /** Waits for Python, and gives false if it could not start. */
+  canRun(): Promise<boolean> {
+    return this.#studio.engine.ping().then(() => true, () => false);
+  }
+
   setPace(pace: Pace): void {
     this.pace = pace;
     this.#showMode(true);
@@ -99,9 +109,9 @@ export class Runner {
       return answer;
     };
     return this.#jobs.add(kind, () =>
-      work(ask).catch((error: unknown) => {
+      work(ask).catch(async (error: unknown) => {
+        if (!this.#hasStarted) this.startupText = (await this.canRun()) ? "" : "Python could not start.";
         if (opening !== this.#openings) return;
-        if (!this.#hasStarted) this.startupText = "Python could not start.";
         this.setPace("paused"); // Playing on would repeat the error at every frame.
         throw error;
       }),

@@ -8,9 +8,8 @@ import type { Studio } from "./studio.ts";
 const NO_CONTROLS: Controls = { buttons: 0, touch: null, typed: [] };
 const FRAMES_AT_ONCE = 60;
 
-export async function offerScripting(studio: Studio, ready: Promise<Handheld>, address: URLSearchParams): Promise<void> {
+export async function offerScripting(studio: Studio, handheld: Handheld, address: URLSearchParams): Promise<void> {
   const { engine, runner } = studio;
-  const [handheld] = await Promise.all([ready, new Promise<void>((resolve) => studio.on("build", resolve))]);
 
   /** Each call waits for those before it, and needs a program. */
   async function inTurn<Answer>(work: (follow: Follow) => Promise<Answer>): Promise<Answer> {

@@ -89,7 +89,8 @@ export class Studio {
     this.#buildEdits();
     if (test !== undefined) this.runner.setPace("paused");
     this.test = test ?? null;
-    await this.runner.restart({ seed: this.#seed ?? randomSeed(), test: this.test });
+    // A test is given no seed, so that it goes just as it did when it was checked.
+    await this.runner.restart(test === undefined ? { seed: this.#seed ?? randomSeed() } : { test });
   }
 
   /** A program that has ended starts again. */

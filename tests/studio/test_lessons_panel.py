@@ -3,6 +3,7 @@
 import pytest
 
 from support.lessons import solution
+from support.studio import wait_for_python
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -86,6 +87,27 @@ def test_a_failure_leads_to_its_line_and_can_be_stepped_through(page):
     button(page, "Back to main").click()
     expect(button(page, "Back to main")).to_be_hidden(**PATIENCE)
     expect(page.locator(".current-word")).to_have_text("halt", **PATIENCE)
+
+
+def test_an_endless_test_gives_way_and_a_test_is_stepped_with_the_seed_of_its_check(page):
+    lesson = '; YOUR TURN\nmain: halt\n.test "t", 2000000000\n.on: jump .on\n.endtest\n'
+    open_text = "text => retrovm.open({'own.asm': text}, 'own.asm')"
+    wait_for_python(page)
+    page.evaluate(
+        """() => {
+            const { postMessage } = Worker.prototype;
+            Worker.prototype.postMessage = function (request) {
+                window.isTesting ||= request.name === "test";
+                postMessage.call(this, request);
+            };
+        }"""
+    )
+    page.evaluate(open_text, lesson)
+    page.wait_for_function("window.isTesting")
+    page.evaluate(open_text, lesson.replace("jump .on", "1 2 expect"))
+    hears(page, "got 1, wanted 2")
+    button(page, "Step through it").click()
+    assert page.evaluate("retrovm.run(0)")["seed"] == 0
 
 
 def test_a_program_that_is_no_lesson_is_tested_only_when_asked(page):

@@ -177,6 +177,12 @@ def test_what_is_too_large_for_a_link_is_a_file_that_opens_by_a_drop(visit):
     assert stored(friend)[0]["files"][1] == files[1]
     expect(friend.locator(".notice")).to_have_count(0)
 
+    with friend.expect_file_chooser() as chooser:
+        friend.get_by_role("button", name="Add files").click()
+    file = {"name": "a.retrovm", "mimeType": "", "buffer": payload(name="Chosen")}
+    chooser.value.set_files(file)
+    expect(friend.locator("#project-name")).to_have_text("Chosen")
+
 
 @pytest.fixture(scope="module")
 def played(open_shared_studio):
@@ -194,7 +200,11 @@ def played(open_shared_studio):
 
 
 def test_a_link_opens_in_a_fresh_profile_at_the_same_moment(played, open_studio):
-    page = open_studio(urlsplit(played["link"]).fragment)
+    """The first try is with a link that is cut short, which must not keep scripts out."""
+    fragment = urlsplit(played["link"]).fragment
+    page = open_studio(fragment[:60])
+    page.evaluate("hash => location.hash = hash", fragment)
+    expect(page.locator("#project-name")).not_to_be_empty()
     assert moment_of(page) == played["moment"]
     assert stored(page) == []
 

@@ -339,6 +339,25 @@ def test_the_maze_grows_before_python_and_is_handed_over_without_a_jump(before_p
     assert (frames, settled(page)["cycles"]) == (len(controls), machine.cycles)
 
 
+def test_a_restart_as_python_takes_over_leaves_no_picture_of_the_old_run(before_python):
+    page, download = before_python("seed=5", before=SPY)
+    wait_for_pictures(page)
+    button(page, "Restart").evaluate(
+        """restart => new MutationObserver((_, observer) => {
+            if (restart.disabled) return;
+            observer.disconnect();
+            restart.click();
+            document.querySelector("#transport .play").click();
+        }).observe(restart, {attributes: true})"""
+    )
+    download.continue_()
+    wait_for_python(page)
+    machine = load("maze", seed=5)
+    machine.run(settled(page)["frames"])
+    page.evaluate("retrovm.pixels().then(() => {})")  # This draws whatever is due.
+    assert page.evaluate("spy.pictures.at(-1)") == checksum_of(machine)
+
+
 def wait_for_pictures(page):
     count = "new Set(spy.pictures).size"
     page.wait_for_function(f"before => {count} > before + 10", arg=page.evaluate(count))
@@ -382,6 +401,8 @@ def test_it_fits_a_small_laptop_and_lists_its_keys(before_python):
     page, _ = before_python("paused")
     assert not overflowing(page, "main > section, #deck :is(button, input), #showHelp")
     assert part(page, "#upper").bounding_box()["width"] == 256
+    page.locator("#project-name:not(:empty)").wait_for()
+    assert page.locator(".cm-scroller").evaluate("part => part.scrollWidth <= part.clientWidth")
     part(page, "#handheld").press("F1")
     assert "Ctrl+Enter" in page.inner_text("#help[open]")
     page.keyboard.press("Escape")
@@ -392,6 +413,8 @@ def test_it_fits_a_small_laptop_and_lists_its_keys(before_python):
 def test_a_phone_shows_one_column_at_a_time(before_python):
     page, _ = before_python("paused", PHONE)
     assert not overflowing(page, "main > section, #deck :is(button, input), #columns button")
+    page.locator("#project-name:not(:empty)").wait_for()
+    assert not overflowing(page, "#menus button, #project-name, #project-state")
     assert page.evaluate("innerWidth") == 390
     assert page.locator(".cm-content").is_hidden()
     page.get_by_role("button", name="Source", exact=True).tap()

@@ -72,6 +72,12 @@ class Page:
 
         return call
 
+    def test(self, project):
+        answer = self.once("test", project)
+        while answer is None:
+            answer = self.once("goOnTesting")
+        return answer
+
     def build(self, name, *arguments):
         build = self.once(name, *arguments)
         assert build["isGood"], build["problems"]
@@ -520,6 +526,15 @@ def test_tests_pass_fail_end_and_open():
     assert slow["failure"]["isOverBudget"] and "has not ended" in endless["failure"]["message"]
     page = Page(source, test="slow")
     assert word(page.change("\n" + source))[0] == 7
+
+
+def test_a_test_that_could_take_hours_holds_up_no_other_call():
+    source = COUNTER + '.clock 1000000000\n.test "long", 2000000000\n.on: jump .on\n.endtest\n'
+    page = Page(source)
+    assert page.once("test", project(source)) is None
+    assert page.once("goOnTesting") is None
+    assert page.play([A])["frame"] == 1
+    assert page.test(project(source.replace("jump .on", "")))["results"][0]["failure"] is None
 
 
 # Files

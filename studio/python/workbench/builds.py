@@ -9,7 +9,8 @@ from retrovm.host import input_files
 from retrovm.host.location import OpenOptions
 from retrovm.host.program import Program, open_program, open_tests
 from retrovm.lsp.documents import to_utf16
-from retrovm.session.testing import CaseResult, run_tests
+from retrovm.session.resumable import Slices
+from retrovm.session.testing import CaseResult, run_case_in_slices
 from workbench.project import Json, ProjectFolder
 
 # A warning is text. This reads the first line of each, with its place if it has one.
@@ -49,7 +50,7 @@ class Build:
         }
 
 
-def test_project(project: Json) -> Json:
+def test_project(project: Json) -> Slices[Json]:
     folder = ProjectFolder(project)
     try:
         if input_files.read(folder.path(folder.main)).is_basic:
@@ -57,10 +58,10 @@ def test_project(project: Json) -> Json:
         source = open_tests(folder.path(folder.main), {})
     except RetroError as error:
         return {"problems": error_problems(error, folder), "results": []}
-    return {
-        "problems": warning_problems(source.warnings, folder),
-        "results": [_result(result, folder) for result in run_tests(source.build)],
-    }
+    results = []
+    for case in source.build.cases:
+        results.append(_result((yield from run_case_in_slices(source.build, case)), folder))
+    return {"problems": warning_problems(source.warnings, folder), "results": results}
 
 
 def _result(result: CaseResult, folder: ProjectFolder) -> Json:

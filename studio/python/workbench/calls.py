@@ -8,12 +8,13 @@ from retrovm import charset
 from retrovm.debugger.slots import whole
 from retrovm.errors import RetroError, check_range
 from retrovm.session.report import result_of
+from retrovm.session.resumable import Resumable
 from workbench import builds
 from workbench.bookmarks import Bookmark, CycleBookmark, EditBookmark
 from workbench.builds import Build
 from workbench.language import Analysis
 from workbench.moments import Moments
-from workbench.player import Player
+from workbench.player import Player, advance_for_a_call
 from workbench.project import Json, ProjectFolder
 from workbench.runs import MAX_CYCLES, MAX_FRAMES, Run, controls_from_json
 from workbench.shares import Shares
@@ -31,7 +32,9 @@ class Workbench:
         self._moments = Moments()
         self._shares: Shares | None = None
         self._analysis: Analysis | None = None
+        self._tests: Resumable[Json] | None = None
         self._calls: dict[str, Callable[..., object]] = {
+            "ping": lambda: None,
             "open": self._open,
             "edit": self._edit,
             "play": self._play,
@@ -47,7 +50,8 @@ class Workbench:
             "analyse": self._analyse,
             "complete": self._complete,
             "hover": lambda *place: self._analysis.hover(*place) if self._analysis else None,
-            "test": builds.test_project,
+            "test": self._test,
+            "goOnTesting": self._go_on_testing,
             "unpack": _unpack,
             "zip": _zip,
             "recording": self._recording,
@@ -169,6 +173,16 @@ class Workbench:
         if not self._analysis:
             return {"start": column, "items": []}
         return self._analysis.complete(file, text, line, column)
+
+    def _test(self, project: Json) -> Json | None:
+        self._tests = Resumable(builds.test_project(project))
+        return self._go_on_testing()
+
+    def _go_on_testing(self) -> Json | None:
+        if not self._tests:
+            raise RetroError("no tests have been begun")
+        advance_for_a_call(self._tests)
+        return self._tests.result if self._tests.is_done else None
 
     # Files. What these need is imported late, so that the Studio starts sooner.
 

@@ -11,7 +11,7 @@ from retrovm.debugger.stop_finder import Goal
 from retrovm.errors import RetroError
 from retrovm.input import IDLE, Controls
 from retrovm.session.pacing import SLICE_FRAMES
-from retrovm.session.resumable import Interrupted, Resumable, Slices
+from retrovm.session.resumable import Interrupted, Resumable, Result, Slices
 from retrovm.session.synth import Synth
 from workbench.bookmarks import Bookmark
 from workbench.timeline import Timeline
@@ -56,11 +56,9 @@ class Player:
         return self._work is not None and not self._work.is_paced
 
     def go_on(self) -> None:
-        deadline = time.perf_counter() + CALL_SECONDS
         work, self._work = self._work, None  # An error ends it.
         if work:
-            while not work.is_done and time.perf_counter() < deadline:
-                work.advance(SLICE_FRAMES)
+            advance_for_a_call(work)
             if work.is_done:
                 self.stop = work.result
             else:
@@ -158,6 +156,12 @@ class Player:
             self._waiting.popleft()
         stop = move.interrupt()
         return None if stop.reason in ("frame", "interrupted") else stop
+
+
+def advance_for_a_call(work: Resumable[Result]) -> None:
+    deadline = time.perf_counter() + CALL_SECONDS
+    while not work.is_done and time.perf_counter() < deadline:
+        work.advance(SLICE_FRAMES)
 
 
 def _interruptible(slices: Slices[Stop]) -> Slices[Stop]:

@@ -11,7 +11,7 @@ import { make } from "../dom.ts";
 import { isLesson } from "../examples.ts";
 import { showError } from "../notices.ts";
 import type { Studio } from "../studio.ts";
-import { makeAddButton } from "./adding.ts";
+import { makeAddButton, type OpenShared } from "./adding.ts";
 import { addAnalysis } from "./analysis.ts";
 import { addBreakpoints } from "./breakpoints.ts";
 import { addCurrentWord } from "./current.ts";
@@ -35,6 +35,7 @@ function editing() {
     history(),
     search({ top: true }),
     highlightSpecialChars(),
+    EditorView.lineWrapping,
     indentUnit.of("    "),
     tooltips({ position: "fixed" }),
     EditorView.scrollMargins.of(() => ({ bottom: HINT_HEIGHT })),
@@ -69,7 +70,7 @@ function makePreview(documents: Documents): HTMLElement {
   return preview;
 }
 
-export function mountEditor(parent: HTMLElement, studio: Studio): void {
+export function mountEditor(parent: HTMLElement, studio: Studio, openShared: OpenShared): void {
   const documents = new Documents(studio);
   const { view } = documents;
   const problems = addAnalysis(documents);
@@ -80,7 +81,7 @@ export function mountEditor(parent: HTMLElement, studio: Studio): void {
 
   const text = make("div", { className: "editor-text" }, view.dom, make("p", { className: "editor-hint" }, LEAVING));
   const page = make("div", { className: "editor-page" }, text, makePreview(documents));
-  parent.append(make("div", { className: "editor" }, ...makeTabs(documents, makeAddButton(documents)), page, problems));
+  parent.append(make("div", { className: "editor" }, ...makeTabs(documents, makeAddButton(documents, openShared)), page, problems));
   text.inert = true;
   documents.onShow(() => (text.inert = !documents.get(documents.shown)));
 

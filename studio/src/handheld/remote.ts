@@ -49,13 +49,14 @@ export class RemoteMachine implements Playable {
 
   /** Takes the pixels and sound of the studio's new moment. */
   receive(speaker: Speaker): void {
-    const { moment, mode } = this.#studio;
+    const { moment, mode, runner } = this.#studio;
     this.#pixels = moment ? (moment.pixels ?? this.#pixels) : BLACK;
     if (mode === "playing" && !this.prebuilt) {
       for (const bytes of moment?.sound ?? []) speaker.play(new Int16Array(bytes.slice().buffer));
     }
     const lag = (this.prebuilt?.frames ?? 0) - this.frames;
-    if (!moment || lag <= 0 || moment.ending || moment.isAtBreakpoint) {
+    // The prebuilt machine can only play on, so its picture is stale once anything else is done.
+    if (!moment || !runner.isPlayingOn || lag <= 0 || moment.ending || moment.isAtBreakpoint) {
       this.prebuilt = null;
     } else if (!moment.isBusy && moment.frame > 0) {
       this.#isHandingOver ||= lag >= this.#lag;

@@ -8,7 +8,7 @@ import type { Project, TestResult } from "../protocol.ts";
 import type { Studio } from "../studio.ts";
 import { describe, resultRow, summarise } from "./results.ts";
 
-/** Python does one thing at a time, so the tests let a new build show itself first. */
+/** The tests let a new build show itself first. */
 const DELAY_MS = 300;
 
 function hasTests({ files }: Project): boolean {
@@ -30,6 +30,8 @@ export function mountLessons(parent: HTMLElement, studio: Studio): void {
   let timer: ReturnType<typeof setTimeout> | undefined;
   /** The project whose results are shown, or are on their way. */
   let tested: Project | null = null;
+  /** Counts the checks, since only the latest may go on. */
+  let checks = 0;
 
   function say(state: "waiting" | "failing" | "passing", text: string): void {
     panel.dataset.state = state;
@@ -61,8 +63,14 @@ export function mountLessons(parent: HTMLElement, studio: Studio): void {
     if (studio.mode === "moving") return checkSoon();
     if (project !== studio.project || project === tested) return;
     tested = project;
-    const [{ problems, results }, examples] = await Promise.all([studio.engine.test(project), listExamples()]);
-    if (tested !== project) return;
+    const number = ++checks;
+    const isWanted = () => number === checks && tested === project && studio.project === project;
+    const examples = await listExamples();
+    let answer = isWanted() ? await studio.engine.test(project) : null;
+    if (!answer && isWanted()) say("waiting", "Checking…");
+    while (!answer && isWanted()) answer = await studio.engine.goOnTesting();
+    if (!answer || !isWanted()) return;
+    const { problems, results } = answer;
     const error = problems.find(({ severity }) => severity === "error");
     if (error) {
       say("waiting", `Line ${error.line}: ${error.message}`);

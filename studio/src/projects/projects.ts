@@ -5,32 +5,16 @@ import { make } from "../dom.ts";
 import { listExamples, type Example } from "../examples.ts";
 import { showError } from "../notices.ts";
 import { downloadItems } from "../share/downloads.ts";
-import { FILE_SUFFIX } from "../share/payload.ts";
 import { showShare } from "../share/share.ts";
-import type { Studio } from "../studio.ts";
 import { Address } from "./address.ts";
-import { Keeper } from "./keeper.ts";
-import { openProjectFile, projectItems } from "./manage.ts";
+import type { Keeper } from "./keeper.ts";
+import { projectItems } from "./manage.ts";
 import { makeMenu, type MenuItem } from "./menu.ts";
 import { makeStatus, offerCopies, warnOfUnsaved } from "./status.ts";
 
-let openDropped: ((file: File) => Promise<void>) | undefined;
-
-function takeDrop(event: DragEvent): void {
-  const file = [...(event.dataTransfer?.files ?? [])].find(({ name }) => name.endsWith(FILE_SUFFIX));
-  if (!file || !openDropped) return;
-  event.preventDefault();
-  event.stopImmediatePropagation();
-  openDropped(file).catch(showError);
-}
-
-// This listens before any panel is mounted, and so ahead of the editor, which takes all other files.
-addEventListener("drop", takeDrop, { capture: true });
-
-export async function mountProjects(parent: HTMLElement, studio: Studio): Promise<void> {
-  const keeper = new Keeper(studio);
+export async function mountProjects(parent: HTMLElement, keeper: Keeper): Promise<void> {
   const address = new Address(keeper);
-  if (!studio.isEmbedded) mountMenus(parent, keeper, address);
+  if (!keeper.studio.isEmbedded) mountMenus(parent, keeper, address);
   await address.follow();
 }
 
@@ -61,5 +45,4 @@ function mountMenus(parent: HTMLElement, keeper: Keeper, address: Address): void
   );
   warnOfUnsaved(keeper);
   offerCopies(keeper, address);
-  openDropped = (file) => openProjectFile(keeper, file);
 }
