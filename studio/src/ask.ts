@@ -35,3 +35,8 @@ export function ask(question: string, action: string, field?: Field): Promise<st
     };
   });
 }
+
+/** Cancels each question that is open. */
+export function cancelQuestions(): void {
+  for (const dialog of document.querySelectorAll<HTMLDialogElement>("dialog.editor-question")) dialog.close();
+}

@@ -1,5 +1,6 @@
 // Starts Python, puts the panels in their places, and opens what the address names.
 
+import { cancelQuestions } from "./ask.ts";
 import { mountColumns } from "./columns.ts";
 import { slot } from "./dom.ts";
 import { mountEditor } from "./editor/editor.ts";
@@ -29,6 +30,7 @@ function start(): void {
   }
 
   const keeper = new Keeper(studio); // It listens first, so no panel's error can keep an edit from being saved.
+  studio.on("project", cancelQuestions); // An answer about one project must not change another.
   const handheld = mountMachine(slot("machine"), studio);
   if (!studio.isEmbedded) {
     mountColumns(slot("columns"), studio);

@@ -128,6 +128,16 @@ def test_nothing_opens_in_the_place_of_a_cut_link(visit):
     expect(source(page)).to_be_empty()
 
 
+def test_a_question_about_a_project_goes_when_another_opens(visit):
+    page = visit(link_to())
+    expect(source(page)).to_have_text("6 7 mul")
+    page.get_by_role("button", name="Rename").click()
+    expect(page.get_by_role("dialog")).to_be_visible()
+    page.evaluate("location.hash = 'example=digits'")
+    expect(source(page)).to_contain_text("digit_sum")
+    assert page.get_by_role("dialog").count() == 0
+
+
 def test_a_strangers_text_stays_text(visit):
     markup = "<img src=x onerror=alert(1)>"
     files = [{"path": "$(id).asm", "text": markup}, {"path": "__proto__", "text": "kept"}]

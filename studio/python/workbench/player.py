@@ -11,7 +11,7 @@ from retrovm.debugger.stop_finder import Goal
 from retrovm.errors import RetroError
 from retrovm.input import IDLE, Controls
 from retrovm.session.pacing import SLICE_FRAMES
-from retrovm.session.resumable import Interrupted, Resumable, Result, Slices
+from retrovm.session.resumable import Interrupted, Result, Resumable, Slices
 from retrovm.session.synth import Synth
 from workbench.bookmarks import Bookmark
 from workbench.timeline import Timeline
