@@ -343,15 +343,17 @@ def test_a_restart_as_python_takes_over_leaves_no_picture_of_the_old_run(before_
     page, download = before_python("seed=5", before=SPY)
     wait_for_pictures(page)
     button(page, "Restart").evaluate(
-        """restart => new MutationObserver((_, observer) => {
+        """restart => new MutationObserver(async (_, observer) => {
             if (restart.disabled) return;
             observer.disconnect();
             restart.click();
+            for (let frame = 0; frame < 5; frame++) await new Promise(requestAnimationFrame);
             document.querySelector("#transport .play").click();
+            window.isPaused = true;
         }).observe(restart, {attributes: true})"""
     )
     download.continue_()
-    wait_for_python(page)
+    page.wait_for_function("window.isPaused && !!window.retrovm")
     machine = load("maze", seed=5)
     machine.run(settled(page)["frames"])
     page.evaluate("retrovm.pixels().then(() => {})")  # This draws whatever is due.
