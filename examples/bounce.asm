@@ -1,4 +1,4 @@
-; A ball that bounces between two walls, or should. docs/debugging.md finds its bug.
+; A ball that bounces between two walls, or should. Ask who drew the missing wall.
 
 .include "console.asm"
 

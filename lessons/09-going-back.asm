@@ -18,8 +18,9 @@
 
 .var a, b, common
 
+; A fraction is num/den: its numerator and its denominator.
 ; ----------------------- your words go below this line
-reduce: ( top bottom -- top bottom )
+reduce: ( num den -- num den )
     2dup divisor  set common
     swap common div
     swap common div
@@ -41,12 +42,12 @@ main:
     12 18 show  256 192 show  35 64 show
     halt
 
-show: ( top bottom -- )
+show: ( num den -- )
     2dup print_fraction  " is " print
     reduce print_fraction  newline
     ret
 
-print_fraction: ( top bottom -- )
+print_fraction: ( num den -- )
     swap print_number  '/' emit  print_number  ret
 
 .test "6 divides 12 and 18", 100

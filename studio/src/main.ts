@@ -36,7 +36,7 @@ function start(): void {
     mountColumns(slot("columns"), studio);
     mountEditor(slot("source"), studio, (file) => openProjectFile(keeper, file));
     mountInside(slot("inside"), studio);
-    mountLessons(slot("lesson"), studio);
+    mountLessons(slot("lesson"), keeper);
   }
   mountProjects(slot("menus"), keeper)
     .catch(showError)

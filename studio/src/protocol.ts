@@ -27,6 +27,9 @@ export interface Controls {
   typed: number[];
 }
 
+/** The lower screen starts at y = 192. */
+export type Pixel = [x: number, y: number];
+
 /** With the project, this is all that it takes to come to the same moment again. */
 export interface Run {
   seed: number;
@@ -39,6 +42,8 @@ export interface Run {
   /** The moment is the first that has come to both of these. */
   frame: number;
   cycle: number;
+  /** What drew this pixel is asked at that moment, and the run opens at the answer. */
+  pixel: Pixel | null;
   /** The program starts at its `.test` of this name. */
   test: string | null;
 }
@@ -88,6 +93,8 @@ export interface Moment {
   isAtBreakpoint: boolean;
   /** Why it stopped, what a word is about to draw, or a fault's text. */
   message: string;
+  /** The pixel that was asked about, if this moment is the answer. */
+  pixel: Pixel | null;
   /** Whether the program takes text, and whether it shows INPUT's cursor. */
   isTyping: boolean;
   hasCaret: boolean;

@@ -56,7 +56,7 @@ export class Runner {
   open(pace: Pace): Promise<void> {
     this.#openings++;
     this.#earlyFrames = [];
-    if (!this.#hasStarted) this.startupText = "Python is starting…";
+    if (!this.#hasStarted) this.startupText = "The Studio is starting…";
     this.setPace(pace);
     return this.#add("open", (ask) => this.#build(ask));
   }
@@ -110,7 +110,7 @@ export class Runner {
     };
     return this.#jobs.add(kind, () =>
       work(ask).catch(async (error: unknown) => {
-        if (!this.#hasStarted) this.startupText = (await this.canRun()) ? "" : "Python could not start.";
+        if (!this.#hasStarted) this.startupText = (await this.canRun()) ? "" : "The Studio could not start.";
         if (opening !== this.#openings) return;
         this.setPace("paused"); // Playing on would repeat the error at every frame.
         throw error;

@@ -133,7 +133,7 @@ def test_what_an_ended_program_left_is_its_result(page):
 def test_each_recursive_call_has_its_own_locals(page):
     load(page, FACTORIAL, frames=1)
     assert texts(page, "[role=option] .routine") == ["factorial"] * 3 + ["main"]
-    assert texts(page, "[role=option] .line") == ["4", "5", "5", "8"]
+    assert texts(page, "[role=option] .line") == ["line 4", "line 5", "line 5", "line 8"]
     assert texts(page, "[role=option] .picture")[0] == "( n -- product )"
     assert variables(page) == {".n": "1"}
     page.get_by_role("listbox", name="Calls").get_by_role("option").nth(2).click()

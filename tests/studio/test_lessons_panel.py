@@ -31,6 +31,11 @@ def go_to(page, example):
     page.evaluate("name => { location.hash = `example=${name}` }", example)
 
 
+def choose(page, menu, item):
+    page.get_by_role("button", name=menu).click()
+    page.get_by_role("menuitem", name=item).click()
+
+
 def type_in_the_gap(page, words):
     """In the place of the gap's one line."""
     page.locator(".cm-content").press("Control+Home")
@@ -51,14 +56,32 @@ def test_a_learner_fails_fills_the_gap_passes_and_goes_on(page):
     expect(button(page, "Next")).to_be_hidden()
     assert panel(page).bounding_box()["height"] < 150
 
+    type_in_the_gap(page, "nonsense ")
+    expect(page.get_by_role("list", name="Problems")).to_contain_text("nonsense", **PATIENCE)
+    expect(page.locator(".cm-line", has_text="nonsense")).to_be_in_viewport(ratio=1)
+
     type_in_the_gap(page, solution("01-stack").strip())
     hears(page, "All pass")
+    button(page, "Read on").click()
+    expect(page.locator(".cm-line", has_text="par is the number")).to_be_in_viewport()
     expect(panel(page).get_by_role("img", name="Passed")).to_have_count(3)
 
     button(page, "Next: Shuffling").click()
     hears(page, "0 of 3 pass. a yard of 10 and a pond of 4: got 10, wanted 84.")
     expect(button(page, "Tests")).to_be_focused()
     expect(button(page, "Next")).to_be_hidden()
+
+    choose(page, "Lessons", "1. The stack ✓ Passed")
+    hears(page, "All pass")
+    choose(page, "Lessons", "Start afresh")
+    hears(page, "0 of 3 pass. water freezes")
+    choose(page, "Projects", "The stack copy")
+    hears(page, "All pass")
+
+    choose(page, "Lessons", "10. Recursion")
+    hears(page, "rock stays dry")
+    button(page, "Go to the gap").click()
+    expect(page.locator(".cm-line", has_text=".x .y wet")).to_be_in_viewport(ratio=1)
 
 
 def test_over_par_is_not_called_wrong(page):

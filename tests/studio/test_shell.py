@@ -267,6 +267,9 @@ def test_the_missing_wall_leads_to_the_word_that_erased_it(page, how):
     assert settled(page)["top"][0][11] == 225
     button(page, "Forward a word").click()
     assert settled(page)["top"][0][11] == ord(" ")
+    click_pixel(page, 11 * 8 + 4, 4)
+    button(page, "Earlier change").click()
+    shows(page, "#message", "from 151 '█' to 225 '●'")
 
 
 def test_the_timeline_scrubs_the_whole_run_and_marks_the_presses(page):
@@ -378,9 +381,9 @@ def out_of_order(shown, expected):
 
 def test_it_says_that_python_is_starting_and_if_it_cannot(before_python):
     page, download = before_python("example=bounce")
-    part(page, "#caption:has-text('Python is starting')").wait_for()
+    part(page, "#caption:has-text('The Studio is starting')").wait_for()
     download.abort()
-    part(page, "#caption:has-text('Python could not start')").wait_for()
+    part(page, "#caption:has-text('The Studio could not start')").wait_for()
     assert page.locator(".notice.problem", has_text="Python could not start").count() == 1
 
 

@@ -313,6 +313,18 @@ def test_who_drew_goes_back_to_the_word():
     assert word(moment)[0] == 2 and "top[0,0]" in moment["message"]
 
 
+def test_a_link_made_at_an_answer_opens_with_that_answer():
+    source = 'WAIT 2\nPRINT "A"\nWAIT 2\nLOCATE 0,0:PRINT "B"\nWAIT 60\n'
+    page = Page(source, "game.bas")
+    page.play([IDLE] * 10)
+    for line, change in (4, "to 66 'B'"), (2, "to 65 'A'"):
+        asked = page.whoDrew(3, 3)
+        opened = Page(source, "game.bas", **page.run()).stop()
+        assert word(opened)[0] == line and opened["message"].endswith(change)
+        assert (opened["cycles"], opened["pixel"]) == (asked["cycles"], [3, 3])
+    assert page.step("word", False)["pixel"] is None and page.run()["pixel"] is None
+
+
 def test_a_scripts_input_is_played_and_recorded():
     page = Page("INPUT A$\nPRINT A$+A$\n", "game.bas")
     page.play([IDLE] * 3)

@@ -21,6 +21,7 @@ class CycleBookmark(NamedTuple):
 
     frame: int
     cycles: int
+    pixel: tuple[int, int] | None = None  # The link goes on from there to what drew this.
 
     @classmethod
     def of(cls, timeline: Timeline) -> "CycleBookmark":
@@ -33,7 +34,7 @@ class CycleBookmark(NamedTuple):
         yield from timeline.history.seek_frame_in_slices(self.frame)
         if timeline.machine.cycles < self.cycles:
             yield from timeline.history.seek_in_slices(self.cycles)
-        return CycleBookmark.of(timeline) >= self
+        return CycleBookmark.of(timeline)[:2] >= self[:2]
 
 
 class EditBookmark(NamedTuple):

@@ -16,7 +16,7 @@ from workbench.language import Analysis
 from workbench.moments import Moments
 from workbench.player import Player, advance_for_a_call
 from workbench.project import Json, ProjectFolder
-from workbench.runs import MAX_CYCLES, MAX_FRAMES, Run, controls_from_json
+from workbench.runs import MAX_CYCLES, MAX_FRAMES, Run, controls_from_json, pixel_from_json
 from workbench.shares import Shares
 from workbench.timeline import Timeline
 
@@ -84,7 +84,8 @@ class Workbench:
     def _open(self, project: Json, run: Json) -> Json:
         frame = check_range("the run's frame", run.get("frame") or 0, 0, MAX_FRAMES)
         cycle = check_range("the run's cycle", run.get("cycle") or 0, 0, MAX_CYCLES)
-        return self._build(project, (Run.from_json(run), CycleBookmark(frame, cycle)))
+        bookmark = CycleBookmark(frame, cycle, pixel_from_json(run.get("pixel")))
+        return self._build(project, (Run.from_json(run), bookmark))
 
     def _edit(self, project: Json) -> Json:
         if self._running or self._opened:
@@ -128,7 +129,7 @@ class Workbench:
         self._player.interrupt()
         getattr(self._timeline.debugger, how)(*arguments)
         self._timeline.drop_future()
-        self._player.bookmark = None
+        self._player.bookmark = self._player.question = None
 
     def _set_breakpoints(self, breakpoints: list[Json]) -> list[Json]:
         self._breakpoints = breakpoints
@@ -158,7 +159,7 @@ class Workbench:
             return self._opened[0].to_json(*self._opened[1])
         bookmark, timeline = self._player.bookmark, self._timeline
         if not isinstance(bookmark, CycleBookmark):
-            bookmark = CycleBookmark.of(timeline)
+            bookmark = self._player.question or CycleBookmark.of(timeline)
         return timeline.run.to_json(*bookmark)
 
     def _report(self) -> Json:

@@ -25,6 +25,7 @@ class Moments:
         log, presses = timeline.log.latest(), timeline.inputs.latest_presses
         pixels = None if player.is_searching else display.rgba(memory)
         sound, player.sound = player.sound, []
+        pixel = player.question.pixel if player.question else None
         return {
             "isBusy": player.is_busy,
             "frame": machine.frames,
@@ -33,6 +34,7 @@ class Moments:
             "ending": machine.ending,
             "isAtBreakpoint": player.stop.reason == "breakpoint",
             "message": _message(player),
+            "pixel": list(pixel) if pixel else None,
             "isTyping": memory.get(FRAME) < memory.get(TYPING_UNTIL),
             "hasCaret": memory.get(CARET) != 0,
             "view": _view(code_view(timeline.debugger), timeline.build),

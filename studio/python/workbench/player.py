@@ -13,7 +13,7 @@ from retrovm.input import IDLE, Controls
 from retrovm.session.pacing import SLICE_FRAMES
 from retrovm.session.resumable import Interrupted, Result, Resumable, Slices
 from retrovm.session.synth import Synth
-from workbench.bookmarks import Bookmark
+from workbench.bookmarks import Bookmark, CycleBookmark
 from workbench.timeline import Timeline
 
 CALL_SECONDS = 0.015  # No slice begins after this, and a slice takes about 10 ms.
@@ -40,6 +40,8 @@ class Player:
         # This is the user's place, for as long as the machine has not come there.
         self.bookmark: Bookmark | None = bookmark
         self.stop = NO_STOP
+        # If the stop tells what drew a pixel, this is the pixel and the moment of asking.
+        self.question: CycleBookmark | None = None
         self.has_given_up = False  # Whether the last step came to MAX_STEP_FRAMES.
         self.sound: list[bytes] = []
         self._waiting: deque[Controls] = deque()  # No frame has taken these yet.
@@ -93,7 +95,7 @@ class Player:
         self._jump(self._seek(frame))
 
     def who_drew(self, x: int, y: int) -> None:
-        self._jump(self._who_drew(x, y))
+        self._jump(self._who_drew(x, y, self.stop, self.question))
 
     def _jump(self, slices: Slices[Stop]) -> None:
         self.interrupt()
@@ -102,7 +104,7 @@ class Player:
         self._begin(slices)
 
     def _begin(self, slices: Slices[Stop]) -> None:
-        self.stop, self.has_given_up = NO_STOP, False
+        self.stop, self.question, self.has_given_up = NO_STOP, None, False
         self._work = Resumable(_interruptible(slices))
         self.bookmark = None
 
@@ -110,6 +112,8 @@ class Player:
         yield False
         if (yield from bookmark.go(self.timeline)):
             self.bookmark = None
+            if isinstance(bookmark, CycleBookmark) and bookmark.pixel:
+                return (yield from self._who_drew(*bookmark.pixel, NO_STOP, None))
         return NO_STOP
 
     def _step(self, name: str, is_backward: bool) -> Slices[Stop]:
@@ -117,8 +121,17 @@ class Player:
         self.has_given_up = stop.reason == "frame" and name != "frame"
         return stop
 
-    def _who_drew(self, x: int, y: int) -> Slices[Stop]:
-        return (yield from self._moves.who_drew(f"pixel[{x},{y}]"))
+    def _who_drew(
+        self, x: int, y: int, old_stop: Stop, old_question: CycleBookmark | None
+    ) -> Slices[Stop]:
+        question = CycleBookmark.of(self.timeline)._replace(pixel=(x, y))
+        try:
+            stop = yield from self._moves.who_drew(f"pixel[{x},{y}]")
+        except RetroError:  # The machine has not moved, so the last answer still holds.
+            self.stop, self.question = old_stop, old_question
+            raise
+        self.question = question if stop.change else None
+        return stop
 
     def _seek(self, frame: int) -> Slices[Stop]:
         """The last frame of a run that has ended shows that ending."""

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from retrovm.devices.host import Host
+from retrovm.devices.screens import HEIGHT, WIDTH
 from retrovm.errors import RetroError, check_range
 from retrovm.input import BACKSPACE, BUTTON_NAMES, IDLE, Controls
 from retrovm.machine import MAX_SEED
@@ -48,7 +49,7 @@ class Run(NamedTuple):
         seed = check_range("the seed", seed, 0, MAX_SEED)
         return cls(seed, _date(date), test, changes[1:], max(frames, end - 1), max(frames, end))
 
-    def to_json(self, frame: int, cycle: int) -> Json:
+    def to_json(self, frame: int, cycle: int, pixel: tuple[int, int] | None) -> Json:
         changes = self.changes
         if changes and changes[-1][1] != IDLE and changes[-1][0] < self.frames < self.input_end:
             changes = [*changes, (self.frames, changes[-1][1])]  # The last frame has only begun.
@@ -59,8 +60,17 @@ class Run(NamedTuple):
             "frames": self.frames,
             "frame": frame,
             "cycle": cycle,
+            "pixel": list(pixel) if pixel else None,
             "test": self.test,
         }
+
+
+def pixel_from_json(pixel: list[int] | None) -> tuple[int, int] | None:
+    if pixel is None:
+        return None
+    if len(pixel) != 2:
+        raise RetroError("a pixel must have an x and a y")
+    return check_range("x", pixel[0], 0, WIDTH - 1), check_range("y", pixel[1], 0, 2 * HEIGHT - 1)
 
 
 def controls_from_json(controls: Json) -> Controls:

@@ -16,6 +16,14 @@ const LULL_MS = 300;
 
 const depths = makeLayer<Decoration>();
 
+/** A depth is drawn by the style sheet, and so has no element of its own to hold a title. */
+function explainDepth({ target, clientX, clientY }: MouseEvent, view: EditorView): void {
+  const line = (target as Element).closest<HTMLElement>("[data-depth]");
+  const end = line && view.coordsAtPos(view.lineBlockAt(view.posAtDOM(line)).to);
+  const isOver = end && clientX > end.right && clientY >= end.top;
+  view.contentDOM.title = isOver ? `The depth of the stack after this line is ${line.dataset.depth}. This number is not code.` : "";
+}
+
 // A tooltip that a key has asked for stays until the cursor moves, wherever the mouse is.
 const setTip = StateEffect.define<Tooltip | null>();
 const tipAtCursor = StateField.define<Tooltip | null>({
@@ -119,6 +127,7 @@ export function addAnalysis(documents: Documents): HTMLElement {
   documents.extensions.push(
     depths.field,
     EditorView.decorations.from(depths.field),
+    EditorView.domEventObservers({ mousemove: explainDepth }),
     // With nothing selected at first, Enter after a whole word is still a new line.
     autocompletion({ override: [complete], icons: false, selectOnOpen: false, interactionDelay: 0 }),
     hoverTooltip(explain, { hideOnChange: true }),

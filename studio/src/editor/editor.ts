@@ -21,7 +21,7 @@ import { addShares } from "./shares.ts";
 import { makeTabs } from "./tabs.ts";
 
 const LEAVING = "Tab indents. Esc and then Tab leaves the editor.";
-const HINT_HEIGHT = 32;
+const SCROLL_MARGIN = 18;
 /** A program whose first routine starts after this line is opened there, and not at its header. */
 const LONGEST_HEADER = 20;
 
@@ -38,12 +38,25 @@ function editing() {
     EditorView.lineWrapping,
     indentUnit.of("    "),
     tooltips({ position: "fixed" }),
-    EditorView.scrollMargins.of(() => ({ bottom: HINT_HEIGHT })),
+    EditorView.scrollMargins.of(() => ({ bottom: SCROLL_MARGIN })),
     EditorView.darkTheme.of(true),
     EditorView.contentAttributes.of({ "aria-description": LEAVING }),
     keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),
     keymap.of([{ key: "Tab", run: completeOrIndent, shift: indentLess }]),
   ];
+}
+
+/** The problems and the tests take room from the editor as one types, which must not hide the cursor. */
+function keepCursorInView(view: EditorView): void {
+  let oldHeight = 0;
+  new ResizeObserver(() => {
+    const { scrollTop, clientHeight } = view.scrollDOM;
+    const { head } = view.state.selection.main;
+    const { top, bottom } = view.lineBlockAt(head);
+    const wasInView = bottom > scrollTop && top < scrollTop + oldHeight;
+    if (view.hasFocus && wasInView && clientHeight < oldHeight) view.dispatch({ effects: EditorView.scrollIntoView(head) });
+    oldHeight = clientHeight;
+  }).observe(view.scrollDOM);
 }
 
 /** Takes the editor's place while the file that is shown is not text. */
@@ -78,8 +91,9 @@ export function mountEditor(parent: HTMLElement, studio: Studio, openShared: Ope
   addShares(documents);
   addCurrentWord(documents);
   documents.extensions.push(editing());
+  keepCursorInView(view);
 
-  const text = make("div", { className: "editor-text" }, view.dom, make("p", { className: "editor-hint" }, LEAVING));
+  const text = make("div", { className: "editor-text" }, view.dom);
   const page = make("div", { className: "editor-page" }, text, makePreview(documents));
   parent.append(make("div", { className: "editor" }, ...makeTabs(documents, makeAddButton(documents, openShared)), page, problems));
   text.inert = true;

@@ -23,7 +23,7 @@ class Bar extends GutterMarker {
   }
 
   toDOM(): HTMLElement {
-    const bar = make("div", { className: "share", title: `${this.percentage} of the latest cycles` });
+    const bar = make("div", { className: "share", title: `${this.percentage} of the latest cycles were spent on this line` });
     // Most lines have a few hundredths at most, which the root makes visible.
     bar.style.setProperty("--width", `${Math.sqrt(this.share) * 100}%`);
     return bar;

@@ -15,7 +15,7 @@ function keptCalls(before: Call[], now: Call[]): number {
 
 function card({ routine, picture, word }: Call, kind: "kept" | "pushed" | "popped"): HTMLElement {
   const title = `${routine} ${picture}${word ? `\n${word.file}, line ${word.line}` : ""}`;
-  const parts = [span("routine", routine), span("line", `${word?.line ?? ""}`), span("picture", picture)];
+  const parts = [span("routine", routine), span("line", word ? `line ${word.line}` : ""), span("picture", picture)];
   return make("div", { className: `call ${kind}`, title }, ...parts);
 }
 

@@ -4,8 +4,9 @@ import "./lessons.css";
 import { make } from "../dom.ts";
 import { type Example, isLesson, listExamples } from "../examples.ts";
 import { showError } from "../notices.ts";
+import type { Keeper } from "../projects/keeper.ts";
 import type { Project, TestResult } from "../protocol.ts";
-import type { Studio } from "../studio.ts";
+import { addressOfLesson, notePassed } from "./progress.ts";
 import { describe, resultRow, summarise } from "./results.ts";
 
 /** The tests let a new build show itself first. */
@@ -15,14 +16,23 @@ function hasTests({ files }: Project): boolean {
   return Object.values(files).some((file) => typeof file === "string" && /^[ \t]*\.test[ \t]+"/im.test(file));
 }
 
-export function mountLessons(parent: HTMLElement, studio: Studio): void {
+/** Where a lesson goes on. Its line is 0 if the source lacks those words. */
+function nextPart({ files, main }: Project, isSolved: boolean): { label: string; line: number } {
+  const [label, words] = isSolved ? ["Read on", "; WATCH IT"] : ["Go to the gap", "your words go below"];
+  const source = files[main];
+  return { label, line: typeof source === "string" ? source.split("\n").findIndex((line) => line.includes(words)) + 1 : 0 };
+}
+
+export function mountLessons(parent: HTMLElement, keeper: Keeper): void {
+  const { studio } = keeper;
   const toggle = make("button", { className: "toggle", onclick: () => setOpen(!isOpen) }, "Tests");
   const summary = make("span", { className: "summary" });
   const toMain = make("button", { hidden: true, onclick: () => backToMain() }, "Back to main");
+  const toPart = make("button", { hidden: true, onclick: () => showNextPart() });
   const next = make("button", { className: "next primary", hidden: true });
   const list = make("ul");
   const spoken = make("p", { className: "spoken", role: "status" });
-  const bar = make("div", { className: "bar" }, toggle, summary, toMain, next);
+  const bar = make("div", { className: "bar" }, toggle, summary, toPart, toMain, next);
   const panel = make("section", { className: "tests", ariaLabel: "Tests", hidden: true }, bar, list, spoken);
   parent.append(panel);
 
@@ -37,6 +47,14 @@ export function mountLessons(parent: HTMLElement, studio: Studio): void {
     panel.dataset.state = state;
     summary.textContent = text;
     next.hidden = true;
+    const { label, line } = nextPart(studio.project, state === "passing");
+    toPart.textContent = label;
+    toPart.hidden = line === 0;
+  }
+
+  function showNextPart(): void {
+    const { line } = nextPart(studio.project, panel.dataset.state === "passing");
+    studio.emit("reveal", { file: studio.project.main, line: line + 1, start: 0, end: 0 });
   }
 
   function setOpen(open: boolean): void {
@@ -85,6 +103,7 @@ export function mountLessons(parent: HTMLElement, studio: Studio): void {
     const isLast = index >= 0 && !following;
     const text = isSolved && isLast ? "★ All pass. That was the last lesson, and the machine is yours!" : summarise(results);
     say(isSolved ? "passing" : "failing", text);
+    if (isSolved && keeper.current?.example) notePassed(keeper.current.example);
     if (isSolved && following) {
       next.textContent = `Next: ${following.title}`;
       next.onclick = () => goTo(following);
@@ -98,7 +117,7 @@ export function mountLessons(parent: HTMLElement, studio: Studio): void {
   // The buttons of these two are about to be hidden, so each hands the focus on.
   function goTo(lesson: Example): void {
     toggle.focus();
-    location.hash = `example=${lesson.name}`;
+    location.hash = String(new URLSearchParams(addressOfLesson(keeper, lesson.name)));
   }
 
   function backToMain(): void {

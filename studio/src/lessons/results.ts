@@ -63,7 +63,7 @@ export function resultRow(result: TestResult, studio: Studio): HTMLElement {
     { className: verdict(result) },
     make("span", { className: "mark", role: "img", ariaLabel: label }, mark),
     jump,
-    make("span", { className: "cost" }, cost(result)),
+    make("span", { className: "cost", title: "Each word takes some cycles. Par is how many a good answer needs." }, cost(result)),
     step,
   );
 }

@@ -12,7 +12,7 @@ const ROWS: [what: string, keys: string[]][] = [
   ["Breakpoint; with a condition", ["Ctrl+B", "Ctrl+Shift+B"]],
   ["Complete a word; explain it", ["Ctrl+Space", "Ctrl+I"]],
   ["Leave the handheld", ["Esc"]],
-  ["Leave the editor", ["Esc, then Tab"]],
+  ["Indent; leave the editor", ["Tab", "Esc, then Tab"]],
   ["This list", ["F1", "?"]],
 ];
 
@@ -27,7 +27,10 @@ export function makeHelp(): HTMLDialogElement {
     make("table", {}, ...rows),
     make("p", {}, "Click the handheld's body, or Tab to it, to give it the keys that are written beside its buttons."),
     make("p", {}, "Click a pixel to go to the word that drew it. The touch screen answers so only while paused. ",
-      "Or choose “Who drew?”, move with the arrows (by single pixels with Shift), and press Enter."),
+      "Or choose “Who drew?”, move with the arrows (by single pixels with Shift), and press Enter. ",
+      "“Earlier” then goes to the change before that one."),
+    make("p", {}, "The small grey number after a line is the depth of the stack there. ",
+      "The bar in the margin is the line's share of the latest cycles."),
     make("button", { className: "primary", onclick: () => help.close() }, "Close"),
   );
   return help;

@@ -50,13 +50,19 @@ export function makeTimeline(studio: Studio): HTMLElement {
 export function makeReadout(studio: Studio): HTMLElement {
   const message = make("p", { id: "message", role: "status" });
   const clock = make("p", { id: "clock" });
+  const earlier = make("button", { title: "Go to the change of this pixel before this one" }, "Earlier change");
+  earlier.onclick = () => studio.moment?.pixel && studio.whoDrew(...studio.moment.pixel).catch(showError);
 
   function show(): void {
     const { moment, before, build, runner } = studio;
     const hint = studio.isEmbedded ? "" : "Click a pixel to see what drew it.";
     const usual = build && !build.isGood ? "This is the last build that worked." : hint;
-    const text = moment ? moment.message || usual : runner.startupText;
+    // The rest of a fault's text is its line and its calls, which the other columns show.
+    const text = moment ? moment.message.split("\n")[0] || usual : runner.startupText;
     if (message.textContent !== text) message.textContent = text;
+    message.title = moment?.message ?? "";
+    // It stays during a search, so that it keeps the focus.
+    if (!moment?.isBusy) earlier.hidden = !moment?.pixel || studio.isEmbedded;
     message.className = moment?.ending === "fault" ? "fault" : moment?.message ? "" : "hint";
     const spent = moment && before ? ` (${(moment.cycles - before.cycles).toLocaleString("en", { signDisplay: "always" })})` : "";
     clock.textContent = moment ? `Frame ${moment.frame}  cycle ${moment.cycles.toLocaleString("en")}${spent}` : "";
@@ -64,5 +70,5 @@ export function makeReadout(studio: Studio): HTMLElement {
 
   for (const event of ["moment", "build", "mode"] as const) studio.on(event, show);
   show();
-  return make("div", { id: "readout" }, clock, message);
+  return make("div", { id: "readout" }, earlier, clock, message);
 }

@@ -107,6 +107,7 @@ function readRun(fields: Record<string, unknown>): Run {
     earliest = frame + 1;
     return [frame, readControls(asObject(controls, "its input"))];
   });
+  const pixel = fields.pixel ? asList(fields.pixel, "its pixel", 2) : null;
   return {
     seed: asInteger(fields.seed, "its seed", MAX_SEED),
     date,
@@ -114,6 +115,7 @@ function readRun(fields: Record<string, unknown>): Run {
     frames: asInteger(fields.frames, "its length", MAX_FRAMES),
     frame: asInteger(fields.frame ?? 0, "its moment", MAX_FRAMES),
     cycle: asInteger(fields.cycle, "its moment"),
+    pixel: pixel && [asInteger(pixel[0], "its pixel", 255), asInteger(pixel[1], "its pixel", 383)],
     test: fields.test === null ? null : asText(fields.test, "its test", 1000),
   };
 }
