@@ -1,4 +1,4 @@
-; A ball that bounces between two walls, or should. Ask who drew the missing wall.
+; A ball bounces, and a wall vanishes. Ask who drew the gap.
 
 .include "console.asm"
 

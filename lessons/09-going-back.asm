@@ -18,9 +18,8 @@
 
 .var a, b, common
 
-; A fraction is num/den: its numerator and its denominator.
 ; ----------------------- your words go below this line
-reduce: ( num den -- num den )
+reduce: ( num den -- num den )    ; the fraction num/den
     2dup divisor  set common
     swap common div
     swap common div

@@ -10,7 +10,7 @@ function startWorker(): (request: Request) => Promise<Reply> {
 
   worker.addEventListener("message", ({ data }: MessageEvent<Reply>) => waiting.shift()?.(data));
   worker.addEventListener("error", (event) => {
-    failure = { error: `Python could not start: ${event.message || "its worker could not be loaded"}` };
+    failure = { error: `The Studio could not start: ${event.message || "its worker could not be loaded"}` };
     for (const answer of waiting.splice(0)) answer(failure);
   });
 

@@ -55,7 +55,7 @@ function explain(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-const started = start().catch((error: unknown) => `Python could not start: ${explain(error)}`);
+const started = start().catch((error: unknown) => `The Studio could not start: ${explain(error)}`);
 
 addEventListener("message", ({ data }: MessageEvent<Request>) => {
   void started.then((bridge) => {

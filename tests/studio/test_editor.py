@@ -173,6 +173,8 @@ def test_each_line_ends_with_the_depth_of_the_stack(page, expect):
     go_to_line(page, 2)
     page.keyboard.type(" 4")
     expect(line(page, 3)).to_have_attribute("data-depth", "3")
+    line(page, 3).hover()
+    expect(page.locator(".cm-content")).to_have_attribute("title", re.compile("this line is 3"))
 
 
 def test_a_conditional_breakpoint_stops_when_it_is_true(page, expect):

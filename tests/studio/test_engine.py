@@ -74,7 +74,7 @@ def test_the_page_says_so_if_python_cannot_start(chromium, open_studio):
     with chromium.new_context() as context:
         context.route("**/python/package*", lambda route: route.fulfill(status=404))
         page = open_studio(context=context, wait=False)
-        page.get_by_text("Python could not start").first.wait_for()
+        page.get_by_text("The Studio could not start").first.wait_for()
 
 
 @pytest.fixture(scope="module")

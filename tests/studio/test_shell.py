@@ -384,7 +384,7 @@ def test_it_says_that_python_is_starting_and_if_it_cannot(before_python):
     part(page, "#caption:has-text('The Studio is starting')").wait_for()
     download.abort()
     part(page, "#caption:has-text('The Studio could not start')").wait_for()
-    assert page.locator(".notice.problem", has_text="Python could not start").count() == 1
+    assert page.locator(".notice.problem", has_text="The Studio could not start").count() == 1
 
 
 def test_a_browser_that_is_too_old_is_told(open_studio):
