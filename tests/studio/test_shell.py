@@ -268,7 +268,7 @@ def test_the_missing_wall_leads_to_the_word_that_erased_it(page, how):
     button(page, "Forward a word").click()
     assert settled(page)["top"][0][11] == ord(" ")
     click_pixel(page, 11 * 8 + 4, 4)
-    button(page, "Earlier change").click()
+    page.get_by_role("button", name="Earlier change").click()
     shows(page, "#message", "from 151 '█' to 225 '●'")
 
 
