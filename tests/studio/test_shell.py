@@ -404,7 +404,7 @@ def overflowing(page, selector):
 
 def test_it_fits_a_small_laptop_and_lists_its_keys(before_python):
     page, _ = before_python("paused")
-    assert not overflowing(page, "main > section, #deck :is(button, input), #showHelp")
+    assert not overflowing(page, "main > section, #transport button, #timeline input, #showHelp")
     assert part(page, "#upper").bounding_box()["width"] == 256
     page.locator("#project-name:not(:empty)").wait_for()
     assert page.locator(".cm-scroller").evaluate("part => part.scrollWidth <= part.clientWidth")
@@ -417,7 +417,9 @@ def test_it_fits_a_small_laptop_and_lists_its_keys(before_python):
 
 def test_a_phone_shows_one_column_at_a_time(before_python):
     page, _ = before_python("paused", PHONE)
-    assert not overflowing(page, "main > section, #deck :is(button, input), #columns button")
+    assert not overflowing(
+        page, "main > section, #transport button, #timeline input, #columns button"
+    )
     page.locator("#project-name:not(:empty)").wait_for()
     assert not overflowing(page, "#menus button, #project-name, #project-state")
     assert page.evaluate("innerWidth") == 390
