@@ -28,7 +28,7 @@ export function makeHelp(): HTMLDialogElement {
     make("p", {}, "Click the handheld's body, or Tab to it, to give it the keys that are written beside its buttons."),
     make("p", {}, "Click a pixel to go to the word that drew it. The touch screen answers so only while paused. ",
       "Or choose “Who drew?”, move with the arrows (by single pixels with Shift), and press Enter. ",
-      "“Earlier” then goes to the change before that one."),
+      "“Earlier change” then goes to the change before that one."),
     make("p", {}, "The small grey number after a line is the depth of the stack there. ",
       "The bar in the margin is the line's share of the latest cycles."),
     make("button", { className: "primary", onclick: () => help.close() }, "Close"),
