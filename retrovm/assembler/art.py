@@ -130,16 +130,28 @@ class ArtDirectives:
         data += art.body
 
     def _size(self) -> tuple[int, int] | None:
-        """A width and a height, if the line goes on."""
-        if not self._cursor.accept(","):
+        """A width and a height, if the line goes on with anything but a colour."""
+        following = self._cursor.tokens[self._cursor.position + 1 :][:1]
+        if any(token.kind == "string" for token in following) or not self._cursor.accept(","):
             return None
         values = ExpressionParser(self._cursor, self._refer)
         width = self._program.names.evaluate(values.expression())
         self._cursor.expect(",")
         return width, self._program.names.evaluate(values.expression())
 
-    def _png(self, path: Path, entries: int, *, shows_zero: bool = False) -> png.Picture:
-        return png.decode(self._files.read_bytes(path), str(path), entries, shows_zero=shows_zero)
+    def _see_through(self) -> png.Colour | None:
+        """The colour that the line ends with, if it goes on."""
+        if not self._cursor.accept(","):
+            return None
+        token = self._cursor.take('a colour to see through, such as "#FF00FF"', "string")
+        try:
+            return png.parse_colour(host_text(token))
+        except RetroError as error:
+            raise Mistake(token, str(error)) from None
+
+    def _png(self, path: Path, entries: int) -> png.Picture:
+        see_through = self._see_through()
+        return png.decode(self._files.read_bytes(path), str(path), entries, see_through)
 
     def _colours(self, picture: png.Picture, entries: int, name: Token) -> list[int | Expression]:
         """Where the palette is, and the last entry in use. Equal palettes get one address."""
@@ -180,7 +192,7 @@ class ArtDirectives:
         width, height = self._size() or (TILE_SIDE, TILE_SIDE)
         if min(width, height) < TILE_SIDE or width % TILE_SIDE or height % TILE_SIDE:
             raise RetroError(f"a tile cannot be {width}x{height}; each side is a multiple of 8")
-        picture = self._png(path, SUB_PALETTE, shows_zero=True)
+        picture = self._png(path, SUB_PALETTE)
         tiles = picture.tiles(width, height)
         if len(tiles) > MAX_TILES * TILE_BYTES:
             raise RetroError(
@@ -192,7 +204,7 @@ class ArtDirectives:
         return self._sheet(picture, name, tiles, *tileset)
 
     def _picture(self, name: Token, path: Path) -> Art:
-        picture = self._png(path, WHOLE_PALETTE, shows_zero=True)
+        picture = self._png(path, WHOLE_PALETTE)
         picture.check_size(screens.WIDTH, screens.HEIGHT, "a full picture")
         return Art(self._colours(picture, WHOLE_PALETTE, name), picture.pixels)
 

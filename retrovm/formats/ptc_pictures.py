@@ -127,7 +127,7 @@ def _tile_count(size: Size) -> int:
 
 
 def _as_page(data: bytes, path: Path) -> Picture:
-    return png.decode(data, str(path), 256, shows_zero=True)
+    return png.decode(data, str(path), 256)
 
 
 def _bank(data: bytes, path: Path) -> bytes:
@@ -149,9 +149,9 @@ def _palette(data: bytes, path: Path) -> bytes:
         try:
             picture = png.decode(data, str(path), 16)
         except RetroError:  # It is no bank then, but may still be a palette.
-            picture = png.decode(data, str(path), 256)
+            picture = png.decode_palette(data, str(path))
     else:
-        picture = png.decode(data, str(path), 256)
+        picture = png.decode_palette(data, str(path))
 
     # The spare entries get the stock colours, and not black, so that text stays readable.
     colours = _colours(_stock_palette(is_for_page="GRP" in kinds))

@@ -218,19 +218,18 @@ def indexed(pixels, **options):
 
 
 @pytest.mark.parametrize(
-    ("pixels", "options", "shows_zero", "expected"),
+    ("pixels", "options", "expected"),
     [
-        ([0, 9, 3], {}, False, [0, 9, 3]),
-        ([0, 9, 3], {}, True, [15, 9, 3]),
-        ([0, 9, 3], {"transparency": 0, "bits": 4}, True, [0, 9, 3]),
-        ([0, 9, 31], {"transparency": 31}, False, [15, 9, 0]),
-        ([1, 2, 3], {"transparency": b"\xff\x00\x7f\x80"}, False, [0, 0, 3]),
-        ([20, 5, 30], {"transparency": 5}, False, [1, 0, 2]),
+        ([0, 9, 3], {}, [15, 9, 3]),
+        ([0, 9, 3], {"transparency": 0, "bits": 4}, [0, 9, 3]),
+        ([0, 9, 31], {"transparency": 31}, [15, 9, 0]),
+        ([1, 2, 3], {"transparency": b"\xff\x00\x7f\x80"}, [0, 0, 3]),
+        ([20, 5, 30], {"transparency": 5}, [1, 0, 2]),
     ],
 )
-def test_an_indexed_file(pixels, options, shows_zero, expected, tmp_path):
+def test_an_indexed_file(pixels, options, expected, tmp_path):
     indexed(pixels, **options)
-    picture = png.decode((tmp_path / "i.png").read_bytes(), "i.png", 16, shows_zero=shows_zero)
+    picture = png.decode((tmp_path / "i.png").read_bytes(), "i.png", 16)
     assert list(picture.pixels) == expected
     for before, after in zip(pixels, expected, strict=True):
         assert after == 0 or picture.colours[after] == (8 * before,) * 3
