@@ -1,201 +1,264 @@
-"""One tile layer of a map from the Tiled editor: a .tmx or .tmj file, or an exported .csv."""
+"""A map from the Tiled editor: a .tmx or .tmj file, or one layer as a .csv."""
 
-import base64
-import json
-import struct
-import zlib
-from collections.abc import Callable, Iterator
+import csv
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
-from xml.etree import ElementTree
+from typing import NamedTuple
 
 from retrovm.errors import RetroError
+from retrovm.formats import tiled_tilesets
 from retrovm.formats.text import decode_unchecked, split_lines
+from retrovm.formats.tiled_files import (
+    Node,
+    ReadBytes,
+    errors_in,
+    is_tiled_file,
+    parse,
+    tile_values,
+)
+from retrovm.formats.tiled_tilesets import ImageFile, Properties, Tileset
 
 MAX_PLACES = 512 * 512
+MAX_PLACES_OF_ALL_LAYERS = 16 * MAX_PLACES
 MAX_NAMES_SHOWN = 10
-# Tiled keeps these in the top bits of a tile's number.
-_ACROSS, _DOWN, _DIAGONAL = 1 << 31, 1 << 30, 1 << 29
-_NUMBER = (1 << 28) - 1
-_ZLIB_OR_GZIP = 32 + zlib.MAX_WBITS
-# What the parsers raise for a file that is not as Tiled writes it.
-_MALFORMED = (
-    *(ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError),
-    *(ElementTree.ParseError, zlib.error, struct.error),
-)
-
-# A map, a layer or a tileset, with the keys that Tiled's JSON gives it.
-Node = dict[str, Any]
-ReadBytes = Callable[[Path], bytes]  # It raises RetroError for a file that cannot be read.
+# A tile's value is its global ID, with these in the top bits.
+ACROSS, DOWN, DIAGONAL = 1 << 31, 1 << 30, 1 << 29
+GLOBAL_ID = (1 << 28) - 1
+NO_TINT = (1.0, 1.0, 1.0, 1.0)
+_CHUNK_SIDE = 16  # An infinite map grows by squares of this many places.
 
 
-class Tile(NamedTuple):
-    number: int  # in its tileset, from 0
-    is_flipped_across: bool
-    is_flipped_down: bool
+class Layer(NamedTuple):
+    """A layer, with all that it takes from the groups around it."""
+
+    name: str
+    kind: str  # "tilelayer", "imagelayer" or "objectgroup"
+    shown_by: frozenset[str | None]  # its name, those of groups that show it, and None if visible
+    offset: tuple[float, float]  # in pixels
+    opacity: float
+    tint: tuple[float, ...]  # red, green, blue and alpha, each from 0 to 1
+    tiles: dict[tuple[int, int], int]  # a value for each column and row that is not empty
+    image: ImageFile | None
+    node: Node  # as the file has it
 
 
-class TileLayer(NamedTuple):
+@dataclass(eq=False)
+class TiledMap:
+    path: Path
+    read_bytes: ReadBytes  # Pictures and templates are read only when they are needed.
     columns: int
     rows: int
-    tiles: list[Tile | None]  # in reading order; None where the layer is empty
-    tile_size: tuple[int, int] | None  # in pixels; a CSV file does not say
+    tile_width: int
+    tile_height: int
+    tilesets: list[Tileset]
+    layers: list[Layer]  # from the bottom up
+    first_column: int = 0  # An infinite map begins wherever its tiles do.
+    first_row: int = 0
+    render_order: str = "right-down"
+
+    @property
+    def width(self) -> int:
+        return self.columns * self.tile_width
+
+    @property
+    def height(self) -> int:
+        return self.rows * self.tile_height
+
+    def tileset_of(self, number: int) -> Tileset:
+        """A tile's number is its global ID less 1."""
+        earlier = [tileset for tileset in self.tilesets if tileset.first <= number]
+        if not earlier:
+            raise RetroError("it is in none of the map's tilesets; erase it")
+        tileset = max(earlier, key=lambda tileset: tileset.first)
+        if tileset.error:
+            raise RetroError(f"{tileset.error}; open the map in Tiled, and locate that tileset")
+        return tileset
+
+    def tile_properties(self) -> dict[int, Properties]:
+        """The custom properties of each tile that has any, by its number."""
+        return {
+            tileset.first + tile_id: tile.properties
+            for tileset in sorted(self.tilesets, key=lambda tileset: tileset.first)
+            for tile_id, tile in tileset.tiles.items()
+            if tile.properties
+        }
+
+    def layers_named(self, names: Sequence[str], kinds: Sequence[str]) -> list[Layer]:
+        """The layers of those kinds that have one of the names, or are visible in such a group."""
+        layers = [layer for layer in self.layers if layer.kind in kinds]
+        known = [*dict.fromkeys(n for each in layers for n in sorted(filter(None, each.shown_by)))]
+        for name in names:
+            if name not in known:
+                what = "object" if "objectgroup" in kinds else "tile"
+                others = ", ".join(f'"{other}"' for other in known[:MAX_NAMES_SHOWN])
+                mend = f"name one of {others}" if others else "leave out the name"
+                raise RetroError(f'{self.path}: it has no {what} layer "{name}"; {mend}')
+        return [layer for layer in layers if not layer.shown_by.isdisjoint(names)]
 
 
-def read(path: Path, layer_name: str | None, read_bytes: ReadBytes) -> TileLayer:
-    """The layer of that name, or else the only one. A tileset's own file is read too."""
-    text = decode_unchecked(read_bytes(path)).text
+def is_csv(path: Path, read_bytes: ReadBytes) -> bool:
+    """Whatever is neither XML nor JSON is taken for CSV."""
+    return not is_tiled_file(read_bytes(path))
+
+
+def read(path: Path, read_bytes: ReadBytes) -> TiledMap:
+    data = read_bytes(path)
+    with errors_in(path):
+        return _map(parse(data, "map"), path, read_bytes)
+
+
+def read_csv(
+    path: Path, read_bytes: ReadBytes, image: ImageFile, tile_width: int, tile_height: int
+) -> TiledMap:
+    """A map of one layer, whose tileset is that picture."""
+    lines = split_lines(decode_unchecked(read_bytes(path)).text.rstrip())
+    with errors_in(path):
+        rows = _csv_rows(lines)
+        _check_size(len(rows[0]) if rows else 0, len(rows))
+        tiles = {
+            (x, y): value
+            for y, row in enumerate(rows)
+            for x, written in enumerate(row)
+            if (value := _csv_value(written, x, y))
+        }
+    tileset = Tileset(image.path.name, 0, tile_width, tile_height, image, {})
+    layer = _WHOLE_MAP._replace(kind="tilelayer", tiles=tiles)
+    return TiledMap(
+        path, read_bytes, len(rows[0]), len(rows), tile_width, tile_height, [tileset], [layer]
+    )
+
+
+# The group that holds all others.
+_WHOLE_MAP = Layer("", "group", frozenset([None]), (0, 0), 1, NO_TINT, {}, None, {})
+
+
+def _csv_rows(lines: list[str]) -> list[list[str]]:
+    delimiter = max(",;\t", key=lines[0].count) if lines else ","
     try:
-        if text.lstrip().startswith(("<", "{")):
-            return _layer(_parse(text), layer_name, path.parent, read_bytes)
-        if layer_name is not None:
-            raise RetroError("a CSV file is one layer, so leave out the layer's name")
-        return _exported_csv(text)
-    except RetroError as error:
-        raise RetroError(f"{path}: {error}") from None
-    except _MALFORMED as error:
-        cause = f"it has no {error}" if isinstance(error, KeyError) else str(error)[:100]
-        raise RetroError(f"{path}: this is not a map as Tiled writes one: {cause}") from None
-
-
-def _exported_csv(text: str) -> TileLayer:
-    """Here tiles count from 0, an empty place is -1, and the flips can make a number negative."""
-    rows = [line.strip().removesuffix(",").split(",") for line in split_lines(text.strip())]
-    _check_size(len(rows[0]) if rows else 0, len(rows))
-    tiles: list[Tile | None] = []
+        rows = list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
+    except csv.Error as error:
+        raise RetroError(f"this is not a CSV file ({error}); export the map again") from None
+    if not any(row[-1].strip() for row in rows if row):  # Every line ends with a delimiter.
+        rows = [row[:-1] for row in rows]
+    elif rows[0][-1:] == [""] and len(rows[-1]) == len(rows[0]) - 1:  # All but the last do.
+        rows = [row[:-1] if row[-1:] == [""] else row for row in rows[:-1]] + rows[-1:]
     for y, row in enumerate(rows):
         if len(row) != len(rows[0]):
-            raise RetroError(f"line {y + 1} has {len(row)} numbers, but line 1 has {len(rows[0])}")
-        for x, written in enumerate(row):
-            try:
-                value = int(written)
-            except ValueError:
-                raise RetroError(f"line {y + 1} has '{written[:20]}' for a tile's number") from None
-            tiles.append(None if value == -1 else _tile(value, 0, x, y))
-    return TileLayer(len(rows[0]), len(rows), tiles, None)
+            raise RetroError(
+                f"line {y + 1} has {len(row)} numbers, but line 1 has {len(rows[0])}; "
+                "write -1 for an empty place"
+            )
+    return rows
 
 
-def _parse(text: str) -> Node:
-    if text.lstrip().startswith("{"):
-        return dict(json.loads(text))
-    if "<!ENTITY" in text:  # Tiled writes none, and they can expand without limit.
-        raise ValueError("it declares XML entities")
-    return _from_xml(ElementTree.fromstring(text.lstrip()))
+def _csv_value(written: str, x: int, y: int) -> int:
+    """Here tiles count from 0, an empty place is -1, and the flips can make a number negative."""
+    try:
+        number = int(written.strip() or -1)
+    except ValueError:
+        raise RetroError(
+            f"line {y + 1} has '{written[:20]}' in column {x + 1}; "
+            "write a tile's number, or -1 for an empty place"
+        ) from None
+    if not -(1 << 31) <= number < 1 << 32:
+        raise RetroError(f"line {y + 1} has too large a number in column {x + 1}")
+    return (number + 1) % (1 << 32)
 
 
-def _from_xml(element: ElementTree.Element) -> Node:
-    node: Node = dict(element.attrib)
-    node["type"] = "tilelayer" if element.tag == "layer" else element.tag
-    node["tilesets"] = [child.attrib for child in element.findall("tileset")]
-    node["layers"] = [_from_xml(child) for child in element if child.tag in ("layer", "group")]
-    data = element.find("data")
-    if data is not None:
-        node |= data.attrib
-        if data.get("encoding") == "base64":
-            node["data"] = data.text
-        elif data.get("encoding") == "csv":
-            node["data"] = (data.text or "").split(",")
-        else:
-            node["data"] = [tile.get("gid", 0) for tile in data.findall("tile")]
-    return node
-
-
-def _layer(whole: Node, name: str | None, folder: Path, read_bytes: ReadBytes) -> TileLayer:
-    if whole["orientation"] != "orthogonal":
-        raise RetroError("the map's Orientation must be Orthogonal")
-    if int(whole.get("infinite", 0)):
-        raise RetroError("the map is infinite; turn off Infinite in its properties")
-    layer = _choose(list(_tile_layers(whole)), name)
-    columns, rows = int(layer["width"]), int(layer["height"])
+def _map(node: Node, path: Path, read_bytes: ReadBytes) -> TiledMap:
+    if node["orientation"] != "orthogonal":
+        raise RetroError(
+            f"it is {node['orientation'][:20]}, and the console's maps are square grids; "
+            "set its Orientation to Orthogonal"
+        )
+    tile_width, tile_height = int(node["tilewidth"]), int(node["tileheight"])
+    if min(tile_width, tile_height) < 1:
+        raise ValueError("its tiles have no size")
+    layers = list(_layers(node, _WHOLE_MAP, path))
+    _fill(layers)
+    if int(node.get("infinite", 0)):
+        left, top, columns, rows = _bounds(layers)
+    else:
+        left, top, columns, rows = 0, 0, int(node["width"]), int(node["height"])
     _check_size(columns, rows)
-    values = _values(layer, columns * rows)
-    first = _first_number(whole["tilesets"], values, columns, folder, read_bytes)
-    tiles = [
-        _tile(value, first, index % columns, index // columns) if value & _NUMBER else None
-        for index, value in enumerate(values)
-    ]
-    return TileLayer(columns, rows, tiles, (int(whole["tilewidth"]), int(whole["tileheight"])))
+    tilesets = [tiled_tilesets.read(each, path, read_bytes) for each in node.get("tilesets", [])]
+    order = str(node.get("renderorder", "right-down"))
+    return TiledMap(
+        path, read_bytes, columns, rows, tile_width, tile_height, tilesets, layers, left, top, order
+    )
 
 
 def _check_size(columns: int, rows: int) -> None:
     if min(columns, rows) < 1 or columns * rows > MAX_PLACES:
-        raise RetroError(f"it is {columns}x{rows} tiles, but a map has 1 to {MAX_PLACES:,} in all")
-
-
-def _tile_layers(group: Node) -> Iterator[Node]:
-    for layer in group.get("layers", []):
-        if layer["type"] == "tilelayer":
-            yield layer
-        yield from _tile_layers(layer)
-
-
-def _choose(layers: list[Node], name: str | None) -> Node:
-    if not layers:
-        raise RetroError("it has no tile layer")
-    chosen = [layer for layer in layers if name in (None, layer.get("name"))]
-    if len(chosen) == 1:
-        return chosen[0]
-    names = ", ".join(f'"{layer.get("name", "")}"' for layer in layers[:MAX_NAMES_SHOWN])
-    if name is None:
-        raise RetroError(f"it has several tile layers; add the name of one: {names}")
-    if chosen:
-        raise RetroError(f'it has several tile layers called "{name}"; rename one')
-    raise RetroError(f'it has no tile layer "{name}", only {names}')
-
-
-def _values(layer: Node, count: int) -> list[int]:
-    if layer.get("encoding") == "base64":
-        data = base64.b64decode(layer["data"])
-        if layer.get("compression") in ("zlib", "gzip"):
-            data = zlib.decompressobj(_ZLIB_OR_GZIP).decompress(data, 4 * count + 4)
-        elif layer.get("compression"):
-            raise RetroError("set the map's Tile Layer Format to CSV, or to Base64 with zlib")
-        values = [value for (value,) in struct.iter_unpack("<I", data)]
-    else:
-        values = [int(value) for value in layer["data"]]
-    if len(values) != count:
-        raise ValueError(f"the layer does not have the {count} tiles that its size asks for")
-    return values
-
-
-def _first_number(
-    tilesets: list[Node], values: list[int], columns: int, folder: Path, read_bytes: ReadBytes
-) -> int:
-    """A map numbers all its tilesets in one series. This is where the layer's own begins."""
-    used = [(index, value & _NUMBER) for index, value in enumerate(values) if value & _NUMBER]
-    if not used:
-        return 1
-    by_start = {int(tileset["firstgid"]): tileset for tileset in tilesets}
-    first = max((start for start in by_start if start <= used[0][1]), default=None)
-    if first is None:
-        raise RetroError("the layer has a tile that is in none of the map's tilesets")
-    stop = min((start for start in by_start if start > first), default=_NUMBER + 1)
-    for index, number in used:
-        if not first <= number < stop:
-            raise RetroError(
-                f"the tile at {index % columns},{index // columns} is from a second tileset; "
-                "draw each layer with one"
-            )
-    _check_tileset(by_start[first], folder, read_bytes)
-    return first
-
-
-def _check_tileset(tileset: Node, folder: Path, read_bytes: ReadBytes) -> None:
-    """The map is of use without the tileset's own file, so that may be missing."""
-    if "source" in tileset:
-        path = folder / tileset["source"]
-        try:
-            tileset = _parse(decode_unchecked(read_bytes(path)).text)
-        except (RetroError, *_MALFORMED):
-            return
-    if int(tileset.get("margin", 0)) or int(tileset.get("spacing", 0)):
-        raise RetroError("its tileset has a margin or spacing; the tiles must lie edge to edge")
-
-
-def _tile(value: int, first: int, x: int, y: int) -> Tile:
-    if value & _DIAGONAL:
         raise RetroError(
-            f"the tile at {x},{y} is rotated, and the console can only flip one; "
-            "add a rotated copy to the tileset"
+            f"it is {columns}x{rows} tiles, but a map has 1 to {MAX_PLACES:,} in all; resize it"
         )
-    return Tile((value & _NUMBER) - first, bool(value & _ACROSS), bool(value & _DOWN))
+
+
+def _layers(group_node: Node, group: Layer, path: Path) -> Iterator[Layer]:
+    for node in group_node.get("layers", []):
+        name, kind = str(node.get("name", "")), node["type"]
+        with errors_in(f'layer "{name}"'):
+            # Before Tiled had offsets, an image layer had a position.
+            position = node if kind == "imagelayer" else {}
+            x, y = (float(node.get(f"offset{axis}", position.get(axis, 0))) for axis in "xy")
+            opacity = float(node.get("opacity", 1))
+            if not math.isfinite(x + y) or not 0 <= opacity <= 1:
+                raise ValueError("its offset or opacity is out of range")
+            tint = tiled_tilesets.colour(node.get("tintcolor") or "#ffffff")
+            is_visible = int(node.get("visible", 1))
+            layer = Layer(
+                name=name,
+                kind=kind,
+                shown_by=frozenset([name, *(group.shown_by if is_visible else ())]),
+                offset=(group.offset[0] + x, group.offset[1] + y),
+                opacity=group.opacity * opacity,
+                tint=tuple(a * b / 255 for a, b in zip(group.tint, tint, strict=True)),
+                tiles={},
+                image=tiled_tilesets.image_file(node, path) if node.get("image") else None,
+                node=node,
+            )
+        yield from _layers(node, layer, path) if kind == "group" else [layer]
+
+
+def _fill(layers: list[Layer]) -> None:
+    """Unpack the tiles of each tile layer."""
+    room = MAX_PLACES_OF_ALL_LAYERS
+    for layer in layers:
+        if layer.kind != "tilelayer":
+            continue
+        with errors_in(f'layer "{layer.name}"'):
+            for chunk in _chunks(layer.node):
+                left, top = int(chunk.get("x", 0)), int(chunk.get("y", 0))
+                columns, rows = int(chunk["width"]), int(chunk["height"])
+                _check_size(columns, rows)
+                room -= columns * rows
+                if room < 0:
+                    raise RetroError(
+                        f"the layers have over {MAX_PLACES_OF_ALL_LAYERS:,} places in all; "
+                        "merge some, or divide the map"
+                    )
+                values = tile_values(layer.node, chunk["data"], columns * rows)
+                for index, value in enumerate(values):
+                    if value & GLOBAL_ID:
+                        layer.tiles[left + index % columns, top + index // columns] = value
+
+
+def _chunks(layer: Node) -> list[Node]:
+    """The parts of an infinite map's layer, which may have none, or else the whole layer."""
+    data = layer.get("data")
+    has_data = data.strip() if isinstance(data, str) else data
+    return [layer] if has_data else list(layer.get("chunks", []))
+
+
+def _bounds(layers: list[Layer]) -> tuple[int, int, int, int]:
+    """The left, top, columns and rows of the chunks that hold a tile in any layer."""
+    chunks = {(x // _CHUNK_SIDE, y // _CHUNK_SIDE) for layer in layers for x, y in layer.tiles}
+    if not chunks:
+        return 0, 0, 1, 1
+    across, down = zip(*chunks, strict=True)
+    left, top = min(across), min(down)
+    columns, rows = max(across) + 1 - left, max(down) + 1 - top
+    return left * _CHUNK_SIDE, top * _CHUNK_SIDE, columns * _CHUNK_SIDE, rows * _CHUNK_SIDE
