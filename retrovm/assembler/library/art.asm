@@ -1,19 +1,40 @@
-; Shows what `.sprites`, `.tiles`, `.map` and `.picture` bring in, as docs/graphics-and-sound.md
-; describes. Sprites go to the screen in `sprite_screen`, maps to the one in `map_screen`, and
-; pictures to the one in `draw_screen`. Art is copied to a screen when it is first used there.
+; Shows what `.sprites`, `.tiles`, `.map` and `.picture` bring in, and reads `.objects`, as
+; docs/graphics-and-sound.md and docs/maps.md describe. Sprites go to the screen in
+; `sprite_screen`, maps to the one in `map_screen`, and pictures to the one in `draw_screen`. Art
+; is copied to a screen when it is first used there.
 
 ; The first cell of all art tells its kind. These are unlikely to be met anywhere else.
 .const _KIND_SPRITES = 0x41525400, _KIND_TILES = 0x41525401
 .const _KIND_PICTURE = 0x41525402, _KIND_MAP = 0x41525403
-; The next cells of a sheet, which is what `.sprites` and `.tiles` store. _SHEET_PLACES has
+; The next cells of a sheet, which is what `.sprites` stores. _SHEET_PLACES has
 ; one for each screen: -1, or its first tile + 4096 * its sub-palette once it is loaded there.
 .const _ART_PALETTE = 4, _ART_LAST_COLOUR = 8, _SHEET_LENGTH = 12
 .const _SHEET_WIDTH = 16, _SHEET_HEIGHT = 20, _SHEET_FRAMES = 24, _SHEET_PLACES = 28
 .const _SHEET_TILES = 36
 ; A picture starts with the same three cells.
 .const _PICTURE_PIXELS = 12
-; A map's cells are like the console's, but its sheet's tiles count from 1, and 0 is empty.
-.const _MAP_SHEET = 4, _MAP_COLUMNS = 8, _MAP_ROWS = 12, _MAP_CELLS = 16
+; A set of tiles is what `.tiles` stores, and what maps are drawn with. _SET_LAST_COLOURS leads to
+; a byte for each sub-palette. _SET_PLACES has two cells for each screen: the value of
+; `_tile_rounds` when the set was loaded there, and the map cell that shows its first tile.
+.const _SET_PALETTES = 4, _SET_LAST_COLOURS = 8, _SET_PALETTE_COUNT = 12, _SET_LENGTH = 16
+.const _SET_PLACES = 20, _SET_TILES = 36
+; A map's cells are like the console's, but its set's tiles count from 1 and its sub-palettes from
+; 0, and 0 is empty. _MAP_PLACES leads to the address of a place record for each of Tiled's places.
+.const _MAP_SET = 4, _MAP_COLUMNS = 8, _MAP_ROWS = 12, _MAP_TILE_WIDTH = 16, _MAP_TILE_HEIGHT = 20
+.const _MAP_PLACE_COLUMNS = 24, _MAP_PLACE_ROWS = 28, _MAP_PLACES = 32
+.const _MAP_CHOICES = 36, _MAP_CHOICE_COUNT = 40, _MAP_CELLS = 44
+; A place record. _MAP_CHOICES leads to those that `set_map_tile` can choose, in the order of
+; their tiles, and these also have the address of the tile's cells.
+.const _PLACE_TILE = 0, _PLACE_FLAGS = 4, _PLACE_CELLS = 8, _PLACE_BYTES = 12
+
+.const TILE_SOLID = 1
+; A record of `.objects`. Its name is an address and a length.
+.const OBJECT_X = 0, OBJECT_Y = 4, OBJECT_WIDTH = 8, OBJECT_HEIGHT = 12, OBJECT_KIND = 16
+.const OBJECT_TILE = 20, OBJECT_NAME = 24, OBJECT_NAME_LENGTH = 28, _OBJECT_PROPERTIES = 32
+.const OBJECT_BYTES = 36
+; An object's properties end with a key of 0.
+.const _PROPERTY_KEY = 0, _PROPERTY_VALUE = 4, _PROPERTY_TEXT = 8, _PROPERTY_LENGTH = 12
+.const _PROPERTY_BYTES = 16
 
 ; A shelf is the room that one screen has for sprites or for tiles. It gives out tiles from the
 ; start, and sub-palettes from 15 down. _SHELF_OWNERS has the palette that each of those holds.
@@ -36,6 +57,9 @@ _tile_shelves:
     .word 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0
     .word BANK_BGU0L, palettes + 3 * _ART_PALETTE_BYTES, 1, 1024
     .word 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0
+; `forget_tiles` begins a new round on a screen.
+_tile_rounds: .word 1, 1
+_no_place: .word -1, 0, 0
 
 ; Make sprite `id` anew from a sheet's first frame, with its top left corner at that pixel. It is
 ; in front of the maps and behind the text.
@@ -87,7 +111,15 @@ load_sprites: ( sheet -- character palette )
 load_tiles: ( tiles -- cell )
     "load_tiles ( tiles -- cell )" _art_routine
     dup _KIND_TILES _expect_art
-    _tile_shelves map_screen _load_sheet  ret
+    _load_set  ret
+
+; Clear both layers, and give back all the screen's room for tiles and their colours.
+forget_tiles: ( -- )
+    0 0 0 63 63 0 sys fill_map  1 0 0 63 63 0 sys fill_map
+    map_screen 1 and 4 mul _tile_rounds add  dup load 1 add  swap store
+    1 _tile_shelf _SHELF_NEXT add store
+    16 for i  0  _tile_shelf _SHELF_OWNERS add i 4 mul add  store  endfor
+    ret
 
 ; Clear layer 0 (in front) or layer 1, and put a map in its top left corner.
 show_map: ( map layer -- )
@@ -103,7 +135,7 @@ put_map: ( map layer column row -- )
     pick 3 _KIND_MAP _expect_art  pick 2 2 "layer" _expect_below
     .var .map, .layer, .column, .row, .left, .count, .offset
     set .row  set .column  set .layer  set .map
-    .map _MAP_SHEET add load load_tiles  1 sub  set .offset
+    .map _map_offset  set .offset
     .column 0 max  set .left
     .column .map _MAP_COLUMNS add load add  64 min  .left sub  set .count
     .row .map _MAP_ROWS add load add  64 min   .row 0 max   ( -- bottom y )
@@ -116,17 +148,48 @@ put_map: ( map layer column row -- )
     repeat
     drop drop ret
 
-; The tile that a map's file has under a pixel of the map, by Tiled's ID for it, or -1 where the
-; map is empty or has ended.
+; The number of the tile under a pixel of a map, or -1 where the map is empty or has ended.
 map_tile: ( map x y -- tile )
-    "map_tile ( map x y -- tile )" _art_routine
-    pick 2 _KIND_MAP _expect_art
-    3 sar swap 3 sar swap                                   ( -- map column row )
-    over pick 3 _MAP_COLUMNS add load ltu  over pick 4 _MAP_ROWS add load ltu  and
-    not if  drop drop drop -1 ret  endif
-    pick 2 rot rot _map_cell loadh 1023 and                 ( -- map cell )
-    dup not if  drop drop -1 ret  endif
-    1 sub  swap _MAP_SHEET add load _sheet_area 64 div  div  ret
+    pick 2 _kind_of _KIND_MAP ne
+    if  "map_tile ( map x y -- tile )" _art_routine  pick 2 _KIND_MAP _expect_art  endif
+    _map_place load load  ret
+
+; The flags of the tiles under a pixel of a map, or 0 where the map is empty or has ended.
+map_flags: ( map x y -- flags )
+    pick 2 _kind_of _KIND_MAP ne
+    if  "map_flags ( map x y -- flags )" _art_routine  pick 2 _KIND_MAP _expect_art  endif
+    _map_place load _PLACE_FLAGS add load  ret
+
+; Change the tile under a pixel of a map, or empty the place with -1. The screen shows the change
+; when the map is next put there. Outside the map, nothing happens.
+set_map_tile: ( map x y tile -- )
+    "set_map_tile ( map x y tile -- )" _art_routine
+    pick 3 _KIND_MAP _expect_art
+    .var .map, .x, .y, .choice, .across, .down
+    pick 3 swap _find_choice set .choice  set .y  set .x  set .map
+    .map .x .y _map_place  dup _outside eq if  drop ret  endif
+    .choice swap store
+    .map _MAP_TILE_WIDTH add load 3 shr set .across  .map _MAP_TILE_HEIGHT add load 3 shr set .down
+    .x 3 shr  dup .across mod sub  set .x   .y 3 shr  dup .down mod sub  set .y
+    .down for row
+        .choice _PLACE_CELLS add load  row .across mul 2 mul add  .across 2 mul
+        .map .x .y row add _map_cell  copy
+    endfor
+    ret
+
+; The address of a record of `.objects`, counted from 0.
+object_at: ( objects index -- object )
+    OBJECT_BYTES mul add  ret
+
+; An object's custom property as a number, or `default` if it has none. The key is a constant such
+; as `things.property.speed`.
+object_property: ( object key default -- value )
+    rot rot _find_property  dup if  nip _PROPERTY_VALUE add load  else  drop  endif  ret
+
+; An object's custom property as text, which is empty if it has none.
+object_text: ( object key -- address length )
+    _find_property  dup not if  0 ret  endif
+    dup _PROPERTY_TEXT add load  swap _PROPERTY_LENGTH add load  ret
 
 ; Put a full picture on the graphics page that the screen shows, which starts behind all else.
 show_picture: ( picture -- )
@@ -186,7 +249,7 @@ _art_fail: ( -- never )
     _art_cause _art_cause_length fail
 
 _load_sprites: ( sheet -- character palette )
-    _sprite_shelves sprite_screen _load_sheet
+    _load_sheet
     dup 4095 and 4 div  swap 12 shr  ret
 
 _sheet_area: ( sheet -- pixels )
@@ -194,6 +257,40 @@ _sheet_area: ( sheet -- pixels )
 
 _map_cell: ( map column row -- address )
     pick 2 _MAP_COLUMNS add load mul add  2 mul add  _MAP_CELLS add  ret
+
+_map_offset: ( map -- n )
+    _MAP_SET add load _load_set  1 sub  ret
+
+_outside: .word _no_place
+
+_map_place: ( map x y -- address )
+    over over or 0 lt if  drop drop drop _outside ret  endif
+    pick 2 _MAP_TILE_HEIGHT add load div  swap pick 2 _MAP_TILE_WIDTH add load div
+    over pick 3 _MAP_PLACE_ROWS add load lt  over pick 4 _MAP_PLACE_COLUMNS add load lt  and
+    not if  drop drop drop _outside ret  endif              ( -- map row column )
+    swap pick 2 _MAP_PLACE_COLUMNS add load mul add  4 mul  swap _MAP_PLACES add load add  ret
+
+_find_choice: ( map tile -- record )
+    .var .wanted
+    set .wanted  dup _MAP_CHOICES add load  swap _MAP_CHOICE_COUNT add load
+    dup not
+    if  "set_map_tile needs a map whose tiles lie on the screen's grid of 8x8 cells" fail  endif
+    begin  dup 1 gt while                                   ( -- first count )
+        dup 1 shr  rot over _PLACE_BYTES mul over add       ( -- count half first middle )
+        dup load .wanted le if  nip rot rot sub  else  drop rot drop swap  endif
+    repeat
+    drop  dup load .wanted eq if  ret  endif
+    0 set _art_cause_length  "set_map_tile: tile " _say  .wanted _say_number
+    " was not kept. Draw it on a spare layer, and name that layer in a .map. " _say
+    "It must be the size of the map's grid" _say  _art_fail
+
+_find_property: ( object key -- address )
+    swap _OBJECT_PROPERTIES add load
+    begin  dup load while
+        over over load eq if  nip ret  endif
+        _PROPERTY_BYTES add
+    repeat
+    drop drop 0 ret
 
 _copy_map_row: ( from to count offset -- )
     .var .row_end, .cell_offset
@@ -204,30 +301,64 @@ _copy_map_row: ( from to count offset -- )
     repeat
     drop drop ret
 
-_load_sheet: ( sheet shelves screen -- place )
-    .var .sheet, .shelf, .first
-    1 and  dup _SHELF_BYTES mul rot add  set .shelf
-    4 mul over add _SHEET_PLACES add  swap set .sheet       ( -- where_noted )
+_load_sheet: ( sheet -- place )
+    .var .sheet, .shelf
+    set .sheet  sprite_screen 1 and  dup _SHELF_BYTES mul _sprite_shelves add  set .shelf
+    4 mul .sheet add _SHEET_PLACES add                      ( -- where_noted )
     dup load 0 ge if  load ret  endif
-    .shelf _SHELF_NEXT add load  dup set .first
-    .sheet _SHEET_LENGTH add load _ART_TILE_BYTES div add   ( -- where_noted next )
-    dup .shelf _SHELF_END add load gt
-    if  "This screen has no room left for these sprites or tiles" fail  endif
-    .shelf _SHELF_NEXT add store
-    .sheet _SHEET_TILES add  .sheet _SHEET_LENGTH add load
-    .first _ART_TILE_BYTES mul .shelf _SHELF_BANK add load add  copy
-    .sheet _ART_PALETTE add load .shelf _claim_sub_palette
+    .sheet _SHEET_TILES add  .sheet _SHEET_LENGTH add load  .shelf _copy_tiles
+    dup 0 lt if  "This screen has no room left for these sprites" fail  endif
+    .sheet _ART_PALETTE add load 1 .shelf _claim_sub_palettes
+    dup 0 lt if  "This screen has no palette left: it holds 16 for sprites" fail  endif
     .sheet  over 32 mul .shelf _SHELF_PALETTE add load add  _copy_colours
-    12 shl .first add  dup rot store  ret
+    12 shl add  dup rot store  ret
 
-_claim_sub_palette: ( palette shelf -- number )
-    15 begin  dup 0 ge while                                ( -- palette shelf number )
-        over over 4 mul add _SHELF_OWNERS add               ( -- palette shelf number owner )
-        dup load not  over load pick 5 eq  or
-        if  pick 3 swap store  nip nip ret  endif
-        drop 1 sub
+_tile_shelf: ( -- shelf )
+    map_screen 1 and _SHELF_BYTES mul _tile_shelves add  ret
+
+_load_set: ( tiles -- cell )
+    .var .tiles, .noted, .round, .first
+    set .tiles  map_screen 1 and  dup 8 mul .tiles add _SET_PLACES add  set .noted
+    4 mul _tile_rounds add load  set .round
+    .noted load .round eq if  .noted 4 add load ret  endif
+    .tiles _SET_TILES add  .tiles _SET_LENGTH add load  _tile_shelf _copy_tiles
+    dup 0 lt
+    if  "This screen has no room left for these tiles; forget_tiles gives it back" fail  endif
+    .tiles _SET_PALETTES add load  .tiles _SET_PALETTE_COUNT add load  _tile_shelf
+    _claim_sub_palettes  dup set .first  0 lt
+    if  "This screen has no palette left for these tiles; forget_tiles gives them back" fail  endif
+    ; Entry 0 is transparent, and those after the last in use may be the text's, so both stay.
+    .tiles _SET_PALETTE_COUNT add load for i
+        .tiles _SET_PALETTES add load i 32 mul add 2 add
+        .tiles _SET_LAST_COLOURS add load i add loadb 2 mul
+        _tile_shelf _SHELF_PALETTE add load .first i add 32 mul add 2 add  copy
+    endfor
+    .first 12 shl add  dup .noted 4 add store  .round .noted store  ret
+
+_copy_tiles: ( address length shelf -- first )
+    ; The result is -1 if there is no room.
+    .var .to
+    set .to  dup _ART_TILE_BYTES div .to _SHELF_NEXT add load add   ( -- address length next )
+    dup .to _SHELF_END add load gt if  drop drop drop -1 ret  endif
+    .to _SHELF_NEXT add load  swap .to _SHELF_NEXT add store
+    rot rot  pick 2 _ART_TILE_BYTES mul .to _SHELF_BANK add load add  copy  ret
+
+_claim_sub_palettes: ( palettes count shelf -- first )
+    ; This is the highest run in which each is free or has these colours, or -1 if there is none.
+    .var .colours, .count, .owners
+    _SHELF_OWNERS add set .owners  set .count  set .colours
+    16 .count sub
+    begin  dup 0 ge while
+        1  .count for i                                     ( -- first fits )
+            over i add 4 mul .owners add load  dup not  swap .colours i 32 mul add eq  or  and
+        endfor
+        if
+            .count for i  .colours i 32 mul add  over i add 4 mul .owners add  store  endfor
+            ret
+        endif
+        1 sub
     repeat
-    "This screen has no palette left: it holds 16 for sprites and 16 for tiles" fail
+    ret
 
 _copy_colours: ( art entries -- )
     ; Entry 0 is transparent, and those after the last in use may be the text's, so both stay.
@@ -239,10 +370,15 @@ _copy_colours: ( art entries -- )
     [sprites + 3 * SPRITE_BYTES + SPRITE_FLIP_ACROSS] load 0 expect
 .endtest
 
-.test "map_tile counts a sheet's frames, and gives -1 for none", 520
-.sheet: .word _KIND_TILES, 0, 0, 0, 16, 16, 2   ; A frame of 16x16 pixels is four cells.
-.map:   .word _KIND_MAP, .sheet, 3, 1
-        .half 4, 5, 0
-    .map 7 7 map_tile 0 expect    .map 8 0 map_tile 1 expect
-    .map 16 0 map_tile -1 expect  .map 0 8 map_tile -1 expect
+.test "a map's places give tiles and flags, and can be changed", 1500
+.choices:   .word -1, 0, .blank,  4, TILE_SOLID, .wall
+.blank:     .half 0, 0
+.wall:      .half 7, 8
+.places:    .word .choices, .choices + _PLACE_BYTES
+.level:     .word _KIND_MAP, 0, 4, 1, 16, 8, 2, 1, .places, .choices, 2
+            .half 0, 0, 7, 8
+    .level 15 7 map_tile -1 expect  .level 16 0 map_tile 4 expect
+    .level 32 0 map_tile -1 expect  .level 31 7 map_flags TILE_SOLID expect
+    .level 9 3 4 set_map_tile
+    .level 0 0 map_flags TILE_SOLID expect  .level 1 0 _map_cell loadh 8 expect
 .endtest
