@@ -27,6 +27,7 @@ from retrovm.memory import CELL, RAM_START
 
 SUB_PALETTE, WHOLE_PALETTE = 16, 256  # entries
 MAX_CHARACTERS = sprites.LAST_CHARACTER[screens.TOP] + 1
+MAX_SPRITE_SIDE = max(sprites.SIDES)
 MAX_TILES = 1023  # Tile 0 stays blank, for a map's empty cells.
 MAX_CELLS = 1024 * 1024
 NOT_LOADED = -1
@@ -167,24 +168,28 @@ class ArtDirectives:
         size = self._size()
         picture = self._png(path, SUB_PALETTE)
         width, height = size or (picture.width, picture.height)
-        is_too_thin = max(width, height) == 64 and min(width, height) < 32
-        if width not in sprites.SIDES or height not in sprites.SIDES or is_too_thin:
+        if min(width, height) < 1 or max(width, height) > MAX_SPRITE_SIDE:
             hint = "" if size else "; for a sheet, add the width and the height of one frame"
             raise RetroError(
-                f"{path}: a sprite cannot be {width}x{height}; each side is 8, 16, 32 or 64, "
-                f"and 64 goes only with 32 or 64{hint}"
+                f"{path}: a sprite cannot be {width}x{height}; "
+                f"each side is from 1 to {MAX_SPRITE_SIDE}{hint}"
             )
-        frames = [
-            frame.ljust(CHARACTER_BYTES, b"\0")  # Even the smallest takes a whole character.
-            for frame in _split(picture.tiles(width, height), width * height // 2)
-        ]
-        room = MAX_CHARACTERS * CHARACTER_BYTES // len(frames[0])
-        if len(frames) > room:
+        across, down = _padded_size(width, height)
+        count = (picture.width // width) * (picture.height // height)
+        frame_bytes = across * down // 2
+        room = MAX_CHARACTERS * CHARACTER_BYTES // max(frame_bytes, CHARACTER_BYTES)
+        if count > room:
             raise RetroError(
-                f"{path}: it has {len(frames)} frames of {width}x{height}, "
+                f"{path}: it has {count} frames of {width}x{height}, "
                 f"and a screen has room for {room}"
             )
-        return self._sheet(picture, name, b"".join(frames), width, height, len(frames))
+        tiles = picture.padded(width, height, across, down).tiles(across, down)
+        frames = [
+            frame.ljust(CHARACTER_BYTES, b"\0")  # Even the smallest takes a whole character.
+            for frame in _split(tiles, frame_bytes)
+        ]
+        sheet = self._sheet(picture, name, b"".join(frames), width, height, count)
+        return sheet._replace(body=sheet.body + CELL.pack(across) + CELL.pack(down))
 
     def _tiles(self, name: Token, path: Path) -> Art:
         key = self._refer(name).key
@@ -238,6 +243,16 @@ def _similar_file(path: Path, files: SourceFiles) -> str:
         if name.lower() == path.name.lower():
             return f"; did you mean '{name}'?"
     return suggestion(path.name, (name for name in names if name.isprintable()))
+
+
+def _padded_size(width: int, height: int) -> tuple[int, int]:
+    """The smallest of the hardware's sizes that holds a frame. 64 goes only with 32 or 64."""
+    least = 32 if max(width, height) > 32 else 0
+    across, down = (
+        min(side for side in sprites.SIDES if side >= max(length, least))
+        for length in (width, height)
+    )
+    return across, down
 
 
 def _split(data: bytes, length: int) -> list[bytes]:

@@ -24,6 +24,7 @@ MAX_PICTURE_PIXELS = 1024 * 1024  # of one that is used whole
 TILE_SIDE = 8
 _HEADER = struct.Struct(">12x4sII")  # the first chunk's type, the width and the height
 LEAST_OPAQUE = 128  # The console has no translucency, so a fainter pixel is transparent.
+_TEXT_ENTRY = 15  # In a sub-palette of tiles, this is also a colour of the text.
 _FILTER_UP, _LAST_FILTER = 2, 4  # These, and the one between them, need the row above.
 
 Colour = tuple[int, int, int]
@@ -46,17 +47,23 @@ class Picture(NamedTuple):
                 f"but {purpose} must be {width}x{height}"
             )
 
+    def padded(self, width: int, height: int, to_width: int, to_height: int) -> "Picture":
+        """Its frames of that size in one column, each widened and heightened with transparency."""
+        self._check_divides(width, height)
+        pixels = bytearray()
+        for left, top in _corners(self.width, self.height, width, height):
+            for y in range(top, top + height):
+                start = y * self.width + left
+                pixels += self.pixels[start : start + width].ljust(to_width, b"\0")
+            pixels += bytes(to_width * (to_height - height))
+        return self._replace(width=to_width, height=len(pixels) // to_width, pixels=bytes(pixels))
+
     def tiles(self, width: int = TILE_SIDE, height: int = TILE_SIDE) -> bytes:
         """Cut a picture of 16 colours into frames of that size, and each frame into tiles.
 
         Both the frames and the tiles of one frame come in reading order.
         """
-        if self.width % width or self.height % height:
-            raise RetroError(
-                f"{self.name}: it is {self.width}x{self.height} pixels, which does not divide "
-                f"into pieces of {width}x{height}; the next size that does is "
-                f"{self.width + -self.width % width}x{self.height + -self.height % height}"
-            )
+        self._check_divides(width, height)
         return b"".join(
             self._tile(left + x, top + y)
             for left, top in _corners(self.width, self.height, width, height)
@@ -67,6 +74,14 @@ class Picture(NamedTuple):
         """That many palette entries. Those that the picture has no colour for are black."""
         colours = self.colours + [BLACK] * entries
         return b"".join(pack_colour(*colour) for colour in colours[:entries])
+
+    def _check_divides(self, width: int, height: int) -> None:
+        if self.width % width or self.height % height:
+            raise RetroError(
+                f"{self.name}: it is {self.width}x{self.height} pixels, which does not divide "
+                f"into pieces of {width}x{height}; the next size that does is "
+                f"{self.width + -self.width % width}x{self.height + -self.height % height}"
+            )
 
     def _tile(self, left: int, top: int) -> bytes:
         starts = (left + self.width * y for y in range(top, top + TILE_SIDE))
@@ -307,7 +322,7 @@ def _keeping_indices(
     colours = [_colour(rgba) for rgba in image.palette[:entries]]
     numbers = bytearray(index if index in opaque else 0 for index in range(256))
     if 0 in opaque:
-        spare = max(set(range(entries)) - opaque)
+        spare = max(set(range(1, entries)) - opaque - {_TEXT_ENTRY}, default=_TEXT_ENTRY)
         numbers[0], colours[spare] = spare, colours[0]
     return Picture(name, image.width, image.height, pixels.translate(numbers), colours)
 

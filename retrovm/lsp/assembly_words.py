@@ -35,7 +35,7 @@ _FORMS = {
     ".half 1, 2": "Data, with two bytes for each value.",
     '.word 1, label, "text"': "Data, in cells. A string is its address and its length.",
     '.incbin "file", offset, length': "A file's bytes as data. The offset and length are optional.",
-    '.sprites name, "file.png", width, height': "Sprite frames from a picture.",
+    '.sprites name, "file.png", width, height': "Sprite frames of up to 64x64 from a picture.",
     '.tiles name, "file.png", width, height': "Background tiles from a picture.",
     '.map name, "file.tmx", tiles, "Layer"': "A layer of a Tiled map.",
     '.picture name, "file.png"': "A picture for a graphics page.",

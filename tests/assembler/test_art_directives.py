@@ -220,9 +220,9 @@ def indexed(pixels, **options):
 @pytest.mark.parametrize(
     ("pixels", "options", "expected"),
     [
-        ([0, 9, 3], {}, [15, 9, 3]),
+        ([0, 9, 3], {}, [14, 9, 3]),
         ([0, 9, 3], {"transparency": 0, "bits": 4}, [0, 9, 3]),
-        ([0, 9, 31], {"transparency": 31}, [15, 9, 0]),
+        ([0, 9, 31], {"transparency": 31}, [14, 9, 0]),
         ([1, 2, 3], {"transparency": b"\xff\x00\x7f\x80"}, [0, 0, 3]),
         ([20, 5, 30], {"transparency": 5}, [1, 0, 2]),
     ],
@@ -255,8 +255,7 @@ def test_the_sixteenth_colour_is_located():
 @pytest.mark.parametrize(
     ("source", "message"),
     [
-        ('.sprites a, "t.png"', "cannot be 48x16"),
-        ('.sprites a, "t.png", 64, 16', "cannot be 64x16"),
+        ('.sprites a, "t.png", 65, 16', "cannot be 65x16"),
         ('.sprites a, "t.png", 0, 0\na.frames', "cannot be 0x0"),
         ('.tiles a, "t.png", 12, 8', "multiple of 8"),
         ('.picture a, "t.png"', "48x16 pixels, but a full picture must be 256x192"),

@@ -132,6 +132,31 @@ def test_a_large_picture_is_refused():
         seen(file_of(header(1025, 1024), PIXELS))
 
 
+def test_a_tileset_may_be_larger():
+    data = file_of(header(2048, 2048), rows((b"\0" + b"\x10" * 2048) * 2048))
+    assert png.read(data, "a.png").rgba(2047, 2047, 1, 1) == b"\x10\x10\x10\xff"
+    with pytest.raises(RetroError, match="4097x4096 pixels, and the limit is 16,777,216"):
+        png.read(file_of(header(4097, 4096), PIXELS), "a.png")
+
+
+@pytest.mark.parametrize(
+    ("mode", "options"),
+    [
+        *((mode, {}) for mode in ("1", "L", "LA", "RGB", "RGBA", "P")),
+        ("P", {"transparency": bytes(range(200))}),
+        ("L", {"transparency": 60}),
+    ],
+)
+def test_any_part_has_the_true_colours_that_pillow_reads(mode, options):
+    chance, file = random.Random(1), io.BytesIO()
+    blurred = Image.frombytes("RGBA", (9, 9), chance.randbytes(324)).resize((40, 40))
+    (blurred.convert("RGB") if mode == "P" else blurred).convert(mode).save(file, "PNG", **options)
+    expected, image = Image.open(file).convert("RGBA"), png.read(file.getvalue(), "a.png")
+    for left, top, width, height in [(30, 20, 7, 5), (1, 33, 8, 2), (0, 0, 40, 40)]:
+        part = expected.crop((left, top, left + width, top + height))
+        assert image.rgba(left, top, width, height) == part.tobytes()
+
+
 @pytest.mark.parametrize("more", [[], [header(4096, 4096)]])
 def test_no_more_is_inflated_than_the_first_header_needs(more):
     data = file_of(header(), *more, rows(bytes(20 << 20)))

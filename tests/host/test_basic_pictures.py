@@ -80,6 +80,26 @@ def test_a_picture_that_will_not_do_says_where():
     assert content is None and "gaudy.png: the pixel at 15,2" in said and "\n" not in said
 
 
+def draw_opaque(name, size, count):
+    picture = Image.frombytes("P", size, bytes(n % count for n in range(size[0] * size[1])))
+    picture.putpalette([level for n in range(count) for level in (n % 32 * 8, n // 32 * 8, 8)])
+    picture.save(name)
+
+
+@pytest.mark.parametrize(("kind", "size", "count"), [("CHR", (8, 8), 16), ("GRP", (256, 192), 256)])
+def test_no_colour_is_dropped_to_make_room_for_transparency(kind, size, count):
+    draw_opaque("full.png", size, count)
+    content, said = read(kind, "FULL")
+    assert content is None and "make it transparent in a paint program" in said
+
+
+@pytest.mark.parametrize("size", [(16, 16), (256, 256)])
+def test_a_palette_alone_may_use_all_its_entries(size):
+    draw_opaque("full.png", size, 256)
+    entries = b"".join((1024 + n).to_bytes(2, "little") for n in range(256))
+    assert read("COL", "FULL") == (entries, "")
+
+
 def test_no_file_is_chosen_in_silence():
     draw("sky.png")
     draw("sky-GRP.png", dots={(0, 0): RED})

@@ -10,6 +10,7 @@
 .const _ART_PALETTE = 4, _ART_LAST_COLOUR = 8, _SHEET_LENGTH = 12
 .const _SHEET_WIDTH = 16, _SHEET_HEIGHT = 20, _SHEET_FRAMES = 24, _SHEET_PLACES = 28
 .const _SHEET_TILES = 36
+; After the tiles of sprites come two cells: the width and height to which each frame is padded.
 ; A picture starts with the same three cells.
 .const _PICTURE_PIXELS = 12
 ; A map's cells are like the console's, but its sheet's tiles count from 1, and 0 is empty.
@@ -25,6 +26,8 @@
 ; The routine whose arguments are being checked, and the cause of a fault as it is put together.
 .var _art_caller, _art_caller_length, _art_cause_length
 .buffer _art_cause, 200
+; For each screen's 512 characters, the columns of padding at the right of the frame that is there.
+.buffer _sprite_padding, 2 * 512
 
 _sprite_shelves:
     .word BANK_SPU0U, palettes + 1 * _ART_PALETTE_BYTES, 0, 4 * 512
@@ -38,14 +41,16 @@ _tile_shelves:
     .word 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0
 
 ; Make sprite `id` anew from a sheet's first frame, with its top left corner at that pixel. It is
-; in front of the maps and behind the text.
+; in front of the maps and behind the text, and its hit box is the size of a frame.
 show_sprite: ( id sheet x y -- )
     "show_sprite ( id sheet x y -- )" _art_routine
     pick 2 _KIND_SPRITES _expect_art  pick 3 100 "id" _expect_below
     .var .sheet
     rot set .sheet
     pick 2  .sheet _load_sprites  0 0 1
-    .sheet _SHEET_WIDTH add load  .sheet _SHEET_HEIGHT add load  sys set_sprite
+    .sheet _padded_size  sys set_sprite
+    .sheet _padded_size mul  .sheet _drawn_size mul  ne
+    if  pick 2  0 0 .sheet _drawn_size  1 255 sys set_hit_box  endif
     0 sys move_sprite  ret
 
 ; Change a sprite's picture to a frame, counted from 0, of the sheet that it was made from.
@@ -53,7 +58,7 @@ set_frame: ( id sheet frame -- )
     "set_frame ( id sheet frame -- )" _art_routine
     over _KIND_SPRITES _expect_art  pick 2 100 "id" _expect_below
     dup pick 2 _SHEET_FRAMES add load "frame" _expect_below
-    over _sheet_area 256 div 1 max  mul                     ( -- id sheet characters )
+    over _padded_size mul 256 div 1 max  mul                ( -- id sheet characters )
     swap _load_sprites drop add  sys set_character  ret
 
 ; Show all the frames of a sprite's sheet in turn, for ever, each for `time` sixtieths of a second.
@@ -70,12 +75,17 @@ animate_sheet: ( id sheet time -- )
     pick 2 pick 2 0 set_frame
     swap _SHEET_FRAMES add load swap  0 sys animate  ret
 
-; Mirror a sprite's picture from left to right, or with a flag of 0 show it as it was drawn.
+; Mirror a sprite's picture in place, from left to right, or with a flag of 0 show it as drawn.
 flip_sprite: ( id flag -- )
     "flip_sprite ( id flag -- )" _art_routine
     over 100 "id" _expect_below
     0 ne  swap  sprite_screen 1 and 100 mul add
-    SPRITE_BYTES mul  [sprites + SPRITE_FLIP_ACROSS] add  store  ret
+    SPRITE_BYTES mul sprites add                            ( -- flag sprite )
+    ; The hardware mirrors the padding too, so the home point moves by as much.
+    over  over SPRITE_FLIP_ACROSS add load 0 ne  sub
+    over SPRITE_CHARACTER add load _padding_at loadb  mul   ( -- flag sprite shift )
+    over SPRITE_HOME_X add load add  over SPRITE_HOME_X add store
+    SPRITE_FLIP_ACROSS add store  ret
 
 ; Where a sheet of sprites is, for `set_sprite` and `set_look`.
 load_sprites: ( sheet -- character palette )
@@ -186,8 +196,23 @@ _art_fail: ( -- never )
     _art_cause _art_cause_length fail
 
 _load_sprites: ( sheet -- character palette )
-    _sprite_shelves sprite_screen _load_sheet
-    dup 4095 and 4 div  swap 12 shr  ret
+    dup  sprite_screen 1 and 4 mul add _SHEET_PLACES add load 0 lt
+    over _sprite_shelves sprite_screen _load_sheet          ( -- sheet is_new place )
+    swap if  over over 4095 and 4 div _note_padding  endif
+    nip  dup 4095 and 4 div  swap 12 shr  ret
+
+_note_padding: ( sheet character -- )
+    _padding_at  over _SHEET_LENGTH add load [4 * _ART_TILE_BYTES] div
+    rot  dup _padded_size drop  swap _SHEET_WIDTH add load sub  fill  ret
+
+_padding_at: ( character -- address )
+    511 and  sprite_screen 1 and 512 mul add  _sprite_padding add  ret
+
+_drawn_size: ( sheet -- width height )
+    dup _SHEET_WIDTH add load  swap _SHEET_HEIGHT add load  ret
+
+_padded_size: ( sheet -- width height )
+    dup _SHEET_LENGTH add load add _SHEET_TILES add  dup load  swap 4 add load  ret
 
 _sheet_area: ( sheet -- pixels )
     dup _SHEET_WIDTH add load  swap _SHEET_HEIGHT add load  mul  ret
@@ -233,10 +258,21 @@ _copy_colours: ( art entries -- )
     ; Entry 0 is transparent, and those after the last in use may be the text's, so both stay.
     over _ART_PALETTE add load 2 add  rot _ART_LAST_COLOUR add load 2 mul  rot 2 add  copy  ret
 
-.test "flip_sprite goes by sprite_screen", 75
+.test "flip_sprite goes by sprite_screen", 130
     1 set sprite_screen  3 5 flip_sprite
     [sprites + 103 * SPRITE_BYTES + SPRITE_FLIP_ACROSS] load 1 expect
     [sprites + 3 * SPRITE_BYTES + SPRITE_FLIP_ACROSS] load 0 expect
+.endtest
+
+.test "a padded sprite is mirrored in place", 900
+.sheet: .word _KIND_SPRITES, palettes, 0, 128, 5, 7, 1, -1, -1
+    .repeat 32
+        .word 0
+    .endrepeat
+        .word 8, 8
+    0 .sheet 0 0 show_sprite  [sprites + SPRITE_BOX_WIDTH] load 5 expect
+    0 1 flip_sprite  [sprites + SPRITE_HOME_X] load 3 expect
+    0 0 flip_sprite  [sprites + SPRITE_HOME_X] load 0 expect
 .endtest
 
 .test "map_tile counts a sheet's frames, and gives -1 for none", 520
