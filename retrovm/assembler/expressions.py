@@ -35,6 +35,7 @@ class Definition:
     same_size_as: "Definition | None" = None  # another label of the same data
     effect: Token | None = None
     broken: bool = False
+    refusal: str = ""  # Why a broken name has no value, if that is a mistake only where it is used.
     is_local: bool = False  # Each call of its routine has its own.
 
     @property
@@ -170,6 +171,8 @@ class Names:
     def value(self, definition: Definition, use: Token) -> int:
         if definition.value is not None:
             return definition.value
+        if definition.refusal:
+            raise Mistake(use, f"'{definition.name}' cannot be used: {definition.refusal}")
         if definition.broken:
             raise Broken
         if definition.expression is None:
