@@ -168,7 +168,7 @@ def _open(
 
 
 def _draw_from_sheet(tiled_map: TiledMap, layer_names: Sequence[str], sheet: SheetFile) -> None:
-    """Check that each tileset in use is the sheet, and give it the sheet's colour to see through."""
+    """Check that each tileset in use is the sheet, and let it see through the same colour."""
     layers = map_drawing.chosen_layers(tiled_map, layer_names)
     numbers = {(value & tiled.GLOBAL_ID) - 1 for layer in layers for value in layer.tiles.values()}
     with errors_in(tiled_map.path):

@@ -173,7 +173,9 @@ class MapDirectives:
         cells = [self._data.append(line.name, [], halves(choices[each])).start for each in places]
         return self._store_places(line.name, places, cells)
 
-    def _store_places(self, blame: Token, places: list[Place], cells: list[int]) -> dict[Place, int]:
+    def _store_places(
+        self, blame: Token, places: list[Place], cells: list[int]
+    ) -> dict[Place, int]:
         records = [
             value
             for place, address in zip(places, cells, strict=True)

@@ -137,7 +137,9 @@ def _spread(
         if len(sub_palettes) == room:
             return None
         colours, fitting = left[0], left
-        while fitting := [group for group in fitting if len(colours) < len(colours | group) <= size]:
+        while fitting := [
+            group for group in fitting if len(colours) < len(colours | group) <= size
+        ]:
             scores = [(len(g & colours) + 1) / len(g - colours) * weights[g] for g in fitting]
             colours |= fitting[scores.index(max(scores))]
         sub_palettes.append(colours)

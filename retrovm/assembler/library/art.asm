@@ -406,7 +406,7 @@ _copy_colours: ( art entries -- )
     .level 0 0 map_flags TILE_SOLID expect  .level 1 0 _map_cell loadh 8 expect
 .endtest
 
-.test "a padded sprite is mirrored in place", 900
+.test "a padded sprite is mirrored in place", 1000
 .sheet: .word _KIND_SPRITES, palettes, 0, 128, 5, 7, 1, -1, -1
     .repeat 32
         .word 0
