@@ -27,7 +27,7 @@ def _assembly_words() -> Tables:
     all_directives = {
         *directives.DIRECTIVES,
         *expander.DIRECTIVES,
-        *art.KINDS,
+        *art.CONSTANTS,
         directives.LOCAL,
         testing.TEST,
         testing.END_TEST,

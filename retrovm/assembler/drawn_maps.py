@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Hashable, Iterable, Sequence
+from contextlib import suppress
 from os.path import normpath
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -66,6 +67,8 @@ class DrawnMap(NamedTuple):
 def read_sheet(file: SheetFile, read_bytes: ReadBytes) -> Sheet:
     data, width, height = read_bytes(file.path), file.tile_width, file.tile_height
     image = png.read(data, str(file.path))
+    if file.see_through:
+        png.check_has(image, str(file.path), file.see_through)
     across, down = image.width // width, image.height // height
     if not across * down:
         raise RetroError(
@@ -98,6 +101,10 @@ def read_map(
     path: Path, layer_names: Sequence[str], sheet: SheetFile | None, read_bytes: ReadBytes
 ) -> DrawnMap:
     tiled_map = _open(path, layer_names, sheet, read_bytes)
+    # Even a picture that is not drawn belongs to the map, and is copied with the program.
+    for picture in (image.path for each in tiled_map.tilesets for image in _images(each)):
+        with suppress(RetroError):
+            read_bytes(picture)
     if sheet:
         tile_layers = [layer.name for layer in tiled_map.layers if layer.kind == "tilelayer"]
         if len(tile_layers) == 1 and not layer_names:
@@ -111,7 +118,7 @@ def read_map(
             raise RetroError(
                 f"{path}: the 8x8 pixels at {column * TILE_SIDE},{row * TILE_SIDE} have "
                 f"{len(colours_of(cell))} colours, and there is room for {MAX_COLOURS}; "
-                "use fewer there, or give each layer a .map of its own"
+                "use fewer there, or if layers are merged, give each a .map of its own"
             )
 
     properties = tiled_map.tile_properties()
@@ -229,9 +236,13 @@ def _keeps_to_its_place(tiled_map: TiledMap, images: MapImages, number: int) -> 
     return 0 <= x <= room_x and 0 <= y <= room_y
 
 
-def _pictures(tileset: Tileset) -> list[str]:
+def _images(tileset: Tileset) -> list[ImageFile]:
     images = [tileset.image, *(tile.image for tile in tileset.tiles.values())]
-    return [normpath(image.path) for image in images if image]
+    return [image for image in images if image]
+
+
+def _pictures(tileset: Tileset) -> list[str]:
+    return [normpath(image.path) for image in _images(tileset)]
 
 
 def _cutting(tileset: Tileset) -> tuple[object, ...]:

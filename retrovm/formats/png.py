@@ -144,7 +144,7 @@ def decode(data: bytes, name: str, entries: int, see_through: Colour | None = No
     """
     image = _read_whole(data, name)
     if see_through:
-        _check_has(image, name, see_through)
+        check_has(image, name, see_through)
     indexed = _keeping_indices(image, name, entries, see_through) if image.palette else None
     return indexed or _numbering_colours(image, name, entries, see_through)
 
@@ -303,7 +303,7 @@ def _corner(image: Image) -> str:
     return _spelt(_colour(image.rgba(0, 0, 1, 1)))
 
 
-def _check_has(image: Image, name: str, colour: Colour) -> None:
+def check_has(image: Image, name: str, colour: Colour) -> None:
     if all(_colour(image.rgba_of(cell)) != colour for cell in set(image.cells())):
         raise RetroError(
             f"{name}: no pixel is {_spelt(colour)}, the colour to see through; "

@@ -69,7 +69,9 @@ def properties(node: Node) -> Properties:
     listed = node.get("properties") or {}
     if isinstance(listed, dict):  # Tiled wrote this before 1.2.
         return _flattened(listed)
-    return _flattened({each["name"]: each["value"] for each in listed})
+    # JSON writes a float with no fraction as it does a whole number.
+    floats = {each["name"]: float(each["value"]) for each in listed if each.get("type") == "float"}
+    return _flattened({each["name"]: each["value"] for each in listed} | floats)
 
 
 def kind(node: Node) -> str:
