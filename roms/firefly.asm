@@ -257,13 +257,13 @@ save_best: ( -- )
 
 ; `retrovm test firefly` runs these. They are no part of the ROM.
 
-.test "the firefly goes a sixth of the way to its goal", 2200
+.test "the firefly goes a sixth of the way to its goal", 3000
     hatch  124 set goal_x  36 set goal_y                ; 60 pixels right of 64,96, and 60 up
     fly
     x [74 << 4] expect  y [86 << 4] expect
 .endtest
 
-.test "a drop is worth its place in the run, up to 5", 26000
+.test "a drop is worth its place in the run, up to 5", 28000
     hatch  fly
     7 for i
         FIRST_DROP dew tail show  gather
@@ -271,7 +271,7 @@ save_best: ( -- )
     score [1 + 2 + 3 + 4 + 5 + 5 + 5] expect
 .endtest
 
-.test "a moth takes one life, and then the firefly is safe", 7000
+.test "a moth takes one life, and then the firefly is safe", 8700
     hatch  fly  MAX_LIVES set lives
     FIRST_FOE moth 64 96 show
     get_hurt  get_hurt

@@ -71,11 +71,11 @@ _no_place: .word -1, 0, 0
 show_sprite: ( id sheet x y -- )
     "show_sprite ( id sheet x y -- )" _art_routine
     pick 2 _KIND_SPRITES _expect_art  pick 3 100 "id" _expect_below
-    .var .sheet
+    .var .sheet, .area
     rot set .sheet
     pick 2  .sheet _load_sprites  0 0 1
-    .sheet _padded_size  sys set_sprite
-    .sheet _padded_size mul  .sheet _drawn_size mul  ne
+    .sheet _padded_size  over over mul set .area  sys set_sprite
+    .sheet _drawn_size mul .area ne
     if  pick 2  0 0 .sheet _drawn_size  1 255 sys set_hit_box  endif
     0 sys move_sprite  ret
 
@@ -109,6 +109,7 @@ flip_sprite: ( id flag -- )
     SPRITE_BYTES mul sprites add                            ( -- flag sprite )
     ; The hardware mirrors the padding too, so the home point moves by as much.
     over  over SPRITE_FLIP_ACROSS add load 0 ne  sub
+    dup not if  drop drop drop ret  endif
     over SPRITE_CHARACTER add load _padding_at loadb  mul   ( -- flag sprite shift )
     over SPRITE_HOME_X add load add  over SPRITE_HOME_X add store
     SPRITE_FLIP_ACROSS add store  ret
@@ -261,9 +262,11 @@ _art_fail: ( -- never )
     _art_cause _art_cause_length fail
 
 _load_sprites: ( sheet -- character palette )
-    dup  sprite_screen 1 and 4 mul add _SHEET_PLACES add load 0 lt
-    over _load_sheet                                        ( -- sheet is_new place )
-    swap if  over over 4095 and 4 div _note_padding  endif
+    dup  sprite_screen 1 and 4 mul add _SHEET_PLACES add load   ( -- sheet place )
+    dup 0 lt if
+        drop  dup _load_sheet
+        over over 4095 and 4 div _note_padding
+    endif
     nip  dup 4095 and 4 div  swap 12 shr  ret
 
 _note_padding: ( sheet character -- )
