@@ -12,7 +12,9 @@ import sys
 import tempfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import product, starmap
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,10 +23,12 @@ from PIL import Image
 from retrovm import Machine, SourceError, assemble
 from retrovm.errors import RetroError
 from retrovm.formats import map_drawing, tiled
+from retrovm.picture.canvas import from_palette_entry
 from retrovm.system.files import read_bytes
 
 CLEAR = -1
-Colours = NDArray[np.int32]  # rows of palette entries, with CLEAR where a pixel is transparent
+LEEWAY = 2  # in 255ths
+Colours = NDArray[np.int32]  # rows of pixels: palette entries or CLEAR, or else the screen's RGB
 
 PROGRAM = """
 .include "art.asm"
@@ -62,9 +66,25 @@ def rasterize(tiled_map: tiled.TiledMap, names: Sequence[str]) -> Image.Image:
 def rounded(picture: Image.Image) -> Colours:
     """The picture in the console's colours, padded to whole cells."""
     red, green, blue, alpha = np.moveaxis(np.array(picture.convert("RGBA"), np.int32), 2, 0)
-    entries = red >> 3 | green >> 3 << 5 | blue >> 3 << 10 | (green >> 2 & 1) << 15
+    entries = _entry(red, green, blue)
     padding = (0, -picture.height % 8), (0, -picture.width % 8)
     return np.pad(np.where(alpha < 128, CLEAR, entries), padding, constant_values=CLEAR)
+
+
+def allowing_for_translucency(picture: Image.Image, found: Colours) -> Colours:
+    """Tiled's colours are inexact where its picture stays translucent, so a near one will do."""
+    expected, pixels = rounded(picture), np.array(picture)
+    if found.shape == expected.shape:
+        for y, x in np.argwhere((found != expected)[: picture.height, : picture.width]):
+            *levels, alpha = pixels[y, x].tolist()
+            near = (range(max(0, n - LEEWAY), min(255, n + LEEWAY) + 1) for n in levels)
+            if 128 <= alpha < 255 and found[y, x] in starmap(_entry, product(*near)):
+                expected[y, x] = found[y, x]
+    return expected
+
+
+def _entry(red: Any, green: Any, blue: Any) -> Any:
+    return red >> 3 | green >> 3 << 5 | blue >> 3 << 10 | (green >> 2 & 1) << 15
 
 
 def joined(drawing: map_drawing.Drawing) -> Colours:
@@ -75,7 +95,7 @@ def joined(drawing: map_drawing.Drawing) -> Colours:
 
 
 def on_console(path: Path, names: Sequence[str], backdrop: int) -> Colours:
-    """`backdrop` is a colour that the map should not have, which stands for transparency."""
+    """The screen's pixels, with that palette entry behind the map."""
     words = (path.resolve().as_posix(), *names)
     arguments = ", ".join(
         '"' + word.replace("\\", "\\\\").replace('"', '\\"') + '"' for word in words
@@ -87,10 +107,18 @@ def on_console(path: Path, names: Sequence[str], backdrop: int) -> Colours:
 
     def screen(column: int, row: int) -> Colours:
         machine.call("show", -column, -row)
-        return rounded(Image.fromarray(machine.pixels()[:192]))
+        red, green, blue = np.moveaxis(machine.pixels()[:192].astype(np.int32), 2, 0)
+        return np.asarray(red | green << 8 | blue << 16)
 
     whole = np.block([[screen(x, y) for x in range(0, columns, 32)] for y in range(0, rows, 24)])
-    return np.where(whole == backdrop, CLEAR, whole)[: 8 * rows, : 8 * columns]
+    return whole[: 8 * rows, : 8 * columns]
+
+
+def console_difference(path: Path, names: Sequence[str], expected: Colours) -> str | None:
+    entries, where = np.unique(expected, return_inverse=True)
+    backdrop = min(set(range(1 << 15)) - set(entries.tolist()))  # It shows what is transparent.
+    shown = [from_palette_entry(backdrop if n == CLEAR else n) & 0xFFFFFF for n in entries.tolist()]
+    return difference(on_console(path, names, backdrop), np.array(shown, np.int32)[where])
 
 
 def beyond_hardware(picture: Colours) -> str | None:
@@ -128,12 +156,12 @@ def compare(tiled_map: tiled.TiledMap, names: Sequence[str]) -> tuple[str, str]:
         drawing = map_drawing.draw(tiled_map, names)
     except RetroError as error:
         return "refused in drawing", str(error)
-    expected = rounded(rasterize(tiled_map, names))
-    if wrong := difference(joined(drawing), expected):
+    found = joined(drawing)
+    expected = allowing_for_translucency(rasterize(tiled_map, names), found)
+    if wrong := difference(found, expected):
         return "different", f"in the drawing, {wrong}"
-    backdrop = min(set(range(1 << 16)) - set(np.unique(expected).tolist()))
     try:
-        wrong = difference(on_console(tiled_map.path, names, backdrop), expected)
+        wrong = console_difference(tiled_map.path, names, expected)
     except SourceError as error:
         if cause := beyond_hardware(expected):
             return "beyond the hardware", cause

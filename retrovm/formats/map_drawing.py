@@ -8,14 +8,14 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import product
 from typing import NamedTuple
 
 from retrovm.errors import RetroError
 from retrovm.formats.map_images import Image, MapImages
 from retrovm.formats.png import LEAST_OPAQUE, TILE_SIDE
-from retrovm.formats.tiled import GLOBAL_ID, NO_TINT, Layer, TiledMap
+from retrovm.formats.tiled import ACROSS, DIAGONAL, DOWN, GLOBAL_ID, NO_TINT, Layer, TiledMap
 from retrovm.formats.tiled_files import errors_in
 from retrovm.stock import pack_colour
 
@@ -103,10 +103,10 @@ def _places(tiled_map: TiledMap, layers: list[Layer]) -> list[tuple[int, ...]]:
 def _pieces(
     tiled_map: TiledMap, layers: list[Layer], columns: int, rows: int
 ) -> list[tuple[_Piece, ...]]:
-    """For each cell, what lies over it, from the bottom up."""
+    """For each cell, what shows in it, from the bottom up."""
     stacks: list[tuple[_Piece, ...]] = [()] * (columns * rows)
     images = MapImages(tiled_map)
-    known: dict[tuple[Image, int, int, int], tuple[_Piece]] = {}
+    known = cache(_piece)
     room = MAX_PIECES
     for index, layer in enumerate(layers):
         with errors_in(f'layer "{layer.name}"') if layer.name else nullcontext():
@@ -116,10 +116,19 @@ def _pieces(
                 if room < 0:
                     raise RetroError("too many tiles and images overlap; merge some layers")
                 for row, column in product(down, across):
-                    key = image, x - column * TILE_SIDE, y - row * TILE_SIDE, index
-                    piece = known.get(key) or known.setdefault(key, (_Piece(*key),))
-                    stacks[row * columns + column] += piece
+                    piece, is_solid = known(
+                        image, x - column * TILE_SIDE, y - row * TILE_SIDE, index
+                    )
+                    at = row * columns + column
+                    stacks[at] = piece if is_solid and layer.opacity == 1 else stacks[at] + piece
     return stacks
+
+
+def _piece(image: Image, x: int, y: int, layer: int) -> tuple[tuple[_Piece, ...], bool]:
+    """The piece, or none if it is all transparent, and whether it hides the whole cell."""
+    rows = image.rows[max(0, -y) : TILE_SIDE - y]
+    alphas = b"".join(b"".join(row[max(0, -x) : TILE_SIDE - x]) for row in rows)[3::4]
+    return (_Piece(image, x, y, layer),) if any(alphas) else (), alphas.count(255) == len(EMPTY)
 
 
 def _covered(start: int, length: int, cells: int) -> range:
@@ -150,6 +159,11 @@ def _placed_images(
         value = layer.tiles[column, row]
         if value not in tiles:
             with errors_in(f"the tile at {column},{row}"):
+                if value & (ACROSS | DOWN | DIAGONAL) and any(n % 1 == 0.5 for n in layer.offset):
+                    raise RetroError(
+                        "it is flipped, and lies halfway between two pixels; "
+                        "make the layer's Offset whole numbers"
+                    )
                 tiles[value] = images.tile(value, layer.tint)
         image, x, y = tiles[value]
         yield image, left + column * tiled_map.tile_width + x, top + row * tiled_map.tile_height + y

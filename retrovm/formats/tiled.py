@@ -3,6 +3,7 @@
 import csv
 import math
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -113,7 +114,7 @@ def read_csv(
     path: Path, read_bytes: ReadBytes, image: ImageFile, tile_width: int, tile_height: int
 ) -> TiledMap:
     """A map of one layer, whose tileset is that picture."""
-    lines = split_lines(decode_unchecked(read_bytes(path)).text.rstrip())
+    lines = split_lines(decode_unchecked(read_bytes(path)).text.rstrip("\r\n "))
     with errors_in(path):
         rows = _csv_rows(lines)
         _check_size(len(rows[0]) if rows else 0, len(rows))
@@ -155,16 +156,17 @@ def _csv_rows(lines: list[str]) -> list[list[str]]:
 
 def _csv_value(written: str, x: int, y: int) -> int:
     """Here tiles count from 0, an empty place is -1, and the flips can make a number negative."""
-    try:
+    with suppress(ValueError):
         number = int(written.strip() or -1)
-    except ValueError:
-        raise RetroError(
-            f"line {y + 1} has '{written[:20]}' in column {x + 1}; "
-            "write a tile's number, or -1 for an empty place"
-        ) from None
-    if not -(1 << 31) <= number < 1 << 32:
-        raise RetroError(f"line {y + 1} has too large a number in column {x + 1}")
-    return (number + 1) % (1 << 32)
+        if number == -1:
+            return 0
+        # Tiled sets no fourth flag, so this also finds a small negative number.
+        if -(1 << 31) <= number < 1 << 32 and not number & (GLOBAL_ID + 1):
+            return number % (1 << 32) + 1
+    raise RetroError(
+        f"line {y + 1} has '{written[:20]}' in column {x + 1}; "
+        "write a tile's number, or -1 for an empty place"
+    )
 
 
 def _map(node: Node, path: Path, read_bytes: ReadBytes) -> TiledMap:
