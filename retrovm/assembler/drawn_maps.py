@@ -110,7 +110,8 @@ def read_map(
         if len(tile_layers) == 1 and not layer_names:
             layer_names = [*filter(None, tile_layers)]
         _draw_from_sheet(tiled_map, layer_names, sheet)
-    drawing = map_drawing.draw(tiled_map, layer_names)
+    images = MapImages(tiled_map)
+    drawing = map_drawing.draw(tiled_map, layer_names, images)
     different_cells, cells = _numbered(drawing.cells)
     for number, cell in enumerate(different_cells):
         if len(colours_of(cell)) > MAX_COLOURS:
@@ -134,9 +135,8 @@ def read_map(
     stacks, places = _numbered(drawing.places)
     choices = None
     if _is_on_grid(tiled_map, layer_names):
-        images = MapImages(tiled_map)
         choices = {
-            place((number,)): map_drawing.draw_tile(tiled_map, number).cells
+            place((number,)): map_drawing.draw_tile(tiled_map, number, images).cells
             for number in sorted({number for stack in stacks for number in stack})
             if _keeps_to_its_place(tiled_map, images, number)
         }

@@ -50,22 +50,27 @@ def chosen_layers(tiled_map: TiledMap, layer_names: Sequence[str] = ()) -> list[
     return [each for each in tiled_map.layers if each.kind in DRAWN_KINDS and None in each.shown_by]
 
 
-def draw(tiled_map: TiledMap, layer_names: Sequence[str] = ()) -> Drawing:
-    """The layers of those names, or else all that are visible, merged."""
+def draw(
+    tiled_map: TiledMap, layer_names: Sequence[str] = (), images: MapImages | None = None
+) -> Drawing:
+    """The layers of those names, or else all that are visible, merged.
+
+    Drawings of one map may share their `images`, so that each tile is cut out once.
+    """
     layers = chosen_layers(tiled_map, layer_names)
     with errors_in(tiled_map.path):
-        return _draw(tiled_map, layers)
+        return _draw(tiled_map, layers, images or MapImages(tiled_map))
 
 
-def draw_tile(tiled_map: TiledMap, number: int) -> Drawing:
+def draw_tile(tiled_map: TiledMap, number: int, images: MapImages | None = None) -> Drawing:
     """One place that holds only the tile of that number."""
     layer = Layer("", "tilelayer", frozenset(), (0, 0), 1, NO_TINT, {(0, 0): number + 1}, None, {})
     place = replace(tiled_map, columns=1, rows=1, first_column=0, first_row=0)
     with errors_in(tiled_map.path):
-        return _draw(place, [layer])
+        return _draw(place, [layer], images or MapImages(tiled_map))
 
 
-def _draw(tiled_map: TiledMap, layers: list[Layer]) -> Drawing:
+def _draw(tiled_map: TiledMap, layers: list[Layer], images: MapImages) -> Drawing:
     width, height = tiled_map.width, tiled_map.height
     columns, rows = -(-width // TILE_SIDE), -(-height // TILE_SIDE)
     if columns * rows > MAX_CELLS:
@@ -75,7 +80,7 @@ def _draw(tiled_map: TiledMap, layers: list[Layer]) -> Drawing:
     # A map repeats itself, so each stack of pieces is painted once.
     painted: dict[tuple[tuple[_Piece, ...], int, int], Cell] = {}
     cells = []
-    for index, pieces in enumerate(_pieces(tiled_map, layers, columns, rows)):
+    for index, pieces in enumerate(_pieces(tiled_map, layers, images, columns, rows)):
         x, y = index % columns * TILE_SIDE, index // columns * TILE_SIDE
         key = pieces, min(TILE_SIDE, width - x), min(TILE_SIDE, height - y)
         cell = painted.get(key)
@@ -101,11 +106,10 @@ def _places(tiled_map: TiledMap, layers: list[Layer]) -> list[tuple[int, ...]]:
 
 
 def _pieces(
-    tiled_map: TiledMap, layers: list[Layer], columns: int, rows: int
+    tiled_map: TiledMap, layers: list[Layer], images: MapImages, columns: int, rows: int
 ) -> list[tuple[_Piece, ...]]:
     """For each cell, what shows in it, from the bottom up."""
     stacks: list[tuple[_Piece, ...]] = [()] * (columns * rows)
-    images = MapImages(tiled_map)
     known = cache(_piece)
     room = MAX_PIECES
     for index, layer in enumerate(layers):

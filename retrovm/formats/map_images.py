@@ -24,13 +24,14 @@ class MapImages:
     def __init__(self, tiled_map: TiledMap) -> None:
         self._map = tiled_map
         self._load = cache(lambda file: file.load(tiled_map.read_bytes))
+        self.tile = cache(self._tile)
 
     def whole(self, file: ImageFile, tint: tuple[float, ...]) -> Image:
         picture = self._load(file)
         rows = self._rows(file, (0, 0, picture.width, picture.height), tint)
         return Image(picture.width, picture.height, rows)
 
-    def tile(self, value: int, tint: tuple[float, ...]) -> tuple[Image, int, int]:
+    def _tile(self, value: int, tint: tuple[float, ...]) -> tuple[Image, int, int]:
         """The tile that a layer's value stands for, and its x and y from its place's corner."""
         number = (value & GLOBAL_ID) - 1
         tileset = self._map.tileset_of(number)
@@ -90,6 +91,11 @@ def _box_in_sheet(tileset: Tileset, picture: png.Image, tile_id: int) -> Box:
             f"tiles of {width}x{height}, counted from 0; erase it, or enlarge the picture"
         )
     row, column = divmod(tile_id, len(across))
+    if tileset.columns and divmod(tile_id, tileset.columns) != (row, column):
+        raise RetroError(
+            f'"{tileset.name}" was saved with {tileset.columns} columns of tiles, but its picture '
+            f"now has {len(across)}; open the map in Tiled, let it adjust the tiles, and save"
+        )
     return across[column], down[row], width, height
 
 

@@ -46,6 +46,7 @@ class Tileset(NamedTuple):
     offset: tuple[int, int] = (0, 0)
     object_alignment: str = "bottomleft"
     is_scaled_to_grid: bool = False
+    columns: int = 0  # that its picture had when it was saved, or 0 if it does not say
     file: str | None = None  # its own, if it is not inside the map
     error: str | None = None  # why its file cannot be read, which matters only if it is used
 
@@ -124,6 +125,7 @@ def _tileset(node: Node, first: int, file: Path) -> Tileset:
         spacing=int(node.get("spacing", 0)),
         offset=(int(offset.get("x", 0)), int(offset.get("y", 0))),
         object_alignment="bottomleft" if alignment == "unspecified" else alignment,
+        columns=int(node.get("columns", 0)),
         is_scaled_to_grid=node.get("tilerendersize") == "grid",
     )
     least = min(tileset.tile_width - 1, tileset.tile_height - 1, tileset.margin, tileset.spacing)

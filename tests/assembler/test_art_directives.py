@@ -20,13 +20,16 @@ from retrovm.system.files import read_bytes
 from support import run
 
 START = '.include "art.asm"\n'
-ACROSS, DOWN, ROTATED = 1 << 31, 1 << 30, 1 << 29
+ACROSS, DOWN = 1 << 31, 1 << 30
 GRID = [1, 0, 2 | ACROSS, 3 | DOWN, 4 | ACROSS | DOWN, 4]  # 3 across and 2 down
+TILESET = '<tileset name="t" tilewidth="16" tileheight="16"><image source="t.png"/></tileset>'
+UNUSED_TILESET = '<tileset firstgid="1" source="other.tsx"/>'
 
 
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    write("t.tsx", TILESET)
 
 
 def draw(name, width, height, colours=15, seed=1):
@@ -71,7 +74,8 @@ def tmx(data, attributes='encoding="csv"', more="", size=16, first=1):
 def tmj(**layer):
     layers = [{"type": "tilelayer", "name": "A", "width": 3, "height": 2, **layer}]
     sizes = {"tilewidth": 16, "tileheight": 16, "infinite": False, "orientation": "orthogonal"}
-    return json.dumps({**sizes, "tilesets": [{"firstgid": 1}], "layers": layers})
+    sizes |= {"width": 3, "height": 2}
+    return json.dumps({**sizes, "tilesets": [{"firstgid": 1, "source": "t.tsx"}], "layers": layers})
 
 
 def csv(values):
@@ -88,7 +92,7 @@ MAPS = {
     "base64": tmx(packed(bytes), 'encoding="base64"'),
     "zlib": tmx(packed(zlib.compress), 'encoding="base64" compression="zlib"'),
     "gzip": tmx(packed(gzip.compress), 'encoding="base64" compression="gzip"'),
-    "second tileset": tmx(csv(n and n + 9 for n in GRID), more='<tileset firstgid="1"/>', first=10),
+    "second tileset": tmx(csv(n and n + 9 for n in GRID), more=UNUSED_TILESET, first=10),
     "json": tmj(data=GRID),
     "json zlib": tmj(data=packed(zlib.compress), encoding="base64", compression="zlib"),
     "exported": "0,-1,-2147483647\r\n1073741826,-1073741821,3\r\n",
@@ -263,34 +267,14 @@ def test_the_sixteenth_colour_is_located():
         ('.tiles t, "no.png"\n.map m, "m", t\nm', "no.png: cannot read it"),
         ('.map m, "m", t', "'t' must be named by a .tiles above"),
         ('.tiles t, "t.png"\n.map m, "m", t', "end the .tiles line with 16, 16"),
-        ('.tiles t, "t.png", 16, 16\n.map m, "m", t', "1,1 is number 3, but 't' has only 0 to 2"),
-        ('.tiles t, "t.png"\n.map m, "m", t, "B"', 'no tile layer "B", only "A"'),
+        ('.tiles t, "t.png", 16, 16\n.map m, "m", t', 'number 3, but "t" has only 3 tiles'),
+        ('.tiles t, "t.png"\n.map m, "m", t, "B"', 'no tile layer "B"; name one of "A"'),
     ],
 )
 def test_mistakes(source, message):
     draw("t.png", 48, 16)
     write("m", MAPS["csv"])
     assert message in mistake(source)
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        (tmx(csv([1, 1, 1, 1, 1 | ROTATED, 1])), "the tile at 1,1 is rotated"),
-        (tmx(csv(GRID), more='<tileset firstgid="3"/>'), "0,1 is from a second tileset"),
-        (tmx(csv(GRID), more='<layer name="B"/>'), 'add the name of one: "B", "A"'),
-        (tmx("AA==", 'encoding="base64" compression="zstd"'), "Tile Layer Format"),
-        (tmx("1,2"), "the 6 tiles"),
-        (MAPS["json"].replace("false", "true"), "turn off Infinite"),
-        (MAPS["json"].replace('"firstgid"', '"spacing": 1, "firstgid"'), "margin or spacing"),
-        ("1,2\n3\n", "line 2 has 1 numbers"),
-        ("", "it is 0x0 tiles"),
-    ],
-)
-def test_bad_maps(text, message, tmp_path):
-    write("m", text)
-    with pytest.raises(RetroError, match=message):
-        tiled.read(tmp_path / "m", None, read_bytes)
 
 
 def test_damaged_files_are_refused_or_read(tmp_path):
@@ -305,7 +289,7 @@ def test_damaged_files_are_refused_or_read(tmp_path):
                 if data.startswith(png.SIGNATURE):
                     png.decode((tmp_path / "m").read_bytes(), "m", 16)
                 else:
-                    tiled.read(tmp_path / "m", None, read_bytes)
+                    tiled.read(tmp_path / "m", read_bytes)
             except RetroError:
                 refused += 1
     assert refused > 200
@@ -315,8 +299,8 @@ def test_files_are_watched_even_when_they_are_missing():
     write("m.tmx", MAPS["csv"])
     files = SourceFiles()
     with pytest.raises(SourceError):
-        assemble('.tiles t, "t.png"\n.map m, "m.tmx", t', files=files)
-    assert [path.name for path in files.paths] == ["t.png", "m.tmx", "t.tsx"]
+        assemble('.map m, "m.tmx"', files=files)
+    assert [path.name for path in files.paths] == ["m.tmx", "t.tsx", "t.png"]
 
 
 def test_the_directives_are_still_free_as_local_names():

@@ -37,7 +37,7 @@ def noise(name, count, side=8, colours=4, groups=1, seed=1):
     numbers = chance.integers(0, colours, (count, side, side))
     numbers += colours * (np.arange(count) % groups)[:, None, None]
     tiles = np.stack([1 + numbers % 31, numbers // 31, np.full_like(numbers, seed)], axis=-1)
-    Image.fromarray((np.hstack(tiles) << 3).astype(np.uint8)).save(name)
+    Image.fromarray((np.hstack(tiles) << 3).astype(np.uint8)).convert("RGBA").save(name)
     return tiles
 
 
@@ -95,16 +95,20 @@ def mistake(source):
 def test_a_stored_map_looks_as_tiled_draws_it(path):
     source = path.read_text()
     sources = [source, source.replace('.tmx", t', '.tmx"')]
+    if path.stem == "widened":  # Tiled asks whether to move its tiles, so it has no one look.
+        sources = []
+        with pytest.raises(SourceError, match="saved with 2 columns of tiles, but its picture now"):
+            assemble(path)
     if refusal := REFUSALS.get(f"{path.parent.name}/{path.stem}"):
         with pytest.raises(SourceError, match=re.escape(refusal)):
             assemble(sources.pop(0), path=path)
     picture = np.array(Image.open(path.with_name(f"{path.stem}-expected.png")).convert("RGBA"))
     expected = np.zeros((192, 256, 3))
-    expected[: len(picture), : len(picture[0])] = (picture[..., :3] >> 3) * (picture[..., 3:] > 0)
+    expected[: len(picture), : len(picture[0])] = picture[..., :3] * (picture[..., 3:] > 0)
     for each in sources:
         machine = Machine(assemble(each, path=path))
         machine.run(5)
-        assert (machine.pixels()[:192] >> 3 == expected).all()
+        assert abs(machine.pixels()[:192] - expected).max() < 8  # The console rounds colours.
 
 
 def test_the_picture_in_the_manual_is_its_first_example(monkeypatch):
@@ -236,7 +240,9 @@ def test_objects():
         <object id="9" name="Bo" type="Big Bat">{own}</object></objectgroup>"""
     tmx("m.tmx", {"L": [1]}, more=groups)
     source = '.objects b, "m.tmx", "B"\n.objects all, "m.tmx"'
-    fields = [f"OBJECT_{name} add load" for name in "X Y WIDTH HEIGHT KIND TILE ID".split()]
+    fields = [
+        f"OBJECT_{name} add load" for name in ["X", "Y", "WIDTH", "HEIGHT", "KIND", "TILE", "ID"]
+    ]
     assert answers(source, *(f"all {field}" for field in fields)) == [5, 12, 8, 8, 1, 1, 7]
     assert answers(source, *(f"b {field}" for field in fields)) == [1, 2, 3, 4, 0, -1, 8]
     assert answers(source, "all.count", "b.count", "b.kind.big_bat") == [3, 2, 1]

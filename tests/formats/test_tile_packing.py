@@ -18,7 +18,7 @@ def shown(tile_set, cell):
 
 
 def cell_of(colours, chance):
-    return tuple([*colours, *chance.choices([None, *colours], k=64 - len(colours))])
+    return (*colours, *chance.choices([None, *colours], k=64 - len(colours)))
 
 
 @pytest.mark.parametrize("seed", range(4))
