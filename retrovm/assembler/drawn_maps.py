@@ -41,7 +41,7 @@ class Sheet(NamedTuple):
     refusal: str = ""  # why a screen cannot
 
 
-class Place(NamedTuple):
+class MapPlace(NamedTuple):
     tile: int
     flags: frozenset[str]
 
@@ -55,11 +55,11 @@ class DrawnMap(NamedTuple):
     place_rows: int
     different_cells: list[Cell]
     cells: Sequence[int]  # indices of those
-    different_places: list[Place]
+    different_places: list[MapPlace]
     places: Sequence[int]  # indices of those
     flag_names: list[str]
     # The cells of each tile alone, for `set_map_tile`. None if the map cannot be changed so.
-    choices: dict[Place, list[Cell]] | None
+    choices: dict[MapPlace, list[Cell]] | None
     pictures: frozenset[str]  # Maps that are equal in this have the same tilesets.
     numbering: str  # In maps that are equal in this too, a number means the same tile.
 
@@ -124,13 +124,13 @@ def read_map(
 
     properties = tiled_map.tile_properties()
 
-    def place(stack: tuple[int, ...]) -> Place:
+    def place(stack: tuple[int, ...]) -> MapPlace:
         if not stack:
-            return Place(NO_TILE, frozenset())
+            return MapPlace(NO_TILE, frozenset())
         values = (item for number in stack for item in properties.get(number, {}).items())
         # With a sheet, a tile's number is its place in that sheet.
         first = tiled_map.tileset_of(stack[-1]).first if sheet else 0
-        return Place(stack[-1] - first, frozenset(name.lower() for name, on in values if on))
+        return MapPlace(stack[-1] - first, frozenset(name.lower() for name, on in values if on))
 
     stacks, places = _numbered(drawing.places)
     choices = None

@@ -10,7 +10,7 @@ from retrovm.assembler.art_data import KINDS, ArtData, halves, refuse, settle, w
 from retrovm.assembler.drawn_maps import (
     NO_TILE,
     DrawnMap,
-    Place,
+    MapPlace,
     Sheet,
     SheetFile,
     read_map,
@@ -127,7 +127,7 @@ class MapDirectives:
             tiles = self._store_set(blame, shared.tile_set, start.sheet.palette if start else b"")
             if start and start.definition.value is None:
                 settle(start.definition, tiles)
-            tables: dict[str, dict[Place, int]] = {}
+            tables: dict[str, dict[MapPlace, int]] = {}
             for index, cells in zip(shared.members, shared.cells, strict=True):
                 line, numbering = lines[index], lines[index].drawn.numbering
                 if numbering not in tables:
@@ -165,17 +165,19 @@ class MapDirectives:
         ]
         return self._data.append(blame, header, tiles)
 
-    def _store_choices(self, line: _MapLine, choices: dict[Place, list[int]]) -> dict[Place, int]:
+    def _store_choices(
+        self, line: _MapLine, choices: dict[MapPlace, list[int]]
+    ) -> dict[MapPlace, int]:
         """Gives the address of each one's record, in the order of their tiles."""
         area = line.drawn.tile_width * line.drawn.tile_height // TILE_SIDE**2
-        choices = {Place(NO_TILE, frozenset()): [0] * area} | choices
+        choices = {MapPlace(NO_TILE, frozenset()): [0] * area} | choices
         places = sorted(choices, key=lambda place: place.tile)
         cells = [self._data.append(line.name, [], halves(choices[each])).start for each in places]
         return self._store_places(line.name, places, cells)
 
     def _store_places(
-        self, blame: Token, places: list[Place], cells: list[int]
-    ) -> dict[Place, int]:
+        self, blame: Token, places: list[MapPlace], cells: list[int]
+    ) -> dict[MapPlace, int]:
         records = [
             value
             for place, address in zip(places, cells, strict=True)
@@ -187,7 +189,7 @@ class MapDirectives:
         return sum(1 << self._flag_bits[name] for name in names) % (1 << MAX_FLAGS)
 
     def _store_map(
-        self, line: _MapLine, tiles: int, cells: list[int], choices: dict[Place, int]
+        self, line: _MapLine, tiles: int, cells: list[int], choices: dict[MapPlace, int]
     ) -> None:
         drawn = line.drawn
         others = [place for place in dict.fromkeys(drawn.different_places) if place not in choices]

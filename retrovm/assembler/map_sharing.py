@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from retrovm.assembler.drawn_maps import DrawnMap, Place
+from retrovm.assembler.drawn_maps import DrawnMap, MapPlace
 from retrovm.errors import RetroError
 from retrovm.formats.tile_packing import Cell, TileSet, pack
 
@@ -14,7 +14,7 @@ class SharedSet(NamedTuple):
     tile_set: TileSet
     has_start: bool
     cells: list[list[int]]  # for each member, what its different cells have become
-    choices: dict[str, dict[Place, list[int]]]  # by the maps' `numbering`
+    choices: dict[str, dict[MapPlace, list[int]]]  # by the maps' `numbering`
 
 
 class DoesNotFit(RetroError):
@@ -66,7 +66,7 @@ def _packed(maps: Sequence[DrawnMap], members: list[int], start: TileSet | None)
         shown: set[Cell] = {cell for drawing in drawings for cell in drawing}
         choices = {key: cells for key, cells in choices.items() if shown.issuperset(cells)}
         packing = pack([*drawings, *choices.values()], start)
-    packed: dict[str, dict[Place, list[int]]] = {maps[index].numbering: {} for index in members}
+    packed: dict[str, dict[MapPlace, list[int]]] = {maps[index].numbering: {} for index in members}
     for (numbering, place), cells in zip(choices, packing.cells[len(members) :], strict=True):
         packed[numbering][place] = cells
     cells_of_members = packing.cells[: len(members)]

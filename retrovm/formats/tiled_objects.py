@@ -33,7 +33,7 @@ def objects(tiled_map: TiledMap, layer_names: Sequence[str] = ()) -> list[MapObj
     if layer_names:
         layers = tiled_map.layers_named(layer_names, ["objectgroup"])
     templates: dict[str, Node] = {}
-    found = []
+    found: list[MapObject] = []
     for layer in layers:
         with errors_in(f'{tiled_map.path}: layer "{layer.name}"'):
             for node in layer.node.get("objects", []):

@@ -103,10 +103,14 @@ def write_picture(path):
     Image.new("RGB", (8, 8), "red").save(path)
 
 
-def write_map(path):
+def write_tileset(path):
+    path.write_text('<tileset tilewidth="8" tileheight="8"><image source="../art.png"/></tileset>')
+
+
+def write_map(path, tileset):
     path.write_text(
         '<map orientation="orthogonal" width="1" height="1" tilewidth="8" tileheight="8">'
-        '<tileset firstgid="1" tilewidth="8" tileheight="8"/>'
+        f'<tileset firstgid="1" source="{tileset}"/>'
         '<layer name="L" width="1" height="1"><data encoding="csv">1</data></layer></map>'
     )
 
@@ -115,7 +119,7 @@ def write_map(path):
     ("line", "name", "mend"),
     [
         ('.tiles art, "parts/a.png"', "a.png", write_picture),
-        ('.tiles art, "art.png"\n.map level, "parts/a.tmx", art', "a.tmx", write_map),
+        ('.map level, "level.tmx"', "a.tsx", write_tileset),
         ('.include "parts/a.asm"', "a.asm", lambda path: path.write_text("; Fine.")),
         ('data: .incbin "parts/a", 0, 9', "a", lambda path: path.write_bytes(bytes(9))),
     ],
@@ -123,6 +127,7 @@ def write_map(path):
 def test_errors_follow_the_files_on_the_disk(modern, tmp_path, line, name, mend):
     main, part = tmp_path / "game.asm", tmp_path / "parts" / name
     write_picture(tmp_path / "art.png")
+    write_map(tmp_path / "level.tmx", "parts/a.tsx")
     part.parent.mkdir()
     modern.open(main, f"main: halt\n{line}\n")
     assert modern.diagnostics(main)
