@@ -47,16 +47,18 @@ class ArtData:
         """The address of some bytes. Equal ones get one address."""
         return self._string(content, blame)[0]
 
-    def offer(self, name: Token, values: Mapping[str, int | str]) -> None:
+    def offer(self, owner: Definition, name: Token, values: Mapping[str, int | str]) -> None:
         """Define constants after the name and a dot. A text is the reason that one has no value.
 
         They count as the library's, so they cannot clash with a name of the program's own.
         """
+        # A local name is known by its routine's name and its own.
+        key = owner.name if name.word.startswith(".") else name.word
         seen = set()
         for field, value in values.items():
             spelt = re.sub(r"[^a-z0-9_.]", "_", field)
             token = name._replace(text=f"{name.text}.{spelt}", word=f"{name.word}.{spelt}")
-            definition = Definition(token.text, "constant", token)
+            definition = Definition(f"{owner.name}.{spelt}", "constant", token)
             if spelt in seen:
                 refuse(definition, f"two names in Tiled are both '{token.text}' here; rename one")
             elif isinstance(value, str):
@@ -64,7 +66,7 @@ class ArtData:
             else:
                 definition.value = value
             seen.add(spelt)
-            self._program.names.library[token.word] = definition
+            self._program.names.library[f"{key}.{spelt}"] = definition
 
 
 def settle(definition: Definition, addresses: range) -> None:

@@ -93,7 +93,7 @@ class MapDirectives:
         for flag in ["solid", *drawn.flag_names]:
             bit = self._flag_bits.setdefault(flag, len(self._flag_bits))
             constants[f"flag.{flag}"] = 1 << bit if bit < MAX_FLAGS else too_many
-        self._data.offer(name, constants)
+        self._data.offer(definition, name, constants)
         return drawn.columns, drawn.rows
 
     def finish(self, report: Report) -> None:

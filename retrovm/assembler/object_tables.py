@@ -50,7 +50,7 @@ class ObjectTables:
                 records += self._text(name, each.name)
             records.append(self._data.append(name, [*properties, END_OF_PROPERTIES]).start)
         settle(definition, self._data.append(name, records))
-        self._data.offer(name, constants)
+        self._data.offer(definition, name, constants)
         return (len(objects),)
 
     def _text(self, blame: Token, text: str) -> list[int | Expression]:

@@ -215,6 +215,13 @@ def test_a_programs_own_names_come_first():
     assert answers(source, "m.width", "m.height", "TILE_SOLID") == [5, 6, 9]
 
 
+def test_an_empty_map_with_a_local_name():
+    noise("t.png", 1)
+    tmx("m.tmx", {"A": [0, 0]})
+    source = 'main:\n.map .m, "m.tmx"\n.m 0 show_map'
+    assert answers(source, ".m.width", ".m 0 0 map_tile", "maps loadh") == [16, -1, 0]
+
+
 def test_a_tile_can_be_set_to_any_that_its_set_uses():
     drawn = noise("t.png", 8, side=16)
     layers = {"A": [1, 1, 1, 1], "Spare": [2, 4, 5 | ROTATED, 8]}
