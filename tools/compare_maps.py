@@ -130,6 +130,12 @@ def beyond_hardware(picture: Colours) -> str | None:
         return f"a cell has {most} colours"
     if (count := len(set().union(*colours))) > 16 * 15:
         return f"it has {count} colours"
+    apart: list[set[int]] = []  # No two of these can share a sub-palette.
+    for each in sorted(colours, key=lambda each: (-len(each), sorted(each))):
+        if all(len(each | other) > 15 for other in apart):
+            apart.append(each)
+    if len(apart) > 16:
+        return f"it needs {len(apart)} sub-palettes"
     # Cells can share a tile only if they differ by no more than a flip and their colours.
     shapes = {
         min(_shape(flipped) for flipped in (cell, cell[::-1], cell[:, ::-1], cell[::-1, ::-1]))

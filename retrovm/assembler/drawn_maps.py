@@ -130,7 +130,9 @@ def read_map(
         values = (item for number in stack for item in properties.get(number, {}).items())
         # With a sheet, a tile's number is its place in that sheet.
         first = tiled_map.tileset_of(stack[-1]).first if sheet else 0
-        return Place(stack[-1] - first, frozenset(name.lower() for name, on in values if on))
+        # A new property in Tiled is text, so "false" and "0" are often typed as that.
+        flags = (name for name, on in values if on and str(on).lower() not in ("false", "0"))
+        return Place(stack[-1] - first, frozenset(map(str.lower, flags)))
 
     stacks, places = _numbered(drawing.places)
     choices = None

@@ -219,7 +219,7 @@ def _layers(group_node: Node, group: Layer, path: Path) -> Iterator[Layer]:
                 opacity=group.opacity * opacity,
                 tint=tuple(a * b / 255 for a, b in zip(group.tint, tint, strict=True)),
                 tiles={},
-                image=tiled_tilesets.image_file(node, path) if node.get("image") else None,
+                image=tiled_tilesets.image_file(node, path),
                 node=node,
             )
         yield from _layers(node, layer, path) if kind == "group" else [layer]

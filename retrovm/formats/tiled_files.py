@@ -16,6 +16,7 @@ from retrovm.formats.text import decode_unchecked
 Node = dict[str, Any]  # A number in it may still be text.
 ReadBytes = Callable[[Path], bytes]  # It raises RetroError for a file that cannot be read.
 
+EMBEDDED = "data:"  # The name of an image that is stored inside a file begins so.
 _ZLIB_OR_GZIP = 32 + zlib.MAX_WBITS
 _LAYER_TYPES = {"layer": "tilelayer"} | {tag: tag for tag in ("objectgroup", "imagelayer", "group")}
 # What the parsers raise for a file that is not as Tiled writes it.
@@ -94,7 +95,8 @@ def _from_xml(element: ElementTree.Element) -> Node:
         elif child.tag in ("tileset", "object", "tileoffset"):
             node[child.tag] = _from_xml(child)
         elif child.tag == "image":
-            node |= {"image": child.get("source", ""), "transparentcolor": child.get("trans")}
+            source = child.get("source") if child.find("data") is None else EMBEDDED
+            node |= {"image": source, "transparentcolor": child.get("trans")}
         elif child.tag == "animation":
             node["animation"] = [frame.attrib for frame in child]
         elif child.tag in ("polygon", "polyline"):

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from retrovm.errors import RetroError
 from retrovm.formats import png
-from retrovm.formats.tiled_files import Node, ReadBytes, beside, errors_in, parse
+from retrovm.formats.tiled_files import EMBEDDED, Node, ReadBytes, beside, errors_in, parse
 
 Properties = dict[str, bool | int | float | str]
 
@@ -80,9 +80,9 @@ def kind(node: Node) -> str:
 
 
 def image_file(node: Node, file: Path) -> ImageFile | None:
-    if "image" not in node:
+    if not node.get("image"):
         return None
-    if not node["image"]:
+    if node["image"].startswith(EMBEDDED):
         raise RetroError("an image is stored inside the file; save it as a PNG file, and use that")
     key = node.get("transparentcolor")
     return ImageFile(beside(file, node["image"]), colour(key)[:3] if key else None)

@@ -22,7 +22,7 @@ from retrovm.formats import map_drawing, tiled, tiled_objects
 from retrovm.formats.tiled_tilesets import ImageFile
 from retrovm.system.files import read_bytes
 
-from support import ROOT
+from support import ROOT, run
 
 STORED = ROOT / "tests/stored/tiled"
 MAPS = sorted(STORED.glob("*.tm[xj]"))
@@ -185,7 +185,10 @@ def test_bad_csv_files(data, message):
         (tmx(layer(), ""), "the tile at 0,0: it is in none of the map's tilesets"),
         (tmx(layer()).replace("holes.png", "no.png"), "no.png: cannot read it.*put the picture"),
         (tmx(layer()).replace("holes.png", "things.tsx"), "things.tsx: this is not a PNG file"),
-        (tmx(layer()).replace('source="art/holes.png"', ""), "an image is stored inside"),
+        (
+            tmx("<imagelayer><image><data>AA==</data></image></imagelayer>"),
+            "an image is stored inside",
+        ),
         (tmx(layer(), '<tileset firstgid="1" source="no.tsx"/>'), "no.tsx: cannot.*locate that"),
         (tmx(layer(), '<tileset firstgid="1" source="art/things.tsx"/>'), "no image for tile 1"),
         (tmx(layer(more='opacity="0.9"')), '"A" is translucent.* pixel at .*an opaque layer below'),
@@ -232,6 +235,13 @@ def test_the_properties_of_tiles():
         tmj({"firstgid": 5, "tileproperties": {"2": values}}, data=[0, 0]),
     ):
         assert read(text).tile_properties() == {6: VALUES | {"door.locked": False}}
+
+
+@pytest.mark.parametrize(("text", "flags"), [("yes", 1), ("False", 0), ("0", 0), ("", 0)])
+def test_a_property_that_is_text_can_leave_its_flag_clear(text, flags):
+    tile = f'<tile id="0"><properties><property name="solid" value="{text}"/></properties></tile>'
+    read(tmx(layer(), f'<tileset firstgid="1" {SHEET}{tile}</tileset>'))
+    assert run('.include "art.asm"\n.map m, "m"\nm 0 0 map_flags halt').stack == [flags]
 
 
 def objects(text, tilesets=TILESET, more=""):
