@@ -8,6 +8,7 @@
 .title "Pearls"
 .include "art.asm"
 .include "console.asm"
+.include "world.asm"
 
 .enum SUBMARINE, PEARL, FIRST_JELLY             ; the sprites' numbers
 .sprites submarine_art, "submarine.png", 16, 16
@@ -32,52 +33,43 @@ main: ( -- never )
 add_sprite: ( id sheet -- )
     over over -16 -16 show_sprite
     over swap 12 animate_sheet                  ; 12 frames for each picture, for ever
-    3 3 10 10 0 255 sys set_hit_box             ; only its middle can be hit
+    dup 8 8 sys set_home                        ; its place is that of its middle
+    -5 -5 10 10 0 255 sys set_hit_box           ; only the middle can be hit
     ret
 
 .picture sea, "sea.png"
-.tiles reef_tiles, "tiles.png"
-.map reef, "reef.tmx", reef_tiles
+.map reef, "reef.tmx", "Reef"
+.map far_rocks, "reef.tmx", "Far"
 
 draw_sea: ( -- )
     sea show_picture
-    reef 0 show_map                             ; on layer 0, in front of the picture
+    reef 0 show_world                           ; on layer 0, in front
+    far_rocks 1 0.5 show_scenery                ; on layer 1, at half the speed
     ret
-
-
-; Rock.
-
-.const FIRST_ROCK = 8                           ; the tiles before it are plants
-
-; Is this pixel in rock, or off the screen? To `ltu`, a negative number is huge.
-is_solid: ( x y -- flag )
-    over 256 ltu  over 192 ltu  and not if  2drop 1 ret  endif
-    reef rot rot map_tile  FIRST_ROCK ge  ret
-
-; Would a sprite here touch anything solid? Nine points are enough: no tile fits between them.
-is_blocked: ( x y -- flag )
-    .var .left, .top
-    2 add set .top  2 add set .left
-    3 for row
-        3 for column
-            column 6 mul .left add  row 6 mul .top add
-            is_solid if  1 ret  endif
-        endfor
-    endfor
-    0 ret
 
 
 ; The submarine.
 
-.const THRUST = 0.08, WEIGHT = 0.01             ; in pixels a frame, each frame
-.const DRAG = 0.95                              ; the share of its speed that it keeps
-.var x, y, dx, dy                               ; the submarine's place and speed, in fixed point
+.objects start, "reef.tmx", "Start"
+.buffer hull, sizeof(Box)                       ; the part of the submarine that rock stops
+.var dx, dy                                     ; its speed, in fixed point
 
 launch: ( -- )
     SUBMARINE submarine_art add_sprite
-    120.0 set x  24.0 set y
+    hull  start place_of  12 12 set_box
     0 set dx  0 set dy
     ret
+
+place_of: ( object -- x y )
+    dup OBJECT_X add load  swap OBJECT_Y add load  ret
+
+follow: ( -- )
+    hull box_middle aim_camera
+    SUBMARINE  hull box_middle  place_sprite
+    ret
+
+.const THRUST = 0.1, WEIGHT = 0.01              ; in pixels a frame, each frame
+.const DRAG = 0.95                              ; the share of its speed that it keeps
 
 ; The buttons change the speed, and the water slows it.
 steer: ( -- )
@@ -89,34 +81,33 @@ steer: ( -- )
     dy WEIGHT add  DRAG mulv 12  set dy
     ret
 
-; Move across and then down, so that the submarine slides along a wall. Rock bounces it back.
+; Move the submarine. Rock bounces it back.
 glide: ( -- )
-    x dx add whole  y whole  is_blocked
-    if  dx -2 div set dx  else  x dx add set x  endif
-    x whole  y dy add whole  is_blocked
-    if  dy -2 div set dy  else  y dy add set y  endif
-    SUBMARINE  x whole  y whole  0 sys move_sprite
+    reef hull dx dy move_box                    ( -- sides )
+    dup [HIT_LEFT | HIT_RIGHT] and if  dx -2 div set dx  endif
+    [HIT_TOP | HIT_BOTTOM] and if      dy -2 div set dy  endif
     ret
-
-whole: ( fixed -- n )
-    12 sar  ret
 
 
 ; Pearls, and the score on the lower screen.
 
 .sprites pearl_art, "pearl.png", 16, 16
+.objects beds, "reef.tmx", "Beds"
 .picture cabin, "cabin.png"
 .const CHIME = 7                                ; one of the built-in sound effects
-.var score, best
+.var bed, score, best                           ; `bed` is the one that has the pearl
 
-; Put the pearl at a random place where the submarine would fit.
+; Move the pearl to any other bed.
 drop_pearl: ( -- )
     PEARL pearl_art add_sprite
-    begin  240 rnd  176 rnd  2dup is_blocked while  2drop  repeat
-    PEARL rot rot 0 sys move_sprite
+    [beds.count - 1] rnd  1 add  bed add  beds.count mod  set bed
     ret
 
+pearl_place: ( -- x y )
+    beds bed object_at place_of  ret
+
 gather: ( -- )
+    PEARL pearl_place place_sprite
     SUBMARINE PEARL PEARL sys hits_sprites if
         score 1 add  set score
         CHIME 0 127 64 sys beep
@@ -134,6 +125,16 @@ draw_scores: ( -- )
     CYAN set pen    "Best" 10 13 print_at    19 13 locate  best 4 print_padded
     ret
 
+; The sonar is a line of 24 characters, which stands for the whole width of the reef.
+draw_sonar: ( -- )
+    BLUE set pen    "------------------------" 4 19 print_at
+    WHITE set pen   '●' pearl_place blip
+    YELLOW set pen  '◆' hull box_middle blip
+    ret
+
+blip: ( character x y -- )
+    drop  24 mul reef.width div  4 add  19 locate  emit  ret
+
 
 ; A dive, and its jellyfish.
 
@@ -149,10 +150,10 @@ dive: ( -- )
     FIRST_JELLY LAST_JELLY sys clear_sprites
     launch  drop_pearl
     begin
-        steer  glide  gather
+        steer  glide  follow  gather
         jelly_count  score 2 add MOST_JELLIES min  lt if  add_jelly  endif
         jelly_count for i  i drift  endfor
-        draw_scores
+        draw_scores  draw_sonar
         wait
         SUBMARINE FIRST_JELLY LAST_JELLY sys hits_sprites
     until
@@ -167,18 +168,18 @@ add_jelly: ( -- )
     jelly_count 1 add  set jelly_count
     ret
 
-; Start a jellyfish just beyond the left or the right edge, at a random depth and speed.
+; Start a jellyfish just off the left or the right of the screen, at a random depth and speed.
 send_in: ( address -- )
     .var .jelly
     set .jelly
-    140 rnd 12 add  .jelly Jelly.y add store
+    140 rnd 20 add  .jelly Jelly.y add store
     0.5 rnd 0.25 add                            ( -- speed )
-    2 rnd if  -16.0  else  neg 256.0  endif     ( -- speed x )
-    .jelly Jelly.x add store
+    2 rnd if  -8  else  neg 264  endif          ( -- speed x )
+    camera_corner drop add  12 shl  .jelly Jelly.x add store
     .jelly Jelly.speed add store
     ret
 
-; Move a jellyfish on. It bobs as it goes, and starts again once it has crossed the screen.
+; Move a jellyfish on. It bobs as it goes, and starts again once it is well off the screen.
 drift: ( index -- )
     .var .jelly, .x
     dup jelly_at  set .jelly
@@ -186,9 +187,12 @@ drift: ( index -- )
     .x  .jelly Jelly.x add store
     FIRST_JELLY add  .x whole                   ( -- id x )
     .x 12 div sys sin  8 mul whole  .jelly Jelly.y add load  add
-    0 sys move_sprite
-    .x -16.0 lt  .x 256.0 gt  or if  .jelly send_in  endif
+    place_sprite
+    .x whole  camera_corner drop 128 add  sub abs  160 gt if  .jelly send_in  endif
     ret
+
+whole: ( fixed -- n )
+    12 sar  ret
 
 
 ; The tune, the ending and the saved score.
@@ -203,14 +207,13 @@ tune:
     .byte "[ D A  C G  B- F  A E  F <C>  G B-  A A  D R ]"
 
 announce: ( text length -- )
-    WHITE set pen  6 18 print_at  ret
+    WHITE set pen  6 17 print_at  ret
 
 sink: ( -- )
     sys stop_sound
     STING 0 127 64 sys beep
     "       Stung!       " announce
-    SUBMARINE  x whole  200  90 sys move_sprite     ; off the screen, in 90 frames
-    90 for i  wait  endfor
+    90 for i  SUBMARINE  hull box_middle i 2 mul add  place_sprite  wait  endfor
     ret
 
 load_best: ( -- )

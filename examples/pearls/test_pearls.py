@@ -12,20 +12,21 @@ def start_dive(saves):
     return game
 
 
-def test_only_rock_and_the_edges_are_solid():
+def test_a_wall_stops_the_submarine():
     game = load(GAME)
-    assert game.call("is_solid", 120, 24) == [0]  # water
-    assert game.call("is_solid", 12, 140) == [0]  # seaweed
-    assert game.call("is_solid", 120, 140) == [1]  # rock
-    assert game.call("is_solid", 120, -1) == [1]  # above the surface
+    game.call("launch")
+    game["dx"] = -2000 * 4096  # 2,000 pixels to the left at once, in fixed point
+    game.call("glide")
+    assert game["hull"] == 424 * 4096  # A box starts with its x. The nearest rock ends there.
 
 
-def test_the_submarine_settles_on_the_rock(tmp_path):
+def test_the_camera_follows_the_submarine(tmp_path):
     game = start_dive(tmp_path)
-    game.press("down", frames=120)
-    game.run(120)
-    top = game["y"] // 4096  # from fixed point to pixels
-    assert 134 <= top + 16 <= 138  # The rock below it starts at 136.
+    before, _ = game.call("camera_corner")
+    game.press("right", frames=60)
+    game.run(60)
+    after, _ = game.call("camera_corner")
+    assert after > before + 50
 
 
 def test_the_best_score_is_kept(tmp_path):

@@ -1,5 +1,8 @@
 """The tutorial's steps build, look as pictured, and add up to a game that can be played."""
 
+import struct
+from xml.etree import ElementTree
+
 import pytest
 import tutorial
 from PIL import Image
@@ -11,7 +14,7 @@ from support import ROOT
 STEPS = list(tutorial.steps())
 GAME = tutorial.GAME / "pearls.asm"
 ONE = 4096
-PEARL_X = 0x4008 + 148 + 44  # sprite 1's x, from the memory map
+THREE_BY_THREE = [(i, j) for i in (-1, 0, 1) for j in (0, 1, 2)]
 
 
 @pytest.mark.parametrize("step", STEPS, ids=lambda step: step.number)
@@ -47,10 +50,31 @@ def test_each_pearl_scores_and_brings_a_jellyfish_up_to_twelve():
     game.press("a", after=10)
     game.run(15)
     for score in range(1, 13):
-        game["x"], game["y"] = game[PEARL_X], game[PEARL_X + 4]
-        assert game.call("is_blocked", game["x"] // ONE, game["y"] // ONE) == [0]
+        x, y = game.call("pearl_place")
+        game.write("hull", struct.pack("<2i", (x - 6) * ONE, (y - 6) * ONE))
+        game.call("follow")
         game.run(1)
         assert (game["score"], game["jelly_count"]) == (score, min(score + 2, 12))
+
+
+def test_the_submarine_can_reach_every_bed():
+    reef = ElementTree.parse(tutorial.GAME / "reef.tmx")
+    tiles = map(int, reef.find("layer[@name='Reef']/data").text.split(","))
+    water = {(at % 128, at // 128) for at, tile in enumerate(tiles) if not 9 <= tile <= 24}
+
+    def cells_of(layer):
+        points = reef.findall(f"objectgroup[@name='{layer}']/object")
+        return {(int(point.get("x")) // 8, int(point.get("y")) // 8) for point in points}
+
+    # A way that is three cells wide leaves the hull, of 12 pixels, room to steer.
+    roomy = {(x, y) for x, y in water if {(x + i, y - j) for i, j in THREE_BY_THREE} <= water}
+    reached, edge = set(), cells_of("Start")
+    while edge:
+        reached |= edge
+        beside = {(x + i, y + j) for x, y in edge for i, j in [(1, 0), (-1, 0), (0, 1), (0, -1)]}
+        edge = beside & roomy - reached
+    assert len(cells_of("Beds")) > 10
+    assert cells_of("Beds") <= reached
 
 
 def test_a_worse_dive_starts_afresh_and_leaves_the_best_score():
