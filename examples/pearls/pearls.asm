@@ -129,7 +129,7 @@ draw_scores: ( -- )
 draw_sonar: ( -- )
     BLUE set pen    "------------------------" 4 19 print_at
     WHITE set pen   '●' pearl_place blip
-    YELLOW set pen  '◆' hull box_middle blip
+    YELLOW set pen  '■' hull box_middle blip
     ret
 
 blip: ( character x y -- )

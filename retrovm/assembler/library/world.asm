@@ -16,9 +16,10 @@
 ; A view is what one layer shows. A layer's 64x64 cells wrap, so they serve as a ring: only the
 ; 33x25 that the screen can touch are kept right, and each column or row is drawn as it comes in.
 ; `left` and `top` are the first of those in the map, and the map starts again after its period.
+; `shift` is how many rows further down the ring they lie.
 .const _RING = 64, _VIEW_COLUMNS = 33, _VIEW_ROWS = 25
 .const _BEYOND_REACH = 0x1000000                ; the period of a map that does not repeat
-.record _View round, map, rate, period_across, period_down, cells, offset, x, y, left, top, row_shift
+.record _View round, map, rate, period_across, period_down, cells, offset, x, y, left, top, shift
 .buffer _views, 4 * sizeof(_View)
 .var _this_view                                 ; the one that is being worked on
 
@@ -111,7 +112,7 @@ _move_view: ( camera_x camera_y layer -- )
 _scroll_view: ( layer -- )
     dup map_screen _choose_view not if  drop ret  endif
     _get_view _View.x 511 and
-    _get_view _View.row_shift 3 shl  _get_view _View.y add  511 and
+    _get_view _View.shift 3 shl  _get_view _View.y add  511 and
     0 sys scroll_map  ret
 
 _stream_columns: ( left -- )
@@ -134,7 +135,7 @@ _draw_view: ( top left -- )
     _set_view _View.left
     ; It goes in the half of the ring that is out of sight, so the old picture stays whole.
     _get_view _View.top over sub  [_RING / 2] add
-    _get_view _View.row_shift add  [_RING - 1] and  _set_view _View.row_shift
+    _get_view _View.shift add  [_RING - 1] and  _set_view _View.shift
     _set_view _View.top
     _VIEW_ROWS for i
         _get_view _View.left  _get_view _View.top i add  _VIEW_COLUMNS _draw_across
@@ -170,7 +171,7 @@ _draw_down: ( column row count -- )
     2drop ret
 
 _find_run: ( column row -- )
-    dup _get_view _View.row_shift add  [_RING - 1] and  set _ring_row
+    dup _get_view _View.shift add  [_RING - 1] and  set _ring_row
     _get_view _View.period_down _floor_mod  set _map_row
     dup [_RING - 1] and  set _ring_column
     _get_view _View.period_across _floor_mod  set _map_column
