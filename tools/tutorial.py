@@ -47,8 +47,7 @@ def play(step: Step, folder: Path) -> Machine:
     source.write_text(step.source, encoding="utf-8")
     machine = load(source, seed=1)
     machine.press("a", after=10)
-    machine.press("down", frames=30, after=20)
-    machine.press("right", frames=20, after=100)
+    machine.press("right", frames=70, after=70)
     machine.run(180)
     return machine
 

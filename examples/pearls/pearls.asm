@@ -122,18 +122,18 @@ draw_cabin: ( -- )
 
 draw_scores: ( -- )
     YELLOW set pen  "Pearls" 10 10 print_at  19 10 locate  score 4 print_padded
-    CYAN set pen    "Best" 10 13 print_at    19 13 locate  best 4 print_padded
+    CYAN set pen    "Best" 10 12 print_at    19 12 locate  best 4 print_padded
     ret
 
 ; The sonar is a line of 24 characters, which stands for the whole width of the reef.
 draw_sonar: ( -- )
-    BLUE set pen    "------------------------" 4 19 print_at
+    BLUE set pen    "------------------------" 4 14 print_at
     WHITE set pen   '●' pearl_place blip
     YELLOW set pen  '■' hull box_middle blip
     ret
 
 blip: ( character x y -- )
-    drop  24 mul reef.width div  4 add  19 locate  emit  ret
+    drop  24 mul reef.width div  4 add  14 locate  emit  ret
 
 
 ; A dive, and its jellyfish.
@@ -207,7 +207,7 @@ tune:
     .byte "[ D A  C G  B- F  A E  F <C>  G B-  A A  D R ]"
 
 announce: ( text length -- )
-    WHITE set pen  6 17 print_at  ret
+    WHITE set pen  6 18 print_at  ret
 
 sink: ( -- )
     sys stop_sound

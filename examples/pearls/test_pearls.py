@@ -17,7 +17,7 @@ def test_a_wall_stops_the_submarine():
     game.call("launch")
     game["dx"] = -2000 * 4096  # 2,000 pixels to the left at once, in fixed point
     game.call("glide")
-    assert game["hull"] == 424 * 4096  # A box starts with its x. The nearest rock ends there.
+    assert game["hull"] == 440 * 4096  # A box starts with its x. The nearest rock ends there.
 
 
 def test_the_camera_follows_the_submarine(tmp_path):

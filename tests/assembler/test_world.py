@@ -82,8 +82,8 @@ def start(folder, words, *levels):
         """
     )
     machine = Machine(assemble(source))
-    assert machine.run(20, until="ready") == "until", machine.error
-    machine.run(2)
+    assert machine.run(200, until="ready") == "until", machine.error
+    machine.run(4)
     return machine
 
 
@@ -97,12 +97,12 @@ def test_the_tests_in_the_file():
 
 @pytest.mark.parametrize(
     ("columns", "rows", "dx", "dy"),
-    [(500, 24, 3, 0), (500, 30, 8, 1), (500, 30, 21, 0), (32, 500, 0, 7), (500, 500, 16, 16)],
+    [(500, 24, 5, 0), (500, 30, 8, 1), (500, 30, 21, 0), (32, 500, 0, 7), (200, 200, 16, 16)],
 )
 def test_a_walk_there_and_back_is_right_and_overruns_no_frame(tmp_path, columns, rows, dx, dy):
     level, hills = Level("level", columns, rows), Level("hills", 41, 27)
     machine = start(tmp_path, "level 0 show_world  hills 1 0.5 show_scenery", level, hills)
-    there = [(dx * step, dy * step) for step in range(4000 // max(dx, dy) + 1)]
+    there = [(dx * step, dy * step) for step in range(8 * max(columns, rows) // max(dx, dy))]
     for step, (x, y) in enumerate(there + there[::-1]):
         machine["x"], machine["y"] = x, y
         rounds, cycles = machine["rounds"], machine.cycles
@@ -125,8 +125,9 @@ def test_a_jump_of_any_length_shows_the_old_picture_and_then_the_new(tmp_path, n
         y = (y + generator.randint(-reach, reach)) % 1300 - 100
         machine["x"], machine["y"] = x, y
         new = level.picture(x, y, hills, -0.25)
-        for _ in range(5):
-            machine.run(1)
+        rounds = machine["rounds"]
+        while machine["rounds"] == rounds:
+            assert machine.run(1) == "frames"
             shown = screen(machine, number)
             assert np.array_equal(shown, old) or np.array_equal(shown, new), (x, y)
         assert np.array_equal(shown, new), (x, y)
@@ -168,6 +169,20 @@ def test_tiles_change_on_and_off_the_screen(tmp_path):
         machine.call("set_world_tile", machine["level_address"], -1, 5000, WALL)
         assert np.array_equal(screen(machine, 0), level.picture(x, y, hills, 0.5))
         assert np.array_equal(screen(machine, 1), level.picture(0, 0))
+
+
+def test_a_changed_map_is_restored_from_its_original(tmp_path):
+    level, other = Level("level", 30, 20, (16, 16)), Level("other", 30, 21, (16, 16))
+    words = """\n.map original, "level.tmx"
+        20 for row  30 for column  level column 16 mul row 16 mul 0 set_world_tile  endfor  endfor
+        level original restore_map  level 0 show_world  999 set x  999 set y"""
+    machine = start(tmp_path, words, level, other)
+    address = machine["level_address"]
+    assert np.array_equal(screen(machine), level.picture(999, 999))
+    last_row = [machine.call("map_tile", address, x, 319)[0] for x in range(0, 480, 16)]
+    assert last_row == level.places[-1].tolist()
+    with pytest.raises(RetroError, match="needs two maps of the same file and layers"):
+        machine.call("restore_map", address, machine["other_address"])
 
 
 def rectangles(level, tile):

@@ -52,8 +52,7 @@ def test_each_pearl_scores_and_brings_a_jellyfish_up_to_twelve():
     for score in range(1, 13):
         x, y = game.call("pearl_place")
         game.write("hull", struct.pack("<2i", (x - 6) * ONE, (y - 6) * ONE))
-        game.call("follow")
-        game.run(1)
+        game.run(5)  # The camera takes a few frames over such a jump.
         assert (game["score"], game["jelly_count"]) == (score, min(score + 2, 12))
 
 
@@ -74,7 +73,7 @@ def test_the_submarine_can_reach_every_bed():
         beside = {(x + i, y + j) for x, y in edge for i, j in [(1, 0), (-1, 0), (0, 1), (0, -1)]}
         edge = beside & roomy - reached
     assert len(cells_of("Beds")) > 10
-    assert cells_of("Beds") <= reached
+    assert cells_of("Beds") - reached == set()
 
 
 def test_a_worse_dive_starts_afresh_and_leaves_the_best_score():

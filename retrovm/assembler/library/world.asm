@@ -234,6 +234,20 @@ _redraw_cell: ( column row -- )
     repeat
     ret
 
+; Undo all changes to a map, from a second `.map` of the same layers. Show the map again afterwards.
+restore_map: ( map original -- )
+    .var .map, .original
+    "restore_map ( map original -- )" _art_routine
+    dup _KIND_MAP _expect_art  set .original  dup _KIND_MAP _expect_art  set .map
+    ; The headers up to this field have the set of tiles and all the sizes.
+    .map _MAP_PLACES  .original _MAP_PLACES  compare
+    if  "restore_map needs two maps of the same file and layers" fail  endif
+    .original 0 0 _map_cell
+    .map _MAP_COLUMNS add load  .map _MAP_ROWS add load mul  2 mul  .map 0 0 _map_cell  copy
+    .original _MAP_PLACES add load
+    .map _MAP_PLACE_COLUMNS add load  .map _MAP_PLACE_ROWS add load mul  4 mul
+    .map _MAP_PLACES add load  copy  ret
+
 ; The flags of all the tiles under a rectangle of pixels, ORed together.
 area_flags: ( map x y width height -- flags )
     "area_flags ( map x y width height -- flags )" _art_routine
