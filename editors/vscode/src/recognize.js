@@ -13,7 +13,7 @@ const SIGNS = {
   [ASSEMBLY]: [
     /;.*\bretrovm\b/i,
     /^[\w.]+:[ \t]*\([\w ]*--[\w ]*\)/m, // a label with a stack effect
-    /^\.include[ \t]+"(art|console|log|widgets)\.asm"/im,
+    /^\.include[ \t]+"(art|console|log|widgets|world)\.asm"/im,
     /^\.(clock[ \t]+\d|buffer[ \t]+\w+,|param[ \t]+\w+[ \t]*=|sprites[ \t])/im,
   ],
   [BASIC]: [

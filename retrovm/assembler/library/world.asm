@@ -401,7 +401,7 @@ _stop_flush: ( -- )
 name:       .word _KIND_MAP, 0, 3, 2, 8, 8, 3, 2, .places, 0, 0
 .endmacro
 
-.test "a fast box stops flush against a wall, and slides to the floor"
+.test "a fast box stops flush against a wall, and slides to the floor", 2500
     _small_map .level
     .buffer .box, sizeof(Box)
     .box 1 9 4 4 set_box
@@ -411,7 +411,7 @@ name:       .word _KIND_MAP, 0, 3, 2, 8, 8, 3, 2, .places, 0, 0
     .box box_middle  14 expect  13 expect
 .endtest
 
-.test "an area has the flags of a tile that it overlaps by one pixel"
+.test "an area has the flags of a tile that it overlaps by one pixel", 1400
     _small_map .level
     .level -5 -5 22 14 area_flags TILE_SOLID expect
     .level -5 -5 21 14 area_flags 0 expect
