@@ -243,7 +243,10 @@ def test_boxes_move_as_the_model_does(tmp_path, tile, edges):
     generator, seen = random.Random(edges), set()
     for _ in range(60):
         width, height = generator.choice([1, 7, 8, 16, 30]), generator.choice([1, 8, 12, 16])
-        x, y = generator.randint(0, level.width - width), generator.randint(0, level.height - height)
+        x, y = (
+            generator.randint(0, level.width - width),
+            generator.randint(0, level.height - height),
+        )
         box = [(x * ONE, (x + width) * ONE), (y * ONE, (y + height) * ONE)]
         if is_in(solid):
             continue
