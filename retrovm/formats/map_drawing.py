@@ -8,14 +8,14 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import product
 from typing import NamedTuple
 
 from retrovm.errors import RetroError
 from retrovm.formats.map_images import Image, MapImages
 from retrovm.formats.png import LEAST_OPAQUE, TILE_SIDE
-from retrovm.formats.tiled import GLOBAL_ID, NO_TINT, Layer, TiledMap
+from retrovm.formats.tiled import ACROSS, DIAGONAL, DOWN, GLOBAL_ID, NO_TINT, Layer, TiledMap
 from retrovm.formats.tiled_files import errors_in
 from retrovm.stock import pack_colour
 
@@ -50,22 +50,27 @@ def chosen_layers(tiled_map: TiledMap, layer_names: Sequence[str] = ()) -> list[
     return [each for each in tiled_map.layers if each.kind in DRAWN_KINDS and None in each.shown_by]
 
 
-def draw(tiled_map: TiledMap, layer_names: Sequence[str] = ()) -> Drawing:
-    """The layers of those names, or else all that are visible, merged."""
+def draw(
+    tiled_map: TiledMap, layer_names: Sequence[str] = (), images: MapImages | None = None
+) -> Drawing:
+    """The layers of those names, or else all that are visible, merged.
+
+    Drawings of one map may share their `images`, so that each tile is cut out once.
+    """
     layers = chosen_layers(tiled_map, layer_names)
     with errors_in(tiled_map.path):
-        return _draw(tiled_map, layers)
+        return _draw(tiled_map, layers, images or MapImages(tiled_map))
 
 
-def draw_tile(tiled_map: TiledMap, number: int) -> Drawing:
+def draw_tile(tiled_map: TiledMap, number: int, images: MapImages | None = None) -> Drawing:
     """One place that holds only the tile of that number."""
     layer = Layer("", "tilelayer", frozenset(), (0, 0), 1, NO_TINT, {(0, 0): number + 1}, None, {})
     place = replace(tiled_map, columns=1, rows=1, first_column=0, first_row=0)
     with errors_in(tiled_map.path):
-        return _draw(place, [layer])
+        return _draw(place, [layer], images or MapImages(tiled_map))
 
 
-def _draw(tiled_map: TiledMap, layers: list[Layer]) -> Drawing:
+def _draw(tiled_map: TiledMap, layers: list[Layer], images: MapImages) -> Drawing:
     width, height = tiled_map.width, tiled_map.height
     columns, rows = -(-width // TILE_SIDE), -(-height // TILE_SIDE)
     if columns * rows > MAX_CELLS:
@@ -75,7 +80,7 @@ def _draw(tiled_map: TiledMap, layers: list[Layer]) -> Drawing:
     # A map repeats itself, so each stack of pieces is painted once.
     painted: dict[tuple[tuple[_Piece, ...], int, int], Cell] = {}
     cells = []
-    for index, pieces in enumerate(_pieces(tiled_map, layers, columns, rows)):
+    for index, pieces in enumerate(_pieces(tiled_map, layers, images, columns, rows)):
         x, y = index % columns * TILE_SIDE, index // columns * TILE_SIDE
         key = pieces, min(TILE_SIDE, width - x), min(TILE_SIDE, height - y)
         cell = painted.get(key)
@@ -101,12 +106,11 @@ def _places(tiled_map: TiledMap, layers: list[Layer]) -> list[tuple[int, ...]]:
 
 
 def _pieces(
-    tiled_map: TiledMap, layers: list[Layer], columns: int, rows: int
+    tiled_map: TiledMap, layers: list[Layer], images: MapImages, columns: int, rows: int
 ) -> list[tuple[_Piece, ...]]:
-    """For each cell, what lies over it, from the bottom up."""
+    """For each cell, what shows in it, from the bottom up."""
     stacks: list[tuple[_Piece, ...]] = [()] * (columns * rows)
-    images = MapImages(tiled_map)
-    known: dict[tuple[Image, int, int, int], tuple[_Piece]] = {}
+    known = cache(_piece)
     room = MAX_PIECES
     for index, layer in enumerate(layers):
         with errors_in(f'layer "{layer.name}"') if layer.name else nullcontext():
@@ -116,10 +120,19 @@ def _pieces(
                 if room < 0:
                     raise RetroError("too many tiles and images overlap; merge some layers")
                 for row, column in product(down, across):
-                    key = image, x - column * TILE_SIDE, y - row * TILE_SIDE, index
-                    piece = known.get(key) or known.setdefault(key, (_Piece(*key),))
-                    stacks[row * columns + column] += piece
+                    piece, is_solid = known(
+                        image, x - column * TILE_SIDE, y - row * TILE_SIDE, index
+                    )
+                    at = row * columns + column
+                    stacks[at] = piece if is_solid and layer.opacity == 1 else stacks[at] + piece
     return stacks
+
+
+def _piece(image: Image, x: int, y: int, layer: int) -> tuple[tuple[_Piece, ...], bool]:
+    """The piece, or none if it is all transparent, and whether it hides the whole cell."""
+    rows = image.rows[max(0, -y) : TILE_SIDE - y]
+    alphas = b"".join(b"".join(row[max(0, -x) : TILE_SIDE - x]) for row in rows)[3::4]
+    return (_Piece(image, x, y, layer),) if any(alphas) else (), alphas.count(255) == len(EMPTY)
 
 
 def _covered(start: int, length: int, cells: int) -> range:
@@ -150,6 +163,11 @@ def _placed_images(
         value = layer.tiles[column, row]
         if value not in tiles:
             with errors_in(f"the tile at {column},{row}"):
+                if value & (ACROSS | DOWN | DIAGONAL) and any(n % 1 == 0.5 for n in layer.offset):
+                    raise RetroError(
+                        "it is flipped, and lies halfway between two pixels; "
+                        "make the layer's Offset whole numbers"
+                    )
                 tiles[value] = images.tile(value, layer.tint)
         image, x, y = tiles[value]
         yield image, left + column * tiled_map.tile_width + x, top + row * tiled_map.tile_height + y
