@@ -125,7 +125,7 @@ def beyond_hardware(picture: Colours) -> str | None:
     """Why no screen could hold the picture however it were packed, if that is plain to see."""
     rows = picture.reshape(-1, 8, picture.shape[1] // 8, 8).swapaxes(1, 2).reshape(-1, 64)
     cells = [np.frombuffer(cell, picture.dtype).reshape(8, 8) for cell in {*map(bytes, rows)}]
-    colours = [set(cell.flat) - {CLEAR} for cell in cells]
+    colours = [set(cell.ravel().tolist()) - {CLEAR} for cell in cells]
     if (most := max(map(len, colours))) > 15:
         return f"a cell has {most} colours"
     if (count := len(set().union(*colours))) > 16 * 15:

@@ -13,9 +13,9 @@ from itertools import product
 from typing import NamedTuple
 
 from retrovm.errors import RetroError
-from retrovm.formats.map_images import Image, MapImages
+from retrovm.formats.map_images import MapImage, MapImages
 from retrovm.formats.png import LEAST_OPAQUE, TILE_SIDE
-from retrovm.formats.tiled import ACROSS, DIAGONAL, DOWN, GLOBAL_ID, NO_TINT, Layer, TiledMap
+from retrovm.formats.tiled import ACROSS, DIAGONAL, DOWN, GLOBAL_ID, NO_TINT, MapLayer, TiledMap
 from retrovm.formats.tiled_files import errors_in
 from retrovm.stock import pack_colour
 
@@ -37,13 +37,13 @@ class Drawing(NamedTuple):
 
 
 class _Piece(NamedTuple):
-    image: Image
+    image: MapImage
     x: int  # of the image, from the cell's corner
     y: int
     layer: int  # an index into the layers that are drawn
 
 
-def chosen_layers(tiled_map: TiledMap, layer_names: Sequence[str] = ()) -> list[Layer]:
+def chosen_layers(tiled_map: TiledMap, layer_names: Sequence[str] = ()) -> list[MapLayer]:
     """The layers of those names, or else all that are visible."""
     if layer_names:
         return tiled_map.layers_named(layer_names, DRAWN_KINDS)
@@ -64,13 +64,15 @@ def draw(
 
 def draw_tile(tiled_map: TiledMap, number: int, images: MapImages | None = None) -> Drawing:
     """One place that holds only the tile of that number."""
-    layer = Layer("", "tilelayer", frozenset(), (0, 0), 1, NO_TINT, {(0, 0): number + 1}, None, {})
+    layer = MapLayer(
+        "", "tilelayer", frozenset(), (0, 0), 1, NO_TINT, {(0, 0): number + 1}, None, {}
+    )
     place = replace(tiled_map, columns=1, rows=1, first_column=0, first_row=0)
     with errors_in(tiled_map.path):
         return _draw(place, [layer], images or MapImages(tiled_map))
 
 
-def _draw(tiled_map: TiledMap, layers: list[Layer], images: MapImages) -> Drawing:
+def _draw(tiled_map: TiledMap, layers: list[MapLayer], images: MapImages) -> Drawing:
     width, height = tiled_map.width, tiled_map.height
     columns, rows = -(-width // TILE_SIDE), -(-height // TILE_SIDE)
     if columns * rows > MAX_CELLS:
@@ -95,7 +97,7 @@ def _draw(tiled_map: TiledMap, layers: list[Layer], images: MapImages) -> Drawin
     return Drawing(columns, rows, cells, _places(tiled_map, layers))
 
 
-def _places(tiled_map: TiledMap, layers: list[Layer]) -> list[tuple[int, ...]]:
+def _places(tiled_map: TiledMap, layers: list[MapLayer]) -> list[tuple[int, ...]]:
     places: list[tuple[int, ...]] = [()] * (tiled_map.columns * tiled_map.rows)
     for layer in layers:
         for (x, y), value in layer.tiles.items():
@@ -106,7 +108,7 @@ def _places(tiled_map: TiledMap, layers: list[Layer]) -> list[tuple[int, ...]]:
 
 
 def _pieces(
-    tiled_map: TiledMap, layers: list[Layer], images: MapImages, columns: int, rows: int
+    tiled_map: TiledMap, layers: list[MapLayer], images: MapImages, columns: int, rows: int
 ) -> list[tuple[_Piece, ...]]:
     """For each cell, what shows in it, from the bottom up."""
     stacks: list[tuple[_Piece, ...]] = [()] * (columns * rows)
@@ -128,7 +130,7 @@ def _pieces(
     return stacks
 
 
-def _piece(image: Image, x: int, y: int, layer: int) -> tuple[tuple[_Piece, ...], bool]:
+def _piece(image: MapImage, x: int, y: int, layer: int) -> tuple[tuple[_Piece, ...], bool]:
     """The piece, or none if it is all transparent, and whether it hides the whole cell."""
     rows = image.rows[max(0, -y) : TILE_SIDE - y]
     alphas = b"".join(b"".join(row[max(0, -x) : TILE_SIDE - x]) for row in rows)[3::4]
@@ -140,8 +142,8 @@ def _covered(start: int, length: int, cells: int) -> range:
 
 
 def _placed_images(
-    tiled_map: TiledMap, layer: Layer, images: MapImages
-) -> Iterator[tuple[Image, int, int]]:
+    tiled_map: TiledMap, layer: MapLayer, images: MapImages
+) -> Iterator[tuple[MapImage, int, int]]:
     """What the layer draws, in order, each with its top left corner in the map's pixels."""
     if layer.node.get("mode", "normal") != "normal":
         raise RetroError("it has a blend mode; set its Blend Mode to Normal")
@@ -158,7 +160,7 @@ def _placed_images(
 
     step_x = -1 if tiled_map.render_order.startswith("left") else 1
     step_y = -1 if tiled_map.render_order.endswith("up") else 1
-    tiles: dict[int, tuple[Image, int, int]] = {}
+    tiles: dict[int, tuple[MapImage, int, int]] = {}
     for column, row in sorted(layer.tiles, key=lambda at: (at[1] * step_y, at[0] * step_x)):
         value = layer.tiles[column, row]
         if value not in tiles:
@@ -174,11 +176,11 @@ def _placed_images(
 
 
 def _paint(
-    pieces: tuple[_Piece, ...], width: int, height: int, layers: list[Layer], left: int, top: int
+    pieces: tuple[_Piece, ...], width: int, height: int, layers: list[MapLayer], left: int, top: int
 ) -> Cell:
     """The cell at `left` and `top`, of which `width` and `height` lie inside the map."""
     pixels = [bytes(4)] * TILE_SIDE**2  # red, green, blue and alpha
-    faded_by: dict[int, Layer] = {}
+    faded_by: dict[int, MapLayer] = {}
     for image, image_x, image_y, index in pieces:
         layer = layers[index]
         opacity = int(layer.opacity * 256) * 255 >> 8  # Tiled rounds it so.

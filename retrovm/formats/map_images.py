@@ -12,7 +12,7 @@ Box = tuple[int, int, int, int]  # x, y, width and height
 
 
 @dataclass(eq=False)
-class Image:
+class MapImage:
     """A pixel is red, green and blue, each already multiplied by its alpha, and then the alpha."""
 
     width: int
@@ -26,12 +26,12 @@ class MapImages:
         self._load = cache(lambda file: file.load(tiled_map.read_bytes))
         self.tile = cache(self._tile)
 
-    def whole(self, file: ImageFile, tint: tuple[float, ...]) -> Image:
+    def whole(self, file: ImageFile, tint: tuple[float, ...]) -> MapImage:
         picture = self._load(file)
         rows = self._rows(file, (0, 0, picture.width, picture.height), tint)
-        return Image(picture.width, picture.height, rows)
+        return MapImage(picture.width, picture.height, rows)
 
-    def _tile(self, value: int, tint: tuple[float, ...]) -> tuple[Image, int, int]:
+    def _tile(self, value: int, tint: tuple[float, ...]) -> tuple[MapImage, int, int]:
         """The tile that a layer's value stands for, and its x and y from its place's corner."""
         number = (value & GLOBAL_ID) - 1
         tileset = self._map.tileset_of(number)
@@ -57,7 +57,7 @@ class MapImages:
             rows = rows[::-1]
         x, y = tileset.offset
         # A tile stands on the bottom left corner of its place.
-        return Image(len(rows[0]), len(rows), rows), x, y + self._map.tile_height - len(rows)
+        return MapImage(len(rows[0]), len(rows), rows), x, y + self._map.tile_height - len(rows)
 
     def _source(self, tileset: Tileset, tile_id: int) -> tuple[ImageFile, Box]:
         if tileset.image:

@@ -31,7 +31,7 @@ NO_TINT = (1.0, 1.0, 1.0, 1.0)
 _CHUNK_SIDE = 16  # An infinite map grows by squares of this many places.
 
 
-class Layer(NamedTuple):
+class MapLayer(NamedTuple):
     """A layer, with all that it takes from the groups around it."""
 
     name: str
@@ -54,7 +54,7 @@ class TiledMap:
     tile_width: int
     tile_height: int
     tilesets: list[Tileset]
-    layers: list[Layer]  # from the bottom up
+    layers: list[MapLayer]  # from the bottom up
     first_column: int = 0  # An infinite map begins wherever its tiles do.
     first_row: int = 0
     render_order: str = "right-down"
@@ -86,7 +86,7 @@ class TiledMap:
             if tile.properties
         }
 
-    def layers_named(self, names: Sequence[str], kinds: Sequence[str]) -> list[Layer]:
+    def layers_named(self, names: Sequence[str], kinds: Sequence[str]) -> list[MapLayer]:
         """The layers of those kinds that have one of the names, or are visible in such a group."""
         layers = [layer for layer in self.layers if layer.kind in kinds]
         known = [*dict.fromkeys(n for each in layers for n in sorted(filter(None, each.shown_by)))]
@@ -132,7 +132,7 @@ def read_csv(
 
 
 # The group that holds all others.
-_WHOLE_MAP = Layer("", "group", frozenset([None]), (0, 0), 1, NO_TINT, {}, None, {})
+_WHOLE_MAP = MapLayer("", "group", frozenset([None]), (0, 0), 1, NO_TINT, {}, None, {})
 
 
 def _csv_rows(lines: list[str]) -> list[list[str]]:
@@ -199,7 +199,7 @@ def _check_size(columns: int, rows: int) -> None:
         )
 
 
-def _layers(group_node: Node, group: Layer, path: Path) -> Iterator[Layer]:
+def _layers(group_node: Node, group: MapLayer, path: Path) -> Iterator[MapLayer]:
     for node in group_node.get("layers", []):
         name, kind = str(node.get("name", "")), node["type"]
         with errors_in(f'layer "{name}"'):
@@ -211,7 +211,7 @@ def _layers(group_node: Node, group: Layer, path: Path) -> Iterator[Layer]:
                 raise ValueError("its offset or opacity is out of range")
             tint = tiled_tilesets.colour(node.get("tintcolor") or "#ffffff")
             is_visible = int(node.get("visible", 1))
-            layer = Layer(
+            layer = MapLayer(
                 name=name,
                 kind=kind,
                 shown_by=frozenset([name, *(group.shown_by if is_visible else ())]),
@@ -225,7 +225,7 @@ def _layers(group_node: Node, group: Layer, path: Path) -> Iterator[Layer]:
         yield from _layers(node, layer, path) if kind == "group" else [layer]
 
 
-def _fill(layers: list[Layer]) -> None:
+def _fill(layers: list[MapLayer]) -> None:
     """Unpack the tiles of each tile layer."""
     room = MAX_PLACES_OF_ALL_LAYERS
     for layer in layers:
@@ -255,7 +255,7 @@ def _chunks(layer: Node) -> list[Node]:
     return [layer] if has_data else list(layer.get("chunks", []))
 
 
-def _bounds(layers: list[Layer]) -> tuple[int, int, int, int]:
+def _bounds(layers: list[MapLayer]) -> tuple[int, int, int, int]:
     """The left, top, columns and rows of the chunks that hold a tile in any layer."""
     chunks = {(x // _CHUNK_SIDE, y // _CHUNK_SIDE) for layer in layers for x, y in layer.tiles}
     if not chunks:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from retrovm.errors import RetroError
 from retrovm.formats import tiled_tilesets
-from retrovm.formats.tiled import GLOBAL_ID, Layer, TiledMap
+from retrovm.formats.tiled import GLOBAL_ID, MapLayer, TiledMap
 from retrovm.formats.tiled_files import Node, beside, errors_in, parse
 from retrovm.formats.tiled_tilesets import Properties, Tile, Tileset
 
@@ -66,7 +66,7 @@ def _template(tiled_map: TiledMap, source: str) -> Node:
         return node
 
 
-def _object(tiled_map: TiledMap, layer: Layer, own: Node, template: Node) -> MapObject:
+def _object(tiled_map: TiledMap, layer: MapLayer, own: Node, template: Node) -> MapObject:
     node = template | own
     number = (int(node.get("gid", 0)) & GLOBAL_ID) - 1
     tile = Tile({})
