@@ -114,5 +114,6 @@ def _tinted(pixel: bytes, tint: tuple[float, ...]) -> bytes:
 
 
 def _times(level: int, share: int) -> int:
-    """`share` is in 255ths."""
-    return (level * share + 127) // 255
+    """`share` is in 255ths. The result is rounded as Tiled rounds it."""
+    product = level * share
+    return (product + (product >> 8) + 128) >> 8
