@@ -27,9 +27,9 @@ def programs() -> Iterator[tuple[str, Path]]:
     for rom in bundled_roms().values():
         yield "rom", rom.with_suffix(".asm")
     for path in sorted((ROOT / "examples").iterdir()):
-        main = path / f"{path.name}.asm" if path.is_dir() else path
-        if main.suffix in (".asm", ".bas") and main.is_file():
-            yield "example", main
+        for main in sorted(path.glob(f"{path.name}.*")) if path.is_dir() else [path]:
+            if main.suffix in (".asm", ".bas"):
+                yield "example", main
     for path in sorted(ROOT.glob("lessons/*.asm")):
         yield "lesson", path
 

@@ -136,7 +136,7 @@ class Launch:
 
         A build that fails is reported, and its RetroError is raised. The old build runs on.
         """
-        self._rebuilder.follow(self.session.host.originals.pictures_used)
+        self._rebuilder.follow(self.session.host.originals.art_used)
         if self._menus.is_showing(self.session) or not self._rebuilder.changed():
             return False
         try:

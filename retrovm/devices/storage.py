@@ -4,12 +4,13 @@ Where it differs from the handheld:
 - No dialog asks before a file is loaded or saved.
 - The host decides which files a program sees. There, all programs share one store.
 - Files cannot be sent to another console.
+- A load can also name one sub-palette, as COL1.3 does, or MAP, which is a whole Tiled map.
 """
 
 from collections.abc import Callable
 from typing import NamedTuple
 
-from retrovm.devices import base, resources
+from retrovm.devices import backgrounds, base, resources, screens
 from retrovm.devices.base import (
     CAPITALS,
     ILLEGAL,
@@ -32,7 +33,7 @@ ENTRY_BYTES = 12
 NAME_CHARACTERS = b"ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 NO_FILE = -1
 NAME_RULE = f"1 to {MAX_NAME} letters, digits or underscores"
-RESOURCE_RULE = f"one of MEM, PRG, {resources.RESOURCES_IN_WORDS}"
+RESOURCE_RULE = f"one of MEM, PRG, {resources.RESOURCES_IN_WORDS}, or MAP for a load"
 FILE = {
     "name": f"the address of a resource, a colon, and {NAME_RULE}",
     "length": "the characters of that text",
@@ -44,6 +45,17 @@ MEM_TEXT = LAYOUT.area("mem_text", MAX_TEXT, "That text")
 MEM = Resource("MEM", "MEM", MEM_TEXT, MAX_TEXT)
 PROGRAM = Resource("PRG", "PRG", 0, 0)
 MEM_WORD, PROGRAM_WORD = resources.word_of("MEM"), resources.word_of("PRG")
+MAP_WORD, PALETTE_WORD = resources.word_of("MAP"), resources.word_of("COL")
+SUB_PALETTE_BYTES = 32
+SUB_PALETTE_RULE = "COL0, COL1 or COL2, a dot, and a number from 0 to 15"
+
+# A MAP file has the cells of both layers, a palette, a byte for each of the palette's entries
+# that says whether the map uses it, and then its tiles from number 0 on.
+MAP_PALETTE_AT = 2 * backgrounds.MAP_BYTES
+MAP_USED_AT = MAP_PALETTE_AT + screens.PALETTE_BYTES
+MAP_TILES_AT = MAP_USED_AT + 256
+MAP_MOST_BYTES = MAP_TILES_AT + 4 * screens.BANK_BYTES
+FIRST_MAP_BANKS = (screens.bank_address("BGU0U"), screens.bank_address("BGU0L"))
 
 # The services know a resource by its address, and the host by its name.
 BY_ADDRESS = {item.address: item for item in (PROGRAM, MEM, *resources.RESOURCES.values())}
@@ -63,7 +75,17 @@ class Storage(Device):
 
     @service("name length -- flag", cycles=1000, arguments=FILE)
     def load_file(self, name: int, length: int) -> int:
-        """Load a file such as "MEM:SCORES" or "BGU0:TILES", if there is one."""
+        """Load a file such as "MEM:SCORES", "COL1.3:BAT" or "MAP:CAVE", if there is one."""
+        start = self._start_of_own_name(name, length)
+        prefix_length = max(start - 1, 0)
+        if resources.word_at(self.memory, name, prefix_length) == MAP_WORD:
+            return self._load_map(name + start, length - start)
+        if resources.word_at(self.memory, name, min(prefix_length, 3)) == PALETTE_WORD:
+            for dot in range(prefix_length):
+                if self.memory.get_byte(name + dot) == ord("."):
+                    address = self._sub_palette(name, dot, prefix_length)
+                    self._check_own_name(name + start, length - start)
+                    return self._read_sub_palette(address, name + start, length - start)
         file = self._parse(name, length)
         loaded = self._read_file(*file)
         if file.resource == MEM_TEXT and loaded != NO_FILE:
@@ -128,6 +150,13 @@ class Storage(Device):
             file.name, file.length, mask, mask_length, program, program_length
         )
 
+    def _load_map(self, name: int, length: int) -> int:
+        self._check_own_name(name, length)
+        screen = self.memory.get(backgrounds.SCREEN) & 1
+        cells = backgrounds.map_address(screen, 0)
+        palette = screens.palette_address(screen, screens.BG_PALETTE)
+        return self._read_map(cells, palette, FIRST_MAP_BANKS[screen], name, length)
+
     def _save_resource(self, file: ParsedName) -> int:
         if file.resource == MEM_TEXT:
             return self._write_file(
@@ -165,6 +194,22 @@ class Storage(Device):
             )
         return address
 
+    def _sub_palette(self, prefix: int, dot: int, length: int) -> int:
+        """The address of the one that a text such as COL1.3 names."""
+        palette = resources.find_address(self.memory, prefix, dot, resources.ALL_NAMES)
+        is_valid = palette != NOWHERE and dot + 1 < length <= dot + 3
+        number = 0
+        for index in range(dot + 1, min(length, dot + 3)):
+            digit = self.memory.get_byte(prefix + index) - ord("0")
+            is_valid = is_valid and 0 <= digit <= 9
+            number = 10 * number + digit
+        if not is_valid or number > 15:
+            raise Fault(
+                "Illegal resource type",
+                must_be("the sub-palette", self.quoted(prefix, length), SUB_PALETTE_RULE),
+            )
+        return palette + number * SUB_PALETTE_BYTES
+
     def _check_own_name(self, name: int, length: int) -> None:
         if not 1 <= length <= MAX_NAME:
             raise Fault(ILLEGAL, must_be("the name", self.quoted(name, length), NAME_RULE))
@@ -187,6 +232,23 @@ class Storage(Device):
         else:
             self.memory.write(address, content[: resource.size])
         return min(len(content), resource.size)
+
+    @on_host
+    def _read_sub_palette(self, address: int, name: int, length: int) -> int:
+        content = self._ask_content("COL", self._name(name, length))
+        self.memory.write(address, content[:SUB_PALETTE_BYTES])
+        return int(bool(content))
+
+    @on_host
+    def _read_map(self, cells: int, palette: int, tiles: int, name: int, length: int) -> int:
+        content = self._ask_content("MAP", self._name(name, length))
+        self.memory.write(cells, content[:MAP_PALETTE_AT])
+        for entry, is_used in enumerate(content[MAP_USED_AT:MAP_TILES_AT]):
+            if is_used:
+                start = MAP_PALETTE_AT + 2 * entry
+                self.memory.write(palette + 2 * entry, content[start : start + 2])
+        self.memory.write(tiles, content[MAP_TILES_AT:MAP_MOST_BYTES])
+        return int(bool(content))
 
     @on_host
     def _write_file(self, address: int, name: int, length: int, most_bytes: int) -> int:
@@ -241,6 +303,10 @@ class Storage(Device):
 
     def _name(self, address: int, length: int) -> str:
         return self.text(address, length).upper()
+
+    def _ask_content(self, kind: str, file: str) -> bytes:
+        """This is empty if there is no such file."""
+        return self.link.ask(lambda host: host.read(kind, file) or b"")
 
     def _ask_flag(self, action: Callable[[Host], bool]) -> int:
         """Answers are bytes, so that a tape can keep them: none for no, and one for yes."""

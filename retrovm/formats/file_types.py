@@ -4,6 +4,7 @@ import re
 from enum import Enum, auto
 
 HEAD_BYTES = 48  # This much holds the name and the kind of a Petit Computer file.
+MAP_SUFFIXES = (".tmx", ".tmj")
 MAX_IMAGE_BYTES = 64 << 20
 MAX_SAVED_RUN_BYTES = 320 << 20  # The largest ROM, the largest memory and a full tape fit in this.
 

@@ -90,7 +90,7 @@ def kind_of(resource_name: str) -> str:
     family = resource_name[:3]
     if family == "SCU":
         return "SCR"
-    return family if family in TAGS else "CHR"
+    return family if family in (*TAGS, "MAP") else "CHR"
 
 
 def name_for(path_name: str) -> str:

@@ -1,7 +1,9 @@
-"""The files that a program may load, other than saves: Petit Computer files and PNG pictures."""
+"""The files that a program may load, other than saves: Petit Computer's, pictures and maps."""
 
+import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -9,7 +11,7 @@ from retrovm.devices.host import FileName
 from retrovm.devices.resources import RESOURCES
 from retrovm.errors import RetroError, Warn
 from retrovm.formats import ptc
-from retrovm.formats.file_types import MAX_IMAGE_BYTES
+from retrovm.formats.file_types import MAP_SUFFIXES, MAX_IMAGE_BYTES
 from retrovm.host import file_index
 from retrovm.host.file_index import FileIndex, IndexedFile
 from retrovm.host.input_files import InputFile
@@ -21,8 +23,8 @@ ART_KINDS = ("CHR", "COL", "SCR")
 _HANDHELD_NAME = re.compile("[A-Z0-9_]{1,8}")
 
 
-class BadPicture(RetroError):
-    """A picture answers to a name, and cannot be made into that kind of file."""
+class BadArt(RetroError):
+    """A picture or a map answers to a name, and cannot be made into that kind of file."""
 
 
 class LoadableFiles:
@@ -30,7 +32,8 @@ class LoadableFiles:
 
     def __init__(self, location: Location, warn: Warn) -> None:
         self._location, self._warn = location, warn
-        self.pictures_used: set[Path] = set()  # These were asked for, even if they would not do.
+        self.art_used: set[Path] = set()  # These were asked for, even if they would not do.
+        self._maps: dict[Path, tuple[dict[Path, Hashable], bytes]] = {}  # With their files' stamps.
 
     @cached_property
     def names(self) -> set[FileName]:
@@ -45,6 +48,14 @@ class LoadableFiles:
 
     def paths_of(self, name: FileName) -> list[Path]:
         return [file.path for file in self._index.answers.get(name, [])]
+
+    def art_behind(self, names: Iterable[FileName]) -> list[Path]:
+        """The pictures, maps and tilesets that loads of those names would read."""
+        trial = LoadableFiles(self._location, lambda _: None)
+        for name in names:
+            with suppress(RetroError):
+                trial.read(*name)
+        return sorted(trial.art_used)
 
     def read(self, kind: str, name: str) -> ptc.File | None:
         """Raises RetroError if the file will not do, or if two different ones have the name."""
@@ -86,12 +97,14 @@ class LoadableFiles:
         answers = index.answers.get((kind, name), [])
         if not (candidates := [file for file in answers if not _holds_qr_codes(file)]):
             return None
-        self.pictures_used.update(file.path for file in candidates if file.is_picture)
+        self.art_used.update(file.path for file in candidates if file.is_picture)
         return ptc.File(name, kind, file_index.choose(name, candidates, self._payload)[1])
 
     def _payload(self, file: IndexedFile) -> bytes:
         if file.decoded:
             return file.decoded.payload
+        if file.kind == "MAP":
+            return self._map(file.path)
         if not file.is_picture:
             return ptc.parse(files.read_bytes(file.path), str(file.path), warn=self._warn).payload
         from retrovm.formats import ptc_pictures
@@ -100,7 +113,29 @@ class LoadableFiles:
             data = files.read_bytes(file.path, MAX_IMAGE_BYTES)
             return ptc_pictures.from_png(data, file.path, file.kind)
         except RetroError as error:
-            raise BadPicture(str(error)) from None
+            raise BadArt(str(error)) from None
+
+    def _map(self, path: Path) -> bytes:
+        """A game loads a level again and again, so it is drawn anew only if a file has changed."""
+        from retrovm.formats import ptc_maps
+
+        if path in self._maps:
+            earlier, content = self._maps[path]
+            if all(files.stamp(part) == stamp for part, stamp in earlier.items()):
+                return content
+        stamps: dict[Path, Hashable] = {}
+
+        def read_bytes(part: Path) -> bytes:
+            stamps[part] = files.stamp(part)
+            self.art_used.add(Path(os.path.normpath(part)))
+            return files.read_bytes(part, MAX_IMAGE_BYTES)
+
+        try:
+            content = ptc_maps.from_tiled(path, read_bytes)
+        except RetroError as error:
+            raise BadArt(str(error)) from None
+        self._maps[path] = stamps, content
+        return content
 
 
 def is_handheld_name(name: str) -> bool:
@@ -108,7 +143,13 @@ def is_handheld_name(name: str) -> bool:
 
 
 def _files_among(heads: list[InputFile]) -> list[IndexedFile]:
-    return [*file_index.ptc_files(heads), *_pictures(heads, fit=True)]
+    return [*file_index.ptc_files(heads), *_pictures(heads, fit=True), *_maps(heads)]
+
+
+def _maps(heads: Iterable[InputFile]) -> Iterator[IndexedFile]:
+    for path, _, _ in heads:
+        if path.suffix.lower() in MAP_SUFFIXES and not files.is_folder(path):
+            yield IndexedFile(path, "MAP", file_index.disk_name(path))
 
 
 def _pictures(heads: Iterable[InputFile], fit: bool) -> Iterator[IndexedFile]:

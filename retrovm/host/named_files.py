@@ -22,7 +22,7 @@ from retrovm.rom import Rom
 if TYPE_CHECKING:
     from retrovm.basic.sources import Listing
 
-_RESOURCE = re.compile(r"(?:MEM|PRG|GRP|SCU|COL|BG[UFD]?|SP[USD]?)[0-9]?[UL]?")
+_RESOURCE = re.compile(r"MAP|(?:MEM|PRG|GRP|SCU|COL|BG[UFD]?|SP[USD]?)[0-9]?[UL]?(?:\.[0-9]*)?")
 _COMMANDS = {
     "load_file": "LOAD",
     "save_file": "SAVE",
@@ -46,7 +46,7 @@ class NamePattern(NamedTuple):
         resource, colon, name = text.upper().rpartition(":")
         if colon or is_whole:
             return cls(ptc.kind_of(resource or "PRG"), name, is_whole)
-        if _RESOURCE.fullmatch(name):
+        if name != "MAP" and _RESOURCE.fullmatch(name):  # "MAP"+N$ is the name of a program.
             return cls(ptc.kind_of(name), "", False)
         return cls("PRG" if name else "", name, False)
 
@@ -177,4 +177,4 @@ def _text_at(rom: Rom, address: int, length: int) -> str:
     if start < 0 or not 0 < length <= MAX_TEXT_BYTES:
         return ""
     text = rom.data[start : start + length].decode("latin-1")
-    return text if len(text) == length and re.fullmatch(r"[\w:]+", text, re.ASCII) else ""
+    return text if len(text) == length and re.fullmatch(r"[\w:.]+", text, re.ASCII) else ""

@@ -140,4 +140,5 @@ def _loadable(program: Program) -> list[Path]:
     names = originals.listed | {name for name in originals.names if named.names(named.loads, name)}
     assets = program.location.options.assets
     paths = [path for name in names for path in originals.paths_of(name)]
+    paths += originals.art_behind(name for name in names if name[0] == "MAP")
     return paths + (files.children(assets) if assets else [])

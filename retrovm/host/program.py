@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from retrovm.devices.host import Host
 from retrovm.errors import RetroError, SourceError, printable, some_of, suggestion
-from retrovm.formats.file_types import FileType
+from retrovm.formats.file_types import MAP_SUFFIXES, FileType
 from retrovm.host import catalogue, file_index, input_files, unpacked, upgrade
 from retrovm.host.input_files import InputFile
 from retrovm.host.location import Location, OpenOptions, bundled_roms
@@ -233,8 +233,11 @@ def checked(options: OpenOptions) -> OpenOptions:
     extra_files = tuple(map(unpacked.inner_path, options.extra_files))
     for file in map(input_files.read, extra_files):
         is_listing = file.type is FileType.OTHER and file.is_basic
-        if not (is_listing or file.type is FileType.PTC or file.path.suffix.lower() == ".png"):
-            raise RetroError(f"{file.path}: --with takes a listing, a .PTC file or a PNG picture")
+        is_art = file.path.suffix.lower() in (".png", *MAP_SUFFIXES)
+        if not (is_listing or is_art or file.type is FileType.PTC):
+            raise RetroError(
+                f"{file.path}: --with takes a listing, a .PTC file, a PNG picture or a Tiled map"
+            )
     return options._replace(extra_files=extra_files)
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from retrovm.errors import RetroError
+from retrovm.host.loadable import LoadableFiles
 from retrovm.host.location import bundled_roms
 from retrovm.host.program import Program, open_program
 from retrovm.system import files
@@ -38,7 +39,9 @@ def copy_bundled(rom: str, folder: Path) -> list[Path]:
 def files_read(program: Program) -> list[Path]:
     """Relative to its folder. The assembler also lists the library, and where it only looked."""
     source = program.path
-    paths = (Path(os.path.normpath(path)) for path in program.sources)
+    originals, named = LoadableFiles(program.location, lambda _: None), program.named_files
+    art = originals.art_behind(name for name in originals.names if named.names(named.loads, name))
+    paths = dict.fromkeys(Path(os.path.normpath(path)) for path in [*program.sources, *art])
     own = (path for path in paths if path.is_relative_to(source.parent) and path.is_file())
     return [path.relative_to(source.parent) for path in own]
 

@@ -6,7 +6,7 @@ from retrovm.devices import resources
 from retrovm.devices.host import FileName
 from retrovm.errors import RetroError
 from retrovm.formats import ptc
-from retrovm.host.loadable import ART_KINDS, BadPicture, LoadableFiles
+from retrovm.host.loadable import ART_KINDS, BadArt, LoadableFiles
 from retrovm.host.program import Program
 from retrovm.host.saves import MAX_SAVED_FILES
 from retrovm.web import blobs
@@ -62,10 +62,10 @@ def pack(program: Program) -> Packed:
             if original := originals.read(*file):
                 contents[file] = _content(original)
         except RetroError as error:
-            if isinstance(error, BadPicture) and file in needed:
+            if isinstance(error, BadArt) and file in needed:
                 raise
             # Each picture is tried as every kind, so one of another size is no mistake by itself.
-            if not isinstance(error, BadPicture) or file in originals.listed | spelt_out:
+            if not isinstance(error, BadArt) or file in originals.listed | spelt_out:
                 warnings.append(str(error))
 
     # A load of a missing file gets the part of the program's own package for that resource.

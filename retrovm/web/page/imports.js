@@ -6,6 +6,12 @@
 const NO_FILE = -1;
 const BUNDLED_NAME_BYTES = 5;
 const LISTED_NAME_BYTES = 12;
+const SUB_PALETTE_BYTES = 32;
+
+// The parts of a MAP file, as in devices/storage.py.
+const MAP_PALETTE_AT = 16384;
+const MAP_USED_AT = MAP_PALETTE_AT + 512;
+const MAP_TILES_AT = MAP_USED_AT + 256;
 
 /**
  * @param {Host} host
@@ -68,6 +74,22 @@ export function importsOf(host, resources, memory, restoreStock, printLine) {
       if (!file) return NO_FILE;
       memory().set(file.subarray(0, resource.size), address);
       return Math.min(file.length, resource.size);
+    },
+    read_sub_palette(address, name, length) {
+      const file = host.read("COL", nameAt(name, length));
+      if (file) memory().set(file.subarray(0, SUB_PALETTE_BYTES), address);
+      return file !== null;
+    },
+    read_map(cells, palette, tiles, name, length) {
+      const file = host.read("MAP", nameAt(name, length));
+      if (!file) return false;
+      memory().set(file.subarray(0, MAP_PALETTE_AT), cells);
+      file.subarray(MAP_USED_AT, MAP_TILES_AT).forEach((isUsed, entry) => {
+        const start = MAP_PALETTE_AT + 2 * entry;
+        if (isUsed) memory().set(file.subarray(start, start + 2), palette + 2 * entry);
+      });
+      memory().set(file.subarray(MAP_TILES_AT), tiles);
+      return true;
     },
     write_file(address, name, length, mostBytes) {
       const { kind, size } = resourceAt(address);
