@@ -156,7 +156,7 @@ def test_watching_follows_the_pictures_that_were_loaded(monkeypatch):
     machine = played("game.bas")
     rebuilder = rebuild.Rebuilder(Path("game.bas"), OpenOptions())
     rebuilder.build()
-    rebuilder.follow(machine.host.originals.pictures_used)
+    rebuilder.follow(machine.host.originals.art_used)
     draw("screenshot.png")
     assert [rebuilder.changed(), rebuilder.changed()] == [False, False]
     draw("sky.png", dots={(0, 0): RED, (9, 9): BLUE})
