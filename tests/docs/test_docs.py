@@ -69,6 +69,12 @@ def test_commands_in_the_tutorials_folder(transcript, kind, expected, tmp_path):
     check_transcript(transcript, shutil.copytree(ROOT / "examples/pearls", tmp_path / "pearls"))
 
 
+@pytest.mark.skipif(os.name == "nt", reason="the examples are for a POSIX shell")
+@pytest.mark.parametrize(("transcript", "kind", "expected"), examples("console carrots"))
+def test_commands_in_the_basic_tutorials_folder(transcript, kind, expected, tmp_path):
+    check_transcript(transcript, shutil.copytree(ROOT / "examples/carrots", tmp_path / "carrots"))
+
+
 def check_transcript(transcript, folder):
     path = {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}", "PYTHONUTF8": "1"}
     for command, output in re.findall(r"^\$ (.*)\n((?:[^$].*\n|\n)*)", transcript, re.M):
