@@ -10,7 +10,7 @@ import pytest
 from build_studio import programs
 from scripted_input import GENERAL_FRAMES, general_script, schedule
 
-from retrovm import Machine
+from retrovm import Machine, load
 from retrovm.cli.outputs import result_of
 from retrovm.host.program import open_program
 from retrovm.native.pictures import compose_rgba
@@ -51,14 +51,13 @@ def page(open_shared_studio):
 @pytest.mark.parametrize("path", PROGRAMS, ids=lambda path: path.stem)
 def test_a_program_is_built_and_run_as_on_the_desktop(page, path):
     events = sorted(general_script(), key=lambda event: event.frame)
-    rom = open_program(path).rom
-    machine = Machine(rom, seed=1)
+    machine = load(path, seed=1)
     schedule(machine, events)
     expected = result_of(machine, machine.run(GENERAL_FRAMES))
 
     script = [path.stem, [event._asdict() for event in events], GENERAL_FRAMES]
     report, its_rom, pixels = page.evaluate(PLAY, script)
-    assert base64.b64decode(its_rom) == rom.to_bytes()
+    assert base64.b64decode(its_rom) == machine.rom.to_bytes()
     assert report == {name: expected[name] for name in report}
     assert {"cycles", "frames", "top", "bottom"} <= report.keys()
     assert base64.b64decode(pixels) == compose_rgba(machine.memory)

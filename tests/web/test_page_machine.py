@@ -49,6 +49,10 @@ def test_files_and_the_date(chromium, tmp_path):
     assert differences(chromium, tmp_path / "files.bas", frames=30) == []
 
 
+def test_maps_and_sub_palettes(chromium):
+    assert differences(chromium, ROOT / "examples/carrots/carrots.bas", frames=120) == []
+
+
 @pytest.mark.parametrize("name", ENDINGS)
 def test_ways_to_end(chromium, tmp_path, name):
     path = tmp_path / "end.asm"
