@@ -40,7 +40,7 @@ def started(path: Path) -> Machine:
 def picture() -> Image.Image:
     """At twice the size, so that a browser blurs it less."""
     machine = started(GAME / "carrots.bas")
-    for button, frames in [("right", 48), ("down", 32), ("right", 20)]:
+    for button, frames in [("right", 48), ("down", 32), ("right", 4)]:
         machine.press(button, frames)
         machine.run(frames)
     return Image.fromarray(machine.pixels().repeat(2, axis=0).repeat(2, axis=1))

@@ -12,7 +12,7 @@ GAME = tutorial_basic.GAME / "carrots.bas"
 BUTTONS = {"L": "left", "R": "right", "U": "up", "D": "down"}
 # Each move is so many tiles, of 8 frames each. W waits as long for a bee to pass.
 ROUTE = "R6 D4 W14 R5 U5 D5 R11 U4 R2 L2 D4 R3 D5 D3 L4 D4 R3 D1 L12 U3 W4 L12 U3 D3 L1 D4"
-SCARF = (57, 121, 222)  # Only the rabbit has this colour.
+SCARF = (0x38, 0x78, 0xD8)  # Only the rabbit has this colour.
 
 
 def follow(machine, route):
@@ -30,8 +30,13 @@ def follow(machine, route):
 
 def rabbit(machine):
     """The tile of the screen that its scarf is in."""
-    rows, columns = (machine.pixels() == SCARF).all(axis=2).nonzero()
+    rows, columns = (abs(machine.pixels().astype(int) - SCARF) < 8).all(axis=2).nonzero()
     return columns[0] // 16, rows[0] // 16
+
+
+def hearts(machine):
+    """The colours of their row."""
+    return machine.read("bottom_colours", 14 * 32)[-32:]
 
 
 @pytest.mark.parametrize(
@@ -69,10 +74,10 @@ def test_a_script_wins_in_half_of_each_frame():
 def test_three_stings_lose_and_a_starts_afresh():
     machine = tutorial_basic.started(GAME)
     for _ in range(3):
-        lives = machine.read("bottom_colours", 768)
+        before = hearts(machine)
         follow(machine, "R8")
         for _ in range(100):
-            if machine.read("bottom_colours", 768) == lives:
+            if hearts(machine) == before:
                 follow(machine, "W1")
         follow(machine, "W7")
     assert machine.text().strip() == "TOO MANY STINGS"

@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 
 from retrovm import Machine, RetroError, load
+from retrovm.devices import screens
 from retrovm.host.location import OpenOptions
 from retrovm.host.program import open_program
 from retrovm.session import rebuild
@@ -76,7 +77,8 @@ def test_a_map_shows_its_visible_layers_also_from_a_zip():
 
 
 @pytest.mark.parametrize(
-    ("layers", "expected"), [(["1,1,1", "0,2,2", "0,0,3"], "01 01 11 00"), (["1,0,2"], "10 00 10 00")]
+    ("layers", "expected"),
+    [(["1,1,1", "0,2,2", "0,0,3"], "01 01 11 00"), (["1,0,2"], "10 00 10 00")],
 )
 def test_the_top_layer_is_layer_0_and_all_other_cells_are_emptied(layers, expected):
     write_map(*layers)
@@ -91,9 +93,8 @@ def test_a_map_goes_to_the_screen_of_bgpage_and_changes_only_its_own_colours():
     assert (shown(after), shown(after, 192)) == ([BLACK] * 4, [RED, GREEN, BLUE, BLACK])
     pairs = enumerate(zip(palettes(before), palettes(after), strict=True))
     assert {index // 2 - 3 * 256 for index, (old, new) in pairs if old != new} == {1, 2, 3}
-    assert after.read(0x5_0000 + 6 * 8192 + 4 * 32, 999) == before.read(
-        0x5_0000 + 6 * 8192 + 4 * 32, 999
-    )
+    later_tiles = screens.bank_address("BGU0L") + 4 * screens.TILE_BYTES
+    assert after.read(later_tiles, 999) == before.read(later_tiles, 999)
 
 
 def test_assembly_loads_both_and_its_page_carries_them():

@@ -157,9 +157,11 @@ def manuals_examples(start):
 def test_the_manuals_loads_succeed():
     draw("sky.png")
     draw("hero.png", (16, 16))
+    draw("enemy.png", (16, 16))
+    shutil.copytree(ROOT / "examples/art", ".", dirs_exist_ok=True, ignore=lambda *_: ["sky.png"])
     loads = manuals_examples("LOAD")
     Path("game.bas").write_text("".join(f"{line}\nPRINT RESULT;\n" for line in loads))
-    assert played("game.bas").text() == "1111"
+    assert played("game.bas").text() == "1" * 7
 
 
 def test_the_manuals_conversions_bring_the_picture_back():
