@@ -8,6 +8,7 @@ from retrovm.devices.backgrounds import SIDE
 from retrovm.devices.screens import PALETTE_BYTES, TILE_BYTES
 from retrovm.errors import RetroError
 from retrovm.formats import map_drawing, tile_packing, tiled
+from retrovm.formats.map_drawing import Cell, Drawing
 from retrovm.formats.png import TILE_SIDE
 from retrovm.formats.tiled_files import ReadBytes, errors_in
 
@@ -23,11 +24,10 @@ def from_tiled(path: Path, read_bytes: ReadBytes) -> bytes:
             f"{MAX_PIXELS}x{MAX_PIXELS}, which is {SIDE}x{SIDE} cells; divide it into smaller maps"
         )
     layers = map_drawing.chosen_layers(whole)
-    front, back = (
-        map_drawing.draw(replace(whole, layers=part)) for part in (layers[-1:], layers[:-1])
-    )
+    parts = (layers[-1:], layers[:-1], layers)
+    front, back, merged = (map_drawing.draw(replace(whole, layers=part)) for part in parts)
     with errors_in(path):
-        tile_set, cells = tile_packing.pack([front.cells, back.cells])
+        tile_set, cells = tile_packing.pack(_blended(front, back, merged))
     used = (bytes([0, *[1] * len(each)]).ljust(16, b"\0") for each in tile_set.sub_palettes)
     return b"".join(
         [
@@ -38,6 +38,16 @@ def from_tiled(path: Path, read_bytes: ReadBytes) -> bytes:
             tile_set.tile_bytes(),
         ]
     )
+
+
+def _blended(front: Drawing, back: Drawing, merged: Drawing) -> tuple[list[Cell], list[Cell]]:
+    """The console blends nothing, so whichever layer shows at a pixel gets the merged colour."""
+    fronts, backs = [], []
+    for cells in zip(front.cells, back.cells, merged.cells, strict=True):
+        pixels = list(zip(*cells, strict=True))
+        fronts.append(tuple(None if over is None else both for over, _, both in pixels))
+        backs.append(tuple(both if over is None else under for over, under, both in pixels))
+    return fronts, backs
 
 
 def _whole_layer(cells: list[int], columns: int) -> bytes:

@@ -122,6 +122,17 @@ def test_a_page_carries_only_what_is_named(source, carried):
     assert set(exporter.prepare(open_program("game.bas")).packed.contents) == carried
 
 
+def test_translucent_pixels_of_the_top_layer_are_blended_and_only_dense_ones_are_walls():
+    picture = Image.new("RGBA", (24, 8), (*RED, 255))
+    picture.paste((*BLUE, 66), (8, 0, 16, 8))
+    picture.paste((*BLUE, 189), (16, 0, 24, 8))
+    picture.save("art/set.png")
+    write_map("1,1,1", "0,2,3")
+    machine = played('LOAD "MAP:LEVEL",0:LOCATE 0,1:FOR X=0 TO 2:BGREAD(0,X,0),T:?T>0;:NEXT')
+    assert shown(machine) == [RED, (189, 0, 66), (66, 0, 189), BLACK]
+    assert machine.text().strip() == "001"
+
+
 def test_the_largest_map_loads():
     write_map("0," * 4095 + "3", width=64, height=64)
     assert shown(played('LOAD "MAP:LEVEL",0:BGOFS 0,504,504:WAIT 99'))[0] == BLUE
