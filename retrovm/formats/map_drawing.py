@@ -201,7 +201,7 @@ def _paint(
             raise RetroError(
                 f'layer "{layer.name}" is translucent, and nothing lies under its pixel at '
                 f"{left + at % TILE_SIDE},{top + at // TILE_SIDE}; make its Opacity and Tint Color "
-                "opaque, or draw it in one map with an opaque layer below"
+                "opaque, or give it an opaque layer below, in the same map"
             )
     return tuple(map(_console_colour, pixels))
 

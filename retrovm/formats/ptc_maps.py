@@ -24,7 +24,9 @@ def from_tiled(path: Path, read_bytes: ReadBytes) -> bytes:
             f"{MAX_PIXELS}x{MAX_PIXELS}, which is {SIDE}x{SIDE} cells; divide it into smaller maps"
         )
     layers = map_drawing.chosen_layers(whole)
-    parts = (layers[-1:], layers[:-1], layers)
+    # Only the top layer's shape is wanted, since its colours are taken from the merged drawing.
+    shape = [top._replace(opacity=1, tint=tiled.NO_TINT) for top in layers[-1:]]
+    parts = (shape, layers[:-1], layers)
     front, back, merged = (map_drawing.draw(replace(whole, layers=part)) for part in parts)
     with errors_in(path):
         tile_set, cells = tile_packing.pack(_blended(front, back, merged))

@@ -141,9 +141,8 @@ def _csv_rows(lines: list[str]) -> list[list[str]]:
         rows = list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
     except csv.Error as error:
         raise RetroError(f"this is not a CSV file ({error}); export the map again") from None
-    if not any(row[-1].strip() for row in rows if row):  # Every line ends with a delimiter.
-        rows = [row[:-1] for row in rows]
-    elif rows[0][-1:] == [""] and len(rows[-1]) == len(rows[0]) - 1:  # All but the last do.
+    # Rows that are pasted from a .tmx file all end with a comma, but for the last.
+    if rows and rows[0][-1:] == [""] and len(rows[-1]) == len(rows[0]) - 1:
         rows = [row[:-1] if row[-1:] == [""] else row for row in rows[:-1]] + rows[-1:]
     for y, row in enumerate(rows):
         if len(row) != len(rows[0]):

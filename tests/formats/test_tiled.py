@@ -146,7 +146,6 @@ def test_each_way_to_save_a_map(text):
     "data",
     [
         b"0,-1,-2147483646\n3,4,-1\n",
-        b"0,-1,2147483650,\n3,4,-1,\n",
         b"0, -1, 2147483650,\n3, 4, -1",
         b"0;;2147483650\r\n3;4;\r\n",
         b'\xef\xbb\xbf"0","-1","2147483650"\r\n"3","4",""\r\n\r\n',
@@ -157,6 +156,13 @@ def test_a_csv_file_as_tiled_or_a_spreadsheet_saves_it(data):
     tiled_map = read_csv(data)
     assert (tiled_map.columns, tiled_map.rows) == (3, 2)
     assert tiled_map.layers[0].tiles == {(0, 0): 1, (2, 0): 3 | ACROSS, (0, 1): 4, (1, 1): 5}
+
+
+@pytest.mark.parametrize("delimiter", [b",", b";", b"\t"])
+def test_a_spreadsheets_blank_last_column_and_row_are_part_of_the_map(delimiter):
+    tiled_map = read_csv(b"0,1,\r\n,2,\r\n,,\r\n".replace(b",", delimiter))
+    assert (tiled_map.columns, tiled_map.rows) == (3, 3)
+    assert tiled_map.layers[0].tiles == {(0, 0): 1, (1, 0): 2, (1, 1): 3}
 
 
 @pytest.mark.parametrize(

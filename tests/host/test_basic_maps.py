@@ -133,6 +133,19 @@ def test_translucent_pixels_of_the_top_layer_are_blended_and_only_dense_ones_are
     assert machine.text().strip() == "001"
 
 
+def fade_top_layer():
+    below, _, top = Path("level.tmx").read_text().rpartition("<layer ")
+    Path("level.tmx").write_text(f'{below}<layer opacity="0.26" {top}')
+
+
+def test_a_translucent_top_layer_is_blended_and_is_still_layer_0():
+    write_map("1,1,1", "0,3,0")
+    fade_top_layer()
+    machine = played('LOAD "MAP:LEVEL",0:LOCATE 0,1:FOR X=0 TO 2:BGREAD(0,X,0),T:?T>0;:NEXT')
+    assert shown(machine) == [RED, (189, 0, 66), RED, BLACK]
+    assert machine.text().strip() == "010"
+
+
 def test_the_largest_map_loads():
     write_map("0," * 4095 + "3", width=64, height=64)
     assert shown(played('LOAD "MAP:LEVEL",0:BGOFS 0,504,504:WAIT 99'))[0] == BLUE
@@ -142,6 +155,7 @@ def test_the_largest_map_loads():
     ("spoil", "cause"),
     [
         (lambda: write_map("1," * 64 + "1", width=65), "520x8 pixels.*64x64 cells; divide it"),
+        (lambda: (write_map("1,0,0", "0,3,0"), fade_top_layer()), "pixel at 8,0.*layer below"),
         (lambda: Path("art/set.png").unlink(), "set.png"),
         (lambda: Path("level.tmx").write_text("<map"), "level.tmx"),
     ],
