@@ -21,7 +21,7 @@ from retrovm.assembler.lexer import Mistake, Report, Token
 from retrovm.assembler.map_sharing import DoesNotFit, SharedSet, share
 from retrovm.errors import RetroError
 from retrovm.formats.png import TILE_SIDE, Colour
-from retrovm.formats.tile_packing import TileSet
+from retrovm.formats.tile_packing import MAX_SUB_PALETTES, SUB_PALETTE_SHIFT, TileSet
 from retrovm.formats.tiled_files import ReadBytes
 
 MAX_FLAGS = 32
@@ -131,7 +131,11 @@ class MapDirectives:
             for index, cells in zip(shared.members, shared.cells, strict=True):
                 line, numbering = lines[index], lines[index].drawn.numbering
                 if numbering not in tables:
-                    tables[numbering] = self._store_choices(line, shared.choices[numbering])
+                    choices = shared.choices[numbering].items()
+                    tables[numbering] = self._store_choices(
+                        line, {place: _as_shown(each, shared.tile_set) for place, each in choices}
+                    )
+                cells = _as_shown(cells, shared.tile_set)
                 self._store_map(line, tiles.start, cells, tables[numbering])
 
     def _share(self, lines: list[_MapLine], source: _SheetLine | None) -> list[SharedSet]:
@@ -203,3 +207,9 @@ class MapDirectives:
         ]
         body = halves([cells[number] for number in drawn.cells])
         settle(line.definition, self._data.append(line.name, header, body))
+
+
+def _as_shown(cells: list[int], tile_set: TileSet) -> list[int]:
+    """The first set on a screen takes the last sub-palettes, so it can copy these as they are."""
+    first_sub_palette = MAX_SUB_PALETTES - len(tile_set.sub_palettes)
+    return [cell and cell + (first_sub_palette << SUB_PALETTE_SHIFT) for cell in cells]

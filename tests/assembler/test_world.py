@@ -135,6 +135,21 @@ def test_a_jump_of_any_length_shows_the_old_picture_and_then_the_new(tmp_path, n
         old = new
 
 
+@pytest.mark.parametrize(
+    ("words", "most_cycles"),
+    [("level 0 show_world  level 1 0.5 show_scenery", 7000), ("other 1 show_map", 19_000)],
+)
+def test_a_jump_fits_in_a_frame(tmp_path, words, most_cycles):
+    level, other = Level("level", 200, 200, filled=1), Level("other", 5, 3)
+    machine = start(tmp_path, f"{words}  level 0 show_world", level, other)
+    for x, y in [(1500, 1400), (500, 500), (1000, 130), (0, 1000)]:
+        machine["x"], machine["y"] = x, y
+        cycles = machine.cycles
+        machine.run(1)
+        assert machine.cycles - cycles < most_cycles
+        assert np.array_equal(screen(machine), level.picture(x, y))
+
+
 def test_each_screen_has_its_own_camera_and_a_small_map_does_not_repeat(tmp_path):
     level, room = Level("level", 100, 100), Level("room", 20, 10)
     words = """1 set map_screen  300 400 aim_camera  level 1 show_world

@@ -19,8 +19,8 @@
 ; `_tile_rounds` when the set was loaded there, and the map cell that shows its first tile.
 .const _SET_PALETTES = 4, _SET_LAST_COLOURS = 8, _SET_PALETTE_COUNT = 12, _SET_LENGTH = 16
 .const _SET_PLACES = 20, _SET_TILES = 36
-; A map's cells are like the console's, but its set's tiles count from 1 and its sub-palettes from
-; 0, and 0 is empty. _MAP_PLACES leads to the address of a place record for each of Tiled's places.
+; A map's cells are the console's own if its set is the first on a screen, and 0 is empty.
+; _MAP_PLACES leads to the address of a place record for each of Tiled's places.
 .const _MAP_SET = 4, _MAP_COLUMNS = 8, _MAP_ROWS = 12, _MAP_TILE_WIDTH = 16, _MAP_TILE_HEIGHT = 20
 .const _MAP_PLACE_COLUMNS = 24, _MAP_PLACE_ROWS = 28, _MAP_PLACES = 32
 .const _MAP_CHOICES = 36, _MAP_CHOICE_COUNT = 40, _MAP_CELLS = 44
@@ -286,7 +286,9 @@ _map_cell: ( map column row -- address )
     pick 2 _MAP_COLUMNS add load mul add  2 mul add  _MAP_CELLS add  ret
 
 _map_offset: ( map -- n )
-    _MAP_SET add load _load_set  1 sub  ret
+    ; The first set on a screen starts at tile 1, and ends at sub-palette 15.
+    _MAP_SET add load  dup _load_set 1 sub
+    16 rot _SET_PALETTE_COUNT add load sub  12 shl  sub  ret
 
 _map_place: ( map x y -- address )
     over over or 0 lt if  drop drop drop _outside ret  endif
@@ -318,14 +320,17 @@ _find_property: ( object key -- address )
     repeat
     drop drop 0 ret
 
+; ( end start -- ) Add a variable to one or more cells, except those that are empty.
+.macro _offset_cells offset
+    begin  dup loadh  dup if  offset add  endif  over storeh  2 add  over over eq  until  drop drop
+.endmacro
+
 _copy_map_row: ( from to count offset -- )
-    .var .row_end, .cell_offset
-    set .cell_offset  2 mul over add  set .row_end
-    begin  dup .row_end lt while
-        over loadh  dup if  .cell_offset add  endif  over storeh
-        2 add swap 2 add swap
-    repeat
-    drop drop ret
+    .var .offset, .bytes
+    set .offset  0 max 2 mul set .bytes
+    swap .bytes pick 2 copy
+    .offset 0 ne  .bytes 0 ne  and if  dup .bytes add  over  _offset_cells .offset  endif
+    drop ret
 
 _load_sheet: ( sheet -- place )
     .var .sheet, .shelf

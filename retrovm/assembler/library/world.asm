@@ -96,7 +96,7 @@ _move_camera: ( -- )
     .camera _Camera.wanted_x add load  .camera _Camera.last_x add load min  0 max  set .x
     .camera _Camera.wanted_y add load  .camera _Camera.last_y add load min  0 max  set .y
     .x .camera _Camera.x add store  .y .camera _Camera.y add store
-    ; Both layers are drawn before either scrolls, since a long jump takes more than one frame.
+    ; Both layers are drawn before either scrolls, since a long jump may not end in this frame.
     .x .y 0 _move_view  .x .y 1 _move_view
     0 _scroll_view  1 _scroll_view  ret
 
@@ -116,20 +116,15 @@ _scroll_view: ( layer -- )
     0 sys scroll_map  ret
 
 _stream_columns: ( left -- )
-    begin  _get_view _View.left  2dup ne while              ( -- left old_left )
-        2dup gt if  dup _VIEW_COLUMNS add  swap 1 add  else  1 sub  dup  endif
-        _set_view _View.left                                ( -- left new_column )
-        _get_view _View.top _VIEW_ROWS _draw_down
-    repeat
-    2drop ret
+    _get_view _View.left  over _set_view _View.left  _VIEW_COLUMNS _newly_seen
+    _get_view _View.top swap _VIEW_ROWS _draw_area  ret
 
 _stream_rows: ( top -- )
-    begin  _get_view _View.top  2dup ne while               ( -- top old_top )
-        2dup gt if  dup _VIEW_ROWS add  swap 1 add  else  1 sub  dup  endif
-        _set_view _View.top                                 ( -- top new_row )
-        _get_view _View.left swap _VIEW_COLUMNS _draw_across
-    repeat
-    2drop ret
+    _get_view _View.top  over _set_view _View.top  _VIEW_ROWS _newly_seen
+    _get_view _View.left rot rot _VIEW_COLUMNS swap _draw_area  ret
+
+_newly_seen: ( start old_start size -- first count )
+    pick 2 pick 2 gt if  over add  rot rot sub  else  drop over sub  endif  ret
 
 _draw_view: ( top left -- )
     _set_view _View.left
@@ -137,65 +132,62 @@ _draw_view: ( top left -- )
     _get_view _View.top over sub  [_RING / 2] add
     _get_view _View.shift add  [_RING - 1] and  _set_view _View.shift
     _set_view _View.top
-    _VIEW_ROWS for i
-        _get_view _View.left  _get_view _View.top i add  _VIEW_COLUMNS _draw_across
-    endfor
-    ret
+    _get_view _View.left  _get_view _View.top  _VIEW_COLUMNS _VIEW_ROWS _draw_area  ret
 
 
-; Drawing. A line of cells is drawn in runs, each of which ends where the map or the ring does.
+; Drawing. An area of cells is drawn in blocks, each of which ends where the map or the ring does.
 
-; Where a run starts in the map and in the ring, and the bytes from one cell to the next in each.
-.var _map_column, _map_row, _ring_column, _ring_row, _map_step, _ring_step
-.var _undrawn                                   ; the cells that the line still lacks
+; Where a block starts in the map and in the ring, and its size.
+.var _map_column, _map_row, _ring_column, _ring_row, _block_columns, _block_rows
+.const _RING_ROW_BYTES = 2 * _RING
 
-_draw_across: ( column row count -- )
-    set _undrawn
-    begin  _undrawn while                                     ( -- column row )
-        2dup _find_run  2 set _map_step  2 set _ring_step
-        _undrawn  _RING _ring_column sub min  _get_view _View.period_across _map_column sub min
-        _get_view _View.map _MAP_COLUMNS add load _map_column sub  _draw_run
-        _undrawn over sub set _undrawn  rot add swap
+_draw_area: ( column row columns rows -- )
+    .var .column, .columns
+    swap set .columns  rot set .column
+    .columns not if  2drop ret  endif
+    begin  dup while                                        ( -- row rows )
+        2dup _find_rows
+        .column .columns begin  dup while
+            2dup _find_columns  _draw_block
+            swap _block_columns add  swap _block_columns sub
+        repeat  2drop
+        swap _block_rows add  swap _block_rows sub
     repeat
     2drop ret
 
-_draw_down: ( column row count -- )
-    set _undrawn
-    begin  _undrawn while                                     ( -- column row )
-        2dup _find_run
-        _get_view _View.map _MAP_COLUMNS add load 2 mul set _map_step  [2 * _RING] set _ring_step
-        _undrawn  _RING _ring_row sub min  _get_view _View.period_down _map_row sub min
-        _get_view _View.map _MAP_ROWS add load _map_row sub  _draw_run
-        _undrawn over sub set _undrawn  add
-    repeat
-    2drop ret
+_find_rows: ( row rows -- )
+    over _get_view _View.shift add  [_RING - 1] and  set _ring_row
+    _RING _ring_row sub min
+    swap _get_view _View.period_down _floor_mod  set _map_row
+    _get_view _View.map _MAP_ROWS add load _map_row sub  _cut_at_edge  set _block_rows  ret
 
-_find_run: ( column row -- )
-    dup _get_view _View.shift add  [_RING - 1] and  set _ring_row
-    _get_view _View.period_down _floor_mod  set _map_row
-    dup [_RING - 1] and  set _ring_column
-    _get_view _View.period_across _floor_mod  set _map_column
-    ret
+_find_columns: ( column columns -- )
+    over [_RING - 1] and  set _ring_column
+    _RING _ring_column sub min
+    swap _get_view _View.period_across _floor_mod  set _map_column
+    _get_view _View.map _MAP_COLUMNS add load _map_column sub  _cut_at_edge  set _block_columns  ret
 
-_draw_run: ( count left_in_map -- drawn )
-    .var .offset, .end
-    _map_column _get_view _View.map _MAP_COLUMNS add load lt
-    _map_row _get_view _View.map _MAP_ROWS add load lt  and
-    if    min  _get_view _View.map _map_column _map_row _map_cell
-    else  drop  _empty_cell  0 set _map_step
-    endif                                                   ( -- drawn from )
-    _ring_row _RING mul _ring_column add  2 mul  _get_view _View.cells add
-    pick 2 _ring_step mul over add  set .end
+_cut_at_edge: ( count left_in_map -- count )
+    dup 0 gt if  min  else  drop  endif  ret
+
+_draw_block: ( -- )
+    .var .map, .bytes, .map_row_bytes, .offset, .end
+    _get_view _View.map set .map  _block_columns 1 shl set .bytes
+    _ring_row _RING mul _ring_column add  1 shl  _get_view _View.cells add      ( -- to )
+    _block_rows _RING_ROW_BYTES mul over add  set .end
+    _map_column .map _MAP_COLUMNS add load ge  _map_row .map _MAP_ROWS add load ge  or if
+        begin  dup .bytes 0 fill  _RING_ROW_BYTES add  dup .end eq  until
+        drop ret
+    endif
+    .map _MAP_COLUMNS add load 1 shl  set .map_row_bytes
     _get_view _View.offset set .offset
-    begin                                                   ( -- drawn from to )
-        over loadh  dup if  .offset add  endif  over storeh
-        swap _map_step add  swap _ring_step add
-        dup .end eq
+    .map _map_column _map_row _map_cell  swap                                   ( -- from to )
+    begin
+        over .bytes pick 2 copy
+        .offset if  dup .bytes add  over  _offset_cells .offset  endif
+        swap .map_row_bytes add  swap _RING_ROW_BYTES add  dup .end eq
     until
     2drop ret
-
-_empty_cell:
-    .word 0
 
 _floor_mod: ( n period -- remainder )
     ; Unlike that of `mod`, this remainder is never negative.
@@ -227,7 +219,7 @@ _redraw_cell: ( column row -- )
     _get_view _View.left sub  _get_view _View.period_across _floor_mod  set .first_across
     begin  .down _VIEW_ROWS lt while
         .first_across begin  dup _VIEW_COLUMNS lt while
-            dup _get_view _View.left add  .down _get_view _View.top add  1 _draw_across
+            dup _get_view _View.left add  .down _get_view _View.top add  1 1 _draw_area
             _get_view _View.period_across add
         repeat  drop
         .down _get_view _View.period_down add  set .down
