@@ -1,0 +1,44 @@
+; The five floors, and their digging. They grow larger, and `link` falls, which makes more
+; loops. With `room`, the loops open into halls, where monsters can come from several sides.
+
+.const CARVING_ONLY = 1
+.include "../maze.asm"
+
+.var depth                      ; the floor that the hero is on, from 1
+
+; `tint` is the stone's red, green and blue, in 256ths. `dwellers` has a letter for each monster.
+.record Plan name, name_length, xmax, ymax, link, room, tint[12], dwellers, dweller_count
+plans:
+    .word "The Cellars",    15, 11, 12, 1,  256, 240, 220,  "rrrrb"
+    .word "The Moss Maze",  19, 13, 11, 0,  205, 256, 190,  "rrbbsso"
+    .word "The Crypt",      21, 15, 10, 1,  215, 225, 290,  "rbbsssoww"
+    .word "The Deep Halls", 25, 17,  9, 1,  245, 200, 270,  "bbbsssooww"
+    .word "The Furnace",    29, 21,  8, 1,  290, 195, 160,  "bbbsssooowww"
+.const FLOOR_COUNT = sizeof(plans) / sizeof(Plan)
+
+planned: ( field -- value )
+    depth 1 sub sizeof(Plan) mul add  plans add load  ret
+
+; A floor depends on the dungeon's number and on its depth, and on nothing else.
+build_floor: ( -- )
+    number FLOOR_COUNT mul depth add  set random_state
+    Plan.xmax planned set xmax  Plan.ymax planned set ymax
+    Plan.link planned set link  Plan.room planned set room
+    ground set text_screen  init drop  use_bottom
+    wait  jump furnish
+
+; maze.asm calls these two. A pass costs about 200 cycles for each letter of the trail, so
+; counting them tells when to leave the rest of the digging to the next frame.
+on_dig: ( address -- )
+    drop ret
+
+keep_digging: ( -- flag )
+    .const .LETTERS_IN_A_FRAME = 2000
+    .var .letters
+    .letters trail_length add 5 add  set .letters
+    .letters .LETTERS_IN_A_FRAME gt if  0 set .letters  wait  endif
+    1 ret
+
+.test "no floor has a link that never finishes"
+    FLOOR_COUNT for level  level 1 add set depth  Plan.link planned 6 gt 1 expect  endfor
+.endtest

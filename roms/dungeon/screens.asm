@@ -1,0 +1,127 @@
+; The screens around the game: the title, the help, the way down, death and the ending.
+
+.picture gate, "title.png"
+.picture dawn, "ending.png"
+
+set_up_screens: ( -- )
+    stone load_tiles 4095 and  set first_stone
+    figures load_sprites drop  set first_figure
+    1 set draw_page  1 [shown_pages + 4] store
+    ; The text takes on the game's warm colours.
+    [palettes + 3 * 512 + 32 * WHITE + 30] "FFF0D0" sys set_colour
+    [palettes + 3 * 512 + 32 * GREY + 30] "A08878" sys set_colour
+    [palettes + 3 * 512 + 32 * YELLOW + 30] "FFC850" sys set_colour
+    [palettes + 3 * 512] "1A1218" sys set_colour
+    jump use_bottom
+
+clear_lower: ( -- )
+    [pages + PAGE_BYTES] PAGE_BYTES 0 fill  WHITE set pen  cls
+    1 set sprite_screen  0 99 sys clear_sprites  0 set sprite_screen  ret
+
+clear_scene: ( -- )
+    pages PAGE_BYTES 0 fill  FLOOR_LAYER MAP_BYTES 0 fill  0 99 sys clear_sprites  ret
+
+show_above: ( picture -- )
+    clear_scene  0 set draw_screen  show_picture  jump clear_lower
+
+centre: ( text length row ink -- )
+    set pen  COLUMNS pick 2 sub 2 div  swap jump print_at
+
+.const RESUME_ROW = 8, NEW_GAME_ROW = 12, HELP_ROW = 18
+
+; Gives 1 if the saved run has been taken up, and 0 for a new one.
+title: ( -- is_resumed )
+    .var .save, .new_button
+    read_save set .save  title_music sizeof(title_music) play
+    .save GOOD_SAVE eq if  BUTTON_Y  else  BUTTON_A  endif  set .new_button
+    gate show_above  .save draw_menu  forget_input
+    begin
+        YELLOW set pen  18 [NEW_GAME_ROW + 3] locate  number 4 print_padded
+        wait  new_tap
+        dup BUTTON_A RESUME_ROW is_picked  .save GOOD_SAVE eq and
+        if  drop resume_run 1 ret  endif
+        dup .new_button NEW_GAME_ROW is_picked if  drop 0 ret  endif
+        BUTTON_X HELP_ROW is_picked if  show_help  .save draw_menu  endif
+        4 for way  pressed way shr 1 and if  way change_number  endif  endfor
+    repeat
+
+is_picked: ( is_tapped button row -- flag )
+    6 swap 20 3 stylus_in  rot and  swap pressed and 0 ne  or  ret
+
+change_number: ( direction -- )
+    4 mul .changes add load  number add  [LAST_NUMBER - 1] add  LAST_NUMBER mod 1 add  set number
+    ret
+.changes: .word 100, -100, -1, 1
+
+draw_menu: ( save -- )
+    clear_lower
+    "The Ember is stolen, and the" 2 WHITE centre  "sun will not rise without it." 3 WHITE centre
+    "It lies five floors down." 5 WHITE centre
+    dup BAD_SAVE eq if  "The saved run cannot be read." 9 RED centre  endif
+    YELLOW set pen
+    GOOD_SAVE eq if  " Ⓐ Resume the run " 6 RESUME_ROW draw_button  " Ⓨ Start afresh   "
+    else  " Ⓐ Go down        "  endif  6 NEW_GAME_ROW draw_button
+    GREY set pen  "✜ Dungeon" 8 [NEW_GAME_ROW + 3] print_at
+    " Ⓧ How to play    " 6 HELP_ROW draw_button
+    "Mazes by Harry Hardjono, 2013" 22 WHITE jump centre
+
+help_lines:
+    .word "✜  Walk. Hold it to keep on.", "   Walk into a foe to strike."
+    .word "Ⓑ  Wait a turn.", "ⓁⓇ Choose from the pack.", "Ⓐ  Use it, or tap it.", ""
+    .word "Tap the chart to walk there.", ""
+    .word "Find the key, then the stairs.", "Foes move only when you do.", "Let them come, and hit first."
+    .word "Red ground is about to be hit.", "", "Blade: strike harder. Heart:", "more health, and all healed."
+    .word "You may take only one.", "", "The run saves itself."
+
+show_help: ( -- )
+    clear_lower  "How to play" 1 YELLOW centre  WHITE set pen
+    [sizeof(help_lines) / 8] for row
+        row 8 mul help_lines add  dup load swap 4 add load  1 row 3 add print_at
+    endfor
+wait_for_player: ( -- )
+    "Press Ⓐ" 22 YELLOW centre  forget_input
+    begin  wait  pressed [~D_PAD] and  new_tap or  until
+    jump forget_input
+
+announce_floor: ( -- )
+    clear_scene  clear_lower
+    GREY set pen  "Floor " 12 10 print_at  depth print_number
+    Plan.name planned Plan.name_length planned 12 YELLOW centre
+    30 for pause  wait  endfor
+    ret
+
+show_floor: ( -- )
+    clear_scene  glows PLACES 0 fill  effects sizeof(effects) 0 fill
+    hero set it  settle  &settle each_monster
+    mix_colours  wait  lay_tiles  paint_known  wait
+    draw_lower_screen  wait  look_around
+    has_key if  "You have the key." else  "Find the key. Ⓧ shows help."  endif  say
+    note_danger  forget_input
+    depth 3 gt if  deep_music sizeof(deep_music)  else  floor_music sizeof(floor_music)  endif
+    jump play
+
+draw_lower_screen: ( -- )
+    draw_desk  start_chart  jump draw_status
+
+show_death: ( -- )
+    death_music sizeof(death_music) play
+    100 for age
+        age 40 gt if  flame 7 mul 8 div 500 max set flame  endif
+        next_frame
+    endfor
+    clear_lower  "Your torch goes out." 5 RED centre
+    jump show_tally
+
+show_ending: ( -- )
+    ending_music sizeof(ending_music) play  dawn show_above
+    "You carry the Ember up," 3 WHITE centre  "and the sun rises." 5 YELLOW centre
+    jump show_tally
+
+show_tally: ( -- )
+    "Dungeon" number 10 tally  "Floor" depth 12 tally  "Turns" turns 14 tally  "Gold" riches 16 tally
+    45 for pause  wait  endfor
+    jump wait_for_player
+
+tally: ( text length n row -- )
+    GREY set pen  pick 3 pick 3 9 pick 3 print_at
+    WHITE set pen  19 swap locate  print_number  2drop ret
