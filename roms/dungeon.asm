@@ -62,7 +62,7 @@ turn: ( -- never )
 leave_floor: ( -- never )
     show_turn
     depth FLOOR_COUNT eq jnz win
-    SOUND_STAIRS sound  STAIRS_HEALING heal
+    SOUND_STAIRS sound  STAIRS_HEALING heal  offer_gifts
     jump next_floor
 
 lose: ( -- never )

@@ -58,7 +58,7 @@ obey_tap: ( -- took_a_turn )
     dup set goal  jnz walk_to_goal
     0 ret
 
-; One step along the shortest known way. It stops short of a gift that was not asked for.
+; One step along the shortest known way. It stops short of open stairs, unless they are the goal.
 walk_to_goal: ( -- took_a_turn )
     0 set has_news
     goal 1 measure_from
@@ -66,10 +66,9 @@ walk_to_goal: ( -- took_a_turn )
     4 for way
         hero_place way step_of add
         dup distance_of hero_place distance_of lt if
-            dup goal eq if  0 set goal  else
-                dup things add loadb BLADE sub 2 ltu
-                if  drop  0 set goal  "Take the blade, or the heart?" jump refuse  endif
-            endif
+            dup stairs eq  has_key and  over goal ne and
+            if  drop  0 set goal  "That way leads off this floor." jump refuse  endif
+            dup goal eq if  0 set goal  endif
             hero_place sub jump go
         endif
         drop

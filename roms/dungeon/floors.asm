@@ -9,11 +9,11 @@
 ; `tint` is the stone's red, green and blue, in 256ths. `dwellers` has a letter for each monster.
 .record Plan name, name_length, xmax, ymax, link, room, tint[12], dwellers, dweller_count
 plans:
-    .word "The Cellars",    15, 11, 12, 1,  256, 240, 220,  "rrrrb"
-    .word "The Moss Maze",  19, 13, 11, 0,  205, 256, 190,  "rrbbsso"
-    .word "The Crypt",      21, 15, 10, 1,  215, 225, 290,  "rbbsssoww"
-    .word "The Deep Halls", 25, 17,  9, 1,  245, 200, 270,  "bbbsssooww"
-    .word "The Furnace",    29, 21,  8, 1,  290, 195, 160,  "bbbsssooowww"
+    .word "The Cellars",    17, 13, 16, 1,  256, 245, 230,  "rrrrrb"
+    .word "The Moss Maze",  21, 15, 14, 0,  225, 256, 205,  "rrrbbsso"
+    .word "The Crypt",      23, 17, 12, 1,  230, 240, 285,  "rrbbsssoww"
+    .word "The Deep Halls", 27, 19, 11, 1,  245, 220, 265,  "rbbbsssooww"
+    .word "The Furnace",    29, 21, 10, 1,  280, 210, 180,  "bbbsssooowww"
 .const FLOOR_COUNT = sizeof(plans) / sizeof(Plan)
 
 planned: ( field -- value )

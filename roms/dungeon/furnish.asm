@@ -18,9 +18,8 @@ furnish: ( -- )
     depth FLOOR_COUNT eq if  CAGE  else  GRATE  endif  stairs things add storeb
 
     hero_place 0 measure_from
-    place_gifts
-    POTION hide  SCROLL depth 1 and if  drop BOMB  endif  hide  2 random BOMB add hide
-    depth 2 gt if  POTION hide  endif
+    POTION hide  2 random BOMB add hide  3 random BOMB add hide
+    depth 3 gt if  POTION hide  endif
     depth 2 add for heap  GOLD hide  endfor
 
     monsters set it
@@ -55,28 +54,18 @@ a_short_walk: ( place -- score )
 nook: ( place -- score )
     exits_of 1 eq 100 mul  120 random add  ret
 
+; Anywhere that is free, and safely far from the hero. Few places need be tried.
 lair: ( place -- score )
     dup distance_of SAFE_STEPS lt if  drop -1 ret  endif
     100 random  dup 80 gt if  swap monster_at not mul  else  2drop 0  endif
     ret
 
-; Two empty places side by side, on the way rather than at its end.
-alcove: ( place -- score )
-    dup 1 add is_open  over 1 add is_empty and  over 2 add is_open and  over 2 add is_empty and
-    not if  drop -999 ret  endif
-    distance_of 8 sub abs neg  4 random add  ret
-
-; A blade and a heart lie with a place between them. Taking either loses the other.
-place_gifts: ( -- )
-    &alcove best_place things add
-    BLADE over storeb  HEART swap 2 add storeb  ret
-
 hide: ( thing -- )
     &nook best_place things add storeb  ret
 
 add_monster: ( letter place -- )
-    put_it
     .var .letter
-    set .letter  kind_letters sizeof(kind_letters) &.letter 1 find  set_its Actor.kind
+    put_it  set .letter
+    kind_letters sizeof(kind_letters) &.letter 1 find  set_its Actor.kind
     Kind.health trait  set_its Actor.health
     it sizeof(Actor) add  set it  ret

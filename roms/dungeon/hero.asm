@@ -1,7 +1,7 @@
 ; What the hero does: walk, strike, and pick things up.
 
 .var most_health, strength, riches, has_key, turns
-.const FIRST_HEALTH = 14, FIRST_STRENGTH = 2, HEART_HEALTH = 4, STAIRS_HEALING = 4
+.const FIRST_HEALTH = 16, FIRST_STRENGTH = 2, HEART_HEALTH = 4, STAIRS_HEALING = 4
 
 new_hero: ( -- )
     actors sizeof(actors) 0 fill  pack sizeof(pack) 0 fill
@@ -35,7 +35,7 @@ pick_up: ( -- )
     dup NOTHING eq  over STEPS eq or  over EMBER eq or if  drop ret  endif
     dup GRATE ge if  drop  "Locked. Find this floor's key." say  SOUND_NO jump sound  endif
     NOTHING hero_place things add storeb
-    dup GOLD eq jnz take_gold  dup KEY eq jnz take_key  dup BLADE ge jnz take_gift
+    dup GOLD eq jnz take_gold  dup KEY eq jnz take_key
     dup count_at  dup loadb 1 add swap storeb
     SOUND_FIND sound  jump describe
 
@@ -45,17 +45,16 @@ take_gold: ( thing -- )
 
 take_key: ( thing -- )
     drop  1 set has_key
-    stairs things add  dup loadb 1 add swap storeb  stairs learn
+    stairs things add  dup loadb 1 add swap storeb  ; a grate becomes steps, and a cage the Ember
+    stairs learn
     "The key! The chart shows where" say  "it fits." say  SOUND_KEY jump sound
 
-take_gift: ( thing -- )
-    BLADE eq if
-        strength 1 add set strength  "The blade! The heart fades." say  hero_place 2 add
-    else
-        most_health HEART_HEALTH add set most_health  most_health heal
-        "The heart! The blade fades." say  hero_place 2 sub
-    endif
-    NOTHING over things add storeb  PICTURE_SMOKE puff  SOUND_GIFT jump sound
+; Between floors, the hero may have one of these.
+take_blade: ( -- )
+    strength 1 add set strength  ret
+
+take_heart: ( -- )
+    most_health HEART_HEALTH add set most_health  most_health jump heal
 
 .test "healing stops at the most that the hero can have"
     new_hero  3 [hero + Actor.health] store

@@ -19,9 +19,9 @@ shade: ( palette level colour is_tinted -- )
     .var .level, .is_tinted
     set .is_tinted  swap set .level  2 mul add      ( -- entry )
     dup [32 * AS_DRAWN] add sys read_colour         ( -- entry red green blue )
-    .level 8 mul 125 add  8 _channel 10 shl
-    swap .level 13 mul 74 add  4 _channel 5 shl or
-    swap .level 17 mul 52 add  0 _channel or
+    .level 7 mul 120 add  8 _channel 10 shl
+    swap .level 14 mul 70 add  4 _channel 5 shl or
+    swap .level 19 mul 50 add  0 _channel or
     swap .level 32 mul add storeh  ret
 
 _channel: ( value light tint_offset -- five_bits )

@@ -9,8 +9,8 @@ kinds:
     .word "rat",       3, 1,  7, 1, &bite,    "A rat. Ⓑ waits: strike first!"
     .word "bat",       2, 2,  8, 1, &swoop,   "A bat. It flies two places."
     .word "skeleton",  7, 2, 16, 1, &bite,    "A skeleton. It heard you."
-    .word "ogre",     13, 6,  3, 1, &wind_up, "An ogre. Step off the red!"
-    .word "witch",     5, 3,  6, 3, &wind_up, "A witch. Her hex flies straight"
+    .word "ogre",     13, 5,  3, 1, &wind_up, "An ogre. Step off the red!"
+    .word "witch",     5, 3,  6, 3, &wind_up, "A witch. She hexes in a line."
     .word "Warden",   32, 9,  4, 2, &wind_up, "The Warden guards the last key."
 
 .var in_danger                  ; a monster is awake and in sight

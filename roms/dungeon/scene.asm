@@ -28,10 +28,12 @@ next_frame: ( -- )
     draw_chart_marks
     wait  jump note_input
 
+; The hero is in the middle, except where the layer, which wraps at 512 pixels, would show the
+; floor's far side. No floor is high enough for that.
 aim_camera: ( -- )
     hero set it  its_glide  2dup 8 add set torch_y  8 add set torch_x
-    88 sub  ymax 2 add PLACE_PIXELS mul 192 sub min  0 max  set camera_y
-    120 sub  xmax 2 add PLACE_PIXELS mul 256 sub min  0 max
+    88 sub  set camera_y
+    120 sub  xmax 2 add PLACE_PIXELS mul 512 sub max  254 min
     its Actor.flash 2 and add  set camera_x         ; a blow shakes the picture
     1 camera_x camera_y 0 sys scroll_map  ret
 
@@ -94,7 +96,7 @@ draw_marks: ( -- )
     it_is_in_sight not if  ret  endif
     its Actor.frozen if  its_pixel 2 sub PICTURE_FROZEN draw_bright  endif
     its Actor.mood ASLEEP eq if  its_pixel 12 sub frame 5 shr 1 and add PICTURE_ASLEEP draw_bright  endif
-    its Actor.mood READY eq if  its_pixel 17 sub PICTURE_READY draw_bright  endif
+    its Actor.mood READY eq if  its_pixel 11 sub swap 8 sub swap PICTURE_READY draw_bright  endif
     its Actor.health Kind.health trait eq if  ret  endif
     its_pixel  its Actor.health BARS mul Kind.health trait div  PICTURE_BARS add  jump draw_bright
 

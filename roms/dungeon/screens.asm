@@ -55,7 +55,7 @@ change_number: ( direction -- )
 
 draw_menu: ( save -- )
     clear_lower
-    "The Ember is stolen, and the" 2 WHITE centre  "sun will not rise without it." 3 WHITE centre
+    "The Ember is stolen, and the" 1 WHITE centre  "sun will not rise without it." 3 WHITE centre
     "It lies five floors down." 5 WHITE centre
     dup BAD_SAVE eq if  "The saved run cannot be read." 9 RED centre  endif
     YELLOW set pen
@@ -70,18 +70,37 @@ help_lines:
     .word "Ⓑ  Wait a turn.", "ⓁⓇ Choose from the pack.", "Ⓐ  Use it, or tap it.", ""
     .word "Tap the chart to walk there.", ""
     .word "Find the key, then the stairs.", "Foes move only when you do.", "Let them come, and hit first."
-    .word "Red ground is about to be hit.", "", "Blade: strike harder. Heart:", "more health, and all healed."
-    .word "You may take only one.", "", "The run saves itself."
+    .word "Red ground is about to be hit.", "", "The run saves itself."
 
 show_help: ( -- )
     clear_lower  "How to play" 1 YELLOW centre  WHITE set pen
     [sizeof(help_lines) / 8] for row
-        row 8 mul help_lines add  dup load swap 4 add load  1 row 3 add print_at
+        row 8 mul help_lines add  dup load swap 4 add load  1 row 4 add print_at
     endfor
 wait_for_player: ( -- )
     "Press Ⓐ" 22 YELLOW centre  forget_input
     begin  wait  pressed [~D_PAD] and  new_tap or  until
     jump forget_input
+
+.const BLADE_ROW = 8, HEART_ROW = 14
+
+offer_gifts: ( -- )
+    clear_lower  "On the stairs lie two gifts." 2 WHITE centre  "Take one." 4 WHITE centre
+    YELLOW set pen
+    "   Ⓐ The blade    " 6 BLADE_ROW draw_button  0 BLADE 60 [8 * BLADE_ROW + 4] show_icon
+    "   Ⓑ The heart    " 6 HEART_ROW draw_button  1 HEART 60 [8 * HEART_ROW + 4] show_icon
+    "Your blows do 1 more harm." [BLADE_ROW + 3] GREY centre
+    "4 more health, and all healed." [HEART_ROW + 3] GREY centre
+    WHITE set pen  "Health " 4 21 print_at  hero_health print_number  '/' emit  most_health print_number
+    "   Harm " print  strength print_number
+    20 for pause  wait  endfor
+    forget_input
+    begin
+        wait  new_tap
+        dup BUTTON_A BLADE_ROW is_picked if  drop take_blade  break  endif
+        BUTTON_B HEART_ROW is_picked if  take_heart  break  endif
+    repeat
+    SOUND_GIFT jump sound
 
 announce_floor: ( -- )
     clear_scene  clear_lower

@@ -2,7 +2,7 @@
 ; quarter of a wall is chosen by the three places that touch its corner, so all walls join.
 
 .tiles stone, "stone.png", 16, 16
-.const PAVINGS = 8              ; the first tiles of the sheet
+.const PAVINGS = 24             ; the first tiles of the sheet
 ; Each of these tiles has the upper half of one kind of wall, and the lower half of another.
 .enum SHADOW = PAVINGS, SOLID, TOP_EDGE, SIDE_EDGE, OUTER_CORNER, INNER_CORNER
 .const WALL_FACE = TOP_EDGE, FACE_END = OUTER_CORNER, WORN_FACE = INNER_CORNER
@@ -53,6 +53,6 @@ _variety: ( -- n )
     .place depth add  dup mul 40503 mul  13 shr  ret
 
 .test "a wall shows its face to the south"
-    FLOOR [ground + 66] storeb  1 set depth
-    34 2 tile_for WALL_FACE expect  34 0 tile_for SOLID expect  98 0 tile_for TOP_EDGE expect
+    FLOOR [ground + 66] storeb  FLOOR [ground + 33] storeb
+    34 2 tile_for FACE_END expect  34 1 tile_for SOLID expect  98 0 tile_for TOP_EDGE expect
 .endtest

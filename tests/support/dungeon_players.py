@@ -13,7 +13,7 @@ from retrovm import load
 STEPS = {-32: "up", 32: "down", -1: "left", 1: "right"}
 POTION, BOMB, FROST, SCROLL, GOLD, KEY, BLADE, HEART, GRATE, STAIRS, CAGE, EMBER = range(1, 13)
 ASLEEP, HUNTING, READY, RESTING = range(4)
-HARM, REACH = (1, 2, 2, 6, 3, 9), (1, 1, 1, 1, 3, 2)
+HARM, REACH = (1, 2, 2, 5, 3, 9), (1, 1, 1, 1, 3, 2)
 BAT, OGRE, WITCH, WARDEN = 1, 3, 4, 5
 
 Actor = namedtuple("Actor", "place kind health mood frozen")
@@ -49,7 +49,7 @@ def start(number, **options):
 
 
 class Careless:
-    """Explores, and walks into whatever is in the way. Its only care is a late potion."""
+    """Explores, and walks into whatever is in the way. It drinks when its health shows red."""
 
     def __init__(self, machine):
         self.machine, self.fights, self.goal = machine, 0, None
@@ -64,6 +64,10 @@ class Careless:
             before = machine["turns"]
             machine.run(2)
             assert machine.run(600, until="turn") != "fault", machine.error
+            if "two gifts" in machine.text("bottom"):
+                self.look()
+                machine.touch(128, 76 if self.wants_blade() else 124)
+                assert machine.run(600, until="turn") == "until", machine.error
             if "Press" in machine.text("bottom"):
                 return "won" if "sun rises" in machine.text("bottom") else "died"
             assert machine["turns"] == before + 1, machine.text("bottom")
@@ -83,7 +87,7 @@ class Careless:
 
     def act(self):
         beside = [step for step in STEPS if self.hero.place + step in self.seen]
-        if self.hero.health <= 3 and self.pack[POTION]:
+        if 3 * self.hero.health <= self.machine["most_health"] and self.pack[POTION]:
             self.use(POTION)
         else:
             self.go(beside[0] if beside else self.explore())
@@ -94,17 +98,16 @@ class Careless:
     def use(self, thing):
         self.machine.touch(224, 32 * thing)
 
-    def wants(self, thing):
-        return thing not in (GRATE, CAGE)
+    def wants_blade(self):
+        return self.machine["depth"] % 2
 
     def explore(self):
         """The step toward a thing, the open stairs, or else the nearest unknown place."""
-        things = [p for p in self.away if p in self.things and self.wants(self.things[p])]
+        things = [p for p in self.away if self.things.get(p) not in (None, GRATE, CAGE)]
         loot = [p for p in things if self.things[p] < GRATE and self.away[p] < 20]
         edges = (p for p in self.away if not all(self.known[p + step] for step in STEPS))
-        goal = next(iter(loot or things or edges), None)
-        if goal is None or (things and not loot and self.things[goal] < KEY):
-            goal = next((p for p in things if self.things[p] >= KEY), goal)
+        needed = [p for p in things if self.things[p] >= KEY]
+        goal = next(iter(loot or needed or edges))
         back = distances(goal, self.open)
         return min(STEPS, key=lambda step: back.get(self.hero.place + step, 999))
 
@@ -112,9 +115,8 @@ class Careless:
 class Careful(Careless):
     """Follows the game's own advice: it lets monsters come, dodges, and uses its pack."""
 
-    def wants(self, thing):
-        unwanted = HEART if self.machine["depth"] in (1, 2, 4) else BLADE
-        return super().wants(thing) and thing != unwanted
+    def wants_blade(self):
+        return self.machine["strength"] < 5 and self.hero.health + 10 * self.pack[POTION] > 16
 
     def harm_at(self, place, monsters):
         away = distances(place, self.open)
