@@ -6,7 +6,7 @@ from functools import cache
 from retrovm.assembler.libraries import ASSEMBLY_LIBRARY
 from retrovm.devices.registry import SERVICES
 
-ART_DIRECTIVES = (".sprites", ".tiles", ".picture", ".map")
+ART_DIRECTIVES = (".sprites", ".tiles", ".picture", ".map", ".objects")
 # Forth has taught people these.
 OUR_WORDS = {"then": "endif", "leave": "break"}
 # These are free to be names, so a slip in using one leaves an unknown name.

@@ -83,6 +83,7 @@ class SourceParser:
             for number, block in enumerate(self._expander.tests.by_name.values(), 1):
                 self._test(block, f"test {number}")
             self._read(self._expander.expect())
+        self._art.finish(self._report)
         self._naming.finish(file)
         # These refer back to the parser. Without that circle, the program is freed as soon as
         # it is linked, and the garbage collector never has to search it.
