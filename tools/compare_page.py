@@ -23,7 +23,7 @@ from retrovm.host.program import locate, open_program
 from retrovm.session.report import result_of
 from retrovm.web.exporter import prepare
 
-BUNDLED = ("maze", "mazer", "mazelab", "firefly")
+BUNDLED = ("maze", "mazer", "mazelab", "firefly", "dungeon")
 DATE = datetime(2013, 4, 1, 12)
 # A list of numbers this long would take seconds to cross from the browser.
 PIXELS_AS_TEXT = "btoa(Array.from(retrovm.pixels(), (n) => String.fromCharCode(n)).join(''))"

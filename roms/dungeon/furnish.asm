@@ -19,7 +19,7 @@ furnish: ( -- )
 
     hero_place 0 measure_from
     POTION hide  2 random BOMB add hide  3 random BOMB add hide
-    depth 3 gt if  POTION hide  endif
+    depth 2 gt if  POTION hide  endif
     depth 2 add for heap  GOLD hide  endfor
 
     monsters set it

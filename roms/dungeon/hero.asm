@@ -1,13 +1,13 @@
 ; What the hero does: walk, strike, and pick things up.
 
 .var most_health, strength, riches, has_key, turns
-.const FIRST_HEALTH = 16, FIRST_STRENGTH = 2, HEART_HEALTH = 4, STAIRS_HEALING = 4
+.const FIRST_HEALTH = 16, FIRST_STRENGTH = 2, HEART_HEALTH = 4, STAIRS_HEALING = 8
 
 new_hero: ( -- )
     actors sizeof(actors) 0 fill  pack sizeof(pack) 0 fill
     FIRST_HEALTH set most_health  FIRST_HEALTH heal  FIRST_STRENGTH set strength
     0 set riches  0 set turns  0 set depth
-    1 POTION count_at storeb  ret
+    2 POTION count_at storeb  ret
 
 heal: ( health -- )
     hero_health add  most_health min  [hero + Actor.health] store  ret

@@ -11,7 +11,7 @@ kinds:
     .word "skeleton",  7, 2, 16, 1, &bite,    "A skeleton. It heard you."
     .word "ogre",     13, 5,  3, 1, &wind_up, "An ogre. Step off the red!"
     .word "witch",     5, 3,  6, 3, &wind_up, "A witch. She hexes in a line."
-    .word "Warden",   32, 9,  4, 2, &wind_up, "The Warden guards the last key."
+    .word "Warden",   32, 8,  4, 1, &rage,    "The Warden guards the last key."
 
 .var in_danger                  ; a monster is awake and in sight
 
@@ -43,10 +43,15 @@ wind_up: ( -- )
     READY eq if
         can_reach jnz strike
         RESTING set_its Actor.mood
-        SOUND_MISS sound  say_it " misses, and reels." jump print
+        SOUND_MISS sound  say_it " misses." jump print
     endif
     can_reach jz approach
     READY set_its Actor.mood  hero_place face  SOUND_WARNING jump sound
+
+; The same, with no pause after a miss.
+rage: ( -- )
+    its Actor.mood RESTING eq if  HUNTING set_its Actor.mood  endif
+    jump wind_up
 
 steps_away: ( -- steps )
     its Actor.place distance_of  ret

@@ -1,13 +1,13 @@
 ; The four things that are carried. Using one takes a turn, and none can be wasted on nothing.
 
-.const PACK_SLOTS = 4, POTION_HEALTH = 10, BOMB_HARM = 7, FROST_TURNS = 6
+.const PACK_SLOTS = 4, POTION_HEALTH = 12, BOMB_HARM = 7, FROST_TURNS = 6
 .buffer pack, PACK_SLOTS        ; how many there are of each, from POTION on
 .var chosen = POTION
 .var targets                    ; how many monsters a bomb or a frost has met
 
 .record Item name, name_length, routine, help, help_length
 items:
-    .word "Potion", &drink,       "Potion: heals 10."
+    .word "Potion", &drink,       "Potion: heals 12."
     .word "Bomb",   &throw_bomb,  "Bomb: 7 harm to all in sight."
     .word "Frost",  &cast_frost,  "Frost: freezes all in sight."
     .word "Scroll", &read_scroll, "Scroll: charts the whole floor."
@@ -66,5 +66,5 @@ read_scroll: ( -- flag )
     paint_known  "The floor is laid bare." say  SOUND_FROST sound  1 ret
 
 .test "a potion is not drunk in full health"
-    new_hero  use_chosen 0 expect  POTION count_at loadb 1 expect
+    new_hero  use_chosen 0 expect  POTION count_at loadb 2 expect
 .endtest

@@ -13,7 +13,7 @@ from retrovm import load
 STEPS = {-32: "up", 32: "down", -1: "left", 1: "right"}
 POTION, BOMB, FROST, SCROLL, GOLD, KEY, BLADE, HEART, GRATE, STAIRS, CAGE, EMBER = range(1, 13)
 ASLEEP, HUNTING, READY, RESTING = range(4)
-HARM, REACH = (1, 2, 2, 5, 3, 9), (1, 1, 1, 1, 3, 2)
+HARM, REACH = (1, 2, 2, 5, 3, 8), (1, 1, 1, 1, 3, 1)
 BAT, OGRE, WITCH, WARDEN = 1, 3, 4, 5
 
 Actor = namedtuple("Actor", "place kind health mood frozen")

@@ -192,5 +192,5 @@ def test_a_save_fails_and_the_game_plays_on_when_the_browsers_storage_is_full(op
 def test_the_site_links_to_a_page_for_each_bundled_rom():
     build_site.build(Path("site"))
     links = re.findall('<a href="(.*?)"', Path("site/index.html").read_text(encoding="utf-8"))
-    assert links == ["firefly.html", "maze.html", "mazelab.html", "mazer.html"]
+    assert links == ["dungeon.html", "firefly.html", "maze.html", "mazelab.html", "mazer.html"]
     assert all(Path("site", link).stat().st_size > 10_000 for link in links)
