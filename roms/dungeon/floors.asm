@@ -3,16 +3,17 @@
 
 .const CARVING_ONLY = 1
 .include "../maze.asm"
+; Its parameters `link`, `room`, `xmax` and `ymax` are set anew for each floor.
 
 .var depth                      ; the floor that the hero is on, from 1
 
 ; `tint` is the stone's red, green and blue, in 256ths. `dwellers` has a letter for each monster.
 .record Plan name, name_length, xmax, ymax, link, room, tint[12], dwellers, dweller_count
 plans:
-    .word "The Cellars",    17, 13, 16, 1,  256, 245, 230,  "rrrrrb"
-    .word "The Moss Maze",  21, 15, 14, 0,  225, 256, 205,  "rrrbbsso"
-    .word "The Crypt",      23, 17, 12, 1,  230, 240, 285,  "rrbbsssoww"
-    .word "The Deep Halls", 27, 19, 11, 1,  245, 220, 265,  "rbbbsssooww"
+    .word "The Cellars",    19, 13, 16, 1,  256, 245, 230,  "rrrrrb"
+    .word "The Moss Maze",  23, 17, 14, 0,  225, 256, 205,  "rrrbbsso"
+    .word "The Crypt",      25, 19, 13, 1,  230, 240, 285,  "rrbbsssoww"
+    .word "The Deep Halls", 29, 19, 12, 1,  245, 220, 265,  "rbbbsssooww"
     .word "The Furnace",    29, 21, 10, 1,  280, 210, 180,  "bbbsssooowww"
 .const FLOOR_COUNT = sizeof(plans) / sizeof(Plan)
 

@@ -47,7 +47,7 @@ take_key: ( thing -- )
     drop  1 set has_key
     stairs things add  dup loadb 1 add swap storeb  ; a grate becomes steps, and a cage the Ember
     stairs learn
-    "The key! The chart shows where" say  "it fits." say  SOUND_KEY jump sound
+    "The key! Its lock is charted." say  SOUND_KEY jump sound
 
 ; Between floors, the hero may have one of these.
 take_blade: ( -- )

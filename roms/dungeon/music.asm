@@ -1,4 +1,4 @@
-; The tunes, in MML, and the effects. `<` goes up an octave, and [ ] without a count repeats for ever.
+; The tunes, in MML, and the effects. `<` goes up an octave, and a bare [ ] repeats for ever.
 
 .const SOUND_CHOOSE = 9, SOUND_NO = 4, SOUND_GOLD = 5, SOUND_FIND = 7, SOUND_KEY = 67
 .const SOUND_STRIKE = 11, SOUND_HURT = 14, SOUND_MISS = 19, SOUND_WARNING = 18, SOUND_STEP = 22
@@ -16,7 +16,8 @@ play: ( text length -- )
 ; Eight bars in D minor: flute, harp and strings.
 title_music:
     .byte "T88 :0 @73 V96 O5 L4 ["
-    .byte "D4. E8 F A  G4. F8 E C  D4. E8 F B-  A2. R  B-4. A8 G B-  A4. G8 F D  E F8 G8 E C+  D2. R ]"
+    .byte "D4. E8 F A  G4. F8 E C  D4. E8 F B-  A2. R"
+    .byte "B-4. A8 G B-  A4. G8 F D  E F8 G8 E C+  D2. R ]"
     .byte ":1 @46 V64 P40 O3 L8 {DM=DA<DEFED>A} {C=CG<CDEDC>G} {BB=DFB-<DFD>B-F} {A=EA<C+EAEC+>A}"
     .byte "{GM=DGB-<DGD>B-G} [ {DM}{C}{BB}{A} {GM}{DM}{A}{DM} ]"
     .byte ":2 @48 V56 P84 O2 L1 [ D C >B- A G <D >A <D ]"
@@ -44,7 +45,8 @@ death_music:
 ; The title's tune again, in D major.
 ending_music:
     .byte "T112 :0 @56 V88 O5 L4 ["
-    .byte "D4. E8 F+ A  G4. F+8 E C+  D4. E8 F+ B  A2. R  B4. A8 G B  A4. G8 F+ A  G F+8 G8 A <C+  D2.> R ]"
+    .byte "D4. E8 F+ A  G4. F+8 E C+  D4. E8 F+ B  A2. R"
+    .byte "B4. A8 G B  A4. G8 F+ A  G F+8 G8 A <C+  D2.> R ]"
     .byte ":1 @46 V72 P40 O3 L8 {D=DA<DEF+ED>A} {A=EA<C+EAEC+>A} {BM=DF+B<DF+D>BF+} {G=DGB<DGD>BG}"
     .byte "[ {D}{A}{BM}{A} {G}{D}{A}{D} ]"
     .byte ":2 @48 V68 P84 O2 L1 [ D >A B A G <D >A <D ]"

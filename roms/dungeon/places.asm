@@ -9,6 +9,7 @@
 .buffer distances, PLACES       ; steps from where `measure_from` last began, or FAR
 
 .enum NOTHING, POTION, BOMB, FROST, SCROLL, GOLD, KEY, BLADE, HEART, GRATE, STEPS, CAGE, EMBER
+; BLADE and HEART never lie on the floor: they only number their pictures.
 
 steps_by_direction: .word -COLUMNS, COLUMNS, -1, 1          ; in the order of the D-pad's bits
 

@@ -28,8 +28,9 @@ save_run: ( -- )
 
 .enum NO_SAVE, GOOD_SAVE, BAD_SAVE
 read_save: ( -- state )
-    "SPU7:RUN" sys load_file not if  NO_SAVE ret  endif
-    SAVE load checksum eq if  GOOD_SAVE  else  BAD_SAVE  endif
+    ; Loading a bank that is not there would be reported on the terminal, so it looks first.
+    SAVE  SAVE SAVE_BYTES sys list_files  "CHR:RUN " find 0 lt if  NO_SAVE ret  endif
+    "SPU7:RUN" sys load_file  SAVE load checksum eq  and if  GOOD_SAVE  else  BAD_SAVE  endif
     ret
 
 ; Take up the run that `read_save` found good.
@@ -50,7 +51,8 @@ copy_parts: ( is_saving -- )
     drop ret
 
 checksum: ( -- n )
-    SAVE_VERSION  [SAVE_BYTES / 4 - 1] for index  31 mul  index 4 mul [SAVE + 4] add load add  endfor
+    SAVE_VERSION
+    [SAVE_BYTES / 4 - 1] for index  31 mul  index 4 mul [SAVE + 4] add load add  endfor
     ret
 
 .test "a changed byte makes a save bad"

@@ -95,7 +95,9 @@ draw_monster: ( -- )
 draw_marks: ( -- )
     it_is_in_sight not if  ret  endif
     its Actor.frozen if  its_pixel 2 sub PICTURE_FROZEN draw_bright  endif
-    its Actor.mood ASLEEP eq if  its_pixel 12 sub frame 5 shr 1 and add PICTURE_ASLEEP draw_bright  endif
+    its Actor.mood ASLEEP eq if
+        its_pixel 12 sub  frame 5 shr 1 and add  PICTURE_ASLEEP draw_bright
+    endif
     its Actor.mood READY eq if  its_pixel 11 sub swap 8 sub swap PICTURE_READY draw_bright  endif
     its Actor.health Kind.health trait eq if  ret  endif
     its_pixel  its Actor.health BARS mul Kind.health trait div  PICTURE_BARS add  jump draw_bright

@@ -66,17 +66,18 @@ draw_menu: ( save -- )
     "Mazes by Harry Hardjono, 2013" 22 WHITE jump centre
 
 help_lines:
-    .word "✜  Walk. Hold it to keep on.", "   Walk into a foe to strike."
-    .word "Ⓑ  Wait a turn.", "ⓁⓇ Choose from the pack.", "Ⓐ  Use it, or tap it.", ""
-    .word "Tap the chart to walk there.", ""
-    .word "Find the key, then the stairs.", "Foes move only when you do.", "Let them come, and hit first."
-    .word "Red ground is about to be hit.", "", "The run saves itself."
+    .word "✜  Walk, or strike a monster.", "Ⓑ  Wait a turn.", "ⓁⓇ Choose from the pack."
+    .word "Ⓐ  Use it. Or just tap it.", "Tap the chart to walk there."
+    .word "Find the key, then the stairs.", "Monsters move when you do."
+    .word "Let them come, and hit first.", "Red ground is about to be hit."
 
 show_help: ( -- )
     clear_lower  "How to play" 1 YELLOW centre  WHITE set pen
     [sizeof(help_lines) / 8] for row
-        row 8 mul help_lines add  dup load swap 4 add load  1 row 4 add print_at
+        row 8 mul help_lines add  dup load swap 4 add load  1 row 2 mul 3 add print_at
     endfor
+    jump wait_for_player
+
 wait_for_player: ( -- )
     "Press Ⓐ" 22 YELLOW centre  forget_input
     begin  wait  pressed [~D_PAD] and  new_tap or  until
@@ -91,8 +92,8 @@ offer_gifts: ( -- )
     "   Ⓑ The heart    " 6 HEART_ROW draw_button  1 HEART 60 [8 * HEART_ROW + 4] show_icon
     "Your blows do 1 more harm." [BLADE_ROW + 3] GREY centre
     "4 more health, and all healed." [HEART_ROW + 3] GREY centre
-    WHITE set pen  "Health " 4 21 print_at  hero_health print_number  '/' emit  most_health print_number
-    "   Harm " print  strength print_number
+    WHITE set pen  "Health " 4 21 print_at  hero_health print_number
+    '/' emit  most_health print_number  "   Harm " print  strength print_number
     20 for pause  wait  endfor
     forget_input
     begin
@@ -137,7 +138,8 @@ show_ending: ( -- )
     jump show_tally
 
 show_tally: ( -- )
-    "Dungeon" number 10 tally  "Floor" depth 12 tally  "Turns" turns 14 tally  "Gold" riches 16 tally
+    "Dungeon" number 10 tally  "Floor" depth 12 tally
+    "Turns" turns 14 tally  "Gold" riches 16 tally
     45 for pause  wait  endfor
     jump wait_for_player
 

@@ -27,7 +27,8 @@ draw_status: ( -- )
     PACK_SLOTS for slot  slot draw_slot  endfor
     BAR_LEFT 154 [BAR_LEFT + BAR_WIDTH] 159 INK_LOST sys fill_box
     hero_health if
-        BAR_LEFT 154  hero_health BAR_WIDTH mul most_health div BAR_LEFT add  159 INK_HEALTH sys fill_box
+        BAR_LEFT 154  hero_health BAR_WIDTH mul most_health div BAR_LEFT add  159
+        INK_HEALTH sys fill_box
     endif
     hero_health 3 mul most_health le if  RED  else  WHITE  endif  set pen
     11 HEALTH_ROW locate  hero_health print_number  '/' emit  most_health 3 print_padded
@@ -44,8 +45,9 @@ draw_slot: ( slot -- )
     196 .row 8 mul 2 sub 252 .row 8 mul 27 add
     .thing chosen eq if  INK_CHOSEN  else  INK_SLOT  endif  sys box
     .thing count_at loadb  dup if  WHITE  else  GREY  endif  set pen
-    28 .row 1 add locate  'x' emit  print_number
-    .thing Item.name item_field  .thing Item.name_length item_field  PACK_COLUMN .row 2 add jump print_at
+    28 .row 1 add locate  'x' emit  2 print_padded
+    .thing Item.name item_field  .thing Item.name_length item_field
+    PACK_COLUMN .row 2 add jump print_at
 
 show_icon: ( id thing x y -- )
     1 set sprite_screen

@@ -14,7 +14,7 @@ STEPS = {-32: "up", 32: "down", -1: "left", 1: "right"}
 POTION, BOMB, FROST, SCROLL, GOLD, KEY, BLADE, HEART, GRATE, STAIRS, CAGE, EMBER = range(1, 13)
 ASLEEP, HUNTING, READY, RESTING = range(4)
 HARM, REACH = (1, 2, 2, 5, 3, 8), (1, 1, 1, 1, 3, 1)
-BAT, OGRE, WITCH, WARDEN = 1, 3, 4, 5
+OGRE, WITCH, WARDEN = 3, 4, 5
 
 Actor = namedtuple("Actor", "place kind health mood frozen")
 
@@ -159,7 +159,8 @@ class Careful(Careless):
             if harm_after(best) < min(5, self.hero.health):
                 return self.go(best)
             return self.go(min(blows + steps, key=harm_after))
-        if any(m.kind < OGRE and self.away[m.place] == 2 for m in near) and not harm_after(0):
+        coming = [m for m in near if m.kind != WITCH and self.away[m.place] == 2]
+        if coming and not harm_after(0):
             return self.go(0)
         nearest = min(self.awake, key=lambda m: self.away.get(m.place, 99))
         back = distances(nearest.place, self.open)
