@@ -34,7 +34,7 @@ on_dig: ( address -- )
     drop ret
 
 keep_digging: ( -- flag )
-    .const .LETTERS_IN_A_FRAME = 2000
+    .const .LETTERS_IN_A_FRAME = 1400
     .var .letters
     .letters trail_length add 5 add  set .letters
     .letters .LETTERS_IN_A_FRAME gt if  0 set .letters  wait  endif
