@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from retrovm.errors import RetroError
 from retrovm.formats import png
-from retrovm.formats.tiled_files import Node, ReadBytes, beside, errors_in, parse
+from retrovm.formats.tiled_files import EMBEDDED, Node, ReadBytes, beside, errors_in, parse
 
 Properties = dict[str, bool | int | float | str]
 
@@ -46,6 +46,7 @@ class Tileset(NamedTuple):
     offset: tuple[int, int] = (0, 0)
     object_alignment: str = "bottomleft"
     is_scaled_to_grid: bool = False
+    columns: int = 0  # that its picture had when it was saved, or 0 if it does not say
     file: str | None = None  # its own, if it is not inside the map
     error: str | None = None  # why its file cannot be read, which matters only if it is used
 
@@ -79,9 +80,9 @@ def kind(node: Node) -> str:
 
 
 def image_file(node: Node, file: Path) -> ImageFile | None:
-    if "image" not in node:
+    if not node.get("image"):
         return None
-    if not node["image"]:
+    if node["image"].startswith(EMBEDDED):
         raise RetroError("an image is stored inside the file; save it as a PNG file, and use that")
     key = node.get("transparentcolor")
     return ImageFile(beside(file, node["image"]), colour(key)[:3] if key else None)
@@ -124,6 +125,7 @@ def _tileset(node: Node, first: int, file: Path) -> Tileset:
         spacing=int(node.get("spacing", 0)),
         offset=(int(offset.get("x", 0)), int(offset.get("y", 0))),
         object_alignment="bottomleft" if alignment == "unspecified" else alignment,
+        columns=int(node.get("columns", 0)),
         is_scaled_to_grid=node.get("tilerendersize") == "grid",
     )
     least = min(tileset.tile_width - 1, tileset.tile_height - 1, tileset.margin, tileset.spacing)
