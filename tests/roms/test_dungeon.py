@@ -80,7 +80,9 @@ def test_buttons_and_stylus_win_without_an_overrun_on_floors_that_play_does_not_
     machine.run(600, until="turn")
     player, floors, end = Careful(machine), {}, None
     while not end:
-        floors.setdefault(machine["depth"], machine.read("ground", 768) + machine.read("things", 768))
+        floors.setdefault(
+            machine["depth"], machine.read("ground", 768) + machine.read("things", 768)
+        )
         end = player.play(1)
     assert end == "won" and len(overruns) > 5000 and not any(overruns)
     other = load("dungeon", seed=9)

@@ -165,7 +165,7 @@ class Careful(Careless):
         nearest = min(self.awake, key=lambda m: self.away.get(m.place, 99))
         back = distances(nearest.place, self.open)
         closer = min(steps, key=lambda step: back.get(here + step, 99))
-        wanted = closer if here in back else self.explore()
+        wanted = closer if near else self.explore()
         return self.go(min([wanted, 0, *steps], key=harm_after))
 
 
