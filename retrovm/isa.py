@@ -125,6 +125,7 @@ GROUPS = {
     ],
     "Machine": [
         _(0x50, "rnd", "", "n -- r", 4, "A random number from 0 to n - 1; always one draw"),
+        _(0x56, "setrnd", "", "seed --", 1, "Start the random numbers afresh from that seed"),
         _(0x51, "spend", "cycles", "--", 0, "Only spend that many cycles, for pacing"),
         _(0x52, "wait", "", "--", 1, "End the frame", "wait"),
         _(0x53, "sys", "service", "--", 8,

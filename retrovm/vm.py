@@ -216,6 +216,8 @@ class Cpu:
                     elif op == "rnd":
                         self.random, result = next_random(self.random, a)
                         push(result)
+                    elif op == "setrnd":
+                        self.random = a & 0xFFFF_FFFF
                     elif op == "jumpi" or op == "calli":
                         if a not in self.targets:
                             raise Fault(f"Bad jump to {a}")

@@ -14,7 +14,6 @@
 .include "widgets.asm"
 
 ; The rules.
-.include "dungeon/random.asm"
 .include "dungeon/places.asm"
 .include "dungeon/floors.asm"
 .include "dungeon/actors.asm"

@@ -4,6 +4,7 @@
 ; rock in steps of two cells, and backs up when it is stuck. There is no recursion
 ; and no map: the way back is a string of letters, and the screen itself shows
 ; which cells have been visited.
+;
 ; A routine's ( before -- after ) picture shows the stack with its top on the right.
 
 .include "console.asm"
@@ -13,27 +14,26 @@
 .param xmax = 29, 3, 29, "The last column that may be dug (SCXMAX)."
 .param ymax = 21, 3, 21, "The last row that may be dug (SCYMAX)."
 
-.const WALL = '█', FLOOR = ' ', XMIN = 1, YMIN = 1
+.const WALL = '█', FLOOR = ' '
+.const XMIN = 1, YMIN = 1
 .const LONGEST = 250            ; BASIC's strings end at 256, so the listing turns back here
 
-.var start_x, start_y, x, y     ; SCXCUR and SCYCUR; CX and CY, the digger
-.buffer trail, 256              ; M$: the steps from the start to the digger
-.var trail_length               ; its first letter is never followed
+.var start_x, start_y           ; SCXCUR, SCYCUR
+.var x, y                       ; CX, CY: the digger
+
+; M$: the steps from the start to the digger. Its first letter is never followed.
+.buffer trail, 256
+.var trail_length
 
 letters: .byte "UDLR"           ; CIDX$; a direction is a place in this string
 x_steps: .word 0, 0, -1, 1      ; XDIR
 y_steps: .word -1, 1, 0, 0      ; YDIR
 
-.ifndef random                  ; RND, unless a ROM that includes this file has its own
-.macro random
-    rnd
-.endmacro
-.endif
 
 ; Pick the start, fill the field with rock, and dig a whole maze.
 init: ( -- finished )
-    xmax 2 div random  2 mul 1 add  set start_x
-    ymax 2 div random  2 mul 1 add  set start_y
+    xmax 2 div rnd  2 mul 1 add  set start_x
+    ymax 2 div rnd  2 mul 1 add  set start_y
     0 set trail_length
     text_screen CELLS 0 fill
     ymax 2 add for row  0 row cell 31 WALL fill  endfor
@@ -88,7 +88,7 @@ choice: ( -- letter )
         endif
         1 add  dup 4 eq
     until drop
-    .count random                                   ; a draw is taken even at a dead end
+    .count rnd                                      ; a draw is taken even at a dead end
     .count if  .open add loadb  endif
     ret
 
@@ -101,7 +101,7 @@ may_go: ( direction -- flag )
     .x XMIN ge and  .x xmax le and
     .y YMIN ge and  .y ymax le and
     ; One time in `link`, the digger does not look, and may break into a passage.
-    link not  link random  or
+    link not  link rnd  or
     if  .x .y char_at WALL eq  and  endif
     ret
 

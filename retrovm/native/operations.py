@@ -153,6 +153,8 @@ def write(out: Writer, mnemonic: str, operand: Cell, arguments: list[Cell]) -> N
     elif mnemonic == "rnd":
         out.result(RANDOM.format(pushes[0], push(out.placement.at.random)))
         out.effect("")
+    elif mnemonic == "setrnd":
+        out.effect(f"{push(out.placement.at.random)} {pushes[0]} i32.store")
     elif mnemonic != "spend":
         raise NotImplementedError(mnemonic)
 

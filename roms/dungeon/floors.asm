@@ -22,7 +22,7 @@ planned: ( field -- value )
 
 ; A floor depends on the dungeon's number and on its depth, and on nothing else.
 build_floor: ( -- )
-    number FLOOR_COUNT mul depth add  set random_state
+    number FLOOR_COUNT mul depth add  setrnd
     Plan.xmax planned set xmax  Plan.ymax planned set ymax
     Plan.link planned set link  Plan.room planned set room
     ground set text_screen  init drop  use_bottom

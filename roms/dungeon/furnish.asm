@@ -18,7 +18,7 @@ furnish: ( -- )
     depth FLOOR_COUNT eq if  CAGE  else  GRATE  endif  stairs things add storeb
 
     hero_place 0 measure_from
-    POTION hide  2 random BOMB add hide  3 random BOMB add hide
+    POTION hide  2 rnd BOMB add hide  3 rnd BOMB add hide
     depth 2 gt if  POTION hide  endif
     depth 2 add for heap  GOLD hide  endfor
 
@@ -45,19 +45,19 @@ is_empty: ( place -- flag )
     dup things add loadb not  swap hero_place ne  and  ret
 
 far_away: ( place -- score )
-    distance_of  8 random add  ret
+    distance_of  8 rnd add  ret
 
 a_short_walk: ( place -- score )
-    dup distance_of 14 sub abs neg  swap exits_of 1 eq 6 mul add  4 random add  ret
+    dup distance_of 14 sub abs neg  swap exits_of 1 eq 6 mul add  4 rnd add  ret
 
 ; Treasure prefers dead ends, so that a wrong turning is worth the walk.
 nook: ( place -- score )
-    exits_of 1 eq 100 mul  120 random add  ret
+    exits_of 1 eq 100 mul  120 rnd add  ret
 
 ; Anywhere that is free, and safely far from the hero. Few places need be tried.
 lair: ( place -- score )
     dup distance_of SAFE_STEPS lt if  drop -1 ret  endif
-    100 random  dup 80 gt if  swap monster_at not mul  else  2drop 0  endif
+    100 rnd  dup 80 gt if  swap monster_at not mul  else  2drop 0  endif
     ret
 
 hide: ( thing -- )

@@ -79,6 +79,7 @@ CASES = [
     ("&next jumpi", [], 3),
     ("&next calli", [], 4),
     ("1 rnd", [0], 4),
+    ("7 setrnd", [], 1),
     ("spend 1234", [], 1234),
     ("wait", [], 1),
     ("0 0 0 0 sys beep", [], 28),
@@ -212,6 +213,11 @@ def test_fault_leaves_the_state_intact(source, cause, stack):
 def test_random_generator_follows_its_formula():
     # Worked out apart from the project, with unsigned 32-bit arithmetic in C.
     assert run("1000 rnd  0 rnd  1000 rnd  1000000 rnd", seed=1).stack == [588, 0, 590, 475307]
+
+
+def test_setrnd_gives_the_numbers_of_that_seed():
+    assert run("9 rnd drop  1 setrnd  1000 rnd  0 rnd  1000 rnd", seed=5).stack == [588, 0, 590]
+    assert run("-1 setrnd  99999 rnd").stack == run("99999 rnd", seed=0xFFFFFFFF).stack
 
 
 @pytest.mark.parametrize(("clock", "cycles"), [(9, 10), (10, 10), (11, 20)])
