@@ -1,4 +1,4 @@
-; DUNGEON: five floors down to the Ember. Harry Hardjono wrote his maze "to use on D&D type
+; DUNGEON: seven floors down to the Ember. Harry Hardjono wrote his maze "to use on D&D type
 ; of game", and this is that game. Every floor is dug by the very code of maze.asm.
 ;
 ; The rules know nothing of time: a turn is worked out at once, and then shown for a few frames.
@@ -47,19 +47,21 @@ next_floor: ( -- never )
     announce_floor  build_floor  save_run
 enter_floor: ( -- never )
     show_floor
+    is_leaving jnz leave_floor
 
 ; One turn: the hero acts, the monsters answer, and both are shown.
 turn: ( -- never )
     begin  obey not while  save_if_idle  next_frame  repeat
     turns 1 add  set turns
-    hero_place stairs eq  has_key and jnz leave_floor
+    is_leaving jnz leave_floor
     look_around  move_monsters  note_danger
     hero_health 0 le jnz lose
     save_if_due  show_turn
     jump turn
 
+; The run is saved on the stairs, so until the next floor is dug it resumes at the gifts.
 leave_floor: ( -- never )
-    show_turn
+    save_run  show_turn
     depth FLOOR_COUNT eq jnz win
     SOUND_STAIRS sound  STAIRS_HEALING heal  offer_gifts
     jump next_floor

@@ -41,6 +41,14 @@ monster_at: ( place -- monster_or_0 )
     repeat
     2drop 0 ret
 
+is_clear: ( place -- flag )
+    dup is_open  swap monster_at not  and  ret
+
+; There always is one: no floor has more than MOST_MONSTERS, even with every slime split.
+unused_monster: ( -- monster )
+    monsters begin  dup Actor.health add load while  sizeof(Actor) add  repeat
+    ret
+
 put_it: ( place -- )
     dup set_its Actor.place  set_its Actor.from  ret
 

@@ -7,7 +7,7 @@ marks_by_thing:
     .byte 0, MARK_ITEM, MARK_ITEM, MARK_ITEM, MARK_ITEM, MARK_GOLD, MARK_KEY, MARK_ITEM, MARK_ITEM
     .byte MARK_STAIRS, MARK_STAIRS, MARK_STAIRS, MARK_STAIRS
 
-.const CHART_X = 4, CHART_Y = 11, CHART_WIDTH = 186, CHART_HEIGHT = 138
+.const CHART_X = 3, CHART_Y = 11, CHART_WIDTH = 186, CHART_HEIGHT = 138
 .const FIRST_MARK = 10          ; the lower sprites before it are the pack's
 .var chart_scale = 1, chart_left, chart_top, next_mark
 

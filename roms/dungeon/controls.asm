@@ -44,9 +44,6 @@ keep_walking: ( -- took_a_turn )
     endfor
     0 ret
 
-is_clear: ( place -- flag )
-    dup is_open  swap monster_at not  and  ret
-
 obey_tap: ( -- took_a_turn )
     0 set goal
     PACK_SLOTS for slot

@@ -1,5 +1,5 @@
-; The five floors, and their digging. They grow larger, and `link` falls, which makes more
-; loops. With `room`, the loops open into halls, where monsters can come from several sides.
+; The seven floors, and their digging. A lower `link` makes more loops.
+; With `room`, the loops open into halls, where monsters can come from several sides.
 
 .const CARVING_ONLY = 1
 .include "../maze.asm"
@@ -12,8 +12,10 @@
 plans:
     .word "The Cellars",    19, 13, 16, 1,  256, 245, 230,  "rrrrrb"
     .word "The Moss Maze",  23, 17, 14, 0,  225, 256, 205,  "rrrbbsso"
+    .word "The Cistern",    21, 15,  9, 1,  150, 245, 300,  "rbbllllo"
     .word "The Crypt",      25, 19, 13, 1,  230, 240, 285,  "rrbbsssoww"
-    .word "The Deep Halls", 29, 19, 12, 1,  245, 220, 265,  "rbbbsssooww"
+    .word "The Treasury",   21, 15, 11, 0,  290, 270, 150,  "mmmmmmssww"
+    .word "The Deep Halls", 29, 19, 12, 1,  245, 220, 265,  "bbbsssloowww"
     .word "The Furnace",    29, 21, 10, 1,  280, 210, 180,  "bbbsssooowww"
 .const FLOOR_COUNT = sizeof(plans) / sizeof(Plan)
 

@@ -19,7 +19,7 @@ furnish: ( -- )
 
     hero_place 0 measure_from
     POTION hide  2 rnd BOMB add hide  3 rnd BOMB add hide
-    depth 2 gt if  POTION hide  endif
+    depth 3 gt if  POTION hide  endif
     depth 2 add for heap  GOLD hide  endfor
 
     monsters set it
@@ -66,6 +66,6 @@ hide: ( thing -- )
 add_monster: ( letter place -- )
     .var .letter
     put_it  set .letter
-    kind_letters sizeof(kind_letters) &.letter 1 find  set_its Actor.kind
-    Kind.health trait  set_its Actor.health
+    kind_letters sizeof(kind_letters) &.letter 1 find  become
+    its Actor.kind MIMIC eq if  GOLD its Actor.place things add storeb  endif
     it sizeof(Actor) add  set it  ret

@@ -12,6 +12,9 @@ new_hero: ( -- )
 heal: ( health -- )
     hero_health add  most_health min  [hero + Actor.health] store  ret
 
+is_leaving: ( -- flag )
+    hero_place stairs eq  has_key and  ret
+
 ; Step that way, or strike what stands there. A wall costs no turn.
 go: ( step -- took_a_turn )
     hero set it  hero_place add
@@ -26,7 +29,7 @@ go: ( step -- took_a_turn )
 wound: ( harm -- )
     hurt_it
     its Actor.mood HUNTING max  set_its Actor.mood
-    its Actor.health if  ret  endif
+    its Actor.health if  its Actor.kind SLIME eq jnz split  ret  endif
     Kind.health trait riches add  set riches
     say_it " falls." print  its Actor.place PICTURE_SMOKE puff  ret
 

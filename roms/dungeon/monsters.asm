@@ -4,7 +4,8 @@
 ; A monster wakes when the hero is within `hearing` steps. It strikes along a row or a column,
 ; up to `reach` places away.
 .record Kind name, name_length, health, harm, hearing, reach, behaviour, advice, advice_length
-kind_letters: .byte "rbsowW"
+kind_letters: .byte "rbsowWlim"
+.enum SLIME = 6, BLOB, MIMIC
 kinds:
     .word "rat",       3, 1,  7, 1, &bite,    "A rat. Ⓑ waits: strike first!"
     .word "bat",       2, 2,  8, 1, &swoop,   "A bat. It flies two places."
@@ -12,11 +13,17 @@ kinds:
     .word "ogre",     13, 5,  3, 1, &wind_up, "An ogre. Step off the red!"
     .word "witch",     5, 3,  6, 3, &wind_up, "A witch. She hexes in a line."
     .word "Warden",   32, 8,  4, 1, &rage,    "The Warden guards the last key."
+    .word "slime",     7, 2,  8, 1, &bite,    "A slime. A blade splits it."
+    .word "blob",      4, 1,  8, 1, &bite,    "The slime splits in two!"
+    .word "mimic",     9, 3,  1, 1, &bite,    "That gold has teeth. A mimic!"
 
 .var in_danger                  ; a monster is awake and in sight
 
 trait: ( field -- value )
     its Actor.kind sizeof(Kind) mul add  kinds add load  ret
+
+become: ( kind -- )
+    set_its Actor.kind  Kind.health trait set_its Actor.health  ret
 
 move_monsters: ( -- )
     &act jump each_monster
@@ -52,6 +59,19 @@ wind_up: ( -- )
 rage: ( -- )
     its Actor.mood RESTING eq if  HUNTING set_its Actor.mood  endif
     jump wind_up
+
+; A slime becomes a blob, and a second slides out of it if there is a free place beside it.
+split: ( -- )
+    BLOB become  0 set_its Actor.is_met
+    4 for way
+        its Actor.place way step_of add
+        dup is_clear  over hero_place ne  and if
+            it sizeof(Actor) unused_monster  dup set it  copy
+            jump move_it
+        endif
+        drop
+    endfor
+    ret
 
 steps_away: ( -- steps )
     its Actor.place distance_of  ret

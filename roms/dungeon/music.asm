@@ -31,7 +31,7 @@ floor_music:
     .byte "{B=D+B<D+F+ R4>B4} [ {E}{E}{E}{D} {C}{A}{B}{B} {E}{A}{E}{D} {C}{B}{E}{E} ]"
     .byte ":2 @32 V72 O2 L1 [ E E E D C >A B B <E >A <E D C >B <E E ]"
 
-; A heartbeat under a choir, in C minor, for the last two.
+; A heartbeat under a choir, in C minor, for the last three.
 deep_music:
     .byte "T104 :0 @52 V68 P72 O4 L2 ["
     .byte "R1 R1 G A- G1  E- F D1 E- D4 C4 >B1<  G <C D-1 C >B- A-1 G F E- D C1 R1 ]"

@@ -2,7 +2,7 @@
 ; tiles that the game does not use, and the bank is saved. It starts with a checksum.
 
 .const SAVE = BANK_SPU7U, SAVE_BYTES = 4096
-.const SAVE_VERSION = 0x44554E01            ; the checksum starts here; change it with the parts
+.const SAVE_VERSION = 0x44554E02            ; the checksum starts here; change it with the parts
 .const IDLE_FRAMES = 12, MOST_UNSAVED_TURNS = 16
 
 ; The address and the length of each part of a run.

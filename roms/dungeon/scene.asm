@@ -2,10 +2,10 @@
 
 .sprites figures, "figures.png", 16, 16
 ; Where the sheet's pictures start. Things are in their own order, and a monster has two.
-.const PICTURE_HERO = 0, PICTURE_MONSTERS = 4, PICTURE_THINGS = 16 - POTION
-.enum PICTURE_ASLEEP = 28, PICTURE_READY, PICTURE_FROZEN, PICTURE_THREAT
-.const PICTURE_SMOKE = 32, PICTURE_FIRE = 35, PICTURE_SPARKLE = 38, PICTURE_SLASH = 41
-.const PICTURE_BOLT = 44, PICTURE_GRAVE = 47, PICTURE_DIGITS = 48, PICTURE_BARS = 58, BARS = 6
+.const PICTURE_HERO = 0, PICTURE_MONSTERS = 4, PICTURE_THINGS = 22 - POTION
+.enum PICTURE_ASLEEP = 34, PICTURE_READY, PICTURE_FROZEN, PICTURE_THREAT
+.const PICTURE_SMOKE = 38, PICTURE_FIRE = 41, PICTURE_SPARKLE = 44, PICTURE_SLASH = 47
+.const PICTURE_BOLT = 50, PICTURE_GRAVE = 53, PICTURE_DIGITS = 54, PICTURE_BARS = 64, BARS = 6
 
 .const TURN_FRAMES = 8
 .var turn_age = TURN_FRAMES     ; how many frames of the turn have been shown
@@ -115,10 +115,12 @@ draw_threat: ( -- )
     endfor
     ret
 
+; A thing that the edge of the screen would cut is left out, for a scrap of it looks like dirt.
 draw_thing: ( place -- )
     .var .place, .thing
     dup set .place  things add loadb set .thing
-    .place known add loadb not if  ret  endif
+    .place pixel_of  camera_y sub 177 ltu  swap camera_x sub 241 ltu  and
+    .place known add loadb and  not if  ret  endif
     .place pixel_of  .thing GRATE lt if  frame 4 shr .place add 1 shr 1 and sub  endif
     .thing PICTURE_THINGS add  .place light_of 3 add BRIGHTEST min  0 jump draw
 

@@ -27,7 +27,7 @@ show_above: ( picture -- )
 centre: ( text length row ink -- )
     set pen  COLUMNS pick 2 sub 2 div  swap jump print_at
 
-.const RESUME_ROW = 8, NEW_GAME_ROW = 12, HELP_ROW = 18
+.const RESUME_ROW = 7, NEW_GAME_ROW = 11, NUMBER_ROW = 14, HELP_ROW = 18
 
 ; Gives 1 if the saved run has been taken up, and 0 for a new one.
 title: ( -- is_resumed )
@@ -36,17 +36,56 @@ title: ( -- is_resumed )
     .save GOOD_SAVE eq if  BUTTON_Y  else  BUTTON_A  endif  set .new_button
     gate show_above  .save draw_menu  forget_input
     begin
-        YELLOW set pen  18 [NEW_GAME_ROW + 3] locate  number 4 print_padded
-        wait  new_tap
+        draw_number  wait  new_tap
+        dup if  tap_number  endif
         dup BUTTON_A RESUME_ROW is_picked  .save GOOD_SAVE eq and
         if  drop resume_run 1 ret  endif
-        dup .new_button NEW_GAME_ROW is_picked if  drop 0 ret  endif
+        dup .new_button NEW_GAME_ROW is_picked if
+            .save GOOD_SAVE eq if  ask_to_give_up  else  1  endif
+            if  drop 0 ret  endif
+            drop 0  .save draw_menu
+        endif
         BUTTON_X HELP_ROW is_picked if  show_help  .save draw_menu  endif
         4 for way  pressed way shr 1 and if  way change_number  endif  endfor
     repeat
 
+; "Keep it" lies where "Start afresh" did, so that a double tap loses nothing.
+ask_to_give_up: ( -- flag )
+    clear_lower  "A new run ends the saved one." 4 WHITE centre
+    YELLOW set pen  " Ⓑ Keep it        " 6 NEW_GAME_ROW draw_button
+    RED set pen     " Ⓐ Give it up     " 6 HELP_ROW draw_button
+    begin
+        wait  new_tap
+        dup BUTTON_B NEW_GAME_ROW is_picked if  drop 0 ret  endif
+        BUTTON_A HELP_ROW is_picked
+    until
+    1 ret
+
 is_picked: ( is_tapped button row -- flag )
     6 swap 20 3 stylus_in  rot and  swap pressed and 0 ne  or  ret
+
+; Each digit of the dungeon's number is a button, which counts up and passes over 0000.
+digit_values: .word 1000, 100, 10, 1
+
+draw_number: ( -- )
+    YELLOW set pen
+    4 for digit
+        "0123456789" drop  number digit value_of div 10 mod add  1
+        digit 3 mul 14 add NUMBER_ROW draw_button
+    endfor
+    ret
+
+tap_number: ( -- )
+    4 for digit
+        digit 3 mul 14 add NUMBER_ROW 3 3 stylus_in if
+            digit value_of  number over div 10 mod 9 eq if  -9 mul  endif
+            number add  dup not if  drop digit value_of  endif  set number
+        endif
+    endfor
+    ret
+
+value_of: ( digit -- value )
+    4 mul digit_values add load  ret
 
 change_number: ( direction -- )
     4 mul .changes add load  number add  [LAST_NUMBER - 1] add  LAST_NUMBER mod 1 add  set number
@@ -56,12 +95,12 @@ change_number: ( direction -- )
 draw_menu: ( save -- )
     clear_lower
     "The Ember is stolen, and the" 1 WHITE centre  "sun will not rise without it." 3 WHITE centre
-    "It lies five floors down." 5 WHITE centre
-    dup BAD_SAVE eq if  "The saved run cannot be read." 9 RED centre  endif
+    "It lies seven floors down." 5 WHITE centre
+    dup BAD_SAVE eq if  "The saved run cannot be read." 8 RED centre  endif
     YELLOW set pen
     GOOD_SAVE eq if  " Ⓐ Resume the run " 6 RESUME_ROW draw_button  " Ⓨ Start afresh   "
     else  " Ⓐ Go down        "  endif  6 NEW_GAME_ROW draw_button
-    GREY set pen  "✜ Dungeon" 8 [NEW_GAME_ROW + 3] print_at
+    GREY set pen  "✜ No." 8 [NUMBER_ROW + 1] print_at
     " Ⓧ How to play    " 6 HELP_ROW draw_button
     "Mazes by Harry Hardjono, 2013" 22 WHITE jump centre
 
@@ -117,7 +156,7 @@ show_floor: ( -- )
     draw_lower_screen  wait  look_around
     has_key if  "You have the key." else  "Find the key. Ⓧ shows help."  endif  say
     note_danger  forget_input
-    depth 3 gt if  deep_music sizeof(deep_music)  else  floor_music sizeof(floor_music)  endif
+    depth 4 gt if  deep_music sizeof(deep_music)  else  floor_music sizeof(floor_music)  endif
     jump play
 
 draw_lower_screen: ( -- )

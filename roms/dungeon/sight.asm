@@ -45,8 +45,10 @@ learn: ( place -- )
     dup things add loadb if  1 set has_news  endif
     1 over known add storeb  jump chart_place
 
+; A sleeping mimic is hidden under its heap of gold.
 it_is_in_sight: ( -- flag )
-    its Actor.place in_sight add loadb  ret
+    its Actor.kind MIMIC ne  its Actor.mood ASLEEP ne or  its Actor.place in_sight add loadb and
+    ret
 
 .test "rock hides what is behind it"
     hero set it  33 put_it  [ground + 33] 5 FLOOR fill

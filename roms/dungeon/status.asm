@@ -7,8 +7,8 @@
 inks: .byte "E8CC94", "7A5238", "D8483C", "38202A", "FFD060", "54403C"
 
 .const PACK_COLUMN = 25, PACK_ROW = 2, SLOT_ROWS = 4
-.const HEALTH_ROW = 19, MESSAGE_ROW = 22
-.const BAR_LEFT = 16, BAR_WIDTH = 70
+.const HEALTH_ROW = 19, OLD_MESSAGE_ROW = 21, MESSAGE_ROW = 23
+.const BAR_LEFT = 16, BAR_WIDTH = 66
 
 mix_inks: ( -- )
     [sizeof(inks) / 6] for index
@@ -41,11 +41,11 @@ draw_status: ( -- )
 draw_slot: ( slot -- )
     .var .thing, .row
     dup POTION add set .thing  dup SLOT_ROWS mul PACK_ROW add set .row
-    .thing 202 .row 8 mul 1 add show_icon
-    196 .row 8 mul 2 sub 252 .row 8 mul 27 add
+    .thing 202 .row 8 mul 3 sub show_icon
+    194 .row 8 mul 4 sub 254 .row 8 mul 26 add
     .thing chosen eq if  INK_CHOSEN  else  INK_SLOT  endif  sys box
     .thing count_at loadb  dup if  WHITE  else  GREY  endif  set pen
-    28 .row 1 add locate  'x' emit  2 print_padded
+    28 .row locate  'x' emit  2 print_padded
     .thing Item.name item_field  .thing Item.name_length item_field
     PACK_COLUMN .row 2 add jump print_at
 
@@ -57,9 +57,9 @@ show_icon: ( id thing x y -- )
 
 ; Begin a new message, which `print` may add to. The one before moves up, and turns grey.
 say: ( text length -- )
-    0 MESSAGE_ROW cell  dup COLUMNS over COLUMNS sub copy
-    dup [COLOUR_PLANE - COLUMNS] add COLUMNS GREY fill
-    WHITE set pen  COLUMNS wipe
+    0 MESSAGE_ROW cell COLUMNS  0 OLD_MESSAGE_ROW cell  copy
+    0 OLD_MESSAGE_ROW cell COLOUR_PLANE add  COLUMNS GREY fill
+    WHITE set pen  0 MESSAGE_ROW cell COLUMNS wipe
     1 MESSAGE_ROW jump print_at
 
 say_it: ( -- )
@@ -67,5 +67,5 @@ say_it: ( -- )
 
 .test "a message moves the last one up"
     use_bottom  "a" say  "b" say
-    1 [MESSAGE_ROW - 1] char_at 'a' expect  1 MESSAGE_ROW char_at 'b' expect
+    1 OLD_MESSAGE_ROW char_at 'a' expect  1 MESSAGE_ROW char_at 'b' expect
 .endtest

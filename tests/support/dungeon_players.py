@@ -13,8 +13,9 @@ from retrovm import load
 STEPS = {-32: "up", 32: "down", -1: "left", 1: "right"}
 POTION, BOMB, FROST, SCROLL, GOLD, KEY, BLADE, HEART, GRATE, STAIRS, CAGE, EMBER = range(1, 13)
 ASLEEP, HUNTING, READY, RESTING = range(4)
-HARM, REACH = (1, 2, 2, 5, 3, 8), (1, 1, 1, 1, 3, 1)
-OGRE, WITCH, WARDEN = 3, 4, 5
+HARM, REACH = (1, 2, 2, 5, 3, 8, 2, 1, 3), (1, 1, 1, 1, 3, 1, 1, 1, 1)
+OGRE, WITCH, WARDEN, SLIME, BLOB, MIMIC = range(3, 9)
+FLOORS = 7
 
 Actor = namedtuple("Actor", "place kind health mood frozen")
 
@@ -77,7 +78,8 @@ class Careless:
         machine = self.machine
         self.known, in_sight = machine.read("known", 768), machine.read("in_sight", 768)
         self.hero, monsters = actors(machine)
-        self.seen = {m.place: m for m in monsters if in_sight[m.place]}
+        shown = [m for m in monsters if (m.kind, m.mood) != (MIMIC, ASLEEP)]
+        self.seen = {m.place: m for m in shown if in_sight[m.place]}
         self.awake = [m for m in self.seen.values() if m.mood != ASLEEP]
         self.open = {place for place in open_places(machine) if self.known[place]}
         things = machine.read("things", 768)
@@ -124,7 +126,7 @@ class Careful(Careless):
             HARM[m.kind]
             for m in monsters
             if not m.frozen
-            and (m.kind < OGRE or m.mood == READY)
+            and (m.kind not in (OGRE, WITCH, WARDEN) or m.mood == READY)
             and away.get(m.place, 99) <= REACH[m.kind]
             and (m.place % 32 == place % 32 or m.place // 32 == place // 32)
         )
@@ -171,7 +173,7 @@ class Careful(Careless):
 
 def minutes(turns, fights):
     """At four steps a second, a second for a turn in danger, and 15 s of reading for a floor."""
-    return ((turns - fights) / 4 + fights + 5 * 15) / 60
+    return ((turns - fights) / 4 + fights + FLOORS * 15) / 60
 
 
 if __name__ == "__main__":
