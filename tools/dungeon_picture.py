@@ -14,7 +14,7 @@ MARGIN, NUMBER = 8, 3
 
 
 def picture() -> Image.Image:
-    """The title, and a fight late on each of two floors, as the tests' careful player has them."""
+    """The title, and a fight on each of two floors, as the tests' careful player has them."""
     sys.path.insert(0, str(ROOT / "tests"))
     players = import_module("support.dungeon_players")
     machine = load("dungeon", parameters={"number": NUMBER})
@@ -22,12 +22,14 @@ def picture() -> Image.Image:
     scenes = [machine.pixels()]
     machine = players.start(NUMBER)
     player = players.Careful(machine)
-    for depth in 2, 4:
+    for depth, turns in (3, 20), (6, 100):
         while machine["depth"] < depth:
             player.play(1)
-        player.play(40)
-        while not any(monster.mood == players.READY for monster in players.actors(machine)[1]):
+        player.play(turns)
+        player.look()
+        while len(player.awake) < 3 and all(m.mood != players.READY for m in player.awake):
             player.play(1)
+            player.look()
         scenes.append(machine.pixels())
     sheet = Image.new("RGB", (len(scenes) * (WIDTH + MARGIN) - MARGIN, 2 * HEIGHT))
     for index, scene in enumerate(scenes):

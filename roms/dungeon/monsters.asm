@@ -12,9 +12,9 @@ kinds:
     .word "skeleton",  7, 2, 16, 1, &bite,    "A skeleton. It heard you."
     .word "ogre",     13, 5,  3, 1, &wind_up, "An ogre. Step off the red!"
     .word "witch",     5, 3,  6, 3, &wind_up, "A witch. She hexes in a line."
-    .word "Warden",   32, 8,  4, 1, &rage,    "The Warden guards the last key."
+    .word "Warden",   32, 8,  4, 1, &rage,    "The Warden guards the key."
     .word "slime",     7, 2,  8, 1, &bite,    "A slime. A blade splits it."
-    .word "blob",      4, 1,  8, 1, &bite,    "The slime splits in two!"
+    .word "blob",      4, 1,  8, 1, &bite,    "A blob: half a slime."
     .word "mimic",     9, 3,  1, 1, &bite,    "That gold has teeth. A mimic!"
 
 .var in_danger                  ; a monster is awake and in sight
@@ -62,7 +62,7 @@ rage: ( -- )
 
 ; A slime becomes a blob, and a second slides out of it if there is a free place beside it.
 split: ( -- )
-    BLOB become  0 set_its Actor.is_met
+    say_it " splits in two." print  BLOB become
     4 for way
         its Actor.place way step_of add
         dup is_clear  over hero_place ne  and if

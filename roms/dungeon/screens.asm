@@ -11,6 +11,7 @@ set_up_screens: ( -- )
     [palettes + 3 * 512 + 32 * WHITE + 30] "FFF0D0" sys set_colour
     [palettes + 3 * 512 + 32 * GREY + 30] "A08878" sys set_colour
     [palettes + 3 * 512 + 32 * YELLOW + 30] "FFC850" sys set_colour
+    [palettes + 3 * 512 + 32 * RED + 30] "FF6858" sys set_colour
     [palettes + 3 * 512] "1A1218" sys set_colour
     jump use_bottom
 

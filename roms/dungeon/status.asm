@@ -34,7 +34,7 @@ draw_status: ( -- )
     11 HEALTH_ROW locate  hero_health print_number  '/' emit  most_health 3 print_padded
     WHITE set pen  20 HEALTH_ROW locate  strength print_number
     25 HEALTH_ROW locate  riches print_number
-    4 HEART 0 148 show_icon  5 BLADE 143 147 show_icon  6 GOLD 182 146 show_icon
+    4 HEART 0 148 show_icon  5 BLADE 143 149 show_icon  6 GOLD 182 146 show_icon
     has_key if  7 KEY 236 148 show_icon  endif
     ret
 
