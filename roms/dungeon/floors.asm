@@ -1,5 +1,5 @@
-; The seven floors, and their digging. A lower `link` makes more loops.
-; With `room`, the loops open into halls, where monsters can come from several sides.
+; The seven floors, and their digging. A lower `link` makes more loops. With `room`, the loops
+; open into halls, where monsters can come from several sides.
 
 .const CARVING_ONLY = 1
 .include "../maze.asm"

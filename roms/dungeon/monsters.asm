@@ -104,7 +104,9 @@ meet: ( -- )
     its Actor.mood ASLEEP ne if  1 set in_danger  endif
     its Actor.is_met if  ret  endif
     1 set_its Actor.is_met  1 set has_news
-    Kind.advice trait Kind.advice_length trait jump say
+    Kind.advice trait Kind.advice_length trait
+    2dup is_last_message if  2drop ret  endif
+    jump say
 
 .test "an ogre's blow comes a turn late, and can be dodged"
     new_hero  [ground + 33] 5 FLOOR fill  hero set it  34 put_it  34 0 measure_from

@@ -62,10 +62,14 @@ say: ( text length -- )
     WHITE set pen  0 MESSAGE_ROW cell COLUMNS wipe
     1 MESSAGE_ROW jump print_at
 
+is_last_message: ( text length -- flag )
+    0 MESSAGE_ROW cell COLUMNS  pick 3 pick 3 find 0 ge  nip nip ret
+
 say_it: ( -- )
     "The " say  Kind.name trait Kind.name_length trait jump print
 
 .test "a message moves the last one up"
     use_bottom  "a" say  "b" say
     1 OLD_MESSAGE_ROW char_at 'a' expect  1 MESSAGE_ROW char_at 'b' expect
+    "b" is_last_message 1 expect  "a" is_last_message 0 expect
 .endtest
