@@ -7,7 +7,7 @@
 .title "Dungeon"
 .clock 500000
 
-.param number = 0, 0, LAST_NUMBER, "The dungeon to play. The same number gives the same floors. 0 picks one."
+.param number = 0, 0, LAST_NUMBER, "The same number gives the same dungeon. 0 picks one."
 .const LAST_NUMBER = 9999
 
 .include "art.asm"
