@@ -4,19 +4,26 @@
 ; A monster wakes when the hero is within `hearing` steps. It strikes along a row or a column,
 ; up to `reach` places away.
 .record Kind name, name_length, health, harm, hearing, reach, behaviour, advice, advice_length
-kind_letters: .byte "rbsowW"
+kind_letters: .byte "rbsowWlim"
+.enum SLIME = 6, BLOB, MIMIC
 kinds:
     .word "rat",       3, 1,  7, 1, &bite,    "A rat. Ⓑ waits: strike first!"
     .word "bat",       2, 2,  8, 1, &swoop,   "A bat. It flies two places."
     .word "skeleton",  7, 2, 16, 1, &bite,    "A skeleton. It heard you."
     .word "ogre",     13, 5,  3, 1, &wind_up, "An ogre. Step off the red!"
     .word "witch",     5, 3,  6, 3, &wind_up, "A witch. She hexes in a line."
-    .word "Warden",   32, 8,  4, 1, &rage,    "The Warden guards the last key."
+    .word "Warden",   32, 8,  4, 1, &rage,    "The Warden guards the key."
+    .word "slime",     7, 2,  8, 1, &bite,    "A slime. A blade splits it."
+    .word "blob",      4, 1,  8, 1, &bite,    "A blob: half a slime."
+    .word "mimic",     9, 3,  1, 1, &bite,    "That gold has teeth. A mimic!"
 
 .var in_danger                  ; a monster is awake and in sight
 
 trait: ( field -- value )
     its Actor.kind sizeof(Kind) mul add  kinds add load  ret
+
+become: ( kind -- )
+    set_its Actor.kind  Kind.health trait set_its Actor.health  ret
 
 move_monsters: ( -- )
     &act jump each_monster
@@ -53,6 +60,19 @@ rage: ( -- )
     its Actor.mood RESTING eq if  HUNTING set_its Actor.mood  endif
     jump wind_up
 
+; A slime becomes a blob, and a second slides out of it if there is a free place beside it.
+split: ( -- )
+    say_it " splits in two." print  BLOB become
+    4 for way
+        its Actor.place way step_of add
+        dup is_clear  over hero_place ne  and if
+            it sizeof(Actor) unused_monster  dup set it  copy
+            jump move_it
+        endif
+        drop
+    endfor
+    ret
+
 steps_away: ( -- steps )
     its Actor.place distance_of  ret
 
@@ -84,7 +104,9 @@ meet: ( -- )
     its Actor.mood ASLEEP ne if  1 set in_danger  endif
     its Actor.is_met if  ret  endif
     1 set_its Actor.is_met  1 set has_news
-    Kind.advice trait Kind.advice_length trait jump say
+    Kind.advice trait Kind.advice_length trait
+    2dup is_last_message if  2drop ret  endif
+    jump say
 
 .test "an ogre's blow comes a turn late, and can be dodged"
     new_hero  [ground + 33] 5 FLOOR fill  hero set it  34 put_it  34 0 measure_from
