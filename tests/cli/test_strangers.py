@@ -215,6 +215,6 @@ def test_a_long_run_does_not_grow():
     tracemalloc.start()
     try:
         before = play(20)
-        assert play(200) - before < 10_000
+        assert play(600) - before < 20_000
     finally:
         tracemalloc.stop()
