@@ -40,7 +40,8 @@ class Launch:
             is_for_one = options.record or options != options.for_another_program()
             if self.headless or is_for_one or not default_limit:
                 raise
-            self._menus.trail = [Menu(several.path, several.entries)]
+            self._menus.trail = [Menu(several.catalogue)]
+            say_each(several.catalogue.warnings)
             self.session = Session(*self._menus.run_of(self._menus.trail[0]))
         else:
             self._start(program, default_limit)
@@ -121,7 +122,8 @@ class Launch:
         try:
             program = self._build(rebuilder)
         except SeveralPrograms as several:
-            menu = Menu(several.path, several.entries)
+            menu = Menu(several.catalogue)
+            say_each(several.catalogue.warnings)
             self.session.open(*self._menus.run_of(menu))
             return menu
         check_outputs(options, program)

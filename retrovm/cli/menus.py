@@ -3,7 +3,7 @@
 from retrovm.cli.options import RunOptions
 from retrovm.host.catalogue import Entry
 from retrovm.host.program import Program
-from retrovm.session.menu import Menu
+from retrovm.session.menu import Menu, is_searching
 from retrovm.session.session import Session, Settings
 
 
@@ -19,8 +19,8 @@ class Menus:
         return self.trail[-1].take_choice(session.machine) if self.trail else None
 
     def go_back(self, session: Session) -> bool:
-        """Leave a program for the menu, or a menu for the one before. False if there is none."""
-        if self.is_showing(session):
+        """Leave a program or a search for the menu, or a menu for the one before, if any."""
+        if self.is_showing(session) and not is_searching(session.machine):
             if len(self.trail) == 1:
                 return False
             self.trail.pop()

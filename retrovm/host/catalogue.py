@@ -38,6 +38,11 @@ class Entry(NamedTuple):
         return self.address.stem
 
     @property
+    def listed_name(self) -> str:
+        """A folder of QR codes that is named only for its form goes by the folder around it."""
+        return self.folders[-1] if self.name.lower() == "qr" and self.folders else self.name
+
+    @property
     def folders(self) -> list[str]:
         """The folders that it lies in, but for those that only name a form."""
         return [part for part in self.address.parent.parts if part.lower() not in _FORM_FOLDERS]
@@ -48,25 +53,42 @@ class Entry(NamedTuple):
         return *self.folders, self.name.upper().partition("#")[0]
 
 
-class SeveralPrograms(RetroError):
-    """A collection was named where one program is needed."""
+class Skipped(NamedTuple):
+    """A file, a folder or a zip in a collection, which could not be read."""
 
-    def __init__(self, path: Path, entries: list[Entry]) -> None:
-        self.path, self.entries = path, entries
-        self.lines = [printable(str(path / entry.address)) for entry in entries]
-        self.advice = printable(f"{path}: there are several programs here; name one of these:")
-        super().__init__("\n  ".join([self.advice, *self.lines]))
+    address: Path
+    cause: str
 
 
 class Catalogue(NamedTuple):
     path: Path
     entries: list[Entry]  # There is at least one.
-    warnings: list[str]
+    skipped: list[Skipped]
+
+    @property
+    def warnings(self) -> list[str]:
+        top = unpacked.outer_path(self.path)
+        return [
+            printable(f"retrovm: skipped {top / address}: {cause}")
+            for address, cause in self.skipped
+        ]
 
     def only_program(self) -> Path:
         if len(self.entries) > 1:
-            raise SeveralPrograms(unpacked.outer_path(self.path), self.entries)
+            raise SeveralPrograms(self)
         return self.entries[0].path
+
+
+class SeveralPrograms(RetroError):
+    """A collection was named where one program is needed."""
+
+    def __init__(self, found: Catalogue) -> None:
+        self.catalogue, path = found, unpacked.outer_path(found.path)
+        self.lines = [printable(str(path / entry.address)) for entry in found.entries]
+        self.advice = printable(f"{path}: there are several programs here; name one of these:")
+        super().__init__("\n  ".join([self.advice, *self.lines]))
+        for warning in found.warnings:
+            self.add_note(warning)
 
 
 def is_collection(path: Path) -> bool:
@@ -76,24 +98,24 @@ def is_collection(path: Path) -> bool:
 def search(path: Path) -> Catalogue:
     walk = _Walk(path)
     if main := _noted_main(walk):
-        return Catalogue(path, main, walk.warnings)
+        return Catalogue(path, main, walk.skipped)
     entries = _program_files(walk)
     entries += _programs_in_pictures(walk, is_alone=not entries)
     if entries:
         entries.sort(key=lambda entry: str(entry.address).casefold())
-        return Catalogue(path, entries, walk.warnings)
+        return Catalogue(path, entries, walk.skipped)
 
     problems = []
     for file in walk.files:
         if file.type is FileType.IMAGE:  # Running its folder will say what is wrong.
-            return Catalogue(path, [Entry(file.path.parent, Path(), "QR codes")], walk.warnings)
+            return Catalogue(path, [Entry(file.path.parent, Path(), "QR codes")], walk.skipped)
         try:
             foreign.refuse(file.data, str(unpacked.outer_path(file.path)))
         except RetroError as error:
             problems.append(str(error))
     missing = "no .PTC program, listing, assembly source or ROM, and no images in this folder"
     lines = [f"{unpacked.outer_path(path)}: there is no program here: {missing}", *problems[:1]]
-    raise RetroError("\n".join(lines + walk.warnings))
+    raise RetroError("\n".join(lines + Catalogue(path, [], walk.skipped).warnings))
 
 
 def program_files(path: Path) -> list[Entry]:
@@ -123,7 +145,7 @@ class _Walk:
         self.top = path if files.is_folder(path) else unpacked.of_zip(path)
         self.files: list[InputFile] = []
         self.addresses: dict[Path, Path] = {}
-        self.warnings: list[str] = []
+        self.skipped: list[Skipped] = []
         self._enter(self.top, Path())
 
     def entry(self, path: Path, form: str) -> Entry:
@@ -131,30 +153,38 @@ class _Walk:
 
     def _enter(self, folder: Path, address: Path) -> None:
         self.addresses[folder] = address
+        for name, cause in unpacked.skipped_in(folder).items():
+            self.skipped.append(Skipped(address / name, cause))
         for path in files.children(folder):
             if len(self.addresses) > MAX_FILES:
                 limit = f"more than {MAX_FILES:,} files"
                 raise RetroError(f"{self._path}: it holds {limit}; name a folder inside it")
-            if not is_collection(path):
-                self.files.append(input_files.peek(path))
-                self.addresses[path] = address / path.name
-            elif path.name in _LITTER or (path.is_symlink() and files.is_folder(path)):
-                continue  # A link could lead in a circle.
-            elif len(address.parts) >= MAX_DEPTH:
-                limit = f"folders may lie at most {MAX_DEPTH} deep"
-                self.warnings.append(f"retrovm: skipped {path}: {limit}")
-            elif files.is_folder(path):
-                self._enter(path, address / path.name)
-            else:
-                self._enter_zip(path, address / path.name)
+            try:
+                self._add(path, address / path.name)
+            except RetroError as error:
+                if len(self.addresses) > MAX_FILES:
+                    raise  # This limit is the whole collection's.
+                cause = str(error).removeprefix(str(path)).lstrip(":/ ")
+                self.skipped.append(Skipped(address / path.name, cause))
 
-    def _enter_zip(self, path: Path, address: Path) -> None:
-        try:
-            folder = unpacked.of_zip(path)
-        except RetroError as error:
-            self.warnings.append(f"retrovm: skipped {error}")
+    def _add(self, path: Path, address: Path) -> None:
+        """Raises RetroError if it cannot be read."""
+        if not is_collection(path):
+            head = input_files.peek(path)
+            if not head.data:
+                files.read_bytes(path)  # This tells an empty file from one that cannot be read.
+            self.files.append(head)
+            self.addresses[path] = address
+        elif path.name in _LITTER or (path.is_symlink() and files.is_folder(path)):
+            return  # A link could lead in a circle.
+        elif len(address.parts) > MAX_DEPTH:
+            raise RetroError(f"folders may lie at most {MAX_DEPTH} deep")
+        elif not files.is_folder(path):
+            self._enter(unpacked.of_zip(path), address)
+        elif os.access(path, os.R_OK):
+            self._enter(path, address)
         else:
-            self._enter(folder, address)
+            raise RetroError("cannot read it: permission denied")
 
 
 def _noted_main(walk: _Walk) -> list[Entry]:

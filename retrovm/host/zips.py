@@ -11,6 +11,7 @@ from typing import BinaryIO
 
 from retrovm.errors import RetroError, printable
 from retrovm.formats.file_types import MAX_IMAGE_BYTES
+from retrovm.host.unpacked import SKIPPED
 from retrovm.system import files
 
 MAX_ZIP_BYTES = 256 << 20
@@ -26,11 +27,23 @@ _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OSError)
 
 
+class _Unreadable(Exception):
+    """The cause of a fault that costs only one file, or one inner zip."""
+
+
 def unpack(path: Path, folder: Path, max_bytes: int | None = None) -> None:
-    """Raises RetroError for a fault of the zip, and OSError if the folder cannot be written."""
+    """Raises RetroError for a fault of the zip, and OSError if the folder cannot be written.
+
+    A file in it that cannot be read is left out, and noted in its folder.
+    """
     data = files.read_bytes(path, MAX_ZIP_BYTES)
     unpacker = _Unpacker(max_bytes or MAX_UNPACKED_BYTES)
-    unpacker.unpack(io.BytesIO(data), str(path), folder, nesting=1)
+    try:
+        unpacker.unpack(io.BytesIO(data), str(path), folder, nesting=1)
+    except _Unreadable as cause:
+        raise RetroError(f"{path}: {cause}") from None
+    if unpacker.first_fault and not unpacker.has_written:
+        raise RetroError(unpacker.first_fault)
 
 
 class _Unpacker:
@@ -40,16 +53,18 @@ class _Unpacker:
         self._max_bytes = max_bytes
         self._members = 0
         self._bytes = 0
+        self.has_written = False
+        self.first_fault = ""
 
     def unpack(self, file: BinaryIO, name: str, folder: Path, nesting: int) -> None:
         if nesting > MAX_NESTING:
             raise RetroError(f"{name}: zips may lie at most {MAX_NESTING} deep in one another")
+        folder.mkdir(parents=True)
         try:
             archive = zipfile.ZipFile(file)
         except _DAMAGE:
-            raise RetroError(f"{name}: the zip is damaged or cut short; fetch it again") from None
+            raise _Unreadable("the zip is damaged or cut short; fetch it again") from None
         self._count(archive.infolist(), name)
-        folder.mkdir(parents=True)
         for member in archive.infolist():
             member_name = unicodedata.normalize("NFC", member.filename).replace("\\", "/")
             where = printable(f"{name}/{member_name}")
@@ -58,16 +73,22 @@ class _Unpacker:
             parts = _safe_parts(member_name, where)
             if not parts or any(part.startswith(".") or part == "__MACOSX" for part in parts):
                 continue
-            data = _read(archive, member, where)
             target = folder.joinpath(*parts)
             inner_folders = target.parents[: len(parts) - 1]
             if target.exists() or any(path.is_file() for path in inner_folders):
                 raise RetroError(f"{where}: the zip has two files of this name; unpack it yourself")
-            if target.suffix.lower() == ".zip":
-                self.unpack(io.BytesIO(data), where, target, nesting + 1)
-            else:
-                target.parent.mkdir(parents=True, exist_ok=True)
-                target.write_bytes(data)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                data = _read(archive, member, where)
+                if target.suffix.lower() == ".zip":
+                    self.unpack(io.BytesIO(data), where, target, nesting + 1)
+                else:
+                    target.write_bytes(data)
+                    self.has_written = True
+            except _Unreadable as cause:
+                self.first_fault = self.first_fault or f"{where}: {cause}"
+                with (target.parent / SKIPPED).open("a", encoding="utf-8") as note:
+                    note.write(f"{target.name}\t{cause}\n")
 
     def _count(self, members: list[zipfile.ZipInfo], name: str) -> None:
         self._members += len(members)
@@ -81,9 +102,9 @@ class _Unpacker:
 
 def _read(archive: zipfile.ZipFile, member: zipfile.ZipInfo, where: str) -> bytes:
     if member.flag_bits & _ENCRYPTED:
-        raise RetroError(f"{where}: it is encrypted; unpack the zip with its password first")
+        raise _Unreadable("it is encrypted; unpack the zip with its password first")
     if member.compress_type not in _METHODS:
-        raise RetroError(f"{where}: it is packed by another method than deflate; unpack it first")
+        raise _Unreadable("it is packed by another method than deflate; unpack it first")
     if member.file_size > MAX_MEMBER_BYTES:
         raise RetroError(f"{where}: too large; the limit is {MAX_MEMBER_BYTES >> 20} MiB")
     try:
@@ -91,7 +112,7 @@ def _read(archive: zipfile.ZipFile, member: zipfile.ZipInfo, where: str) -> byte
             # Asking for a size keeps a member that understates its own from filling the memory.
             return file.read(member.file_size + 1)
     except _DAMAGE:
-        raise RetroError(f"{where}: the zip is damaged here; fetch it again") from None
+        raise _Unreadable("the zip is damaged here; fetch it again") from None
 
 
 def _safe_parts(name: str, where: str) -> list[str]:

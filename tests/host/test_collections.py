@@ -188,7 +188,7 @@ def test_limits(limit, monkeypatch):
 def test_the_menu(moves, chosen):
     write_zip({f"P{n}.bas": "END" for n in range(10)})
     path = Path("games.zip")
-    menu = Menu(path, catalogue.search(path).entries)
+    menu = Menu(catalogue.search(path))
     machine = Machine(menu.rom, engine="python")
     machine.run(2)
     for move in moves:
