@@ -248,6 +248,7 @@ COMMANDS = by_name(
     Form("NEW", [], "command_new"),
     Form("EDIT", [], "command_edit"),
     Form("APPEND", [STR], "command_append"),
+    Form("FILES", [optional(STRINGS, '""')], "command_files"),
     Form("EXEC", [STR], "command_exec"),
     Form("LOAD", [STR, optional(INT, "1")], "drop command_load"),
 )

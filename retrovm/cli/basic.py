@@ -11,7 +11,7 @@ from retrovm.cli.run_settings import HEADLESS_FRAMES, plain_settings
 from retrovm.cli.terminal import ENDING_SIGNALS, Progress, catching_interrupts, say, say_each
 from retrovm.errors import RetroError
 from retrovm.host import basic_builds, catalogue, input_files, listings, program, unpacked
-from retrovm.host.location import Location
+from retrovm.host.location import Location, OpenOptions
 from retrovm.session.direct.listing import ProgramInMemory, untitled_in
 from retrovm.session.direct.session import DirectSession
 from retrovm.system import files
@@ -45,7 +45,7 @@ def basic(arguments: list[str]) -> int:
 def _parse(arguments: list[str]) -> RunOptions:
     parser = OptionParser("retrovm basic", "Type BASIC at the handheld's own prompt.", ADVICE)
     meaning = "a program to load, or a folder or zip of files; default: this folder"
-    parser.add_argument("file", metavar="FILE or FOLDER", nargs="?", default=".", help=meaning)
+    parser.add_argument("file", metavar="FILE or FOLDER", nargs="?", default="", help=meaning)
     add_run_flags(parser)
     parser.add_argument("--watch", action="store_true")
     parser.add_argument("--keep-place", action="store_true")
@@ -72,32 +72,35 @@ def _begin(options: RunOptions, headless: bool) -> DirectSession:
 def _open(options: RunOptions) -> ProgramInMemory:
     """A program is loaded and not compiled, because the prompt is where it may be mended."""
     opening, path = program.checked(options.opening), unpacked.inner_path(Path(options.file))
-    if path == Path():  # It may be a home folder, which would take long to search.
+    if not options.file:  # It may be a home folder, which would take long to search.
         return ProgramInMemory(untitled_in(path, opening), say)
     if catalogue.is_collection(path):
-        return ProgramInMemory(untitled_in(_folder_of_programs(path), opening), say)
+        return _among_programs(path, opening)
     file = input_files.read(program.locate(options.file).path)
     if not file.is_basic:
         name = options.file
         raise RetroError(f"{name}: this is not a BASIC listing; 'retrovm {name}' runs it")
-    return ProgramInMemory(Location.of(file, opening), say, listings.read(file))
+    in_memory = ProgramInMemory(Location.of(file, opening), say, listings.read(file))
+    in_memory.tell_of_copies()
+    return in_memory
 
 
-def _folder_of_programs(collection: Path) -> Path:
-    """A download often keeps all its programs in one inner folder."""
+def _among_programs(collection: Path, opening: OpenOptions) -> ProgramInMemory:
+    """A download often keeps all its programs in one inner folder, and the prompt starts there."""
     top = collection if files.is_folder(collection) else unpacked.of_zip(collection)
     try:
         found = catalogue.search(collection)
-    except RetroError:
-        return top  # The prompt is of use without any program.
+    except RetroError as error:
+        say(f"retrovm: {error}")
+        return ProgramInMemory(untitled_in(top, opening), say)  # It is of use without a program.
     say_each(found.warnings)
     paths = [entry.path for entry in found.entries]
     folders = {path.parent for path in paths if not files.is_folder(path)} or set(paths)
-    if len(folders) == 1:
-        return folders.pop()
-    if top not in folders:
-        say(f"retrovm: {collection}: FILES does not look into its folders; name one of them")
-    return top
+    start = folders.pop() if len(folders) == 1 and collection != Path() else top
+    in_memory = ProgramInMemory(untitled_in(start, opening), say, menu=found)
+    for address, cause in found.skipped:
+        in_memory.add_notice(f"Skipped {address}: {cause}")
+    return in_memory
 
 
 def _run_headless(direct: DirectSession, options: RunOptions, interrupted: threading.Event) -> None:

@@ -111,7 +111,7 @@ class Launch:
         from retrovm.session.direct.session import DirectSession
 
         self.options.refuse_at_the_prompt()
-        return DirectSession.after(self.session)
+        return DirectSession.after(self.session, self._menus.catalogue)
 
     def _open_or_list(self, path: Path) -> Menu | None:
         """Open the one program at that path, or else show the menu of those that are there."""

@@ -1,7 +1,7 @@
 """The menus that led to the program that is open."""
 
 from retrovm.cli.options import RunOptions
-from retrovm.host.catalogue import Entry
+from retrovm.host.catalogue import Catalogue, Entry
 from retrovm.host.program import Program
 from retrovm.session.menu import Menu, is_searching
 from retrovm.session.session import Session, Settings
@@ -11,6 +11,15 @@ class Menus:
     def __init__(self, options: RunOptions) -> None:
         self._options = options
         self.trail: list[Menu] = []  # The last is the nearest.
+
+    @property
+    def catalogue(self) -> Catalogue | None:
+        """The programs of all those menus. The first lists a later one only as a folder."""
+        if not self.trail:
+            return None
+        inner = {menu.catalogue.path for menu in self.trail[1:]}
+        entries = [e for menu in self.trail for e in menu.catalogue.entries if e.path not in inner]
+        return self.trail[0].catalogue._replace(entries=entries)
 
     def is_showing(self, session: Session) -> bool:
         return bool(self.trail) and session.program.rom is self.trail[-1].rom

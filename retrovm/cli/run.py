@@ -55,7 +55,7 @@ def run(arguments: list[str]) -> int:
     except SeveralPrograms as several:
         if options.json or (window.has_display() and not options.headless):
             raise
-        say(f"retrovm: {several.advice}")
+        say_each([*several.catalogue.warnings, f"retrovm: {several.advice}"])
         print("\n".join(several.lines))
         return 0
     outputs = Outputs(options, launch.session)

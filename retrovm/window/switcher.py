@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from retrovm.errors import RetroError
+from retrovm.host.program import Program
 from retrovm.session.session import Session
 from retrovm.window.playback import Playback
 from retrovm.window.surface import Surface
@@ -11,7 +12,7 @@ from retrovm.window.surface import Surface
 if TYPE_CHECKING:
     from retrovm.session.direct.session import DirectSession
 
-QUESTION_SECONDS = 8
+QUESTION_SECONDS = COPY_SECONDS = 8
 UNSAVED = 'The program is not saved\nSAVE "NAME" keeps it\nTo leave without it, do that again'
 
 
@@ -46,6 +47,9 @@ class Switcher:
         self._was_paused_before_build = False
 
     def poll(self) -> None:
+        if (direct := self._playback.direct) and direct.announcement:
+            self._messages.notify(direct.announcement, COPY_SECONDS)
+            direct.announcement = ""
         if self.launcher:
             self._start_chosen(self.launcher)
             if self.launcher.is_watching:
@@ -98,6 +102,16 @@ class Switcher:
             self._playback.latch.release_all()  # The press that chose it is not meant for it.
             if key := self._playback.key_label("quit"):
                 self._messages.notify(f"{key} goes back to the menu")
+            self._tell_of_copies(launcher.session.program)
+
+    def _tell_of_copies(self, program: Program) -> None:
+        from retrovm.host import edited_copies  # A built ROM starts without the BASIC reader.
+
+        for listing in program.listings[:1]:
+            if notice := edited_copies.notice(
+                program.location, program.path, program.path, listing
+            ):
+                self._messages.notify(notice, COPY_SECONDS)
 
     def _show_opened(self, session: Session) -> None:
         playback = self._playback

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import shutil
 import zipfile
 from pathlib import Path
@@ -13,6 +14,7 @@ from retrovm.cli.main import retrovm_asm
 from retrovm.errors import RetroError
 from retrovm.formats import ptc, qr
 from retrovm.host import catalogue, qr_images, zips
+from retrovm.input import BUTTON_NAMES
 from retrovm.machine import Machine
 from retrovm.session.menu import Menu
 
@@ -183,6 +185,11 @@ def test_limits(limit, monkeypatch):
         ([(99, 88), (99, 88)], "P3"),
         ([(220, 180), (99, 40), (99, 40)], "P8"),
         (["r", (99, 140), (99, 140)], None),
+        (["7\n"], "P7"),
+        (["7", "b", "down", "a"], "P1"),
+        (["77\n", "up", "r", "a"], None),
+        (["x", "up", "right", "a", "start", "a"], "P5"),
+        ([(99, 180), (90, 165), (99, 10)], "P7"),
     ],
 )
 def test_the_menu(moves, chosen):
@@ -192,13 +199,61 @@ def test_the_menu(moves, chosen):
     machine = Machine(menu.rom, engine="python")
     machine.run(2)
     for move in moves:
-        if isinstance(move, str):
+        if move in BUTTON_NAMES:
             machine.press(move)
+        elif isinstance(move, str):
+            machine.type(move)
+            machine.run(len(move))
         else:
             machine.touch(*move)
         machine.run(3)
     entry = menu.take_choice(machine)
     assert (entry and entry.name, machine.error) == (chosen, None)
+
+
+@pytest.mark.parametrize(
+    ("typed", "titles"),
+    [
+        ("s", ["SNAKE", "Space Pilot", "CHESS"]),
+        ("ce_p", ["Space Pilot"]),
+        ("cafe", ["CHESS", "SNAKE"]),
+    ],
+)
+def test_a_search_looks_in_names_and_folders_and_puts_starts_first(typed, titles):
+    write_zip({f"{n}.bas": "END" for n in ["Café/CHESS", "Café/SNAKE", "Space_Pilot/FLY", "ZOO"]})
+    machine = Machine(Menu(catalogue.search(Path("games.zip"))).rom, engine="python")
+    machine.type(typed)
+    machine.run(10)
+    rows = machine.text("bottom").split("\n")[1:21:3]
+    assert [row.strip() for row in rows if row.strip()] == titles
+
+
+@pytest.mark.parametrize("cause", ["encrypted", "cut short", "damaged here"])
+def test_a_bad_inner_zip_costs_only_itself_and_is_named_each_time(cause):
+    write_zip({"A.bas": "END", "in/bad.zip": BAD_ZIPS[cause], "Z.bas": "END"})
+    for result in cli("games.zip", "--headless"), cli("games.zip", "--headless"):
+        assert result.out.split() == [str(Path("games.zip", name)) for name in ("A.bas", "Z.bas")]
+        assert re.search(f"skipped games.zip.in.bad.zip.*{cause}", result.err)
+    menu = Menu(catalogue.search(Path("games.zip")))
+    machine = Machine(menu.rom, engine="python")
+    machine.type("bad\n")
+    machine.run(10)
+    with pytest.raises(RetroError, match=cause):
+        menu.take_choice(machine)
+
+
+@pytest.mark.parametrize("cause", ["leads out", "at most 4 deep", "at most 16 deep"])
+def test_an_inner_zip_that_breaks_a_limit_refuses_the_whole(cause):
+    write_zip({"A.bas": "END", "bad.zip": BAD_ZIPS[cause]})
+    with pytest.raises(RetroError, match=cause):
+        retrovm.load("games.zip")
+
+
+def test_a_file_that_cannot_be_read_is_named_and_not_listed():
+    Path("a.bas").write_text("PRINT 1")
+    Path("b.bas").symlink_to("gone")
+    result = cli(".", "--headless")
+    assert result.out.startswith("1\n") and "skipped b.bas: cannot read it" in result.err
 
 
 def test_the_window_goes_to_a_game_and_back(launch):

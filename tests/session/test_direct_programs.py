@@ -128,7 +128,7 @@ def test_a_program_loads_from_each_form(folder, program):
     (folder / "c.PTC").write_bytes(ptc.to_sd(codes))
     cli("convert", folder / "c.PTC", "-o", folder / "codes.png")
     (folder / "c.PTC").unlink()
-    assert set(program.host.files()) == {("PRG", "GAME"), ("PRG", "TEXT"), ("PRG", "CODES")}
+    assert program.file_names() == {("PRG", "GAME"), ("PRG", "TEXT"), ("PRG", "CODES")}
     for name, line in [("codes", "?3"), ("PRG:TEXT", "?2"), ("game.ptc", "?1")]:
         assert program.load(name) and program.listing.lines == [line]
     assert program.listing.package == {"BGU0U": TILES}
@@ -142,12 +142,14 @@ def test_two_programs_of_one_name_are_both_named(folder, program):
     assert program.load("GAME.BAS") and program.listing.lines == ["?2"]
 
 
-def test_a_saved_copy_does_not_hide_its_original_in_silence(folder, program, said):
+def test_a_saved_copy_does_not_hide_its_original_in_silence(folder, program):
     (folder / "retrovm-saves" / "game").mkdir(parents=True)
     (folder / "retrovm-saves" / "game" / "PRG_GAME.PTC").write_bytes(sd_file("GAME", "?2"))
     program.new()
     assert program.load("GAME") and program.listing.lines == ["?2"]
-    assert 'for the original, LOAD "GAME.PTC"' in said[-1]
+    assert program.tell_of_copies() == (
+        'Took your edited copy "PRG_GAME.PTC", not the original "GAME.PTC"'
+    )
     assert program.load("GAME.PTC") and program.listing.lines == ["?1"]
 
 
@@ -318,5 +320,5 @@ def test_a_path_is_loaded_in_any_case(folder, answer, name):
 
 def test_files_gives_a_long_name_whole_and_load_takes_it(folder, answer):
     (folder / "adventure10.bas").write_text("?10\n")
-    assert answer("FILES") == ["PRG:GAME", "More programs: ADVENTURE10"]
+    assert answer("FILES") == ["PRG:ADVENTURE10", "PRG:GAME"]
     assert answer('LOAD "ADVENTURE10":RUN') == ["10"]

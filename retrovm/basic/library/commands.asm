@@ -4,6 +4,7 @@
 .include "reply.asm"
 
 .var is_done                    ; whether the host has dealt with a LOAD
+.var has_more                   ; whether FILES has another page
 
 command_run: ( -- )                     jump show_reply
 command_cont: ( -- )                    jump show_reply
@@ -13,6 +14,20 @@ command_edit: ( -- )                    jump show_reply
 command_goto: ( label length -- )       drop drop  jump show_reply
 command_append: ( name length -- )      drop drop  jump show_reply
 command_exec: ( name length -- )        drop drop  jump show_reply
+
+command_files: ( kinds length -- )
+    drop drop
+command_page: ( -- )
+    show_reply
+    has_more if  wants_more if  jump command_page  endif  endif
+    ret
+
+; Enter, the space bar or A goes on. Any other key stays in the queue, to begin the next line.
+wants_more: ( -- flag )
+    begin  want_typing  wait  keys_taken keys_typed ne  pressed or until
+    pressed if  pressed BUTTON_A and  ret  endif
+    keys_taken 255 and 2 mul key_queue add loadh  dup KEY_ENTER eq  swap ' ' eq or
+    dup keys_taken add set keys_taken  ret
 
 command_load: ( name length -- )
     is_done if  drop drop  jump show_reply  endif

@@ -1,10 +1,9 @@
 """The program in memory, and what LOAD, NEW, APPEND, LIST and EDIT do to it.
 
-FILES and SAVE need no method here: they are compiled as ever, and reach the program through `host`.
+SAVE needs no method here: it is compiled as ever, and reaches the program through `host`.
 A mistake raises RetroError, and leaves the program as it was.
 """
 
-import itertools
 import os
 import subprocess
 from pathlib import Path
@@ -14,15 +13,17 @@ from retrovm.basic import sources
 from retrovm.basic.lexer import label_of
 from retrovm.basic.sources import Listing
 from retrovm.devices import resources, storage
+from retrovm.devices.host import FileName
 from retrovm.errors import RetroError, Warn, printable
-from retrovm.formats import ptc
 from retrovm.formats.file_types import FileType
-from retrovm.host import input_files, listings, named_files, unpacked
+from retrovm.host import edited_copies, input_files, listings, named_files, unpacked
+from retrovm.host.catalogue import Catalogue
 from retrovm.host.location import Location, OpenOptions
 from retrovm.host.named_files import NamedFiles
 from retrovm.memory import Memory
 from retrovm.session.direct.editor import open_in_editor
-from retrovm.session.direct.program_host import FoundProgram, ProgramHost
+from retrovm.session.direct.library import FoundProgram, Library
+from retrovm.session.direct.program_host import ProgramHost
 from retrovm.system import files
 
 UNTITLED = Listing("UNTITLED", "UNTITLED.bas", [], {})
@@ -46,15 +47,25 @@ def untitled_in(folder: Path, options: OpenOptions) -> Location:
 
 
 class ProgramInMemory:
-    def __init__(self, location: Location, warn: Warn, listing: Listing | None = None) -> None:
-        """`listing` is the text of the program at that location. Without it, memory is empty."""
+    def __init__(
+        self,
+        location: Location,
+        warn: Warn,
+        listing: Listing | None = None,
+        menu: Catalogue | None = None,
+    ) -> None:
+        """`listing` is the text of the program at that location. Without it, memory is empty.
+
+        FILES and LOAD reach the programs of `menu`, besides those in the folder.
+        """
         self._warn = warn
-        self._folder = location.folder  # LOAD and FILES look for programs here.
+        self.library = Library(location, menu)
         self._notices: list[str] = []
         self._editor: subprocess.Popen[bytes] | None = None
         self._saved_lines: list[str] = []
         self._named: tuple[Listing, NamedFiles] | None = None
         self.location = location  # This program's folder and save folder are in use.
+        self._original: Path | None = location.path
         self.listing = listing or UNTITLED
         self._parts = [ListingPart.of(location.path, listing) if listing else ListingPart([])]
         self.look_again()
@@ -78,11 +89,24 @@ class ProgramInMemory:
 
     def look_again(self) -> None:
         """A new host sees the files that the user has added while the prompt was open."""
-        self.host = ProgramHost(self, self._folder, self._warn)
+        self.host = ProgramHost(self, self._warn)
 
     def listings(self) -> list[Listing]:
         """What RUN compiles: the program, and then those that it can reach by EXEC."""
         return listings.with_chained(self.listing, self.location)[0]
+
+    def file_names(self) -> set[FileName]:
+        """Every program that LOAD finds, and the other files of the one in memory."""
+        others = {file for file in self.host.files() if file[0] != "PRG"}
+        return others | {("PRG", name) for name in self.library.names(self.location)}
+
+    def tell_of_copies(self) -> str:
+        """Note and give which form of the program was loaded, if there is an edited copy."""
+        taken = self._parts[0].file or self.location.path
+        notice = edited_copies.notice(self.location, self._original, taken, self.listing)
+        if notice:
+            self._notify(notice)
+        return notice
 
     def load(self, name: str) -> bool:
         """False if there is no such program. Afterwards, `host` is that of the new program."""
@@ -93,6 +117,7 @@ class ProgramInMemory:
         if part.is_followed and found.path != found.owner:  # It is an earlier edit of this program.
             listing = listing._replace(package=self.listing.package, mask=self.listing.mask)
         self.listing, self._parts, self._editor = listing, [part], None
+        self._original = found.original
         self.location = Location.of(input_files.peek(found.owner), self.location.options)
         self.look_again()
         return True
@@ -106,7 +131,7 @@ class ProgramInMemory:
 
     def new(self) -> None:
         self.listing, self._parts, self._editor = UNTITLED, [ListingPart([])], None
-        self.location = untitled_in(self._folder, self.location.options)
+        self.location = untitled_in(self.library.folder, self.location.options)
         self.look_again()
 
     def append(self, name: str) -> bool:
@@ -174,7 +199,7 @@ class ProgramInMemory:
         """What the user must know of the program's files, and might not see in the terminal."""
         self._report_failed_editor()
         notices, self._notices = self._notices, []
-        return notices
+        return list(map(self.library.shortened, notices))
 
     def add_notice(self, notice: str) -> None:
         if notice not in self._notices:
@@ -213,7 +238,7 @@ class ProgramInMemory:
         resource, colon, rest = name.partition(":")
         if colon and not resource.upper().startswith("PRG"):
             raise RetroError(f"Illegal resource type: {printable(name)} is not a program")
-        return self.host.find_program(rest if colon else name)
+        return self.library.find(rest if colon else name, self.location)
 
     def _line_number(self, place: int | str) -> int:
         if isinstance(place, int):
@@ -228,14 +253,7 @@ class ProgramInMemory:
     def _copy_to_edit(self) -> Path:
         """A listing in the save folder. One that is there already is never written over."""
         folder, text = self.host.saves, self.listing.text.encode()
-        stem = files.portable_name(ptc.name_for(f"{self.listing.name}.bas") or UNTITLED.name)
-        latest = None
-        for name in itertools.chain(
-            [f"{stem}.bas"], (f"{stem}-{n}.bas" for n in itertools.count(2))
-        ):
-            if not (earlier := folder.find(name)):
-                break
-            latest = earlier
+        latest, name = edited_copies.of_edit(folder, self.listing.name)
         if latest:
             if files.read_bytes(latest) == text:
                 return latest

@@ -11,14 +11,15 @@ from retrovm import charset
 from retrovm.basic import compiler
 from retrovm.basic.sources import Listing
 from retrovm.basic.unit import Typed
-from retrovm.errors import RetroError
+from retrovm.errors import RetroError, suggestion
 from retrovm.host import basic_builds
+from retrovm.host.catalogue import Catalogue
 from retrovm.host.program import Program
 from retrovm.input import BUTTON_BITS, PRESSED
 from retrovm.machine import NEVER, Machine
 from retrovm.replay.state import Snapshot, Status
 from retrovm.rom import Rom
-from retrovm.session.direct import commands, prompt, stopping
+from retrovm.session.direct import commands, file_list, prompt, stopping
 from retrovm.session.direct.key_feeder import KeyFeeder
 from retrovm.session.direct.listing import ProgramInMemory
 from retrovm.session.direct.prompt_style import PromptStyle
@@ -48,11 +49,13 @@ class DirectSession(BaseSession):
         self._listings: list[Listing] = []  # `_built` was compiled from these.
         self._built: Rom | None = None
         self._keeps_history = False
+        self._pages: list[list[str]] = []  # FILES has yet to show these.
+        self.announcement = ""  # The window shows this, since a program has taken the screen.
         self._safe_places: frozenset[int] = frozenset()  # There are some only during a break.
         self.reset()
 
     @classmethod
-    def after(cls, session: Session) -> "DirectSession":
+    def after(cls, session: Session, menu: Catalogue | None = None) -> "DirectSession":
         """Take over an ordinary run of BASIC, with its attachments. If it runs, it breaks."""
         settings, machine = session.settings, session.machine
         if not machine.rom.map.is_basic:
@@ -65,7 +68,8 @@ class DirectSession(BaseSession):
         plain = Settings(
             machine.seed, clock=settings.clock, engine=settings.engine, warn=settings.warn
         )
-        direct = cls(ProgramInMemory(program.location, settings.warn, program.listings[0]), plain)
+        in_memory = ProgramInMemory(program.location, settings.warn, program.listings[0], menu)
+        direct = cls(in_memory, plain)
         direct._listings = list(program.listings)
         direct.first_frame, direct.last_frame = session.first_frame, session.last_frame
         direct._attachments = list(session._attachments)
@@ -183,6 +187,8 @@ class DirectSession(BaseSession):
             "command_exec": self._execute,
             "command_load": self._load,
             "command_append": self._append,
+            "command_files": self._list_files,
+            "command_page": self._show_page,
             "command_new": self._new,
             "command_list": self._list,
             "command_edit": self._edit,
@@ -264,7 +270,7 @@ class DirectSession(BaseSession):
             self._fail(error)
         except RetroError as error:
             self.settings.warn(f"retrovm: {error}")
-            self._fail(stopping.from_host(error))
+            self._fail(stopping.from_host(RetroError(self.in_memory.library.shortened(str(error)))))
 
     def _argument(self) -> str:
         address, length = self.machine.stack[-2:]
@@ -331,12 +337,15 @@ class DirectSession(BaseSession):
 
     def _execute(self) -> None:
         if self._change_program(self.in_memory.load):
+            self.announcement = self.in_memory.tell_of_copies()
             self._run_program()
 
     def _load(self) -> None:
         is_program = commands.names_a_program(self._argument())
         self.machine.memory.set(self._layout.runtime["is_done"], is_program)
+        self.in_memory.host.is_load_typed = not is_program
         if is_program and self._change_program(self.in_memory.load):
+            self.in_memory.tell_of_copies()
             self.in_memory.install_package(self.machine.memory)
             self._style.use_plain_letters(self.machine.memory, self._layout.runtime["pen"])
 
@@ -350,8 +359,17 @@ class DirectSession(BaseSession):
         if is_found:
             self._paused, self.machine.host = None, self.in_memory.host
         else:
-            self._reply(prompt.wrapped(f"There is no program {name}"))
+            known = sorted(self.in_memory.library.names(self.in_memory.location) - {name.upper()})
+            hint = suggestion(name.upper(), known)
+            self._reply(prompt.wrapped(f"There is no program {name}{hint}"))
         return is_found
+
+    def _list_files(self) -> None:
+        self._pages = file_list.pages(self.in_memory.file_names(), self._argument())
+
+    def _show_page(self) -> None:
+        self._reply(self._pages.pop(0))
+        self.machine.memory.set(self._layout.runtime["has_more"], bool(self._pages))
 
     def _new(self) -> None:
         self.in_memory.new()
