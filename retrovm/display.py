@@ -14,6 +14,7 @@ A screen is made of these layers, from the back to the front:
     depth 1
     the text        32 by 24 characters
     depth 0
+    plain text      at BASIC's prompt, the upper screen's characters are here instead
     the panel       the keyboard and the icons, on the bottom screen only
 
 `devices/screens.py` says where the text, the palettes and the tiles are in memory, and

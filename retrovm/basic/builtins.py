@@ -246,7 +246,7 @@ COMMANDS = by_name(
     Form("RUN", [], "command_run"),
     Form("CONT", [], "command_cont"),
     Form("NEW", [], "command_new"),
-    Form("EDIT", [], "command_edit"),
+    Form("EDIT", [optional(INT, "0")], "command_edit"),
     Form("APPEND", [STR], "command_append"),
     Form("EXEC", [STR], "command_exec"),
     Form("LOAD", [STR, optional(INT, "1")], "drop command_load"),

@@ -102,6 +102,10 @@ class Launch:
             self._menus.trail.append(menu)
         return entry is not None
 
+    @property
+    def has_menu_behind(self) -> bool:
+        return len(self._menus.trail) > self._menus.is_showing(self.session)
+
     def back_to_menu(self) -> bool:
         return self._menus.go_back(self.session)
 
@@ -109,7 +113,18 @@ class Launch:
         # An ordinary run need not load direct mode.
         from retrovm.session.direct.session import DirectSession
 
-        self.options.refuse_at_the_prompt()
+        options, settings = self.options, self.session.settings
+        needs_one_rom = {
+            "--record": options.record,
+            "--save-state": options.save_state,
+            "--trace": options.trace,
+            "--profile": options.profile,
+            "--until": settings.until,
+            "--replay": settings.replay,
+        }
+        for flag, is_given in needs_one_rom.items():
+            if is_given:
+                raise RetroError(f"This run has no prompt, because its {flag} would be cut short")
         return DirectSession.after(self.session)
 
     def _open_or_list(self, path: Path) -> Menu | None:

@@ -48,6 +48,11 @@ CARET = LAYOUT.register("caret", "1 + the number of a cell of the upper screen t
 PETIT_RULES = LAYOUT.register(
     "petit_rules", "Whether the screens follow Petit Computer's finer rules. BASIC sets it to 1"
 )
+PLAIN_TEXT = LAYOUT.register(
+    "plain_text",
+    "Whether the upper text is in front of all else, in the built-in font and light inks, on "
+    "darkened cells. BASIC's prompt sets it to 1",
+)
 TEXT = (
     LAYOUT.area("top_text", CELLS, "The upper screen's characters, a byte each", at=0x2000),
     LAYOUT.area("bottom_text", CELLS, "The lower screen's"),

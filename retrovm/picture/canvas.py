@@ -90,6 +90,13 @@ class Canvas:
             self.memory, values, groups, self._colours, palette, self._pixels, row_address, backdrop
         )
 
+    def darken(self, box: Box) -> None:
+        """Leave a quarter of each pixel's light."""
+        for y in range(box.top, box.bottom):
+            for x in range(box.left, box.right):
+                address = box.row_address(y) + PIXEL_BYTES * x
+                self._pixels.set(address, self._pixels.get(address) >> 2 & 0x3F3F3F | OPAQUE << 24)
+
     def fill(self, box: Box, colour: int) -> None:
         if box.is_empty:
             return

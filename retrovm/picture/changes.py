@@ -23,6 +23,7 @@ def _settings(screen: int) -> list[tuple[int, int]]:
     return [
         (screens.VISIBLE, 4),
         (screens.PETIT_RULES, 4),
+        (screens.PLAIN_TEXT, 4),
         (layers.FONTS[screen], BANK_BYTES),
         (graphics.SHOWN + 4 * screen, 4),
         (graphics.PRIORITY + 4 * screen, 4),

@@ -4,7 +4,7 @@ from retrovm.devices import graphics, screens
 from retrovm.devices import panel as panel_device
 from retrovm.devices.screens import HEIGHT, ROWS, WIDTH
 from retrovm.memory import Memory
-from retrovm.picture import layers, panel, sprites
+from retrovm.picture import layers, panel, plain_text, sprites
 from retrovm.picture.canvas import PIXEL_BYTES, ROW_BYTES, SCREEN_COLOURS, Box, Canvas, first_colour
 from retrovm.picture.changes import ALL_ROWS, Changes
 from retrovm.picture.tiles import TILE
@@ -53,6 +53,8 @@ class Composer:
     def _draw_band(self, band: Box) -> None:
         if not panel.hides_layers(self.memory, band.screen):
             self._draw_layers(band)
+        if plain_text.is_shown(self.memory, band.screen):
+            plain_text.draw(self._canvas, band)
         if panel.is_shown(self.memory, band.screen):
             panel.draw(self._canvas, band)
             if self.memory.get(panel_device.KIND) == panel_device.PLAIN:

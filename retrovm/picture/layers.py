@@ -85,6 +85,8 @@ def draw_page(canvas: Canvas, band: Box, backdrop: int) -> None:
 def draw_text(canvas: Canvas, band: Box) -> None:
     memory, screen = canvas.memory, band.screen
     has_characters = screen == screens.BOTTOM or memory.get(screens.VISIBLE) & screens.SHOW_TEXT > 0
+    if screen == screens.TOP and memory.get(screens.PLAIN_TEXT):
+        has_characters = False  # plain_text.py draws them, in front of the sprites.
     has_paper = _lies_on_tiles(memory, screen) and not canvas.is_clear(CELL_TILES, TILE_BYTES)
     is_zero_clear = not has_paper and canvas.is_clear(FONTS[screen], TILE_BYTES)
     for y in range(band.top, band.bottom, TILE):

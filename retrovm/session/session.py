@@ -62,6 +62,11 @@ class BaseSession(ABC):
     @abstractmethod
     def title(self) -> str: ...
 
+    @property
+    @abstractmethod
+    def ordinary_run(self) -> "Session | None":
+        """The run of one ROM that this is, or that it has taken over."""
+
     @abstractmethod
     def advance(self, frames: int = SLICE_FRAMES) -> Status | None:
         """Run up to that many frames, in about 10 ms at most. Once the run is over, says why."""
@@ -164,6 +169,10 @@ class Session(BaseSession):
     @property
     def title(self) -> str:
         return self.machine.rom.title or self.program.path.stem
+
+    @property
+    def ordinary_run(self) -> "Session":
+        return self
 
     @property
     def contents(self) -> list[str]:
@@ -275,12 +284,12 @@ class Session(BaseSession):
             notice += "\nFor this program's files and saves, name it with --load-state"
         return notice
 
-    def save_state(self, path: Path) -> None:
+    def save_state(self, path: Path, machine: Machine | None = None) -> None:
+        """`machine` may be one that has gone on with this run's ROM in direct mode."""
         from retrovm.host import saved_runs  # Most runs save no state and no recording.
 
-        files.write_whole(
-            path, saved_runs.state_to_bytes(self.machine.snapshot(), self.machine.rom)
-        )
+        machine = machine or self.machine
+        files.write_whole(path, saved_runs.state_to_bytes(machine.snapshot(), machine.rom))
 
     def save_recording(self, path: Path, status: Status) -> None:
         from retrovm.host import saved_runs

@@ -9,6 +9,7 @@ Input   events.py takes the mouse, and gamepads.py the gamepads. keys_x11.py, ke
         keys_macos.py each read one system's keyboard, as a key_source.py. They report a key by its
         name and its place (places.py). keyboard.py looks it up in keymap.py, and finds a button,
         typed text, or one of hotkeys.py. All input waits in latch.py until a frame takes it.
+        select_button.py tells a press of Select from a hold.
 Picture painter.py draws what has changed. overlay.py says what goes with the screens, such as
         the notices of messages.py, and layout.py says where. scene.py puts the screens, the body
         (body.py, buttons.py, theme.py, meter.py) and any text (help.py, lettering.py) into one

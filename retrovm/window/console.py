@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from retrovm.devices.screens import CARET
 from retrovm.errors import RetroError
-from retrovm.input import BUTTON_BITS, FRAME, TYPING_UNTIL
+from retrovm.input import FRAME, TYPING_UNTIL
 from retrovm.machine import Machine
 from retrovm.replay.state import Status
 from retrovm.session.session import BaseSession
@@ -75,6 +75,7 @@ class Console:
             self._surface.window.has_exit = False
             self._open_dropped()
             self._change_screen()
+            self._follow_select()
             self._advance()
             self._report_fault()
             self._draw()
@@ -172,11 +173,19 @@ class Console:
             self._events.on_deactivate()  # No key's release would reach the old window.
             self._painter.invalidate()
 
+    def _follow_select(self) -> None:
+        playback, switcher = self.playback, self.switcher
+        playback.keyboard.lone_select_counts = switcher.runs_basic
+        with self.messages.showing_errors():
+            if playback.select.take_press() and switcher.runs_basic:
+                self._end_move()
+                switcher.go_to_prompt()
+            if playback.select.take_hold() and switcher.offers_menu and switcher.may_leave():
+                self._end_move()
+                switcher.back_to_menu()
+
     def _advance(self) -> None:
         playback, latch, keyboard = self.playback, self.playback.latch, self.playback.keyboard
-        if self.switcher.offers_prompt and latch.sample().buttons & BUTTON_BITS["select"]:
-            with self.messages.showing_errors():
-                self.switcher.go_to_prompt()
         session, runner = playback.session, playback.runner
         session.machine.set_player(latch.sample)
         if runner.is_catching_up:

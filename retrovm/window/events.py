@@ -66,6 +66,8 @@ class Events:
         self._latch.release_all()
 
     def on_mouse_press(self, x: float, y: float, button: int, modifiers: int) -> None:
+        if button == mouse.RIGHT:  # A window without the body has no Select to click on.
+            self._latch.hold((mouse, button), BUTTON_BITS["select"])
         if button != mouse.LEFT:
             return
         self.on_mouse_motion(x, y)
@@ -103,7 +105,9 @@ class Events:
             self.panel.drag(self.pointer[1])
 
     def on_mouse_release(self, x: float, y: float, button: int, modifiers: int) -> None:
-        if button == mouse.LEFT:
+        if button == mouse.RIGHT:
+            self._latch.hold((mouse, button), 0)
+        elif button == mouse.LEFT:
             self._latch.stylus.set(None)
             self._latch.hold(mouse, 0)
             if self.panel:

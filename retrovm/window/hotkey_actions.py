@@ -53,10 +53,7 @@ class HotkeyActions:
         return DESCRIPTIONS[arrangement]
 
     def load_state(self) -> str:
-        self._playback.check_no_debugger()
-        notice = self._playback.files.load_state()
-        self._playback.note_restart()
-        return notice
+        return self._switcher.load_state()
 
     def gif(self) -> str:
         return self._playback.files.toggle_gif()

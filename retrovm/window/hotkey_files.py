@@ -32,14 +32,14 @@ class HotkeyFiles:
     @property
     def _stem(self) -> Path:
         """A state that runs by itself has the slots of its program."""
-        location = self.session.program.location
+        location = (self.session.ordinary_run or self.session).program.location
         stem = Path(os.path.abspath(location.path)).stem  # noqa: PTH100 - it must not follow a link
         return Path(re.sub(r"(?<=.)\.[2-9]$", "", stem) if location.stranger else stem)
 
-    def _session_with_states(self) -> Session:
-        if not isinstance(self.session, Session):
+    def session_with_states(self) -> Session:
+        if not (session := self.session.ordinary_run):
             raise RetroError("A state holds one program, so there are none in direct mode")
-        return self.session
+        return session
 
     def next_slot(self) -> str:
         return self._choose_slot(self.slot + 1)
@@ -49,7 +49,10 @@ class HotkeyFiles:
 
     def save_state(self) -> str:
         """A file in the slot that is no state of this program is kept under another name."""
-        session = self._session_with_states()
+        session = self.session_with_states()
+        machine = self.session.machine
+        if machine.rom is not session.machine.rom:
+            raise RetroError("A state can be saved only while the unchanged program runs")
         state, lines = self._slot_file(), []
         is_taken = os.path.isfile(state)  # noqa: PTH113 - unlike Path's, never raises
         if is_taken and not holds_state_of(state, session.program):
@@ -57,13 +60,13 @@ class HotkeyFiles:
             copy = _claim(state.with_suffix(""), state.suffix)
             files.write_whole(copy, content)
             lines.append(f"The state that was there is now {copy}")
-        session.save_state(state)
+        session.save_state(state, machine)
         if contents := session.contents:
             lines.append(f"It carries {some_of(contents, 3)}")
         return "\n".join([f"Saved {state}", *lines])
 
     def load_state(self) -> str:
-        session, state = self._session_with_states(), self._slot_file()
+        session, state = self.session_with_states(), self._slot_file()
         if not os.path.lexists(state):
             raise RetroError(f"Slot {self.slot} is empty: there is no {state}")
         notice = session.load_state(state)
@@ -81,7 +84,7 @@ class HotkeyFiles:
         return f"Saved {path}"
 
     def _choose_slot(self, slot: int) -> str:
-        self._session_with_states()
+        self.session_with_states()
         self.slot = (slot - 1) % SLOTS + 1
         try:
             saved = datetime.fromtimestamp(self._slot_file().stat().st_mtime)

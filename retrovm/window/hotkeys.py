@@ -34,7 +34,7 @@ _ALL = (
     Hotkey("debug", ("delete",), "Debugger"),
     Hotkey("prompt", ("insert",), "Prompt"),
     Hotkey("fast_forward", ("tab",), "Fast-forward", is_held=True),
-    Hotkey("quit", ("escape",), "Quit"),
+    Hotkey("quit", ("escape",), "Menu or quit"),
 )
 HOTKEYS = {hotkey.name: hotkey for hotkey in _ALL}
 

@@ -1,6 +1,6 @@
 """Keeps the player's input until a machine frame takes it, however brief it was."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Hashable
 from typing import Generic, TypeVar
 
@@ -48,6 +48,7 @@ class Button(Contact[int]):
 class Latch:
     def __init__(self) -> None:
         self.stylus = Contact[tuple[int, int]]()
+        self.presses = Counter[int]()  # Each button's bit has gone down this many times.
         singles = [bit for bit in BUTTON_BITS.values() if not bit & sum(OPPOSITES)]
         self._buttons = {bits: Button() for bits in (*OPPOSITES, *singles)}
         self._holds: list[tuple[Hashable, int]] = []  # Each source and bit, the latest last.
@@ -71,6 +72,7 @@ class Latch:
         wanted = [(source, bit) for bit in BUTTON_BITS.values() if bit & buttons]
         added = [hold for hold in wanted if hold not in kept]
         self._holds = kept + added
+        self.presses.update(bit for _, bit in added)
         for bits, button in self._buttons.items():
             latest = next((bit for _, bit in reversed(self._holds) if bit & bits), None)
             if (source, latest) in added:

@@ -37,7 +37,6 @@ class Overlay:
             "MUTED": self._audio.is_muted,
         }
         status = next((name for name, applies in statuses.items() if applies), "")
-        offer = "Select: the prompt" if self._switcher.offers_prompt else ""
         return BodyState(
             playback.session.title,
             self._hint("help"),
@@ -46,8 +45,21 @@ class Overlay:
             status,
             keys=self._events.captions(),
             slot=playback.files.slot,
-            caption=playback.messages.caption or offer,
+            caption=playback.messages.caption or self._offer(),
         )
+
+    def _offer(self) -> str:
+        """Where the player can go from a program that does not run, or with Select held."""
+        playback, switcher = self._playback, self._switcher
+        if switcher.offers_prompt:
+            return "Select: the prompt"
+        is_at_prompt = playback.direct and not playback.direct.is_in_program
+        if switcher.offers_menu and playback.select.is_held:
+            return "Hold for the menu"
+        if switcher.offers_menu and (is_at_prompt or playback.is_stopped):
+            key = playback.key_label("quit").replace("ESCAPE", "ESC")
+            return f"Menu: {key}, hold Select" if key else "Menu: hold Select"
+        return ""
 
     def _cards(self, layout: ScreenLayout, lacks_room: bool) -> tuple[Card | HelpPage, ...]:
         playback, messages = self._playback, self._playback.messages

@@ -10,6 +10,7 @@ from retrovm.window.keymap import Keymap, keys_for
 from retrovm.window.latch import Latch
 from retrovm.window.messages import Messages
 from retrovm.window.runner import FrameRunner
+from retrovm.window.select_button import SelectButton
 
 if TYPE_CHECKING:
     from retrovm.session.direct.session import DirectSession
@@ -23,6 +24,7 @@ class Playback:
         self.files = HotkeyFiles(session)
         self.messages = Messages()
         self.latch = Latch()
+        self.select = SelectButton(self.latch)
         self.keyboard = Keyboard(keymap, self.latch)
         self.paused = self.shows_help = self.is_rewinding = False
         self.can_debug = False  # A terminal is there for the debugger's prompt.

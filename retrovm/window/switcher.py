@@ -22,6 +22,9 @@ class Launcher(Protocol):
     is_watching: bool  # `reload` is to be polled.
     replays_input: bool  # Each new build is given the input that the one before it had.
 
+    @property
+    def has_menu_behind(self) -> bool: ...
+
     def open(self, path: Path) -> None: ...
 
     def start_chosen(self) -> bool:
@@ -34,7 +37,7 @@ class Launcher(Protocol):
         """Restart if a file has been saved, and say whether one has."""
 
     def open_prompt(self) -> "DirectSession":
-        """Go on from a BASIC program that has stopped."""
+        """Go on from a BASIC program, and break into it if it runs."""
 
     def report_error(self, error: str) -> None: ...
 
@@ -48,13 +51,17 @@ class Switcher:
     def poll(self) -> None:
         if self.launcher:
             self._start_chosen(self.launcher)
-            if self.launcher.is_watching:
+            if self.launcher.is_watching and not self._has_unsaved_work:
                 self._reload(self.launcher)
+
+    @property
+    def _has_unsaved_work(self) -> bool:
+        direct = self._playback.direct
+        return direct is not None and direct.in_memory.has_unsaved_work
 
     def may_leave(self) -> bool:
         """Unsaved work is given up only by asking again while the question is on the screen."""
-        direct = self._playback.direct
-        if not (direct and direct.in_memory.has_unsaved_work):
+        if not self._has_unsaved_work:
             return True
         is_asked = self._messages.notice == UNSAVED
         self._messages.notify(UNSAVED, QUESTION_SECONDS)
@@ -76,11 +83,15 @@ class Switcher:
             self._messages.notify(f"Opened {path.name}")
             self._show_opened(self.launcher.session)
 
+    @property
+    def offers_menu(self) -> bool:
+        is_debugged = self._playback.runner.debugger_runs_frames
+        return bool(self.launcher and self.launcher.has_menu_behind and not is_debugged)
+
     def back_to_menu(self) -> bool:
-        if self._playback.runner.debugger_runs_frames:
+        if not (self.launcher and self.offers_menu and self.launcher.back_to_menu()):
             return False
-        if not (self.launcher and self.launcher.back_to_menu()):
-            return False
+        self._playback.latch.release_all()
         self._messages.clear_notice()
         self._show_opened(self.launcher.session)
         return True
@@ -96,17 +107,33 @@ class Switcher:
         if has_started:
             self._playback.note_restart()
             self._playback.latch.release_all()  # The press that chose it is not meant for it.
-            if key := self._playback.key_label("quit"):
-                self._messages.notify(f"{key} goes back to the menu")
+            key = self._playback.key_label("quit")
+            self._messages.notify(
+                "For the menu, hold Select" + (f"\nor press {key}" if key else "")
+            )
 
     def _show_opened(self, session: Session) -> None:
-        playback = self._playback
         self._messages.build_error = ""
+        self._leave_direct_mode(session)
+
+    def _leave_direct_mode(self, session: Session) -> None:
+        playback = self._playback
         if playback.direct:
             playback.use(session)
-            playback.direct, playback.keyboard.lone_select_counts = None, False
+            playback.direct = None
             self._surface.set_title(session.title)
         playback.note_restart()
+
+    def load_state(self) -> str:
+        """A run that has been broken into becomes an ordinary one again."""
+        playback = self._playback
+        playback.check_no_debugger()
+        session = playback.files.session_with_states()
+        if not self.may_leave():
+            return ""
+        notice = playback.files.load_state()
+        self._leave_direct_mode(session)
+        return notice
 
     # New builds
 
@@ -128,9 +155,8 @@ class Switcher:
         except RetroError as error:
             messages.build_error = str(error)
             return
-        messages.build_error = ""
         self._was_paused_before_build = self._playback.paused
-        self._playback.note_restart()
+        self._show_opened(launcher.session)
         has_input, key = launcher.session.earlier_input, self._playback.key_label("replay")
         if has_input and launcher.replays_input:
             with messages.showing_errors():
@@ -145,6 +171,10 @@ class Switcher:
     # Direct mode
 
     @property
+    def runs_basic(self) -> bool:
+        return bool(self._playback.direct) or self._playback.session.machine.rom.map.is_basic
+
+    @property
     def offers_prompt(self) -> bool:
         playback, machine = self._playback, self._playback.session.machine
         if playback.direct or playback.runner.debugger_runs_frames:
@@ -152,21 +182,19 @@ class Switcher:
         return bool(self.launcher and machine.ending and machine.rom.map.is_basic)
 
     def go_to_prompt(self) -> None:
-        playback, machine = self._playback, self._playback.session.machine
+        playback = self._playback
         if playback.direct:
             playback.direct.interrupt()
             playback.paused = False
             return
-        if not (self.launcher and machine.rom.map.is_basic):
-            raise RetroError("The prompt is only for a BASIC program")
-        if not machine.ending:
-            raise RetroError("The prompt opens once the program has stopped")
         playback.check_no_debugger()
+        if not (self.launcher and self.runs_basic):
+            raise RetroError("The prompt is only for a BASIC program")
         self.enter_direct_mode(self.launcher.open_prompt())
         playback.note_restart()
-        playback.latch.release_all()
+        self._messages.clear_notice()  # It would cover the prompt.
 
     def enter_direct_mode(self, direct: "DirectSession") -> None:
         self._playback.use(direct)
-        self._playback.direct, self._playback.keyboard.lone_select_counts = direct, True
+        self._playback.direct = direct
         self._surface.set_title(direct.title)

@@ -111,12 +111,12 @@ def test_the_prompt_shows_through_a_game_and_cont_puts_its_look_back(tmp_path):
     user = User(tmp_path, 'VISIBLE 0,0,1,1,1,1:COLOR 5:PNLTYPE "OFF":STOP:WAIT 99')
 
     def look():
-        return [user.direct.machine[name] for name in ("visible", "pen", "panel")]
+        return [user.direct.machine[name] for name in ("visible", "plain_text", "panel")]
 
     user.type("RUN")
-    assert look() == [63, 0, 2]
+    assert look() == [63, 1, 2]
     user.type("CONT")
-    assert look() == [60, 5, 0]
+    assert look() == [60, 0, 0]
 
 
 def test_the_picture_and_the_music_last(tmp_path):

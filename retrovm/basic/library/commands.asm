@@ -9,7 +9,7 @@ command_run: ( -- )                     jump show_reply
 command_cont: ( -- )                    jump show_reply
 command_new: ( -- )                     jump show_reply
 command_list: ( lines length -- )       drop drop  jump show_reply
-command_edit: ( -- )                    jump show_reply
+command_edit: ( line -- )               drop  jump show_reply
 command_goto: ( label length -- )       drop drop  jump show_reply
 command_append: ( name length -- )      drop drop  jump show_reply
 command_exec: ( name length -- )        drop drop  jump show_reply

@@ -134,7 +134,7 @@ class ProgramInMemory:
         labelled = (n for n, line in enumerate(lines, 1) if n > first and label_of(line))
         return self.listed(first, next(labelled, len(lines) + 1) - 1)
 
-    def edit(self) -> Path:
+    def edit(self, line: int = 0) -> Path:
         """Open the text in the user's editor, without waiting. Gives the file that it edits."""
         self.take_up_edit()
         _, file, is_followed = self._parts[0]
@@ -142,7 +142,7 @@ class ProgramInMemory:
             file = self._copy_to_edit()
             self._parts = [ListingPart(self.listing.lines, file, is_followed=True)]
         if not self.is_editing:
-            self._editor = open_in_editor(file)
+            self._editor = open_in_editor(file, line)
         return file
 
     @property

@@ -48,6 +48,7 @@ class DirectSession(BaseSession):
         self._listings: list[Listing] = []  # `_built` was compiled from these.
         self._built: Rom | None = None
         self._keeps_history = False
+        self._origin: Session | None = None  # This ordinary run was taken over.
         self._safe_places: frozenset[int] = frozenset()  # There are some only during a break.
         self.reset()
 
@@ -62,11 +63,12 @@ class DirectSession(BaseSession):
             raise RetroError(
                 "The prompt needs the program's listing, and not a ROM or a state of it"
             )
+        session.drop_future()
         plain = Settings(
             machine.seed, clock=settings.clock, engine=settings.engine, warn=settings.warn
         )
         direct = cls(ProgramInMemory(program.location, settings.warn, program.listings[0]), plain)
-        direct._listings = list(program.listings)
+        direct._origin, direct._listings = session, list(program.listings)
         direct.first_frame, direct.last_frame = session.first_frame, session.last_frame
         direct._attachments = list(session._attachments)
         direct._keeps_history = session.history is not None
@@ -81,6 +83,10 @@ class DirectSession(BaseSession):
     @property
     def title(self) -> str:
         return self.in_memory.listing.name
+
+    @property
+    def ordinary_run(self) -> Session | None:
+        return self._origin
 
     @property
     def is_at_prompt(self) -> bool:
@@ -135,9 +141,10 @@ class DirectSession(BaseSession):
         """Switch off and on. The program stays in memory."""
         self._restart_on(boot(prompt.rom(), self.settings, self.in_memory.host), self.settings)
         self._variables, self._key_feeder = SharedVariables(), KeyFeeder()
-        self._style = PromptStyle(self.machine.memory)
+        self._style = PromptStyle()
         self._paused: Paused | None = None
         self._last_error = Typed()
+        self._line_to_edit = 0  # The program's last error or break was here.
         self._follow(self.machine, Running.PROMPT)
         self._offer_prompt(["READY"])
 
@@ -208,7 +215,8 @@ class DirectSession(BaseSession):
         line = stopping.line_number(machine)
         is_break = not machine.ending or stopping.is_at_stop(machine)
         self._paused = Paused(machine, self._layout) if is_break else None
-        self._style.use_plain_letters(machine.memory, self._layout.runtime["pen"])
+        if is_break or machine.ending == "fault":
+            self._line_to_edit = line if stopping.is_in_first_program(machine) else 0
         if machine.ending == "fault":
             self._fail(stopping.fault_of(machine), line)
         else:
@@ -289,7 +297,7 @@ class DirectSession(BaseSession):
         return self._built
 
     def _enter_program(self, rom: Rom, paused: Snapshot | None = None) -> None:
-        self._style.put_back(self.machine.memory, self._layout.runtime["pen"])
+        self._style.put_back(self.machine.memory)
         self._switch(rom, Running.PROGRAM, paused)
 
     def _run_program(self) -> None:
@@ -338,7 +346,6 @@ class DirectSession(BaseSession):
         self.machine.memory.set(self._layout.runtime["is_done"], is_program)
         if is_program and self._change_program(self.in_memory.load):
             self.in_memory.install_package(self.machine.memory)
-            self._style.use_plain_letters(self.machine.memory, self._layout.runtime["pen"])
 
     def _append(self) -> None:
         self._change_program(self.in_memory.append)
@@ -349,21 +356,30 @@ class DirectSession(BaseSession):
         self.machine.memory.set(self._layout.runtime["file_result"], is_found)
         if is_found:
             self._paused, self.machine.host = None, self.in_memory.host
+            self._line_to_edit = 0
         else:
             self._reply(prompt.wrapped(f"There is no program {name}"))
         return is_found
 
     def _new(self) -> None:
         self.in_memory.new()
+        self._line_to_edit = 0
         self._paused, self.machine.host = None, self.in_memory.host
 
     def _list(self) -> None:
         self._reply(commands.listed(self.in_memory, self._argument()))
 
     def _edit(self) -> None:
-        path = self.in_memory.edit()
+        self.in_memory.take_up_edit()
+        asked, count = self.machine.stack[-1], len(self.in_memory.listing.lines)
+        if not 0 <= asked <= count:
+            raise BasicError("Out of range", f"the program has no line {asked}")
+        line = asked or min(self._line_to_edit, count)
+        path = self.in_memory.edit(line)
         self.settings.warn(f"retrovm: editing {path}")
-        self._reply(prompt.wrapped(f"Editing {path.name}; save it, and RUN"))
+        # The line is always said, since the editor may be open already or take no line.
+        place = f"{path.name}, line {line}" if line else path.name
+        self._reply(prompt.wrapped(f"Editing {place}; save it, and RUN"))
         if self.waits_for_editor:
             self.in_memory.wait_for_editor()
 

@@ -65,6 +65,13 @@ def line_number(machine: Machine) -> int:
     return machine.rom.map.blame(machine.calls).line
 
 
+def is_in_first_program(machine: Machine) -> bool:
+    """EXEC may have led to another listing, which has its own lines."""
+    source_map = machine.rom.map
+    first = next(n for n, source in enumerate(source_map.sources) if not source.library)
+    return source_map.blame(machine.calls).source == first
+
+
 def fault_of(machine: Machine) -> BasicError:
     state = machine.snapshot()
     return BasicError(state.cause, state.detail)
