@@ -58,7 +58,7 @@ class Overlay:
             return "Hold for the menu"
         if switcher.offers_menu and (is_at_prompt or playback.is_stopped):
             key = playback.key_label("quit").replace("ESCAPE", "ESC")
-            return f"Menu: {key}, hold Select" if key else "Menu: hold Select"
+            return f"Menu:{key}/hold Select" if key else "Menu: hold Select"
         return ""
 
     def _cards(self, layout: ScreenLayout, lacks_room: bool) -> tuple[Card | HelpPage, ...]:
