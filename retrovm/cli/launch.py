@@ -105,7 +105,7 @@ class Launch:
 
     @property
     def has_menu_behind(self) -> bool:
-        return len(self._menus.trail) > self._menus.is_showing(self.session)
+        return self._menus.can_go_back(self.session)
 
     def back_to_menu(self) -> bool:
         return self._menus.go_back(self.session)

@@ -27,15 +27,20 @@ class Menus:
     def take_choice(self, session: Session) -> Entry | None:
         return self.trail[-1].take_choice(session.machine) if self.trail else None
 
+    def can_go_back(self, session: Session) -> bool:
+        return len(self.trail) > self._shows_whole_list(session)
+
     def go_back(self, session: Session) -> bool:
         """Leave a program or a search for the menu, or a menu for the one before, if any."""
-        if self.is_showing(session) and not is_searching(session.machine):
-            if len(self.trail) == 1:
-                return False
+        if not self.can_go_back(session):
+            return False
+        if self._shows_whole_list(session):
             self.trail.pop()
-        if self.trail:
-            session.open(*self.run_of(self.trail[-1]))
-        return bool(self.trail)
+        session.open(*self.run_of(self.trail[-1]))
+        return True
+
+    def _shows_whole_list(self, session: Session) -> bool:
+        return self.is_showing(session) and not is_searching(session.machine)
 
     def run_of(self, menu: Menu) -> tuple[Program, Settings]:
         frames, engine = self._options.frames or 0, self._options.engine

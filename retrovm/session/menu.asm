@@ -3,7 +3,7 @@
 ; files that could not be read.
 
 .title "Menu"
-.clock 200000
+.clock 1000000
 
 .include "widgets.asm"
 
@@ -36,7 +36,7 @@ main:
     3 page_depths store  3 [page_depths + 4] store
     '/' query storeb  list_matches
     begin
-        frame 30 add  set typing_until          ; Letter keys are then text, and not buttons.
+        frame 600 add  set typing_until         ; Letter keys are then text, and not buttons.
         is_stale  if  draw_top  draw_bottom  0 set is_stale  endif
         wait  obey_typing  obey_pad  obey_stylus
     repeat
@@ -213,7 +213,7 @@ draw_top: ( -- )
     shows_keys  if
         "A" " Type" 1 draw_hint  "B" " Erase" 11 draw_hint  "START" " Done" 21 draw_hint
     else
-        "START" " Play" 1 draw_hint  "Type" " or " 14 draw_hint  "X" " to find" 22 draw_hint
+        "START" " Play" 1 draw_hint  "↑↓" " Choose" 13 draw_hint  "X" " Keys" 24 draw_hint
     endif
     ret
 
@@ -267,7 +267,7 @@ draw_bar: ( -- )
     query_length shows_keys or  if
         WHITE set pen  [query + 1] query_length 6 22 print_at  YELLOW set pen  '_' emit
     else
-        GREY set pen  "Search" 6 22 print_at
+        GREY set pen  "Type to search" 6 22 print_at
     endif
     page_count 1 eq  if  ret  endif
     4 [BAR_Y + 1] 35 187 CARD sys fill_box  220 [BAR_Y + 1] 251 187 CARD sys fill_box
