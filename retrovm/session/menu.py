@@ -34,7 +34,8 @@ class Menu:
             return None
         self.cursor = machine["chosen"] - 1
         machine["chosen"] = 0
-        choice = [*self.catalogue.entries, *self.catalogue.skipped][self.cursor]
+        rows: list[Entry | Skipped] = [*self.catalogue.entries, *self.catalogue.skipped]
+        choice = rows[self.cursor]
         if isinstance(choice, Skipped):
             raise RetroError(printable(f"{choice.address}: {choice.cause}"))
         return choice

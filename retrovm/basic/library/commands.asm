@@ -25,7 +25,7 @@ command_page: ( -- )
 ; Enter, the space bar or A goes on. Any other key stays in the queue, to begin the next line.
 wants_more: ( -- flag )
     begin  want_typing  wait  keys_taken keys_typed ne  pressed or until
-    pressed if  pressed BUTTON_A and  ret  endif
+    pressed if  pressed BUTTON_A and  pressed over sub set pressed  ret  endif
     keys_taken 255 and 2 mul key_queue add loadh  dup KEY_ENTER eq  swap ' ' eq or
     dup keys_taken add set keys_taken  ret
 

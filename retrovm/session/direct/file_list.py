@@ -8,7 +8,7 @@ from retrovm.devices.screens import COLUMNS, ROWS
 
 PAGE_ROWS = ROWS - 3  # The question, OK and the cursor take a row each.
 NAME_COLUMNS = 11
-MORE = "-- Enter or A shows more --"
+MORE = "- Enter or button A shows more -"
 
 
 def pages(names: Collection[FileName], kinds: str) -> list[list[str]]:

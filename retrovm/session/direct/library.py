@@ -1,6 +1,7 @@
 """The programs that the prompt lists and loads: those of its menu, its folder and their saves."""
 
 import os
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
@@ -49,7 +50,7 @@ class Library:
         index = self._index()
         by_file_name = [file for file in index.files if file.path.name.upper() == name]
         answers = index.answers.get(("PRG", name), by_file_name)
-        originals = [f for f in answers if part in self.shortened(f.path.parent.as_posix()).upper()]
+        originals = [f for f in answers if part in self._folder_of(f).upper()]
         if not part and (own := saves.save_folder_of(current).paths().get(("PRG", name))):
             return FoundProgram(own, current.path, originals[0].path if originals else None)
         if not originals:
@@ -64,9 +65,10 @@ class Library:
 
     def shortened(self, text: str) -> str:
         """The screen is narrow, so the paths in a text start at the top of the library."""
-        if self._top == Path():
-            return text
-        return f"{text}/".replace(f"{self._top}{os.sep}", "").removesuffix("/")
+        return re.sub(rf"(?<!\S){re.escape(str(self._top))}[/\\]", "", text)
+
+    def _folder_of(self, file: IndexedFile) -> str:
+        return Path(self.shortened(str(file.path))).parent.as_posix()
 
     def _only(self, name: str, originals: list[IndexedFile]) -> Path:
         if len({file.path.parent for file in originals}) > 1:
