@@ -20,7 +20,6 @@ from retrovm.host import input_files, qr_images
 from retrovm.system import files
 
 ORIGIN = ".origin"  # It holds a stamp, and on the next line the path of what was unpacked.
-SKIPPED = ".skipped"  # Each line has a file that could not be unpacked, a tab and the cause.
 DRAFT = "draft-"
 UNUSED_SECONDS = 30 * 24 * 3600  # A folder that has not been opened for so long is removed.
 
@@ -40,9 +39,11 @@ def of_zip(path: Path) -> Path:
 
 def skipped_in(folder: Path) -> dict[str, str]:
     """The names of the files that a zip has in this folder but could not give, with the causes."""
-    note = files.read_head(folder / SKIPPED, files.MAX_FILE_BYTES)
-    if not note or outer_path(folder) == folder:
+    if not any(folder.is_relative_to(root) for root in _roots()):
         return {}
+    from retrovm.host import zips
+
+    note = files.read_head(folder / zips.SKIPPED, files.MAX_FILE_BYTES)
     lines = (line.partition("\t") for line in note.decode(errors="replace").split("\n") if line)
     return {name: cause for name, _, cause in lines}
 

@@ -11,7 +11,6 @@ from typing import BinaryIO
 
 from retrovm.errors import RetroError, printable
 from retrovm.formats.file_types import MAX_IMAGE_BYTES
-from retrovm.host.unpacked import SKIPPED
 from retrovm.system import files
 
 MAX_ZIP_BYTES = 256 << 20
@@ -20,6 +19,7 @@ MAX_MEMBER_BYTES = MAX_IMAGE_BYTES
 MAX_MEMBERS = 20_000
 MAX_NESTING = 4
 MAX_DEPTH = 16
+SKIPPED = ".skipped"  # Each line has a file that could not be unpacked, a tab and the cause.
 
 _ENCRYPTED = 1  # This is a bit of a member's flags.
 # Python puts no bound on what one read of bzip2 or LZMA inflates to.

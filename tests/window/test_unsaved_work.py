@@ -53,7 +53,7 @@ def with_unsaved_work(launch, tmp_path):
     def start(name):
         app = launch("-c", SCRIPT, name).opened()
         if name == "games":
-            app.xdotool("key", "z")
+            app.xdotool("key", "Return")
         wait_for_row(app, "STOPPING")
         app.xdotool("key", "Insert")
         wait_for_row(app, "BREAK in 2")
