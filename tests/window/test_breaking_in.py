@@ -32,7 +32,7 @@ def test_a_game_from_a_menu_breaks_goes_on_and_is_left_by_the_mouse(launch, tmp_
     for name in "ab":
         (tmp_path / "games" / f"{name}.bas").write_text(GAME)
     app = launch("-m", "retrovm", "games", "--wav", "all.wav").opened()
-    app.xdotool("key", "z")
+    app.xdotool("key", "Return")
     wait_for_row(app, "PLAYING")
     app.xdotool("key", "Shift_R")
     wait_for_row(app, "BREAK in")
