@@ -111,7 +111,7 @@ def _roots() -> list[Path]:
     return list(_temporary_roots)
 
 
-def _folder_for(source: Path, inputs: list[Path], fill: Callable[[Path], None]) -> Path:
+def _folder_for(source: Path, inputs: list[Path], fill: Callable[[Path], object]) -> Path:
     import shutil
     import tempfile
 
@@ -127,7 +127,9 @@ def _folder_for(source: Path, inputs: list[Path], fill: Callable[[Path], None]) 
         raise RetroError(f"{source}: cannot unpack it: {files.reason(error)}") from None
 
 
-def _folder_in(root: Path, source: Path, inputs: list[Path], fill: Callable[[Path], None]) -> Path:
+def _folder_in(
+    root: Path, source: Path, inputs: list[Path], fill: Callable[[Path], object]
+) -> Path:
     import shutil
 
     source = Path(os.path.realpath(source))

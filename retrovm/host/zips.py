@@ -31,10 +31,10 @@ class _Unreadable(Exception):
     """The cause of a fault that costs only one file, or one inner zip."""
 
 
-def unpack(path: Path, folder: Path, max_bytes: int | None = None) -> None:
+def unpack(path: Path, folder: Path, max_bytes: int | None = None) -> list[str]:
     """Raises RetroError for a fault of the zip, and OSError if the folder cannot be written.
 
-    A file in it that cannot be read is left out, and noted in its folder.
+    A file in it that cannot be read is left out, and noted in its folder. Gives those faults.
     """
     data = files.read_bytes(path, MAX_ZIP_BYTES)
     unpacker = _Unpacker(max_bytes or MAX_UNPACKED_BYTES)
@@ -42,8 +42,9 @@ def unpack(path: Path, folder: Path, max_bytes: int | None = None) -> None:
         unpacker.unpack(io.BytesIO(data), str(path), folder, nesting=1)
     except _Unreadable as cause:
         raise RetroError(f"{path}: {cause}") from None
-    if unpacker.first_fault and not unpacker.has_written:
-        raise RetroError(unpacker.first_fault)
+    if unpacker.faults and not unpacker.has_written:
+        raise RetroError(unpacker.faults[0])
+    return unpacker.faults
 
 
 class _Unpacker:
@@ -54,7 +55,7 @@ class _Unpacker:
         self._members = 0
         self._bytes = 0
         self.has_written = False
-        self.first_fault = ""
+        self.faults: list[str] = []
 
     def unpack(self, file: BinaryIO, name: str, folder: Path, nesting: int) -> None:
         if nesting > MAX_NESTING:
@@ -86,7 +87,7 @@ class _Unpacker:
                     target.write_bytes(data)
                     self.has_written = True
             except _Unreadable as cause:
-                self.first_fault = self.first_fault or f"{where}: {cause}"
+                self.faults.append(f"{where}: {cause}")
                 with (target.parent / SKIPPED).open("a", encoding="utf-8") as note:
                     note.write(f"{target.name}\t{cause}\n")
 

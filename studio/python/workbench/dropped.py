@@ -45,7 +45,9 @@ class _Dropped:
     def add_zip(self, path: Path) -> None:
         """The folder takes the zip's own name, so that messages read as on the desktop."""
         moved = path.with_name(".unpacked")
-        zips.unpack(path, moved, MAX_UNPACKED_BYTES)
+        self.notes += (f"Skipped {fault}" for fault in zips.unpack(path, moved, MAX_UNPACKED_BYTES))
+        for note in list(moved.rglob(zips.SKIPPED)):
+            note.unlink()
         path.unlink()
         top = moved.rename(path)
         programs = catalogue.program_files(top)
