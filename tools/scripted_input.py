@@ -56,10 +56,10 @@ def read_games(listing: Path, folder: Path) -> list[Game]:
     try:
         return [
             Game(
-                _find_program(entry["program"], folder),
+                find_program(entry["program"], folder),
                 int(entry["play_from"]),
                 int(entry["frames"]),
-                tuple(_event(*row) for row in entry["input"]),
+                tuple(read_event(*row) for row in entry["input"]),
             )
             for entry in json.loads(listing.read_bytes())
         ]
@@ -69,14 +69,16 @@ def read_games(listing: Path, folder: Path) -> list[Game]:
         raise RetroError(f"{listing}: this is not a list of games: {error!r}") from None
 
 
-def _event(frame: int, control: str | list[int], frames: int) -> Event:
+def read_event(frame: int, control: str | list[int] | dict[str, str], frames: int) -> Event:
+    if isinstance(control, dict):
+        return Event(frame, text=control["type"])
     if isinstance(control, str):
         return Event(frame, frames, button=control)
     x, y = control
     return Event(frame, frames, touch=(x, y))
 
 
-def _find_program(name: str, folder: Path) -> Path:
+def find_program(name: str, folder: Path) -> Path:
     for path in sorted(folder.rglob(f"{name}.*")):
         if path.suffix.lower() in (".ptc", ".bas"):
             return path.resolve()

@@ -7,10 +7,11 @@ from pathlib import Path
 from retrovm.assembler.item_linker import ItemLinker, TooLarge
 from retrovm.assembler.items import Assembly, DataBytes, DataWords, FromFile, FromLine, Item
 from retrovm.assembler.lexer import MAX_WORDS, quoted
+from retrovm.basic import pace
 from retrovm.basic.forms import fault_note
 from retrovm.basic.lexer import BadStatement, BasicToken, Reader, label_of, label_token
 from retrovm.basic.sources import Listing
-from retrovm.basic.statements import FILE_COMMANDS, STATEMENT_CYCLES, LineCompiler
+from retrovm.basic.statements import FILE_COMMANDS, LineCompiler
 from retrovm.basic.storage import ProgramStorage
 from retrovm.basic.unit import CompilationUnit, Typed
 from retrovm.devices.resources import RESOURCES
@@ -18,8 +19,6 @@ from retrovm.errors import Diagnostic, RetroError, SourceError, printable
 from retrovm.rom import Rom
 from retrovm.system import collector, progress
 
-STATEMENTS_A_FRAME = 800
-CLOCK = STATEMENTS_A_FRAME * (STATEMENT_CYCLES + 30)  # with a typical statement's own cycles
 RUNTIME = ("basic/runtime.asm",)
 TYPED_RUNTIME = (*RUNTIME, "basic/commands.asm")
 WORDS_A_LINE = 4  # of its `.line` directive
@@ -37,7 +36,7 @@ def link(assembly: Assembly, file: str) -> Rom:
 @collector.paused()
 @progress.task()
 def translate(
-    listings: Sequence[Listing], typed: Typed | None = None
+    listings: Sequence[Listing], typed: Typed | None = None, costs: pace.Costs = pace.HANDHELD
 ) -> tuple[Assembly, list[Diagnostic]]:
     """The assembly, and the warnings. The first listing is the one that runs.
 
@@ -45,7 +44,8 @@ def translate(
     """
     storage = ProgramStorage()
     units = [
-        CompilationUnit(listing, f"P{i}" if i else "", typed) for i, listing in enumerate(listings)
+        CompilationUnit(listing, f"P{i}" if i else "", typed, costs)
+        for i, listing in enumerate(listings)
     ]
     items: list[Item] = []
     words = 0
@@ -69,12 +69,13 @@ def translate(
         for name in unit.listing.exec_names
     ]
     items += [DataWords("_programs.table", [*programs, ["0"]]), *storage.declarations()]
+    items += pace.library_constants(costs)
     comment = (
         f"Compiled from {printable(Path(listings[0].file).name)}. "
         "Numbers in hexadecimal are 20.12 fixed point."
     )
     assembly = Assembly(
-        comment, listings[0].name, CLOCK, TYPED_RUNTIME if typed else RUNTIME, items
+        comment, listings[0].name, pace.CLOCK, TYPED_RUNTIME if typed else RUNTIME, items
     )
     return assembly, [warning for unit in units for warning in unit.warnings]
 

@@ -39,8 +39,13 @@ class ExpressionCompiler:
         self._storage = storage
         self._unit = unit
         self._depth = 0
+        self.cost = 0  # of the statement so far, in cycles
         # Each string of the statement, and whether a + follows it.
         self.strings: list[tuple[str, bool]] = []
+
+    def charge(self, name: str) -> None:
+        """Add a row of the table in pace.py to the statement's cost."""
+        self.cost += self._unit.costs.get(name, 0)
 
     @property
     def is_next(self) -> bool:
@@ -61,6 +66,7 @@ class ExpressionCompiler:
         left = left or self._operand()
         while (level := _LEVELS.get(reader.next.text, -1)) >= loosest:
             operator = reader.take()
+            self.charge("operator")
             left = self._apply(operator, left, self.any(level + 1))
         return left
 
@@ -121,12 +127,14 @@ class ExpressionCompiler:
         if kind == "word" and text not in builtins.RESERVED:
             return self.variable().value
         if kind == "number":
+            self.charge("literal")
             return _literal(reader.take())
         if not self.is_next:
             is_missing = kind == "end" or text in (":", ",", ")", "]")
             raise reader.unexpected("a value", "Missing operand" if is_missing else "Syntax error")
         reader.take()
         if kind == "string":
+            self.charge("literal")
             codes = encode(token, text[1:].removesuffix('"'))
             if len(codes) > MAX_STRING:
                 raise BadStatement(token, "String too long", f"the limit is {MAX_STRING}")
@@ -140,12 +148,15 @@ class ExpressionCompiler:
         if (typed := self._unit.typed) and text in ("ERR", "ERL"):
             return constant(ONE * (typed.error_number if text == "ERR" else typed.error_line))
         if system := builtins.VARIABLES.get(text):
+            self.charge("variable")
             if system.getter.removeprefix("-").isdecimal():
                 return constant(int(system.getter) * ONE)
             return ValueCode(self._with_scratch(system.getter), system.kind)
         if text in builtins.FUNCTIONS:
+            self.charge("function")
             form, code = self.call(token, builtins.FUNCTIONS[text], self.bracketed_arguments())
             return ValueCode(code, form.results[0])
+        self.charge("operator")
         return _unary(token, self._operand())
 
     def _with_scratch(self, code: str) -> str:
@@ -168,14 +179,19 @@ class ExpressionCompiler:
         if not (is_name and simple) or self._depth == MAX_NESTING:
             return self._compile_variable()
         text = token.text + simple[0]
-        if variable := self._unit.known_variables.get(text):
+        if known := self._unit.known_variables.get(text):
+            variable, cost = known
+            self.cost += cost
             reader.go_to(simple.end())
         else:
-            variable = self._unit.known_variables[text] = self._compile_variable()
+            before = self.cost
+            variable = self._compile_variable()
+            self._unit.known_variables[text] = variable, self.cost - before
         return variable
 
     def _compile_variable(self) -> Variable:
         reader, token = self._reader, self._reader.next
+        self.charge("variable")
         if system := builtins.VARIABLES.get(token.text):
             if not system.setter:
                 raise BadStatement(token, "Syntax error", f"{token.text} cannot be set")

@@ -15,6 +15,7 @@ class ForLoop:
     variable: str
     advance: str  # steps the variable, and leaves whether to go round again
     line: int
+    cost: int = 0  # of its limit and step, which each NEXT works out again
     has_end: bool = False
 
 

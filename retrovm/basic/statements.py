@@ -18,8 +18,6 @@ from retrovm.basic.value_code import ValueCode, Variable, check_type, constant, 
 from retrovm.devices.maths import ONE
 from retrovm.errors import printable
 
-# Far more than a statement's own code takes, so that a program's pace does not depend on that.
-STATEMENT_CYCLES = 500
 MAX_SORTED = 33
 FILE_COMMANDS = ("LOAD", "SAVE", "RENAME", "EXEC", "FILES")
 
@@ -46,7 +44,7 @@ class LineCompiler:
             elif code := self._checked_statement(is_branch):
                 if column > first_column or reader.next.kind != "end":
                     yield self._place_from(column)
-                yield f"    spend {STATEMENT_CYCLES}  {code}"
+                yield f"    spend {self._expressions.cost}  {code}"
             is_branch = text in ("IF", "ELSE")
         for label in self._unmatched:
             yield f"{label}:"
@@ -74,6 +72,7 @@ class LineCompiler:
         reader, token = self._reader, self._reader.next
         self._storage.end_statement()
         self._expressions.strings.clear()
+        self._expressions.cost = self._unit.costs["statement"]
         try:
             if token.kind == "word" and token.text not in _DEPEND_ON_PLACE:
                 code = self._repeatable_statement()
@@ -104,7 +103,7 @@ class LineCompiler:
         # The colon is part of the key, since an open string would run on past it.
         text = reader.line[start : end + 1]
         if known := self._unit.known_statements.get(text):
-            code, length = known
+            code, self._expressions.cost, length = known
             reader.go_to(start + length)
             return code
         code = self._statement(is_branch=False)
@@ -113,7 +112,7 @@ class LineCompiler:
         else:
             took_all = reader.next.text == ":" and reader.next.column == colon + 1
         if took_all and not self._is_comment:
-            self._unit.known_statements[text] = code, reader.taken - start
+            self._unit.known_statements[text] = code, self._expressions.cost, reader.taken - start
         return code
 
     def _fail(self, bad: BadStatement) -> str:
@@ -182,6 +181,7 @@ class LineCompiler:
 
     def _builtin(self, name: BasicToken) -> str:
         forms, expressions = builtins.STATEMENTS[name.text], self._expressions
+        expressions.charge(name.text)
         if forms[0].results:
             return self._reading(name, forms)
         takes_any = any(form.most_arguments > 0 for form in forms)
@@ -310,6 +310,7 @@ class LineCompiler:
         reader.expect("=")
         start = variable.assign(name, expressions.any())
         reader.expect("TO")
+        before = expressions.cost
         limit = expressions.of_kind(NUM).to(NUM)
         step = expressions.of_kind(NUM) if reader.accept("STEP") else constant(ONE)
         if step.constant is None:
@@ -320,7 +321,8 @@ class LineCompiler:
             test = f"{limit} {variable.load} {order}"
             advance = f"{limit} {variable.load} {step.to(NUM)} addv dup {variable.store} {order}"
         label = self._storage.fresh_label("for")
-        self._unit.loops.open(ForLoop(label, variable.label, advance, self._number))
+        cost = expressions.cost - before
+        self._unit.loops.open(ForLoop(label, variable.label, advance, self._number, cost))
         self._storage.tables.append(
             DataWords(label, [[variable.label, f"{label}.step", f"{label}.body"]])
         )
@@ -338,11 +340,13 @@ class LineCompiler:
         return variable
 
     def _next(self, token: BasicToken) -> str:
+        self._expressions.charge("NEXT")
         following = self._reader.next
         is_named = following.kind == "word" and following.text not in builtins.RESERVED
         variable = self._counter().label if is_named else ""
         code = f"{variable or 0} next_turn  dup if jumpi endif drop"
         if (loop := self._unit.loops.likely(variable)) and loop.advance:
+            self._expressions.cost += loop.cost
             code = (
                 f"top_frame load {loop.label} eq if\n"
                 f"        {loop.advance} jnz {loop.label}.body  pop_frame\n"
@@ -443,6 +447,7 @@ class LineCompiler:
     def _print(self, token: BasicToken) -> str:
         if self._reader.accept("#"):
             return self._print_to_terminal()
+        self._expressions.charge("PRINT")
         reader, parts, ends_line = self._reader, [], True
         while self._expressions.is_next or reader.next.text in (";", ","):
             ends_line = self._expressions.is_next
@@ -459,7 +464,7 @@ class LineCompiler:
                 else:
                     parts.append(f"{value.to(NUM)} put_number")
         if ends_line:
-            parts.append("newline")
+            parts.append("next_row")
         return "  ".join(parts) or "0 drop"  # Even a statement that does nothing takes its time.
 
     def _print_to_terminal(self) -> str:

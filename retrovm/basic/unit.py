@@ -6,6 +6,7 @@ from typing import NamedTuple
 from retrovm.assembler.items import Constant, DataBytes, DataWords, Item
 from retrovm.basic.lexer import BadStatement, BasicToken, label_of
 from retrovm.basic.loops import Loops
+from retrovm.basic.pace import HANDHELD, Costs
 from retrovm.basic.sources import Listing
 from retrovm.basic.value_code import Variable
 from retrovm.errors import Diagnostic, suggestion
@@ -43,7 +44,10 @@ class WrittenString(NamedTuple):
 
 
 class CompilationUnit:
-    def __init__(self, listing: Listing, prefix: str, typed: Typed | None = None) -> None:
+    def __init__(
+        self, listing: Listing, prefix: str, typed: Typed | None = None, costs: Costs = HANDHELD
+    ) -> None:
+        self.costs = costs
         self.typed = typed
         self.listing = listing
         self.prefix = prefix  # of its labels, where several programs share a ROM
@@ -53,9 +57,9 @@ class CompilationUnit:
         self.computes_labels = False
         self.file_uses: set[FileUse] = set()
         self.strings: set[WrittenString] = set()
-        # For a text that was compiled before: the code, and the length of the statement.
-        self.known_statements: dict[str, tuple[str, int]] = {}
-        self.known_variables: dict[str, Variable] = {}
+        # For a text that was compiled before: the code, its cost, and the length of a statement.
+        self.known_statements: dict[str, tuple[str, int, int]] = {}
+        self.known_variables: dict[str, tuple[Variable, int]] = {}
         self.label_lines: dict[str, int] = {}
         for number, line in enumerate(listing.lines, 1):
             if label := label_of(line):

@@ -5,7 +5,7 @@
 ; The same as `print`, but a row at a time, so that its cost hardly depends on the length.
 put_text: ( address length -- )
     begin  dup while
-        cursor_y ROWS ge if  scroll  endif
+        cursor_y ROWS ge if  spend _cost.scroll  scroll  endif
         COLUMNS cursor_x sub over min               ( -- address length count )
         cursor_x cursor_y cell
         dup COLOUR_PLANE add  pick 2 pen fill
@@ -15,6 +15,12 @@ put_text: ( address length -- )
         skip
     repeat
     drop drop ret
+
+; The same as `newline`, but a scroll takes the handheld's time.
+next_row: ( -- )
+    0 set cursor_x  cursor_y 1 add set cursor_y
+    begin  cursor_y ROWS ge while  spend _cost.scroll  scroll  repeat
+    ret
 
 put_number: ( number -- )
     .buffer .digits, 16

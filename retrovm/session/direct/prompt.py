@@ -7,7 +7,7 @@ from functools import cache
 
 from retrovm import charset
 from retrovm.assembler.items import Assembly, DataWords, FromFile, FromLine, Item
-from retrovm.basic import compiler
+from retrovm.basic import compiler, pace
 from retrovm.basic.storage import ProgramStorage
 from retrovm.devices.screens import COLUMNS, ROWS
 from retrovm.memory import Memory
@@ -28,7 +28,8 @@ def rom() -> Rom:
         *ProgramStorage().declarations(),
     ]
     return compiler.link(
-        Assembly("", "", compiler.CLOCK, ("basic/prompt.asm",), items), "the prompt"
+        Assembly("", "", pace.CLOCK, ("basic/prompt.asm",), [*items, *pace.library_constants({})]),
+        "the prompt",
     )
 
 

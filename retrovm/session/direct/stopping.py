@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from retrovm.basic.builtins import STOP_MARK
-from retrovm.basic.statements import STATEMENT_CYCLES
 from retrovm.devices import screens
 from retrovm.errors import RetroError
 from retrovm.machine import Machine
@@ -44,12 +43,15 @@ def error_number(cause: str) -> int:
 
 
 def safe_places(machine: Machine) -> frozenset[int]:
-    """The start of each statement and the end of each wait, where nothing is half done."""
+    """The start of each statement and the end of each wait, where nothing is half done.
+
+    In the ROMs of every release, the program's own code has a `spend` only between statements.
+    """
     places = set()
     for address, instruction in enumerate(machine.cpu.program):
         if instruction.mnemonic == "wait":
             places.add(address + 1)
-        elif instruction.mnemonic == "spend" and instruction.operand == STATEMENT_CYCLES:
+        elif instruction.mnemonic == "spend" and not machine.rom.map.place(address).library:
             places.add(address)
     return frozenset(places)
 
