@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 import checkouts
 from benchmarks import conditions, in_window, interpreted, picture, races, waits
-from benchmarks.jobs import Job, build
+from benchmarks.jobs import Job, build, build_flat
 from scripted_input import Game, read_games
 
 from retrovm import RetroError
@@ -107,9 +107,10 @@ class Bench:
 
     def _rom(self, program: Path) -> bytes:
         """A release must build it, since it lacks some services that today's compiler calls."""
+        builder = build_flat if self._rivals.sbc else build
         if not self._rivals.release:
-            return build(program)
-        return checkouts.call(self._rivals.release, self._scratch, build, program)
+            return builder(program)
+        return checkouts.call(self._rivals.release, self._scratch, builder, program)
 
     def _is_chosen(self, path: Path) -> bool:
         return fnmatch(path.stem.lower(), self._only) or fnmatch(path.name.lower(), self._only)

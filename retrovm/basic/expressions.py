@@ -92,6 +92,7 @@ class ExpressionCompiler:
     def _apply_to_string(
         self, operator: BasicToken, left: ValueCode, right: ValueCode
     ) -> ValueCode:
+        self.charge("string")
         word = operator.text
         if word not in _COMPARISONS and word not in ("+", "*"):
             raise BadStatement(operator, "Type mismatch", f"'{word}' does not work on a string")
@@ -154,6 +155,7 @@ class ExpressionCompiler:
             return ValueCode(self._with_scratch(system.getter), system.kind)
         if text in builtins.FUNCTIONS:
             self.charge("function")
+            self.charge(text)
             form, code = self.call(token, builtins.FUNCTIONS[text], self.bracketed_arguments())
             return ValueCode(code, form.results[0])
         self.charge("operator")
@@ -200,6 +202,7 @@ class ExpressionCompiler:
         name = self.name()
         kind = STR if name.endswith("$") else NUM
         if reader.next.text in _OPENERS:
+            self.charge("element")
             sizes = self.subscripts()
             array = self._storage.variable(name, is_array=True)
             address = f"{' '.join(sizes)} {array} element{len(sizes)}"

@@ -10,13 +10,13 @@ CLOCK = 424_000  # cycles a frame
 MKII_SPEED = 1.3  # times the first edition's, by one owner's report
 
 MICROSECONDS = {
-    "statement": 7,
-    "literal": 3,
-    "variable": 6,
-    "operator": 6,
-    "function": 10,
+    "statement": 1,
+    "literal": 8.5,
+    "variable": 8.5,
+    "operator": 2,
+    "function": 4,
     "NEXT": 9,
-    "BGPUT": 35,
+    "BGPUT": 5,
     "PRINT": 200,
     "scroll": 4200,
     "GPUTCHR": 650,
@@ -30,4 +30,4 @@ HANDHELD: Costs = {
 
 def library_constants(costs: Costs) -> list[Constant]:
     """The library spends these itself, since only a run shows how often they are due."""
-    return [Constant(f"_cost.{name}", costs.get(name, 0)) for name in ("scroll",)]
+    return [Constant(f"_cost.{name}", costs.get(name, 1)) for name in ("scroll",)]

@@ -1,7 +1,8 @@
-"""One timed run of a program. Every checkout runs this, so it uses only public names."""
+"""One timed run of a program. Every checkout runs this, so it uses only what all have."""
 
 import hashlib
 import time
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ SEED = 1
 FULL_CLOCK = 100_000_000  # so that a program which never waits is not cut into frames
 MAX_FRAMES = 100_000  # a program that waits for input would never end
 RAM_START = 0x100000  # Below it is the stock art, which may differ between checkouts.
+FLAT_COSTS = {"statement": 500}  # With these, a frame has about 780 statements, as sbc's has.
 
 
 class Job(NamedTuple):
@@ -26,6 +28,17 @@ class Job(NamedTuple):
 
 def build(program: Path) -> bytes:
     return load(program).rom.to_bytes()
+
+
+def build_flat(program: Path) -> bytes:
+    """The same at one cost for every statement. Release 0.2 knows no other pace."""
+    if not find_spec("retrovm.basic.pace"):
+        return build(program)
+    from retrovm.basic import compiler
+    from retrovm.host.program import open_program
+
+    assembly, _ = compiler.translate(open_program(program).listings, costs=FLAT_COSTS)
+    return compiler.link(assembly, program.name).to_bytes()
 
 
 def run(job: Job, engine: str) -> Run:

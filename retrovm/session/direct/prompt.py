@@ -26,9 +26,10 @@ def rom() -> Rom:
         "main: power_on  read_command  halt",
         DataWords("_programs.table", [["0"]]),
         *ProgramStorage().declarations(),
+        *pace.library_constants(pace.HANDHELD),
     ]
     return compiler.link(
-        Assembly("", "", pace.CLOCK, ("basic/prompt.asm",), [*items, *pace.library_constants({})]),
+        Assembly("", "", pace.CLOCK, ("basic/prompt.asm",), items),
         "the prompt",
     )
 
