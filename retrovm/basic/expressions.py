@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from retrovm import isa
-from retrovm.basic import builtins
+from retrovm.basic import builtins, pace
 from retrovm.basic.builtins import INT, LABEL, NUM, STR, STRINGS
 from retrovm.basic.forms import Form, FormArgument, ValueKind
 from retrovm.basic.lexer import BadStatement, BasicToken, Reader, encode
@@ -92,7 +92,6 @@ class ExpressionCompiler:
     def _apply_to_string(
         self, operator: BasicToken, left: ValueCode, right: ValueCode
     ) -> ValueCode:
-        self.charge("string")
         word = operator.text
         if word not in _COMPARISONS and word not in ("+", "*"):
             raise BadStatement(operator, "Type mismatch", f"'{word}' does not work on a string")
@@ -128,14 +127,14 @@ class ExpressionCompiler:
         if kind == "word" and text not in builtins.RESERVED:
             return self.variable().value
         if kind == "number":
-            self.charge("literal")
+            self.charge("term")
             return _literal(reader.take())
         if not self.is_next:
             is_missing = kind == "end" or text in (":", ",", ")", "]")
             raise reader.unexpected("a value", "Missing operand" if is_missing else "Syntax error")
         reader.take()
         if kind == "string":
-            self.charge("literal")
+            self.charge("term")
             codes = encode(token, text[1:].removesuffix('"'))
             if len(codes) > MAX_STRING:
                 raise BadStatement(token, "String too long", f"the limit is {MAX_STRING}")
@@ -149,14 +148,16 @@ class ExpressionCompiler:
         if (typed := self._unit.typed) and text in ("ERR", "ERL"):
             return constant(ONE * (typed.error_number if text == "ERR" else typed.error_line))
         if system := builtins.VARIABLES.get(text):
-            self.charge("variable")
+            self.charge("term")
             if system.getter.removeprefix("-").isdecimal():
                 return constant(int(system.getter) * ONE)
             return ValueCode(self._with_scratch(system.getter), system.kind)
         if text in builtins.FUNCTIONS:
-            self.charge("function")
+            self.charge("term")
             self.charge(text)
             form, code = self.call(token, builtins.FUNCTIONS[text], self.bracketed_arguments())
+            if form.results[0] == STR:
+                self.charge("new string")
             return ValueCode(code, form.results[0])
         self.charge("operator")
         return _unary(token, self._operand())
@@ -193,7 +194,7 @@ class ExpressionCompiler:
 
     def _compile_variable(self) -> Variable:
         reader, token = self._reader, self._reader.next
-        self.charge("variable")
+        self.charge("term")
         if system := builtins.VARIABLES.get(token.text):
             if not system.setter:
                 raise BadStatement(token, "Syntax error", f"{token.text} cannot be set")
@@ -202,7 +203,6 @@ class ExpressionCompiler:
         name = self.name()
         kind = STR if name.endswith("$") else NUM
         if reader.next.text in _OPENERS:
-            self.charge("element")
             sizes = self.subscripts()
             array = self._storage.variable(name, is_array=True)
             address = f"{' '.join(sizes)} {array} element{len(sizes)}"
@@ -253,6 +253,9 @@ class ExpressionCompiler:
                 except BadStatement as bad:
                     mismatch = bad
                 else:
+                    if name.text in pace.SIZES:
+                        costs = self._unit.costs
+                        arguments += pace.size_code(name.text, len(form.arguments), costs)
                     return form, f"{arguments} {self._with_scratch(form.code)}".strip()
         if mismatch:
             raise mismatch

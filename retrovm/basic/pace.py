@@ -1,4 +1,8 @@
-"""How long BASIC takes on the handheld. `tools/pace.py` compares these figures with it."""
+"""How long BASIC takes on the handheld. `tools/pace.py` compares these figures with it.
+
+They are fitted to videos of the programs that the comments name, which `tests/stored/cases` has
+the timings of. A command that has no row was not timed, and costs only its statement and terms.
+"""
 
 from collections.abc import Mapping
 
@@ -9,25 +13,47 @@ Costs = Mapping[str, int]  # in cycles, by the names below; whatever is left out
 CLOCK = 424_000  # cycles a frame
 MKII_SPEED = 1.3  # times the first edition's, by one owner's report
 
+# Microseconds on the first edition, which the videos show. A statement pays for each that it has.
+# fmt: off
 MICROSECONDS = {
-    "statement": 1,
-    "literal": 8.5,
-    "variable": 8.5,
-    "operator": 2,
-    "function": 4,
-    "NEXT": 9,
-    "BGPUT": 5,
-    "PRINT": 200,
-    "scroll": 4200,
-    "GPUTCHR": 650,
-    "CLS": 1000,
-    "GCLS": 6000,
+    "statement":   1,     # These three fit MANDELBR, LIFEGAME, PATPAT and the loops of BGPUTs.
+    "term":        8.5,   # A term is a number, a string, a variable or a function.
+    "operator":    1.5,
+    "NEXT":        9.5,   # OSE and HIHOUNOT. VSSNAKE shows that it pays again for limit and step.
+    "new string":  80,    # from a function: SHADOWFO, UCHIAGEH and WALL
+
+    "PRINT":       265,   # MEIROSAK, MAZER, MARUBATS, ESCAPE3, FUDO3 and BLOCK
+    "scroll":      4200,  # NUMATK alone
+    "CLS":         4200,  # DOTGAME, KIMUKIMU and MARUBATS, which tell these two apart only roughly
+    "GCLS":        1500,
+
+    "GPSET":       50,    # DOTGAME
+    "GSPOIT":      50,    # ESCAPE3
+    "GPUTCHR":     650,   # RESOURCE alone
+    "line pixel":  0.45,  # MARUBATS alone, with lines of one length
+    "box pixel":   7,     # of the outline: ANOGAKKI alone, with boxes of one size
+    "radius":      100,   # for each pixel of it, up to 42: REVERSI and ESCAPE3
 }
+# fmt: on
 HANDHELD: Costs = {
     name: round(time / 1e6 / MKII_SPEED * 60 * CLOCK) for name, time in MICROSECONDS.items()
 }
 
+# For a command that pays by size: its row, and the routine in library/pace.asm that gives the size.
+SIZES = {
+    "GLINE": ("line pixel", "line_pixels"),
+    "GBOX": ("box pixel", "box_outline"),
+    "GCIRCLE": ("radius", "paid_radius"),
+}
+
+
+def size_code(command: str, arguments: int, costs: Costs) -> str:
+    """Code that pays for a drawing by its first four arguments, and leaves them all in place."""
+    row, routine = SIZES[command]
+    copies = f" pick {arguments - 1}" * 4
+    return f"{copies} {routine} {costs[row]} mul spend_cycles" if row in costs else ""
+
 
 def library_constants(costs: Costs) -> list[Constant]:
-    """The library spends these itself, since only a run shows how often they are due."""
-    return [Constant(f"_cost.{name}", costs.get(name, 1)) for name in ("scroll",)]
+    """Only a run shows when the screen scrolls, so the library spends that. The least is 1."""
+    return [Constant("_cost.scroll", costs.get("scroll", 1))]

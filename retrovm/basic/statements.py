@@ -130,8 +130,6 @@ class LineCompiler:
             return self._goto(token)
         if self._unit.typed and (code := self._command(token)):
             return code
-        if text not in ("PRINT", "?") and text in builtins.RESERVED:
-            self._expressions.charge(text)
         if text in _SPECIAL:
             return _SPECIAL[text](self, reader.take())
         if text in builtins.STATEMENTS:
@@ -183,6 +181,7 @@ class LineCompiler:
 
     def _builtin(self, name: BasicToken) -> str:
         forms, expressions = builtins.STATEMENTS[name.text], self._expressions
+        expressions.charge(name.text)
         if forms[0].results:
             return self._reading(name, forms)
         takes_any = any(form.most_arguments > 0 for form in forms)
@@ -341,6 +340,7 @@ class LineCompiler:
         return variable
 
     def _next(self, token: BasicToken) -> str:
+        self._expressions.charge("NEXT")
         following = self._reader.next
         is_named = following.kind == "word" and following.text not in builtins.RESERVED
         variable = self._counter().label if is_named else ""

@@ -16,6 +16,7 @@
 .include "lines.asm"
 .include "time.asm"
 .include "graphics.asm"
+.include "pace.asm"
 .include "tiles.asm"
 .include "maps.asm"
 .include "sprites.asm"
