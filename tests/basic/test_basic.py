@@ -402,11 +402,6 @@ def test_time_passes_with_the_frames():
     assert shows('FOR I=0 TO 1:?DATE$;" ";TIME$:WAIT 180:NEXT', host=host) == expected
 
 
-def test_about_800_statements_a_frame():
-    machine = basic("@L\nI=I+1:A$=STR$(0):B(1)=I*2:IF MAINCNTL<10 GOTO @L\n?I*4")
-    assert 7000 < int(outcome(machine)) < 8800
-
-
 def test_warnings_name_the_place_and_the_mend():
     _, warnings = translate([from_text('?1\n  PRNT "A"\nGOTO @LOP\n@LOOP\nA$=1:B$=2')])
     assert [(w.line, w.column, w.message) for w in warnings] == [

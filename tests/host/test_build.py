@@ -20,7 +20,7 @@ from support import ROOT
 def statements(text):
     assembly, _ = compiler.translate([from_text(text)])
     lines = [line.strip() for line in str(assembly).split("\n")]
-    return [line.removeprefix("spend 500  ") for line in lines if line.startswith("spend")]
+    return [line.split(maxsplit=2)[2] for line in lines if line.startswith("spend")]
 
 
 def test_statements_that_only_begin_alike_are_compiled_apart():
