@@ -26,7 +26,7 @@
 .const STEP = 28                            ; pixels between one thing's entry and the next's
 .const MAX_LIVES = 3, MAX_WORTH = 5, MAX_SCORE = 9999
 .const FULL_TURN = 25736                    ; 2π in 20.12, for `sin`
-.const BELL = 42, OUCH = 14                 ; sound effects
+.const MARIMBA = 43, OUCH = 14              ; sound effects
 
 .var x = 64 << 4, y = 96 << 4               ; the firefly, in sixteenths of a pixel
 .var goal_x, goal_y                         ; where it is being led, in pixels
@@ -207,7 +207,7 @@ gather: ( -- )
     BURST spark hit_sprite sys read_sprite  drop drop drop  show
     BURST 200 0 sys scale_sprite  BURST 0 20 sys scale_sprite  BURST 180 20 1 sys turn_sprite
     hit_sprite dup sys clear_sprites
-    BELL  scale_notes streak 7 min add loadb 4096 mul 12 div 4096 sub  90  x 5 shr  sys beep
+    MARIMBA  scale_notes streak 7 min add loadb 4096 mul 12 div  90  x 5 shr  sys beep
     streak 1 add  dup set streak
     MAX_WORTH min  score add  MAX_SCORE min  set score
     jump show_status

@@ -5,8 +5,6 @@ The plainer ones in sprites.py stay as they are, since ROMs and their recordings
 Where it differs from the handheld:
 - Three things that it refuses are accepted: a scale of 200.5 counts as 200, a direction of 0 as 1,
   and an animation of no pictures stops the one that is running.
-- A timed scaling starts from a scale that was set in the same frame. Films of the first edition
-  show it starting from the scale before that.
 """
 
 from retrovm.devices.base import UNCONNECTED, HostLink, Layout, service
@@ -27,7 +25,11 @@ from retrovm.devices.sprites import (
     SpriteDevice,
     Sprites,
 )
+from retrovm.input import FRAME
+from retrovm.isa import wrap
 from retrovm.memory import Memory
+
+ZOOM = TURNABLE_ID | DURATION | {"size": "0-200 per cent, in 20.12"}
 
 
 class BasicSprites(SpriteDevice):
@@ -48,10 +50,7 @@ class BasicSprites(SpriteDevice):
             sprite, course = self.sprite(number), self.course(number)
             course.x, course.y, course.move_frames = sprite.x, sprite.y, frames
 
-    @service(
-        "id size frames --",
-        arguments=TURNABLE_ID | DURATION | {"size": "0-200 per cent, in 20.12"},
-    )
+    @service("id size frames --", arguments=ZOOM)
     def zoom_sprite(self, number: int, size: int, frames: int) -> None:
         """Like `scale_sprite`, but it never lags on the way. The percentage is in 20.12."""
         self.sprites.scale_sprite(number, size >> 12, frames)
@@ -61,6 +60,19 @@ class BasicSprites(SpriteDevice):
             course.scale, course.scale_frames = sprite.scale, frames
         else:
             sprite.scale = sprite.to_scale
+
+    @service("id size frames --", arguments=ZOOM)
+    def rezoom_sprite(self, number: int, size: int, frames: int) -> None:
+        """Like `zoom_sprite`, but a timed change undoes this frame's changes that took no time."""
+        sprite, older = self.sprite(number), self.older_scale(number)
+        now = wrap(self.memory.get(FRAME) + 1)
+        start = older.scale if older.frame_plus_one == now else sprite.scale
+        self.zoom_sprite(number, size, frames)
+        if frames:
+            sprite.scale = start
+            self.course(number).scale = start
+        else:
+            older.frame_plus_one, older.scale = now, start
 
     @service("id degrees frames direction --", arguments=TURN)
     def aim_sprite(self, number: int, degrees: int, frames: int, direction: int) -> None:

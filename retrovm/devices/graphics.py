@@ -2,8 +2,8 @@
 
 Where it differs from the handheld:
 - A line's pixels are rounded to nearest. The handheld's exact pixels are unknown.
-- A circle is worked out for each row and column. Films of the first edition show a point every two
-  degrees.
+- `arc` works a circle out for each row and column. BASIC uses `stepped_arc`, which follows films of
+  the first edition.
 - `paint` has none of the bugs of the handheld's fill.
 """
 
@@ -33,10 +33,16 @@ PIXELS = LAYOUT.area(
     at=0x2_0000,
 )
 
+ARC_STEP = 2  # degrees
 MAX_RUNS = PAGE_BYTES // 2  # that one `paint` can find, since runs in a row have gaps between them
 
 CORNERS = {"x1 y1 x2 y2": "two opposite corners, in pixels, which may be off the page"}
 COLOUR = {"colour": "0-255, of the graphics palette"}
+ARC = COLOUR | {
+    "x y": "the centre, in pixels",
+    "radius": "pixels; a negative one draws nothing",
+    "from to": "degrees",
+}
 
 
 class Pen(NamedTuple):
@@ -111,16 +117,7 @@ class Graphics(Device):
         """The same, filled."""
         self._fill(self._pen(colour), clipped(x1, x2, WIDTH), clipped(y1, y2, HEIGHT))
 
-    @service(
-        "x y radius colour from to --",
-        cycles=200,
-        arguments=COLOUR
-        | {
-            "x y": "the centre, in pixels",
-            "radius": "pixels; a negative one draws nothing",
-            "from to": "degrees",
-        },
-    )
+    @service("x y radius colour from to --", cycles=200, arguments=ARC)
     def arc(self, x: int, y: int, radius: int, colour: int, start: int, end: int) -> None:
         """Part of a circle, in degrees clockwise from the right. 0 to 360 is all of it."""
         if radius < 0:
@@ -144,6 +141,26 @@ class Graphics(Device):
                 self._plot_in_sector(pen, sector, x, y, dx, dy)
                 if dx:
                     self._plot_in_sector(pen, sector, x, y, -dx, dy)
+
+    @service("x y radius colour from to --", cycles=200, arguments=ARC)
+    def stepped_arc(self, x: int, y: int, radius: int, colour: int, start: int, end: int) -> None:
+        """Like `arc`, but it joins a point every two degrees, so a small circle is thicker."""
+        if radius < 0:
+            return
+        pen, sweep = self._pen(colour), sectors.between(start, end).sweep
+        first_x, first_y = sectors.point_at(start, radius)
+        last_x, last_y = first_x, first_y
+        is_closed = False
+        for turned in range(0, sweep, ARC_STEP):
+            dx, dy = sectors.point_at(start + min(turned + ARC_STEP, sweep), radius)
+            if dx != last_x or dy != last_y:
+                self.line(x + last_x, y + last_y, x + dx, y + dy, colour)
+                # Two lines share this point, and under XOR it must be drawn an odd number of times.
+                self._plot(pen, x + last_x, y + last_y)
+                last_x, last_y = dx, dy
+                is_closed = dx == first_x and dy == first_y
+        if not is_closed:
+            self._plot(pen, x + first_x, y + first_y)
 
     @service(
         "x y colour border --",

@@ -40,6 +40,8 @@ from retrovm.memory import RAM_START, Memory
 
 ILLEGAL_MML = "Illegal MML"
 STOCK_SONGS = 30
+# Songs 4 and 5 have versions as long as the handheld's, which follow the others in songs.txt.
+FIRST_RETIMED, RETIMED_SONGS = 4, 2
 FIRST_SONG = SONGS = 128
 FIRST_WAVE, WAVES, WAVE_BYTES = 224, 32, 128
 STORE_START = 0x9_5000
@@ -50,6 +52,7 @@ MML_SHOWN_BEFORE = 16  # characters before an error
 TRACK = {"track": "0-7"}
 VOLUME = {"volume": "0-127"}
 MML_TEXT = {"text": "the address of the MML", "length": "its characters, up to 65536"}
+PLAY = TRACK | VOLUME | {"song": "0-29 are built in, and 128-255 are the program's"}
 VARIABLE = TRACK | {"n": "the variable, 0-7"}
 
 
@@ -146,10 +149,7 @@ class Music(Device):
         else:
             self.memory.set_cells(TEXTS + 8 * _entry(song), 0, 0)
 
-    @service(
-        "track song volume --",
-        arguments=TRACK | VOLUME | {"song": "0-29 are built in, and 128-255 are the program's"},
-    )
+    @service("track song volume --", arguments=PLAY)
     def play_song(self, number: int, song: int, volume: int) -> None:
         """Start song 0-29 or 128-255 on track 0-7, at volume 0-127. An undefined one is empty."""
         within(number, 0, TRACKS - 1, name="track")
@@ -161,6 +161,17 @@ class Music(Device):
         else:
             raise Fault(OUT_OF_RANGE, must_be("song", song, "from 0 to 29 or from 128 to 255"))
         self._play_loaded(number, volume)
+
+    @service("track song volume --", arguments=PLAY)
+    def play_petit_song(self, number: int, song: int, volume: int) -> None:
+        """Like `play_song`, but songs 4 and 5 last as long as Petit Computer's."""
+        if FIRST_RETIMED <= song < FIRST_RETIMED + RETIMED_SONGS:
+            within(number, 0, TRACKS - 1, name="track")
+            within(volume, 0, 127, name="volume")
+            self._cache.load_stock_song(number, STOCK_SONGS + song - FIRST_RETIMED)
+            self._play_loaded(number, volume)
+        else:
+            self.play_song(number, song, volume)
 
     @service("track text length --", cycles=200, arguments=TRACK | MML_TEXT)
     def play_text(self, number: int, text: int, length: int) -> None:

@@ -1,4 +1,4 @@
-"""Whether a point lies between two angles, by arithmetic that is the same on every host."""
+"""Points at an angle and between two angles, by arithmetic that is the same on every host."""
 
 import math
 from typing import NamedTuple
@@ -42,6 +42,11 @@ class Sector(NamedTuple):
 
 def between(start: int, end: int) -> Sector:
     return Sector(start, 360 if abs(end - start) >= 360 else (end - start) % 360)
+
+
+def point_at(degrees: int, radius: int) -> tuple[int, int]:
+    """The nearest pixel to that point of a circle, measured from the centre."""
+    return round(radius * SINES[(degrees + 90) % 360]), round(radius * SINES[degrees % 360])
 
 
 def _is_clockwise_of(degrees: int, x: int, y: int) -> bool:

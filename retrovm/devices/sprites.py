@@ -75,6 +75,11 @@ class Course(Record):
     scale: int
 
 
+class OlderScale(Record):
+    frame_plus_one: int
+    scale: int
+
+
 LAYOUT = Layout(0x4000)
 SCREEN = LAYOUT.register("sprite_screen", "The screen that the services work on")
 RUNNING = LAYOUT.register("sprites_running", "Whether any sprite changes by itself")
@@ -92,6 +97,12 @@ COURSES = LAYOUT.records(
     Course,
     2 * COUNT,
     "For each: how long its `glide_sprite` and `zoom_sprite` take, or 0, and where they began",
+)
+OLDER_SCALES = LAYOUT.records(
+    "sprite_older_scales",
+    OlderScale,
+    2 * COUNT,
+    "For each: when `rezoom_sprite` scaled it at once, or 0, and its scale before that frame",
 )
 
 # What the arguments of several services mean.
@@ -157,6 +168,10 @@ class SpriteDevice(Device):
         """For a number that has been checked."""
         return Course.at(self.memory, COURSES, self.screen * COUNT + number)
 
+    def older_scale(self, number: int) -> OlderScale:
+        """For a number that has been checked."""
+        return OlderScale.at(self.memory, OLDER_SCALES, self.screen * COUNT + number)
+
 
 class Sprites(SpriteDevice):
     """Sprites"""
@@ -213,6 +228,7 @@ class Sprites(SpriteDevice):
         index, count = self.screen * COUNT + first, last - first + 1
         self.memory.fill(TABLE + index * Sprite.size(), count * Sprite.size(), 0)
         self.memory.fill(VARIABLES + index * VARIABLE_BYTES, count * VARIABLE_BYTES, 0)
+        self.memory.fill(OLDER_SCALES + index * OlderScale.size(), count * OlderScale.size(), 0)
 
     @service("id character --", arguments=ID | CHARACTER)
     def set_character(self, number: int, character: int) -> None:
@@ -272,6 +288,7 @@ class Sprites(SpriteDevice):
         sprite.scale_frames, sprite.to_scale = within(frames, 0, name="frames"), scale
         self._set_running(sprite, SCALING, frames > 0)
         self.course(number).scale_frames = 0
+        self.older_scale(number).frame_plus_one = 0
         if not frames:
             sprite.scale = scale
 

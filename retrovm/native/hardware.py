@@ -17,7 +17,7 @@ from retrovm.native.subset import Place, Translator
 # A costly service counts as much work as it has cycles, and any other counts a little.
 COSTLY_CYCLES, LIGHT_WORK = 100, 4
 # These may parse a long song, which takes far more time than their cycles say.
-WORK_BY_SERVICE = dict.fromkeys(("define_song", "play_song", "play_text"), 5000)
+WORK_BY_SERVICE = dict.fromkeys(("define_song", "play_song", "play_petit_song", "play_text"), 5000)
 # A web page has no breakpoints.
 _NO_CONDITIONS = "(func $test_condition (param i32 i32 i64) (result i32) (global.get $STOP_OPCODE))"
 

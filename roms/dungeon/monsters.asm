@@ -53,7 +53,7 @@ wind_up: ( -- )
         SOUND_MISS sound  say_it " misses." jump print
     endif
     can_reach jz approach
-    READY set_its Actor.mood  hero_place face  SOUND_WARNING jump sound
+    READY set_its Actor.mood  hero_place face  jump warning_sound
 
 ; The same, with no pause after a miss.
 rage: ( -- )

@@ -1,7 +1,7 @@
 ; The tunes, in MML, and the effects. `<` goes up an octave, and a bare [ ] repeats for ever.
 
 .const SOUND_CHOOSE = 9, SOUND_NO = 4, SOUND_GOLD = 5, SOUND_FIND = 7, SOUND_KEY = 67
-.const SOUND_STRIKE = 11, SOUND_HURT = 14, SOUND_MISS = 19, SOUND_WARNING = 18, SOUND_STEP = 22
+.const SOUND_STRIKE = 11, SOUND_HURT = 14, SOUND_MISS = 19, SOUND_WARNING = 60, SOUND_STEP = 29
 .const SOUND_DRINK = 17, SOUND_BOMB = 13, SOUND_FROST = 58, SOUND_GIFT = 12, SOUND_STAIRS = 24
 
 sound: ( effect -- )
@@ -9,6 +9,10 @@ sound: ( effect -- )
 
 footstep: ( -- )
     SOUND_STEP  turns 1 and 700 mul  36 64 sys beep  ret
+
+; Two octaves up, the wind is a short whoosh.
+warning_sound: ( -- )
+    SOUND_WARNING 8192 100 64 sys beep  ret
 
 play: ( text length -- )
     0 rot rot sys play_text  ret

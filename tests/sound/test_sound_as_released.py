@@ -10,6 +10,7 @@ from support.sound_figures import CASES, RELEASED, measure
 
 FIGURES = json.loads(RELEASED.read_text())
 NOISY_INSTRUMENTS = (119, 120, 121, 122, 125, 126, 127, 151)
+FILMED_EFFECTS = (16, 18, 22, 23, 29, 42)  # These follow a handheld; see test_as_filmed.py.
 FAINT = 40  # decibels, below which a pitch means nothing
 
 
@@ -30,6 +31,8 @@ def tolerances(kind, case):
 @pytest.mark.parametrize("kind", CASES)
 def test_it_sounds_as_released(kind):
     for case in CASES[kind]:
+        if kind.endswith("effect") and case in FILMED_EFFECTS:
+            continue
         now, then = measure(kind, case), FIGURES[f"{kind} {case}"]
         decibels, semitones = tolerances(kind, case)
         assert now["seconds"] == pytest.approx(then["seconds"], abs=0.02), case

@@ -38,7 +38,7 @@ read_row: ( -- address length )
     drop  line_text line_length  ret
 
 blink_caret: ( -- )
-    frame 16 and if  0 set caret  ret  endif
+    frame BLINK_FRAMES div 1 and if  0 set caret  ret  endif
     line_caret [COLUMNS - 1] min row_cell  top_text sub  1 add  set caret  ret
 
 edit_buttons: ( -- )

@@ -38,7 +38,7 @@ show_typed: ( -- )
     ret
 
 blink_typed: ( -- )
-    frame 16 and if  0 set caret  ret  endif
+    frame BLINK_FRAMES div 1 and if  0 set caret  ret  endif
     first_row COLUMNS mul  typed_caret add  1 add  set caret  ret
 
 ; Take the line off the screen, before it gets shorter.

@@ -1,6 +1,7 @@
 ; Starting a program, CLEAR, and what the other files share.
 
 .const KEEP = 1 << 30           ; stands for an empty argument: no BASIC number is so large
+.const BLINK_FRAMES = 30        ; for which the caret shows, and then hides
 
 .buffer result_cells, 40        ; holds the results of statements such as TMREAD
 .buffer program_name, 8
