@@ -50,7 +50,8 @@ STATEMENTS = by_name(
     Form("GFILL", [INT, INT, INT, INT, optional(INT, "brush")], "sys fill_box"),
     Form("GCIRCLE", [INT, INT, INT, optional(INT, "brush")], "0 360 sys stepped_arc"),
     # BASIC's angles run anticlockwise, and the service's run clockwise.
-    Form("GCIRCLE", [INT, INT, INT, or_empty(INT, "brush"), INT, INT], "neg swap neg sys stepped_arc"),
+    Form("GCIRCLE", [INT, INT, INT, or_empty(INT, "brush"), INT, INT],
+         "neg swap neg sys stepped_arc"),
     Form("GPAINT", [INT, INT, optional(INT, "brush"), optional(INT, "-1")], "sys paint"),
     Form("GDRAWMD", [INT], "2 below<xor> set draw_xor"),
     Form("GPRIO", [INT], "set_page_depth"),

@@ -84,6 +84,7 @@ def random_call(chance, text):
             ("play_text", track, *text),
             ("define_song", song, *text),
             ("play_song", track, chance.choice([song, 4, 9]), 100),
+            ("play_petit_song", track, chance.choice([song, 4, 5]), 100),
             ("forget_song", song),
             ("is_playing", track),
             ("stop_track", track, chance.randrange(40)),
