@@ -37,7 +37,8 @@ def scene(seed):
             memory.view[address] &= 15
     memory.set(screens.VISIBLE, random.getrandbits(32) | random.choice([0, 63]))
     memory.set(screens.CARET, near(random, -10, 800))
-    memory.set(screens.CARET + 4, 0)  # This is `petit_rules`, a name that the release lacks.
+    # These are `petit_rules` and `plain_text`, names that the release lacks.
+    memory.set_cells(screens.CARET + 4, 0, 0)
     for screen in (0, 1):
         corners = [near(random, low, low + 12) for low in (-6, -6, 24, 16)]
         memory.set_cells(backgrounds.CLIPS + 16 * screen, *corners)
