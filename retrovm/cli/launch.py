@@ -40,7 +40,8 @@ class Launch:
             is_for_one = options.record or options != options.for_another_program()
             if self.headless or is_for_one or not default_limit:
                 raise
-            self._menus.trail = [Menu(several.path, several.entries)]
+            self._menus.trail = [Menu(several.catalogue)]
+            say_each(several.catalogue.warnings)
             self.session = Session(*self._menus.run_of(self._menus.trail[0]))
         else:
             self._start(program, default_limit)
@@ -102,6 +103,10 @@ class Launch:
             self._menus.trail.append(menu)
         return entry is not None
 
+    @property
+    def has_menu_behind(self) -> bool:
+        return self._menus.can_go_back(self.session)
+
     def back_to_menu(self) -> bool:
         return self._menus.go_back(self.session)
 
@@ -109,8 +114,19 @@ class Launch:
         # An ordinary run need not load direct mode.
         from retrovm.session.direct.session import DirectSession
 
-        self.options.refuse_at_the_prompt()
-        return DirectSession.after(self.session)
+        options, settings = self.options, self.session.settings
+        needs_one_rom = {
+            "--record": options.record,
+            "--save-state": options.save_state,
+            "--trace": options.trace,
+            "--profile": options.profile,
+            "--until": settings.until,
+            "--replay": settings.replay,
+        }
+        for flag, is_given in needs_one_rom.items():
+            if is_given:
+                raise RetroError(f"This run has no prompt, because its {flag} would be cut short")
+        return DirectSession.after(self.session, self._menus.catalogue)
 
     def _open_or_list(self, path: Path) -> Menu | None:
         """Open the one program at that path, or else show the menu of those that are there."""
@@ -121,7 +137,8 @@ class Launch:
         try:
             program = self._build(rebuilder)
         except SeveralPrograms as several:
-            menu = Menu(several.path, several.entries)
+            menu = Menu(several.catalogue)
+            say_each(several.catalogue.warnings)
             self.session.open(*self._menus.run_of(menu))
             return menu
         check_outputs(options, program)

@@ -37,6 +37,17 @@ def of_zip(path: Path) -> Path:
     return _folder_for(path, [path], partial(zips.unpack, path))
 
 
+def skipped_in(folder: Path) -> dict[str, str]:
+    """The names of the files that a zip has in this folder but could not give, with the causes."""
+    if not any(folder.is_relative_to(root) for root in _roots()):
+        return {}
+    from retrovm.host import zips
+
+    note = files.read_head(folder / zips.SKIPPED, files.MAX_FILE_BYTES)
+    lines = (line.partition("\t") for line in note.decode(errors="replace").split("\n") if line)
+    return {name: cause for name, _, cause in lines}
+
+
 def of_pictures(folder: Path) -> Path:
     """Each file in the folder's QR codes as a .PTC file, with the folder's own .PTC files."""
 
@@ -100,7 +111,7 @@ def _roots() -> list[Path]:
     return list(_temporary_roots)
 
 
-def _folder_for(source: Path, inputs: list[Path], fill: Callable[[Path], None]) -> Path:
+def _folder_for(source: Path, inputs: list[Path], fill: Callable[[Path], object]) -> Path:
     import shutil
     import tempfile
 
@@ -116,7 +127,9 @@ def _folder_for(source: Path, inputs: list[Path], fill: Callable[[Path], None]) 
         raise RetroError(f"{source}: cannot unpack it: {files.reason(error)}") from None
 
 
-def _folder_in(root: Path, source: Path, inputs: list[Path], fill: Callable[[Path], None]) -> Path:
+def _folder_in(
+    root: Path, source: Path, inputs: list[Path], fill: Callable[[Path], object]
+) -> Path:
     import shutil
 
     source = Path(os.path.realpath(source))

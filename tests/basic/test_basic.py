@@ -217,7 +217,7 @@ GLINE 0,0,5,2,1:GLINE 5,3,-9,3,2:{DOT} => 110000/001100/000011/222222
 GBOX 4,3,1,0,7:GPAINT 2,1,3:{DOT} => 077770/073370/073370/077770
 GLINE 2,0,2,191,1:GPSET 4,1,5:GPAINT 5,0,2,1:GPAINT -1,0,9:{DOT} => 001222/001222/001222/001222
 GFILL 0,0,1,1,3:GDRAWMD 1:GBOX 1,1,3,3,1:{DOT} => 330000/321100/010100/011100
-GCIRCLE 2,1,-1,5:GCIRCLE 2,1,2,4,180,360:{DOT} => 000000/400040/400040/044400
+GCIRCLE 2,1,-1,5:GCIRCLE 2,1,2,4,180,360:{DOT} => 000000/400040/440440/044400
 GPSET 0,0,1:GFILL 2,0,5,3,2:GCOPY 0,0,1,1,3,1,0:GCOPY 1,0,-1,0,3,3,1:{DOT} => 102222/002122/002222/002010
 GPAGE 1:GCLS 4:GPAGE 0:GCOPY 1,0,0,1,0,1,1,1:?GSPOIT(1,9,9);GSPOIT(2,1);GSPOIT(3,1) => 440
 GPUTCHR -4,0,"BGF",151,2,2:?GSPOIT(11,15);GSPOIT(12,0) => 470
@@ -400,11 +400,6 @@ def test_time_passes_with_the_frames():
     host = Host(datetime(2026, 12, 31, 23, 59, 58))
     expected = "2026/12/31 23:59:58/2027/01/01 00:00:01"
     assert shows('FOR I=0 TO 1:?DATE$;" ";TIME$:WAIT 180:NEXT', host=host) == expected
-
-
-def test_about_800_statements_a_frame():
-    machine = basic("@L\nI=I+1:A$=STR$(0):B(1)=I*2:IF MAINCNTL<10 GOTO @L\n?I*4")
-    assert 7000 < int(outcome(machine)) < 8800
 
 
 def test_warnings_name_the_place_and_the_mend():

@@ -7,7 +7,7 @@ from functools import cache
 
 from retrovm import charset
 from retrovm.assembler.items import Assembly, DataWords, FromFile, FromLine, Item
-from retrovm.basic import compiler
+from retrovm.basic import compiler, pace
 from retrovm.basic.storage import ProgramStorage
 from retrovm.devices.screens import COLUMNS, ROWS
 from retrovm.memory import Memory
@@ -26,9 +26,11 @@ def rom() -> Rom:
         "main: power_on  read_command  halt",
         DataWords("_programs.table", [["0"]]),
         *ProgramStorage().declarations(),
+        *pace.library_constants(pace.HANDHELD),
     ]
     return compiler.link(
-        Assembly("", "", compiler.CLOCK, ("basic/prompt.asm",), items), "the prompt"
+        Assembly("", "", pace.CLOCK, ("basic/prompt.asm",), items),
+        "the prompt",
     )
 
 
