@@ -7,7 +7,7 @@ from pace import published, seconds, time_stretch
 from retrovm import Machine, Rom, load
 from retrovm.session.direct.stopping import safe_places
 
-from support import ROOT, basic
+from support import ROOT
 
 OLD_ROM = ROOT / "tests/stored/formats/paced-2.rom"
 OLD_TEXT = "FOR I=1 TO 2000\n IF I%50==0 THEN PRINT I:GLINE 0,0,I,191,2\nNEXT\nPRINT MAINCNTL\n"
@@ -69,8 +69,8 @@ def test_a_huge_drawing_costs_no_more_than_the_largest(huge, whole, tmp_path):
     assert ended(tmp_path, huge).cycles == ended(tmp_path, whole).cycles
 
 
-def test_a_cost_is_owed_by_the_frames_that_follow():
-    machine = basic("CLS:" * 31 + "?MAINCNTL")  # Each takes 3.2 ms of a frame's 16.7.
+def test_a_cost_is_owed_by_the_frames_that_follow(tmp_path):
+    machine = ended(tmp_path, "CLS:" * 31 + "?MAINCNTL")  # Each takes 3.2 ms of a frame's 16.7.
     assert machine.text() == "6"
 
 

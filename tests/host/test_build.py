@@ -25,8 +25,8 @@ def statements(text):
 
 def test_statements_that_only_begin_alike_are_compiled_apart():
     assert statements('?"A:B":PRINT "A\nPRINT "A:\nPRINT "A:B";:PRINT "A:C";')[1:] == [
-        '"A" put_text  newline',
-        '"A:" put_text  newline',
+        '"A" put_text  next_row',
+        '"A:" put_text  next_row',
         '"A:B" put_text',
         '"A:C" put_text',
     ]
