@@ -157,7 +157,7 @@ class ExpressionCompiler:
             self.charge(text)
             form, code = self.call(token, builtins.FUNCTIONS[text], self.bracketed_arguments())
             if form.results[0] == STR:
-                self.charge("new string")
+                self.charge("new_string")
             return ValueCode(code, form.results[0])
         self.charge("operator")
         return _unary(token, self._operand())
@@ -253,9 +253,7 @@ class ExpressionCompiler:
                 except BadStatement as bad:
                     mismatch = bad
                 else:
-                    if name.text in pace.SIZES:
-                        costs = self._unit.costs
-                        arguments += pace.size_code(name.text, len(form.arguments), costs)
+                    arguments += pace.size_code(name.text, len(form.arguments), self._unit.costs)
                     return form, f"{arguments} {self._with_scratch(form.code)}".strip()
         if mismatch:
             raise mismatch

@@ -20,7 +20,7 @@ MICROSECONDS = {
     "term":        8.5,   # A term is a number, a string, a variable or a function.
     "operator":    1.5,
     "NEXT":        9.5,   # OSE and HIHOUNOT. VSSNAKE shows that it pays again for limit and step.
-    "new string":  80,    # from a function: SHADOWFO, UCHIAGEH and WALL
+    "new_string":  80,    # from a function: SHADOWFO, UCHIAGEH and WALL
 
     "PRINT":       265,   # MEIROSAK, MAZER, MARUBATS, ESCAPE3, FUDO3 and BLOCK
     "scroll":      4200,  # NUMATK alone
@@ -30,8 +30,8 @@ MICROSECONDS = {
     "GPSET":       50,    # DOTGAME
     "GSPOIT":      50,    # ESCAPE3
     "GPUTCHR":     650,   # RESOURCE alone
-    "line pixel":  0.45,  # MARUBATS alone, with lines of one length
-    "box pixel":   7,     # of the outline: ANOGAKKI alone, with boxes of one size
+    "line_pixel":  0.45,  # MARUBATS alone, with lines of one length
+    "box_pixel":   7,     # of the outline: ANOGAKKI alone, with boxes of one size
     "radius":      100,   # for each pixel of it, up to 42: REVERSI and ESCAPE3
 }
 # fmt: on
@@ -39,21 +39,22 @@ HANDHELD: Costs = {
     name: round(time / 1e6 / MKII_SPEED * 60 * CLOCK) for name, time in MICROSECONDS.items()
 }
 
-# For a command that pays by size: its row, and the routine in library/pace.asm that gives the size.
-SIZES = {
-    "GLINE": ("line pixel", "line_pixels"),
-    "GBOX": ("box pixel", "box_outline"),
-    "GCIRCLE": ("radius", "paid_radius"),
-}
-
-
-def size_code(command: str, arguments: int, costs: Costs) -> str:
-    """Code that pays for a drawing by its first four arguments, and leaves them all in place."""
-    row, routine = SIZES[command]
-    copies = f" pick {arguments - 1}" * 4
-    return f"{copies} {routine} {costs[row]} mul spend_cycles" if row in costs else ""
+# Only a run shows how often these are due, so the library spends them.
+IN_LIBRARY = ("scroll", "line_pixel", "box_pixel", "radius")
 
 
 def library_constants(costs: Costs) -> list[Constant]:
-    """Only a run shows when the screen scrolls, so the library spends that. The least is 1."""
-    return [Constant("_cost.scroll", costs.get("scroll", 1))]
+    """A `spend` takes at least one cycle."""
+    return [Constant(f"_cost.{name}", costs.get(name, 1)) for name in IN_LIBRARY]
+
+
+def size_code(command: str, arguments: int, costs: Costs) -> str:
+    """Code that pays for a drawing by its size, and leaves its arguments in place."""
+    match command:
+        case "GLINE" if "line_pixel" in costs:
+            return " pay_for_line"
+        case "GBOX" if "box_pixel" in costs:
+            return " pay_for_box"
+        case "GCIRCLE" if "radius" in costs:
+            return f" pick {arguments - 3} pay_for_radius"
+    return ""

@@ -6,15 +6,15 @@ spend_cycles: ( cycles -- )
     begin  dup PACE_TURN ge while  spend [PACE_TURN - PACE_TURN_CODE]  PACE_TURN sub  repeat
     drop ret
 
-line_pixels: ( x1 y1 x2 y2 -- pixels )
-    extent max ret
+pay_for_line: ( x1 y1 x2 y2 colour -- x1 y1 x2 y2 colour )
+    pick 4 pick 4 pick 4 pick 4 extent  max _cost.line_pixel mul  jump spend_cycles
 
-box_outline: ( x1 y1 x2 y2 -- pixels )
-    extent add 2 mul ret
+pay_for_box: ( x1 y1 x2 y2 colour -- x1 y1 x2 y2 colour )
+    pick 4 pick 4 pick 4 pick 4 extent  add 2 mul _cost.box_pixel mul  jump spend_cycles
 
 ; A circle has at most so many points, so a larger one takes hardly longer.
-paid_radius: ( x y radius colour -- pixels )
-    drop nip nip  abs 42 min ret
+pay_for_radius: ( radius -- )
+    abs 42 min _cost.radius mul  jump spend_cycles
 
 ; What lies off the page does not count.
 extent: ( x1 y1 x2 y2 -- width height )
