@@ -32,6 +32,7 @@ class Launch:
         self.headless = options.headless or options.json or not window.has_display()
         self.is_watching, self.replays_input = options.watch, options.keep_place
         self._menus = Menus(options)
+        self._is_from_menu = False  # The open program was chosen, and not named or dropped.
         self._rebuilder = Rebuilder(options.file, options.opening)
         self._named_path: Path | None = None  # Only this program has --saves, --with and -D.
         try:
@@ -95,12 +96,15 @@ class Launch:
         """Switch to anything that runs. After a RetroError nothing has changed."""
         if menu := self._open_or_list(path):
             self._menus.trail = [menu]
+        self._is_from_menu = False
 
     def start_chosen(self) -> bool:
         """Open what the player has just chosen from a menu, and say whether there was a choice."""
         entry = self._menus.take_choice(self.session)
         if entry and (menu := self._open_or_list(entry.path)):
             self._menus.trail.append(menu)
+        elif entry:
+            self._is_from_menu = True
         return entry is not None
 
     @property
@@ -126,7 +130,9 @@ class Launch:
         for flag, is_given in needs_one_rom.items():
             if is_given:
                 raise RetroError(f"This run has no prompt, because its {flag} would be cut short")
-        return DirectSession.after(self.session, self._menus.catalogue)
+        # A dropped file has its own neighbours, which the menu's programs must not hide.
+        menu = self._menus.catalogue if self._is_from_menu else None
+        return DirectSession.after(self.session, menu)
 
     def _open_or_list(self, path: Path) -> Menu | None:
         """Open the one program at that path, or else show the menu of those that are there."""

@@ -104,6 +104,15 @@ def test_plain_edit_goes_to_the_last_break_or_error_of_this_program(tmp_path, co
 def test_plain_edit_takes_no_line_from_another_program(tmp_path, commands):
     (tmp_path / "other.bas").write_text("STOP")
     user = User(tmp_path, 'EXEC "OTHER"')
-    assert user.type("RUN")[0] == "BREAK in 1"
+    assert "BREAK in 1" in user.type("RUN")
     user.type("EDIT")
     assert commands == [["vim", str(tmp_path / "game.bas")]]
+
+
+@pytest.mark.parametrize("stop", ["STOP", "A=1/0"])
+def test_a_line_of_another_program_comes_with_that_programs_name(tmp_path, stop):
+    (tmp_path / "other.bas").write_text(stop)
+    user = User(tmp_path, 'STOP\nEXEC "OTHER"')
+    assert user.type("RUN") == ["BREAK in 1", "OK"]
+    said = " ".join(user.type("CONT"))
+    assert "Stopped in other.bas" in said and "LIST and EDIT still show GAME" in said

@@ -63,6 +63,20 @@ def with_unsaved_work(launch, tmp_path):
     return start
 
 
+def test_the_prompt_of_a_dropped_file_loads_from_its_own_folder(launch, tmp_path):
+    for folder in ("games", "listed"):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "other.bas").write_text(f'PRINT "IN {folder.upper()}"\nWAIT 9999')
+    (tmp_path / "listed" / "second.bas").write_text("END")
+    app = launch("-c", SCRIPT, "listed").opened()
+    drop(app)
+    wait_for_row(app, "IN GAMES")
+    app.xdotool("key", "Insert")
+    wait_for_row(app, "BREAK in 2")
+    enter(app, 'load"other"\ncls:list 1', "1 PRINT")
+    enter(app, "cls:run", "IN GAMES")
+
+
 def assert_it_left(app, name, way):
     if way is drop or name == "games":
         title = "other - retrovm" if way is drop else "menu - retrovm"

@@ -222,7 +222,12 @@ class DirectSession(BaseSession):
         is_break = not machine.ending or stopping.is_at_stop(machine)
         self._paused = Paused(machine, self._layout) if is_break else None
         if is_break or machine.ending == "fault":
-            self._line_to_edit = line if stopping.is_in_first_program(machine) else 0
+            other = stopping.other_program(machine)
+            self._line_to_edit = 0 if other else line
+            if other:
+                self.in_memory.add_notice(
+                    f"Stopped in {other}, which EXEC ran; LIST and EDIT still show {self.title}"
+                )
         if machine.ending == "fault":
             self._fail(stopping.fault_of(machine), line)
         else:

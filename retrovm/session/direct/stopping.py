@@ -67,11 +67,12 @@ def line_number(machine: Machine) -> int:
     return machine.rom.map.blame(machine.calls).line
 
 
-def is_in_first_program(machine: Machine) -> bool:
-    """EXEC may have led to another listing, which has its own lines."""
+def other_program(machine: Machine) -> str:
+    """The file of the listing that EXEC has led to, or nothing while the first one runs."""
     source_map = machine.rom.map
     first = next(n for n, source in enumerate(source_map.sources) if not source.library)
-    return source_map.blame(machine.calls).source == first
+    place = source_map.blame(machine.calls)
+    return "" if place.source == first else place.file
 
 
 def fault_of(machine: Machine) -> BasicError:
