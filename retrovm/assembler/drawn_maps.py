@@ -12,11 +12,10 @@ from retrovm.formats import map_drawing, png, tiled
 from retrovm.formats.map_images import MapImages
 from retrovm.formats.png import TILE_SIDE
 from retrovm.formats.tile_packing import MAX_COLOURS, MAX_TILES, Cell, TileSet, colours_of
-from retrovm.formats.tiled import NO_TINT, TiledMap
+from retrovm.formats.tiled import NO_TILE, NO_TINT, TiledMap
 from retrovm.formats.tiled_files import ReadBytes, errors_in
 from retrovm.formats.tiled_tilesets import ImageFile, Tileset
 
-NO_TILE = -1
 Item = TypeVar("Item", bound=Hashable)
 
 

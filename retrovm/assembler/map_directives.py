@@ -8,7 +8,6 @@ from typing import NamedTuple
 from retrovm.assembler.art_cache import remembered
 from retrovm.assembler.art_data import KINDS, ArtData, halves, refuse, settle, words
 from retrovm.assembler.drawn_maps import (
-    NO_TILE,
     DrawnMap,
     MapPlace,
     Sheet,
@@ -22,6 +21,7 @@ from retrovm.assembler.map_sharing import DoesNotFit, SharedSet, share
 from retrovm.errors import RetroError
 from retrovm.formats.png import TILE_SIDE, Colour
 from retrovm.formats.tile_packing import MAX_SUB_PALETTES, SUB_PALETTE_SHIFT, TileSet
+from retrovm.formats.tiled import NO_TILE
 from retrovm.formats.tiled_files import ReadBytes
 
 MAX_FLAGS = 32

@@ -28,7 +28,7 @@ class Menus:
         return self.trail[-1].take_choice(session.machine) if self.trail else None
 
     def can_go_back(self, session: Session) -> bool:
-        return len(self.trail) > self._shows_whole_list(session)
+        return len(self.trail) > 1 if self._shows_whole_list(session) else bool(self.trail)
 
     def go_back(self, session: Session) -> bool:
         """Leave a program or a search for the menu, or a menu for the one before, if any."""

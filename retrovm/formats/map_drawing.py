@@ -15,6 +15,7 @@ from typing import NamedTuple
 from retrovm.errors import RetroError
 from retrovm.formats.map_images import MapImage, MapImages
 from retrovm.formats.png import LEAST_OPAQUE, TILE_SIDE
+from retrovm.formats.tile_packing import Cell
 from retrovm.formats.tiled import ACROSS, DIAGONAL, DOWN, GLOBAL_ID, NO_TINT, MapLayer, TiledMap
 from retrovm.formats.tiled_files import errors_in
 from retrovm.stock import pack_colour
@@ -24,8 +25,6 @@ MAX_PIECES = 8 * MAX_CELLS  # A piece is the part of one tile or image that lies
 MAX_DIFFERENT_CELLS = 32 * 1024  # This is far beyond a screen's tiles, and only bounds the work.
 DRAWN_KINDS = ("tilelayer", "imagelayer")
 
-# The 64 pixels in reading order. Each is a palette entry as a number, or None if transparent.
-Cell = tuple[int | None, ...]
 EMPTY: Cell = (None,) * TILE_SIDE**2
 
 

@@ -8,8 +8,9 @@ from retrovm.devices.backgrounds import SIDE
 from retrovm.devices.screens import PALETTE_BYTES, TILE_BYTES
 from retrovm.errors import RetroError
 from retrovm.formats import map_drawing, tile_packing, tiled
-from retrovm.formats.map_drawing import Cell, Drawing
+from retrovm.formats.map_drawing import Drawing
 from retrovm.formats.png import TILE_SIDE
+from retrovm.formats.tile_packing import Cell
 from retrovm.formats.tiled_files import ReadBytes, errors_in
 
 MAX_PIXELS = SIDE * TILE_SIDE  # each way

@@ -27,6 +27,7 @@ MAX_NAMES_SHOWN = 10
 # A tile's value is its global ID, with these in the top bits.
 ACROSS, DOWN, DIAGONAL = 1 << 31, 1 << 30, 1 << 29
 GLOBAL_ID = (1 << 28) - 1
+NO_TILE = -1  # the number of an empty place, whose global ID is 0
 NO_TINT = (1.0, 1.0, 1.0, 1.0)
 _CHUNK_SIDE = 16  # An infinite map grows by squares of this many places.
 

@@ -6,11 +6,9 @@ from typing import NamedTuple
 
 from retrovm.errors import RetroError
 from retrovm.formats import tiled_tilesets
-from retrovm.formats.tiled import GLOBAL_ID, MapLayer, TiledMap
+from retrovm.formats.tiled import GLOBAL_ID, NO_TILE, MapLayer, TiledMap
 from retrovm.formats.tiled_files import Node, beside, errors_in, parse
 from retrovm.formats.tiled_tilesets import Properties, Tile, Tileset
-
-NO_TILE = -1
 
 
 class MapObject(NamedTuple):
