@@ -62,10 +62,9 @@ class ItemLinker:
         self._open_ifs: list[str] = []  # the label that ends each
         self._fault_notes: dict[int, str] = {}
         self._files: dict[str, list[str]] = {}
-        self._file, self._line = "", 0
-        self._source = 0  # the index of that file
+        self._file, self._source = "", 0  # The code comes from this file, which has this index.
         self._words: list[WordSpan] = []
-        self._spans: list[tuple[int, str, int]] = []
+        self._lines: dict[int, tuple[int, int]] = {}  # the source and line that start at an address
         self._targets: set[int] = set()
         self._services: dict[str, int] = {}
 
@@ -75,6 +74,8 @@ class ItemLinker:
                 self._add_code(item)
             elif isinstance(item, FromStatement):
                 self._words.append(WordSpan(len(self._code), self._source, *item))
+            elif isinstance(item, FromLine):
+                self._begin_line(item)
             else:
                 self._declare(item)
         library, start = self._library, len(self._code)
@@ -104,17 +105,20 @@ class ItemLinker:
         )
 
     def _add_code(self, text: str) -> None:
-        code, instructions, start = self._code, self._instructions, len(self._code)
-        if text not in self._phrases:
-            self._phrases[text] = _PHRASE.findall(text)
-        for phrase in self._phrases[text]:
+        code, instructions, phrases = self._code, self._instructions, self._phrases.get(text)
+        if phrases is None:
+            phrases = self._phrases[text] = _PHRASE.findall(text)
+        for phrase in phrases:
             if phrase in instructions:
                 code.append(phrase)
             else:
                 self._add_phrase(phrase)
-        place = (self._file, self._line)
-        if len(code) > start and (not self._spans or self._spans[-1][1:] != place):
-            self._spans.append((start, *place))
+
+    def _begin_line(self, line: FromLine) -> None:
+        # This replaces any line before it that had no code.
+        self._lines[len(self._code)] = self._source, line.number
+        if line.text is not None:
+            self._files[self._file].append(line.text)
 
     def _add_phrase(self, phrase: str) -> None:
         if phrase[0] == '"':
@@ -169,10 +173,6 @@ class ItemLinker:
 
     def _declare(self, item: Item) -> None:
         match item:
-            case FromLine(number, text):
-                self._line = number
-                if text is not None:
-                    self._files[self._file].append(text)
             case FromFile(name):
                 self._file = name
                 self._files.setdefault(name, [])
@@ -246,11 +246,14 @@ class ItemLinker:
         ]
         for name, kind, label in self._debug_names:
             symbols.append(Symbol(name, kind, self._value(label.lower())))
-        indices = {name: index for index, name in enumerate(self._files)}
         sources = [Source(name, False, "\n".join(lines)) for name, lines in self._files.items()]
         sources += (Source(name, True, text) for name, text in library.sources)
-        spans = [LineSpan(address, indices[file], line) for address, file, line in self._spans]
-        spans += (LineSpan(start + at, len(indices) + file, n) for at, file, n in library.spans)
+        spans, previous = [], None
+        for address, line in self._lines.items():
+            if line != previous and address < start:
+                spans.append(LineSpan(address, *line))
+            previous = line
+        spans += (LineSpan(start + at, len(self._files) + file, n) for at, file, n in library.spans)
         notes = [FaultNote(*note) for note in self._fault_notes.items()]
         notes += (FaultNote(start + address, text) for address, text in library.fault_notes)
         _check(len(sources), MAX_SOURCES, "files")

@@ -9,7 +9,7 @@ from retrovm.assembler.items import Assembly, DataBytes, DataWords, FromFile, Fr
 from retrovm.assembler.lexer import MAX_WORDS, quoted
 from retrovm.basic import pace
 from retrovm.basic.forms import fault_note
-from retrovm.basic.lexer import BadStatement, BasicToken, Reader, label_of, label_token
+from retrovm.basic.lexer import BadStatement, BasicToken, Reader, is_blank, label_of, label_token
 from retrovm.basic.sources import Listing
 from retrovm.basic.statements import FILE_COMMANDS, LineCompiler
 from retrovm.basic.storage import ProgramStorage
@@ -52,12 +52,12 @@ def translate(
     for unit in units:
         for item in _code(unit, storage):
             items.append(item)
-            # Counting here spares a huge program the rest of the work.
-            words += len(item.split()) if isinstance(item, str) else WORDS_A_LINE
+            # Counting here spares a huge program the rest of the work. Spaces are near enough.
+            words += item.lstrip().count(" ") if isinstance(item, str) else WORDS_A_LINE
             if words > MAX_WORDS:
                 limit = f"{MAX_WORDS:,} words of assembly"
                 raise RetroError(f"{listings[0].file}: too large; it makes over {limit}")
-    if not units[0].good_statements and not typed:
+    if not units[0].has_good_statement and not typed:
         raise SourceError([no_statement(listings[0]), *units[0].warnings[:5]])
     for unit in units:
         items += unit.tables()
@@ -99,7 +99,7 @@ def _survey(lines: tuple[str, ...]) -> CompilationUnit:
     for number, line in enumerate(lines, 1):
         capitals = line.upper()
         if any(sign in capitals for sign in ('"', "DATA", *FILE_COMMANDS)) and not label_of(line):
-            list(LineCompiler(unit, storage, number).compile())
+            LineCompiler(unit, storage, number).compile()
     return unit
 
 
@@ -109,7 +109,7 @@ def no_statement(listing: Listing) -> Diagnostic:
 
 
 def _code(unit: CompilationUnit, storage: ProgramStorage) -> Iterator[Item]:
-    listing, prefix = unit.listing, unit.prefix
+    listing = unit.listing
     yield FromFile(printable(Path(listing.file).name))
     for number, text in enumerate(
         progress.counted(f"compiling {listing.name}", listing.lines or [""]), 1
@@ -117,33 +117,34 @@ def _code(unit: CompilationUnit, storage: ProgramStorage) -> Iterator[Item]:
         yield FromLine(number, printable(text))
         if number == 1:
             yield from _entry(unit)
-        label = label_of(text)
-        if not text:
+        if is_blank(text, 0):
             continue
-        if label:
-            _advise_on_dropped_statement(unit, number)
-        if not label:
-            yield from LineCompiler(unit, storage, number).compile()
-        elif unit.label_lines[label] == number:
-            unit.pass_label(label)
-            yield f"{prefix}{label}:"
+        if label := label_token(text):
+            yield _label(unit, number, label)
         else:
-            detail = f"{label} is on line {unit.label_lines[label]} too"
-            token = BasicToken("label", label, len(text) - len(text.lstrip()) + 1, len(text))
-            unit.warn(number, BadStatement(token, "Duplicate label", detail))
-            yield f'    "Duplicate label" {fault_note(detail)} fail'
+            yield from LineCompiler(unit, storage, number).compile()
     yield "    halt"
     for loop in unit.loops.without_end():
         yield FromLine(loop.line)
         yield f'{loop.label}.skip: "FOR without NEXT" fail'
 
 
-def _advise_on_dropped_statement(unit: CompilationUnit, number: int) -> None:
+def _label(unit: CompilationUnit, number: int, token: BasicToken) -> str:
+    text, label = unit.listing.lines[number - 1], token.text
+    if not is_blank(text, token.end):
+        _advise_on_dropped_statement(unit, number, token)
+    if unit.label_lines[label] == number:
+        unit.pass_label(label)
+        return f"{unit.prefix}{label}:"
+    detail = f"{label} is on line {unit.label_lines[label]} too"
+    whole_line = BasicToken("label", label, len(text) - len(text.lstrip()) + 1, len(text))
+    unit.warn(number, BadStatement(whole_line, "Duplicate label", detail))
+    return f'    "Duplicate label" {fault_note(detail)} fail'
+
+
+def _advise_on_dropped_statement(unit: CompilationUnit, number: int, label: BasicToken) -> None:
     """Plain words after a label are the handheld's way to comment on it, so they pass."""
-    text = unit.listing.lines[number - 1]
-    label = label_token(text)
-    assert label
-    rest = Reader(text)
+    rest = Reader(unit.listing.lines[number - 1])
     rest.go_to(label.end)
     if rest.accept(":") and rest.next.kind != "end":
         message = f"all that follows {label.text} is ignored; put it on a line of its own"

@@ -8,8 +8,9 @@ from retrovm import charset
 
 _SPACE = r" \t\f\v\xa0\u3000\ufeff"
 _END = r"(?![A-Z0-9_$])"
+_COMMENT = rf"'.*|REM{_END}.*"
 _TOKEN = re.compile(
-    rf"""(?P<comment> '.* | REM{_END}.* )
+    rf"""(?P<comment> {_COMMENT} )
        | (?P<data>    DATA{_END}.* )
        | (?P<word>    [A-Z_][A-Z0-9_]{{0,63}}+\$?(?<![A-Z0-9_](?=[A-Z0-9_])) )
        | (?P<number>  [0-9]+\.?[0-9]* | \.[0-9]+ | &H[0-9A-F]+ | &B[01]+ )
@@ -18,6 +19,13 @@ _TOKEN = re.compile(
        | (?P<symbol>  [<>=!]= | [A-Z0-9_]+ | [^{_SPACE}] )""",
     re.VERBOSE | re.IGNORECASE | re.ASCII | re.DOTALL,
 )
+# A piece of a line ends before a colon or a ' that is outside strings, and has no spaces around it.
+PIECE = re.compile(
+    rf"""[:{_SPACE}]*+ (?!{_COMMENT})
+         ( (?: [{_SPACE}]*+ (?: [^:'"{_SPACE}]++ | "[^"]*+"? ) )+ )""",
+    re.VERBOSE | re.IGNORECASE | re.ASCII,
+)
+_BLANK = re.compile(rf"[{_SPACE}]*(?:{_COMMENT}|\Z)", re.IGNORECASE | re.ASCII)
 _LABEL = re.compile(rf"[{_SPACE}]*(?:@|LABEL[{_SPACE}]+)(\w{{1,64}})", re.IGNORECASE | re.ASCII)
 # An item of DATA: its text in quotes or bare, whatever is ignored after that, and any comma.
 _ITEM = re.compile(r"""\s*(?:"([^"]*)"?|([^,\s]*))\s*('.*|[^,]*)(,?)""", re.DOTALL)
@@ -39,6 +47,11 @@ class BadStatement(Exception):
         super().__init__(f"{error}: {detail}")
         self.token, self.error, self.detail = token, error, detail
         self.code_before = ""  # the part of the statement that runs before the error
+
+
+def is_blank(line: str, offset: int) -> bool:
+    """Whether no token follows that offset."""
+    return bool(_BLANK.match(line, offset))
 
 
 def label_of(line: str) -> str | None:
@@ -108,7 +121,8 @@ class Reader:
 
     def go_to(self, offset: int) -> None:
         self.taken = offset
-        self.next = self._token_from(offset)
+        if self.next.column != offset + 1:
+            self.next = self._token_from(offset)
 
     def take(self) -> BasicToken:
         token = self.next

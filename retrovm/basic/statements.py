@@ -1,6 +1,6 @@
 """Compiles one line of BASIC. Statements that are only a name and arguments are in `builtins`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -10,7 +10,15 @@ from retrovm.basic import builtins
 from retrovm.basic.builtins import INT, NUM, STR
 from retrovm.basic.expressions import ExpressionCompiler
 from retrovm.basic.forms import Form, fault_note
-from retrovm.basic.lexer import BadStatement, BasicToken, Reader, data_items, encode
+from retrovm.basic.lexer import (
+    PIECE,
+    BadStatement,
+    BasicToken,
+    Reader,
+    data_items,
+    encode,
+    is_blank,
+)
 from retrovm.basic.loops import ForLoop
 from retrovm.basic.storage import ProgramStorage
 from retrovm.basic.unit import MAX_ITEM, CompilationUnit, FileUse, WrittenString
@@ -26,58 +34,63 @@ class LineCompiler:
     def __init__(self, unit: CompilationUnit, storage: ProgramStorage, number: int) -> None:
         self._unit, self._storage, self._number = unit, storage, number
         self._reader = Reader(unit.listing.lines[number - 1])
+        self._indent = self._reader.next.column - 1
         self._expressions = ExpressionCompiler(self._reader, storage, unit)
+        self._items: list[Item] = []
         self._unmatched: list[str] = []  # where each IF that has no ELSE yet goes when false
         self._end = ""
         self._is_comment = False  # after an ELSE without an IF, nothing can be reached
 
-    def compile(self) -> Iterator[Item]:
-        reader = self._reader
-        is_branch, first_column = False, reader.next.column
-        while reader.next.kind != "end":
-            text, column = reader.next.text, reader.next.column
-            if text == ":":
-                reader.take()
+    def compile(self) -> list[Item]:
+        """The line's code. Large programs repeat many statements, and each is read only once."""
+        reader, known = self._reader, self._unit.known_statements
+        is_branch, end = False, 0
+        while piece := PIECE.match(reader.line, end):
+            text, start = piece[1], piece.start(1)
+            if text in known:
+                is_branch, end = False, piece.end()
+                self._add(known[text], start, end)
                 continue
-            if text == "ELSE":
-                yield from self._else()
-            elif code := self._checked_statement(is_branch):
-                if column > first_column or reader.next.kind != "end":
-                    yield self._place_from(column)
-                yield f"    spend {self._expressions.cost}  {code}"
-            is_branch = text in ("IF", "ELSE")
+            reader.go_to(start)
+            first_word = reader.next.text
+            if first_word == "ELSE":
+                self._else()
+            elif code := self._checked_statement(is_branch, text):
+                self._add(code, start, reader.taken)
+            is_branch, end = first_word in ("IF", "ELSE"), reader.taken
         for label in self._unmatched:
-            yield f"{label}:"
+            self._items.append(f"{label}:")
         if self._end:
-            yield f"{self._end}:"
+            self._items.append(f"{self._end}:")
         self._unit.loops.end_line()
+        return self._items
 
-    def _place_from(self, column: int) -> FromStatement:
-        """Of the statement just read, in the line as a ROM holds it: with spaces for tabs."""
-        line, start, end = self._reader.line, column - 1, self._reader.taken
-        if "\t" in line:
-            start, end = len(printable(line[:start])), len(printable(line[:end]))
-        return FromStatement(self._number, start + 1, end - start)
+    def _add(self, code: str, start: int, end: int) -> None:
+        """Add a statement's code, and its place if it is not alone on the line."""
+        line = self._reader.line
+        if start > self._indent or not is_blank(line, end):
+            if "\t" in line:  # A ROM holds the line with spaces for tabs.
+                start, end = len(printable(line[:start])), len(printable(line[:end]))
+            self._items.append(FromStatement(self._number, start + 1, end - start))
+        self._items.append(code)
 
-    def _else(self) -> Iterator[str]:
+    def _else(self) -> None:
         self._reader.take()
         self._end = self._end or self._storage.fresh_label("line")
-        yield f"    jump {self._end}"
+        self._items.append(f"    jump {self._end}")
         if self._unmatched:
-            yield f"{self._unmatched.pop()}:"
+            self._items.append(f"{self._unmatched.pop()}:")
         else:
             self._is_comment = True
 
-    def _checked_statement(self, is_branch: bool) -> str:
-        reader, token = self._reader, self._reader.next
+    def _checked_statement(self, is_branch: bool, piece: str) -> str:
+        """The next statement's code. If it is all of that piece, later lines may use it too."""
+        reader, expressions, token = self._reader, self._expressions, self._reader.next
         self._storage.end_statement()
-        self._expressions.strings.clear()
-        self._expressions.cost = self._unit.costs["statement"]
+        expressions.strings.clear()
+        expressions.cost = self._unit.costs["statement"]
         try:
-            if token.kind == "word" and token.text not in _DEPEND_ON_PLACE:
-                code = self._repeatable_statement()
-            else:
-                code = self._statement(is_branch)
+            code = self._paid(self._statement(is_branch))
         except BadStatement as bad:
             if reader.next is token:
                 reader.take()
@@ -86,34 +99,22 @@ class LineCompiler:
                 self._unit.loops.open(
                     ForLoop(self._storage.fresh_label("for"), "?", "", self._number)
                 )
-            return self._fail(bad)
+            return self._paid(self._fail(bad))
         if token.text in builtins.RESERVED and token.text != "IF":
             reader.accept(";")  # Published programs end commands so, from the habit of PRINT.
-        self._unit.good_statements += 1
-        if (strings := self._expressions.strings) and not self._is_comment:
-            self._unit.strings.update(WrittenString(token.text, *each) for each in strings)
+        self._unit.has_good_statement = True
+        if self._is_comment:
+            return code
+        if expressions.strings:
+            self._unit.strings.update(WrittenString(token.text, *s) for s in expressions.strings)
+        is_whole_piece = reader.line[token.column - 1 : reader.taken] == piece
+        if is_whole_piece and token.kind == "word" and token.text not in _DEPEND_ON_PLACE:
+            self._unit.known_statements[piece] = code
         return code
 
-    def _repeatable_statement(self) -> str:
-        """Large programs repeat many of their statements, and each text is compiled only once."""
-        reader = self._reader
-        start = reader.next.column - 1
-        colon = reader.line.find(":", start)
-        end = len(reader.line) if colon < 0 else colon
-        # The colon is part of the key, since an open string would run on past it.
-        text = reader.line[start : end + 1]
-        if known := self._unit.known_statements.get(text):
-            code, self._expressions.cost, length = known
-            reader.go_to(start + length)
-            return code
-        code = self._statement(is_branch=False)
-        if colon < 0:
-            took_all = reader.next.kind == "end"
-        else:
-            took_all = reader.next.text == ":" and reader.next.column == colon + 1
-        if took_all and not self._is_comment:
-            self._unit.known_statements[text] = code, self._expressions.cost, reader.taken - start
-        return code
+    def _paid(self, code: str) -> str:
+        """DATA has no code, and takes no time."""
+        return f"    spend {self._expressions.cost}  {code}" if code else ""
 
     def _fail(self, bad: BadStatement) -> str:
         if not self._is_comment:
@@ -162,7 +163,7 @@ class LineCompiler:
         """The lines to list are no expression, so the host gets them as they were typed."""
         reader = self._reader
         reader.skip_to(":", "ELSE")
-        wanted = reader.line[name.end : reader.next.column - 1].partition("'")[0]
+        wanted = reader.line[name.end : reader.taken]
         return f"{string(encode(name, wanted)).text} command_list"
 
     def _assignment(self) -> str:
@@ -244,11 +245,11 @@ class LineCompiler:
             self._unmatched.append(self._storage.fresh_label("else"))
             error = self._fail(reader.unexpected("THEN or GOTO"))
             return f"{condition} jz {self._unmatched[-1]}  {error}"
-        start = reader.next
+        before_goto = reader.taken
         reader.accept("GOTO")
         if reader.next.text in self._unit.label_lines and reader.after_next.kind == "end":
             return f"{condition} jnz {self._unit.prefix}{reader.take().text}"
-        reader.next = start
+        reader.go_to(before_goto)
         self._unmatched.append(self._storage.fresh_label("else"))
         return f"{condition} jz {self._unmatched[-1]}"
 
@@ -487,7 +488,7 @@ class LineCompiler:
 
     def _prompt(self) -> str:
         """A string and a semicolon, if they are there."""
-        reader, start = self._reader, self._reader.next
+        reader, start, before = self._reader, self._reader.next, self._reader.taken
         if self._expressions.is_next:
             prompt = self._expressions.any()
             if reader.accept(";"):
@@ -495,7 +496,7 @@ class LineCompiler:
                     return prompt.text
                 if self._expressions.is_next:
                     raise BadStatement(start, "Syntax error", "a prompt must be a string")
-        reader.next = start
+        reader.go_to(before)
         return '""'
 
     def _input(self, token: BasicToken) -> str:

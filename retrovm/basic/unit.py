@@ -53,13 +53,13 @@ class CompilationUnit:
         self.prefix = prefix  # of its labels, where several programs share a ROM
         self.loops = Loops()
         self.warnings: list[Diagnostic] = []
-        self.good_statements = 0
+        self.has_good_statement = False
         self.computes_labels = False
         self.file_uses: set[FileUse] = set()
         self.strings: set[WrittenString] = set()
-        # For a text that was compiled before: the code, its cost, and the length of a statement.
-        self.known_statements: dict[str, tuple[str, int, int]] = {}
-        self.known_variables: dict[str, tuple[Variable, int]] = {}
+        # These have the code of each text that was compiled before.
+        self.known_statements: dict[str, str] = {}
+        self.known_variables: dict[str, tuple[Variable, int]] = {}  # with its cost
         self.label_lines: dict[str, int] = {}
         for number, line in enumerate(listing.lines, 1):
             if label := label_of(line):

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from retrovm.basic.sources import Listing
 from retrovm.errors import Diagnostic, RetroError, SourceError, Warn, printable
 from retrovm.rom import Rom
-from retrovm.system import cache, progress
+from retrovm.system import cache, collector, progress
 
 if TYPE_CHECKING:
     from retrovm.assembler.items import Assembly
@@ -72,7 +72,7 @@ def uncached_rom(listings: Sequence[Listing], warn: Warn, strict: bool) -> Rom:
 def _compile(listings: Sequence[Listing], warn: Warn, strict: bool) -> Rom:
     from retrovm.basic.compiler import link
 
-    with progress.task():
+    with collector.paused(), progress.task():
         return link(_translate(listings, warn, strict), listings[0].file)
 
 

@@ -106,7 +106,7 @@ def _mistakes(unit: CompilationUnit) -> list[Diagnostic]:
     listing = unit.listing
     if complaint := pasted_numbers(listing.lines, listing.file):
         return [complaint]
-    if not unit.good_statements and not unit.warnings and any(map(str.strip, listing.lines)):
+    if not unit.has_good_statement and not unit.warnings and any(map(str.strip, listing.lines)):
         return [compiler.no_statement(listing)]
     return unit.warnings
 

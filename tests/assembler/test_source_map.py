@@ -66,15 +66,29 @@ def test_words_in_an_include_are_in_that_file_and_the_library_has_none(tmp_path)
     assert not any(all_words(rom)[rom.map.label("log") :])
 
 
-def test_a_word_of_basic_is_a_statement_on_a_line_that_has_several():
-    rom = basic('A=1:PRINT "X:Y":B=2\nC=3').rom
-    on_line = {1: [], 2: []}
-    for address in range(rom.length):
-        place = rom.map.place(address)
-        if not place.library and place.line in on_line:
-            on_line[place.line] += words(rom, address)
-    assert list(dict.fromkeys(on_line[1])) == ["A=1", 'PRINT "X:Y"', "B=2"]
-    assert on_line[2] == []
+@pytest.mark.parametrize(
+    ("line", "statements"),
+    [
+        ('A=1:PRINT "X:Y":B=2', ["A=1", 'PRINT "X:Y"', "B=2"]),
+        ("C=3", []),
+        ("  C=3 'ONE: ALONE", []),
+        ("C=3 rem ALONE", []),
+        ("\tC=3 :: CLS;:D=4 'END", ["C=3", "CLS;", "D=4"]),
+        ("IF A THEN C=3 ELSE D=4:C=5", ["IF A THEN", "C=3", "D=4", "C=5"]),
+        ("IF A GOTO @TOP:C=3", ["IF A", "GOTO @TOP", "C=3"]),
+        ("INPUT A:C=3", ["INPUT A", "C=3"]),
+    ],
+)
+def test_a_word_of_basic_is_a_statement_on_a_line_that_has_several(line, statements):
+    """The second time, the compiler knows the text already."""
+    rom = basic(f"@TOP\n{line}\n{line}").rom
+    for number in 2, 3:
+        on_line = []
+        for address in range(rom.length):
+            place = rom.map.place(address)
+            if not place.library and place.line == number:
+                on_line += words(rom, address)
+        assert list(dict.fromkeys(on_line)) == statements
     assert rom.map.pictures == ()
 
 
