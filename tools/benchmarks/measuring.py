@@ -36,13 +36,15 @@ def median(work: Callable[[], object], runs: int = RUNS) -> float:
     return statistics.median(seconds(work) for _ in range(runs))
 
 
-def race(job: str, rivals: Mapping[str, Rival], expected: Run) -> dict[str, float]:
+def race(
+    job: str, rivals: Mapping[str, Rival], expected: Run, patience: float = PATIENCE_SECONDS
+) -> dict[str, float]:
     """Each rival's median time. They take turns, so that a busy spell slows them all."""
     times: dict[str, list[float]] = {name: [] for name in rivals}
     waited = dict.fromkeys(rivals, 0.0)
     for _ in range(RUNS):
         for name, rival in rivals.items():
-            if name != OURS and waited[name] > PATIENCE_SECONDS:
+            if name != OURS and waited[name] > patience:
                 continue
             began = time.perf_counter()
             run = rival()

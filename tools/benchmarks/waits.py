@@ -1,5 +1,6 @@
 """What a user waits for: a first run, a second, a run after an edit, and a script's loop."""
 
+import math
 import os
 import resource
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -90,7 +91,7 @@ def _print_race(
 
     runners = {who: partial(run, at, Path(mkdtemp(dir=scratch))) for who, at in racing.items()}
     firsts = [fill_caches() for fill_caches in runners.values()]
-    times = race(name, runners, firsts[0])
+    times = race(name, runners, firsts[0], patience=math.inf)
     ours, theirs = times[OURS], times.get(RELEASE)
     share = f"{ours / theirs:.2f}" if theirs else "-"
     print_row([name, "empty" if is_cold else "warm", figure(ours), figure(theirs), share])
