@@ -22,6 +22,8 @@ A screen is made of these layers, from the back to the front:
 import them when they are called.
 """
 
+from collections.abc import Callable
+from functools import cache
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from retrovm import charset
@@ -68,11 +70,16 @@ def cells(memory: Memory, screen: Screen = "top") -> Bytes:
 
 def pixels(memory: Memory) -> Bytes:
     """Both screens, top above bottom, as red, green and blue, indexed [y, x, channel]."""
+    return _pixel_reader()(memory)
+
+
+@cache  # A script looks at every frame, and even a repeated import takes a while.
+def _pixel_reader() -> Callable[[Memory], Bytes]:
     import numpy as np
 
     from retrovm.native.pictures import compose_rgb
 
-    return np.ndarray((2 * HEIGHT, WIDTH, 3), np.uint8, compose_rgb(memory))
+    return lambda memory: np.ndarray((2 * HEIGHT, WIDTH, 3), np.uint8, compose_rgb(memory))
 
 
 def rgba(memory: Memory) -> bytes:
