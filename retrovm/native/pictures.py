@@ -2,21 +2,25 @@
 
 from collections.abc import Callable
 from functools import cache
-from itertools import pairwise
 from threading import Lock
 from typing import TypeVar
 
-from retrovm.devices import backgrounds, graphics
+from retrovm.devices import backgrounds, graphics, sprites
 from retrovm.devices.screens import BOTTOM, HEIGHT, TILES, TOP, VIDEO, WIDTH
 from retrovm.memory import RAM_START, Memory
 from retrovm.native.accelerated import accelerate
 from retrovm.picture import runs
 from retrovm.picture.composer import Composer
+from retrovm.picture.layers import shown_page
 
 PIXELS = HEIGHT * WIDTH  # of a screen
-# Video memory is copied in these blocks, where it has changed. Most frames change only the first.
-_EDGES = VIDEO.start, backgrounds.MAPS, graphics.PIXELS, TILES, VIDEO.stop
-BLOCKS = [slice(start, stop) for start, stop in pairwise(_EDGES)]
+# What the composer reads is copied in these blocks, where it has changed. Most frames change only
+# the first. Each page of graphics is a block too, while it is shown.
+BLOCKS = [
+    (VIDEO.start, sprites.VARIABLES),
+    (backgrounds.MAPS, backgrounds.MAPS + 4 * backgrounds.MAP_BYTES),
+    (TILES, VIDEO.stop),
+]
 
 
 class RgbComposer(Composer):
@@ -51,7 +55,7 @@ class _SharedComposer:
         self._draw, self._draw_rgb = accelerate(self._composer, "draw", "draw_rgb")
         self._rgba: bytes | None = None
         # What the composer has of each block, since Python is slow to compare two views.
-        self._copies = [b""] * len(BLOCKS)
+        self._copies: dict[int, bytes] = {}
 
     def rgba(self, memory: Memory) -> bytes:
         self._update(memory, self._draw)
@@ -64,13 +68,16 @@ class _SharedComposer:
 
     def _update(self, memory: Memory, draw: Callable[[], int]) -> None:
         composer, copies, view = self._composer, self._copies, memory.view
-        changed = [n for n, block in enumerate(BLOCKS) if not copies[n].startswith(view[block])]
-        for n in changed:
-            composer.memory.view[BLOCKS[n]] = copies[n] = bytes(view[BLOCKS[n]])
+        pages = shown_page(memory, TOP), shown_page(memory, BOTTOM)
+        changed = []
+        for start, stop in *BLOCKS, *((page, page + graphics.PAGE_BYTES) for page in pages):
+            if not copies.get(start, b"").startswith(view[start:stop]):
+                composer.memory.view[start:stop] = copies[start] = bytes(view[start:stop])
+                changed.append((start, stop))
         if draw():
             self._rgba = None
-        for n in changed:
-            composer.drawn.view[BLOCKS[n]] = copies[n]
+        for start, stop in changed:
+            composer.drawn.view[start:stop] = copies[start]
 
 
 _shared_composer = cache(_SharedComposer)

@@ -177,3 +177,15 @@ def test_the_shared_composer_follows_a_change_and_its_undoing(look):
         assert (look(memory) != before).any()
         memory.set_byte(address, old)
         assert (look(memory) == before).all()
+
+
+def test_a_page_that_changed_while_hidden_is_shown_as_it_is_now():
+    memory = powered_on()
+    memory.set(screens.VISIBLE, screens.SHOW_ALL)
+    for value, page in enumerate([1, 2, 3, 0, 1, 3], 1):
+        memory.fill(graphics.page_address(page), graphics.PAGE_BYTES, value)
+        display.pixels(memory)
+        memory.set(graphics.SHOWN, page)
+        afresh = composer_of(memory)
+        accelerate(afresh, "draw")[0]()
+        assert (display.pixels(memory) == as_array(picture(afresh))[:, :, :3]).all()
