@@ -131,8 +131,7 @@ def _code(unit: CompilationUnit, storage: ProgramStorage) -> Iterator[Item]:
 
 def _label(unit: CompilationUnit, number: int, token: BasicToken) -> str:
     text, label = unit.listing.lines[number - 1], token.text
-    if not is_blank(text, token.end):
-        _advise_on_dropped_statement(unit, number, token)
+    _advise_on_dropped_statement(unit, number, token)
     if unit.label_lines[label] == number:
         unit.pass_label(label)
         return f"{unit.prefix}{label}:"

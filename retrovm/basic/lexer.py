@@ -29,7 +29,7 @@ _BLANK = re.compile(rf"[{_SPACE}]*(?:{_COMMENT}|\Z)", re.IGNORECASE | re.ASCII)
 _LABEL = re.compile(rf"[{_SPACE}]*(?:@|LABEL[{_SPACE}]+)(\w{{1,64}})", re.IGNORECASE | re.ASCII)
 # An item of DATA: its text in quotes or bare, whatever is ignored after that, and any comma.
 _ITEM = re.compile(r"""\s*(?:"([^"]*)"?|([^,\s]*))\s*('.*|[^,]*)(,?)""", re.DOTALL)
-_NO_DATA = re.compile(rf"[:{_SPACE}]*(?:'|REM{_END}|$)", re.IGNORECASE)
+_NO_DATA = re.compile(rf"[:{_SPACE}]*(?:{_COMMENT}|$)", re.IGNORECASE)
 
 
 @dataclass(slots=True)

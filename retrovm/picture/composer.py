@@ -53,7 +53,7 @@ class Composer:
     def _draw_band(self, band: Box) -> None:
         if not panel.hides_layers(self.memory, band.screen):
             self._draw_layers(band)
-        if plain_text.is_shown(self.memory, band.screen):
+        if layers.has_plain_text(self.memory, band.screen):
             plain_text.draw(self._canvas, band)
         if panel.is_shown(self.memory, band.screen):
             panel.draw(self._canvas, band)

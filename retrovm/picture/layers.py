@@ -85,7 +85,7 @@ def draw_page(canvas: Canvas, band: Box, backdrop: int) -> None:
 def draw_text(canvas: Canvas, band: Box) -> None:
     memory, screen = canvas.memory, band.screen
     has_characters = screen == screens.BOTTOM or memory.get(screens.VISIBLE) & screens.SHOW_TEXT > 0
-    if screen == screens.TOP and memory.get(screens.PLAIN_TEXT):
+    if has_plain_text(memory, screen):
         has_characters = False  # plain_text.py draws them, in front of the sprites.
     has_paper = _lies_on_tiles(memory, screen) and not canvas.is_clear(CELL_TILES, TILE_BYTES)
     is_zero_clear = not has_paper and canvas.is_clear(FONTS[screen], TILE_BYTES)
@@ -105,6 +105,10 @@ def draw_text(canvas: Canvas, band: Box) -> None:
     if screen == screens.TOP:
         underline = caret_box(memory).cut(band.left, band.top, band.right, band.bottom)
         canvas.fill(underline, canvas.colour(first_colour(screen, BG_PALETTE) + LAST_COLOUR))
+
+
+def has_plain_text(memory: Memory, screen: int) -> bool:
+    return screen == screens.TOP and bool(memory.get(screens.PLAIN_TEXT))
 
 
 def _lies_on_tiles(memory: Memory, screen: int) -> bool:

@@ -3,7 +3,6 @@
 from retrovm import stock
 from retrovm.devices import screens
 from retrovm.devices.screens import COLUMNS, TOP
-from retrovm.memory import Memory
 from retrovm.picture import layers
 from retrovm.picture.canvas import Box, Canvas, from_palette_entry, rgba
 from retrovm.picture.lettering import GLYPHS, stamp
@@ -24,10 +23,6 @@ def _light_ink(number: int) -> int:
 
 
 INKS = tuple(_light_ink(number) for number in range(16))
-
-
-def is_shown(memory: Memory, screen: int) -> bool:
-    return screen == TOP and memory.get(screens.PLAIN_TEXT) != 0
 
 
 def draw(canvas: Canvas, band: Box) -> None:
